@@ -1,0 +1,1 @@
+"""All settings: the configuration file, watch options and watch lists."""

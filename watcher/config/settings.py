@@ -1,0 +1,52 @@
+"""The settings at the top of the configuration file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from watcher import __version__
+from watcher.model.watch import Limits
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    """A `[[channel]]`: it gets the events of the watches with one of these tags or names."""
+
+    url: str  # as written: ${NAME} is read when sending
+    tags: tuple[str, ...] = ()
+    watches: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    contact: str | None = None
+    agent: str = "watcher"
+    delay: float = 1.0
+    timeout: float = 30.0
+    concurrency: int = 32  # hosts at a time
+    ca_file: Path | None = None
+    public_networks: tuple[str, ...] = ()  # private ranges that count as public
+    limits: Limits = Limits()  # its keys stand at the top of the file, like the rest
+
+    every: str = "1d"  # for watches that name none
+    min_interval: float = 900.0  # seconds; the bounds of `every = "auto"`
+    max_interval: float = 30 * 86400.0
+    lists: tuple[Path, ...] = ()  # watch lists, by absolute path
+    model: Path | None = None
+    browser: Path | None = None
+    keep_days: int | None = None
+    keep_versions: int | None = None
+
+    notify: tuple[str, ...] = ()  # as written: ${NAME} is read when sending
+    channels: tuple[Channel, ...] = ()
+    webhook_secret: str | None = None  # as written
+    digest_every: float = 300.0  # seconds between the digests of `run`
+
+    web_url: str | None = None  # where people reach the web page; digests link to it
+    web_allow_private: bool = False  # whether addresses and channels entered there may be private
+
+    @property
+    def user_agent(self) -> str:
+        product = f"{self.agent}/{__version__}"
+        return f"{product} (+{self.contact})" if self.contact else product

@@ -1,0 +1,1 @@
+"""Host queues and seen-URL filters: in process, or in Redis."""

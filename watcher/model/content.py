@@ -1,0 +1,54 @@
+"""What a page held: raw, and as read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from watcher.model.offers import Offer
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+Format = Literal["html", "text", "json", "xml", "feed", "csv", "pdf", "binary", "offers"]
+BlockKind = Literal["text", "heading", "item", "cell", "option", "code", "field"]
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """Raw bytes as fetched, with what is needed to read them again."""
+
+    url: str  # after redirects
+    body: bytes
+    content_type: str | None = None
+
+
+@dataclass(slots=True)
+class Block:
+    """A run of visible text. Not frozen, only because pages have thousands and freezing is slow."""
+
+    text: str  # normalised, with ignored text taken out
+    kind: BlockKind = "text"
+    section: tuple[str, ...] = ()  # the headings above it, outermost first
+    row: str | None = None  # a cell's row label, or a field's record key
+    column: str | None = None  # a cell's column label, or a field's name
+    link: str | None = None  # the link of the list item, card or entry that it belongs to
+    documents: tuple[tuple[str, str], ...] = ()  # links to files: words, and address without tokens
+    element: Element | None = field(default=None, compare=False, repr=False)  # HTML only
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """What was read from a snapshot, under one watch's rules."""
+
+    url: str
+    format: Format
+    fingerprint: str  # SHA-256, in hex, of the normalised text and document links (or of the offers)
+    blocks: tuple[Block, ...] = ()
+    title: str | None = None
+    offers: tuple[Offer, ...] = ()  # filled for price watches only
+    tree: Element | None = field(default=None, compare=False, repr=False)  # the whole HTML document
+
+    @property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.blocks)

@@ -1,0 +1,80 @@
+"""What changed, and what is told."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+Op = Literal["added", "removed", "changed", "moved"]
+EventType = Literal[
+    "page.changed",
+    "page.added",
+    "page.failing",
+    "page.recovered",
+    "page.flapping",
+    "price.changed",
+    "stock.changed",
+]
+MOST_EDITS = 1000
+
+
+def iso_time(seconds: float) -> str:
+    """Times are seconds since the epoch inside watcher, and this in its output."""
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A sentence, list item, table cell, record or price that differs."""
+
+    op: Op
+    section: str | None = None
+    before: str | None = None
+    after: str | None = None
+    link: str | None = None
+    ignored: str | None = None  # why it does not count; None when it does
+    selector: str | None = None  # CSS for its place on the page, from which a rule can be made
+
+    def as_json(self) -> dict[str, Any]:
+        shown = {
+            "op": self.op,
+            "section": self.section,
+            "link": self.link,
+            "before": self.before,
+            "after": self.after,
+        }
+        return shown | {"ignored": self.ignored} if self.ignored else shown
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """What a check has to tell. It becomes an event when it is stored."""
+
+    type: EventType
+    summary: str
+    edits: tuple[Edit, ...] = ()  # only those that count
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    id: str
+    type: EventType
+    time: float
+    watch: str  # its label
+    url: str
+    summary: str
+    edits: tuple[Edit, ...] = ()  # at most MOST_EDITS
+    more_edits: int = 0
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "type": self.type,
+            "time": iso_time(self.time),
+            "watch": self.watch,
+            "url": self.url,
+            "summary": self.summary,
+            "edits": [edit.as_json() for edit in self.edits],
+            "more_edits": self.more_edits,
+        }

@@ -1,0 +1,103 @@
+"""A page as the database knows it, and one check of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from watcher.model.content import Snapshot, Version
+from watcher.model.events import Edit, Notice
+
+Result = Literal["new", "unchanged", "minor", "changed", "failed", "blocked", "deferred"]
+Role = Literal["seed", "page", "list", "sitemap", "feed"]  # a list is a later page of a paginated one
+
+
+@dataclass(frozen=True, slots=True)
+class Flips:
+    """The recent back and forth between two texts."""
+
+    other_version: int | None = None  # the text that the page showed before its present one
+    ages: tuple[int, ...] = ()  # how many checks ago each flip happened
+    damped: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    id: int
+    watch_id: int
+    url: str  # as configured, or as discovered and made canonical
+    request_url: str  # what is asked of the server
+    role: Role = "seed"
+    depth: int = 0
+    priority: float = 0.0  # higher goes first
+    announce: bool = False  # found after the site's first crawl, so its first version is news
+    may_be_private: bool = True  # named by the operator, or reached from a private address
+    revision: int = 0  # counts commits, so that stale work cannot overwrite newer work
+
+    due_at: float | None = 0.0  # None: never again
+    checked_at: float | None = None
+    result: Result | None = None
+    http: int | None = None
+    reason: str | None = None
+    failures: int = 0  # in a row
+    failing_told: bool = False
+
+    # The baseline. Version numbers count from 1 for each page.
+    version: int | None = None
+    told_version: int | None = None
+    final_url: str | None = None  # where redirects led; the validators belong to it
+    etag: str | None = None  # Latin-1, so that the bytes go back as they came
+    last_modified: str | None = None
+    body_digest: str | None = None
+    gist: str | None = None
+    fingerprint: str | None = None
+    reading: str | None = None  # the rules and reader under which the digests were taken
+    flips: Flips = Flips()
+
+    # What revisits learn from.
+    changed_at: float | None = None
+    changes: int = 0  # checks that found a change
+    quiet_seconds: float = 0.0  # the length of the waits that ended in no change
+    changed_seconds: float = 0.0  # and of those that ended in one
+    succeeded_at: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fetch:
+    """What came of asking for a page: a snapshot, a 304, or a refusal with its reason."""
+
+    http: int | None = None
+    snapshot: Snapshot | None = None
+    not_modified: bool = False
+    etag: str | None = None
+    last_modified: str | None = None
+    private: bool = False  # it came from a private address
+    refusal: Literal["failed", "blocked", "deferred"] | None = None
+    reason: str | None = None
+    tried: bool = True  # False when it only waited out a rest, or the operator blocked it
+    retry_at: float | None = None
+    sitemaps: tuple[str, ...] = ()  # those that the host's robots.txt names
+    robots_tag: str | None = None  # the X-Robots-Tag header
+    screenshot: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """An address that a page of a site reveals."""
+
+    url: str  # canonical
+    request_url: str
+    role: Role = "page"
+    depth: int = 0
+    priority: float = 0.0
+    modified_at: float | None = None  # a sitemap's or feed's hint
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """All that one check writes, in one transaction."""
+
+    page: Page  # its new state, with the result
+    version: Version | None = None  # a version to store, with the fetch's snapshot
+    edits: tuple[Edit, ...] = ()  # against the last version, those that do not count included
+    notices: tuple[Notice, ...] = ()

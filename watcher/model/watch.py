@@ -1,0 +1,92 @@
+"""What the user asked for. A field's name is its key in the configuration."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Kind = Literal["page", "site", "price"]
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    url: str
+    id: int = 0
+    name: str | None = None
+    tags: tuple[str, ...] = ()
+    kind: Kind = "page"
+    every: str | None = None  # "1d", "auto" or a cron line; None takes the default
+    notify: tuple[str, ...] = ()  # as written: ${NAME} is read when sending
+    public_only: bool = False  # entered by someone other than the operator
+
+    # Reading
+    select: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    encoding: str | None = None
+    key: tuple[str, ...] = ()  # the fields or columns that identify a record
+    render: bool = False
+    wait_for: str | None = None
+
+    # Judging
+    noise: Literal["auto", "off"] = "auto"
+    matters: tuple[str, ...] = ()  # selectors whose edits always count
+    trigger: tuple[str, ...] = ()  # regular expressions; with any, only a change that matches one alerts
+    min_change: str | None = None  # words ("20") or a share of the page's words ("5%")
+
+    # Prices and data feeds
+    decimal: Literal[".", ","] | None = None
+    currency: str | None = None
+    price_alert: Literal["any", "drop"] = "any"
+    min_percent: str | None = None  # decimal strings
+    below: str | None = None
+    stock_alert: Literal["any", "back", "off"] = "any"
+    source: str | None = None
+    licence: str | None = None
+    preset: str | None = None
+    feed: Mapping[str, Any] | None = field(default=None, hash=False)  # a declarative mapping of records
+    postcodes: tuple[str, ...] = ()
+    fuels: tuple[str, ...] = ()
+
+    # Sites
+    depth: int | None = None
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    max_pages: int | None = None  # None takes the limit from the settings
+    sitemaps: tuple[str, ...] = ()
+    new_pages_only: bool = False
+    topic: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    file_types: tuple[str, ...] = ()
+    form: str | None = None  # a selector for a GET form on the seed
+    form_values: tuple[str, ...] = ()  # "field=value"
+    seen: Literal["bloom", "set"] = "bloom"
+
+    # Retention
+    keep_days: int | None = None
+    keep_versions: int | None = None
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any], id: int = 0) -> Watch:
+        """Build a watch from validated options, in the JSON form that the database holds."""
+        values: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in options.items()
+        }
+        return cls(id=id, **values)
+
+    @property
+    def label(self) -> str:
+        return self.name or self.url
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Past one of these a page fails, with a reason that names it by its key."""
+
+    max_body_mb: float = 64
+    max_html_mb: float = 16
+    max_nesting: int = 2000
+    max_redirects: int = 10
+    max_pages: int = 10_000
+    max_regex_seconds: float = 1.0

@@ -1,0 +1,1 @@
+"""Decisions: what a fetch means, which links to follow, when to come back."""
