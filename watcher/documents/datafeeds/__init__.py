@@ -1,0 +1,1 @@
+"""Data feeds: one download that holds many prices."""

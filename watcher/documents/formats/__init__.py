@@ -1,0 +1,1 @@
+"""Documents other than HTML, each read into blocks."""
