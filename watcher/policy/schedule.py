@@ -1,0 +1,100 @@
+"""The values of `every`: a duration, a cron line in local time, or "auto"."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime
+
+from watcher.errors import UsageError
+
+AUTO = "auto"
+_DAY = 86400.0
+_UNITS = {
+    name: length
+    for names, length in (
+        ("s sec secs second seconds", 1.0),
+        ("m min mins minute minutes", 60.0),
+        ("h hr hrs hour hours", 3600.0),
+        ("d day days", _DAY),
+        ("w wk week weeks", 7 * _DAY),
+        ("mo month months", 30 * _DAY),
+        ("y year years", 365 * _DAY),
+    )
+    for name in names.split()
+}
+_WORDS = {"hourly": "1h", "daily": "1d", "weekly": "1w", "monthly": "1mo", "yearly": "1y"}
+_CRON_WORDS = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+_TERM = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
+_LONGEST = 100 * 365 * _DAY
+
+
+def seconds(duration: str) -> float:
+    """The length of "90s", "15m", "1h30m", "2 days" or "weekly"."""
+    text = duration.strip().lower()
+    text = _WORDS.get(text, text)
+    terms = _TERM.findall(text)
+    if not terms or _TERM.sub("", text) or any(unit not in _UNITS for _, unit in terms):
+        raise UsageError(
+            f"{duration!r} is not a duration. Write a number and a unit, like 15m, 6h, 1d or 2w."
+        )
+    length = sum(float(number) * _UNITS[unit] for number, unit in terms)
+    if not 0 < length <= _LONGEST:
+        raise UsageError(f"{duration!r} is out of range: a duration is more than 0 and at most 100 years.")
+    return length
+
+
+def is_auto(every: str) -> bool:
+    return every.strip().lower() == AUTO
+
+
+def is_cron(every: str) -> bool:
+    fields = every.split()
+    return (
+        every.strip().lower() in _CRON_WORDS
+        or "*" in every
+        or (len(fields) == 5 and _starts_with_a_time(fields))
+    )
+
+
+def validate_every(every: str) -> None:
+    if is_cron(every):
+        next_due(every, 0.0)
+    elif not is_auto(every):
+        try:
+            seconds(every)
+        except UsageError as error:
+            raise UsageError(f'{error} "auto" and cron lines like "0 7 * * 1-5" will also do.') from None
+
+
+def next_due(every: str, now: float) -> float:
+    """When a page that is checked now is next due, for a duration or a cron line."""
+    if not is_cron(every):
+        return now + seconds(every)
+
+    from cronsim import CronSim, CronSimError
+
+    line = _CRON_WORDS.get(every.strip().lower(), every)
+    try:
+        for moment in CronSim(line, datetime.fromtimestamp(now)):  # noqa: DTZ006 - cron runs on local time
+            # When the clocks go back, a time of day comes twice.
+            for fold in (0, 1):
+                if (due := moment.replace(fold=fold).timestamp()) > now:
+                    return due
+    except (CronSimError, ValueError) as error:
+        raise UsageError(
+            f"{every!r} is not a cron line ({str(error).lower()}): give minute, hour, day, month and weekday."
+        ) from None
+    raise UsageError(f"The cron line {every!r} names a time that never comes.")
+
+
+def _starts_with_a_time(fields: list[str]) -> bool:
+    """Whether minute and hour are written as in cron, which tells "0 7 1 1 1" from "1 d 2 h 3m"."""
+    return all(re.fullmatch(r"[\d,/-]+", field) for field in fields[:2])
