@@ -1,0 +1,85 @@
+"""Real servers that the tests start on loopback and stop again."""
+
+import email
+import email.policy
+import os
+import shutil
+import socket
+import subprocess
+import time
+
+import pytest
+from aiosmtpd.controller import Controller
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def until(condition, what, seconds=90):
+    """Wait for a condition and return its value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.02)
+    return value
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def missing(what):
+    """Skip the test, except under CI, where nothing may be skipped."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed")
+
+
+def program(name, *folders):
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, folders)])
+    return shutil.which(name, path=path) or missing(name)
+
+
+class Process:
+    """A server process that listens on `port`."""
+
+    def __init__(self, command, port, **options):
+        self.command, self.port, self._options = command, port, options
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL, **self._options)
+        until(lambda: self.process.poll() is not None or listens(self.port), f"{self.command[0]} listens")
+        assert self.process.poll() is None, f"{self.command[0]} did not start"
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+
+
+class RedisServer(Process):
+    def __init__(self, folder):
+        import redis
+
+        port = free_port()
+        options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
+        super().__init__([program("redis-server"), *options], port)
+        self.url = f"redis://127.0.0.1:{port}/0"
+        self.client = redis.Redis.from_url(self.url)
+
+
+class SmtpServer:
+    def __init__(self):
+        self.messages, self.port = [], free_port()
+        self.url = f"mailto://127.0.0.1:{self.port}?from=watcher@example.com&to=office@example.com"
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=60)
+        self._controller.start()
+
+    async def handle_DATA(self, server, session, envelope):
+        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+    def stop(self):
+        self._controller.stop()

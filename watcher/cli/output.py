@@ -1,0 +1,86 @@
+"""Writing to the terminal. Text from pages and users passes through `plain`, so it stays text."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+# Control characters drive a terminal, and direction overrides make text read as something else.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_BREAKS = re.compile("[\u2028\u2029]")
+_STYLES = {
+    "new": "cyan",
+    "changed": "bold green",
+    "minor": "dim",
+    "unchanged": "dim",
+    "failed": "red",
+    "blocked": "yellow",
+    "deferred": "yellow",
+    "paused": "yellow",
+}
+
+
+def plain(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def say(text: str = "") -> None:
+    print(plain(text), flush=True)
+
+
+def warn(text: str) -> None:
+    print(f"watcher: {plain(text)}", file=sys.stderr, flush=True)
+
+
+def say_json(value: Mapping[str, Any]) -> None:
+    line = json.dumps(value, ensure_ascii=False)
+    for unsafe in (_CONTROLS, _LINE_BREAKS):
+        line = unsafe.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    print(line, flush=True)
+
+
+def console() -> Console:
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def styled(text: str | None, style: str = "") -> Text:
+    from rich.text import Text
+
+    return Text(plain(text or ""), style=style)
+
+
+def state(name: str | None) -> Text:
+    """A result or a state, in its colour."""
+    return styled(name, _STYLES.get(name or "", ""))
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[str | Text | None]]) -> None:
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for header in headers:
+        shown.add_column(header, overflow="fold")
+    for row in rows:
+        shown.add_row(*(cell if isinstance(cell, Text) else styled(cell) for cell in row))
+    console().print(shown)
+
+
+def local_time(seconds: float | None) -> str:
+    return "" if seconds is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def counted(number: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
