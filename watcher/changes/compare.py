@@ -1,0 +1,32 @@
+"""Two versions in, edits out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from watcher.changes.diff import diff
+from watcher.changes.edits import as_edits
+from watcher.changes.layout import Layout
+from watcher.changes.rolling import mark_rolled_off
+from watcher.model.content import Version
+from watcher.model.events import Edit
+from watcher.model.watch import Watch
+
+
+def compare(
+    old: Version,
+    new: Version,
+    watch: Watch,
+    *,
+    model_path: Path | None = None,
+    repeated: Callable[[str], bool] | None = None,
+) -> tuple[Edit, ...]:
+    """Every edit in page order; those that do not count say why.
+
+    `repeated` tells whether the site shows a block's text on other pages too.
+    """
+    was, now = Layout(old), Layout(new)
+    changes = diff(was, now)
+    mark_rolled_off(changes, was, now)
+    return as_edits(changes, was, now)

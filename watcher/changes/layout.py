@@ -1,0 +1,105 @@
+"""Which blocks of a version belong together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from watcher.model.content import Version
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+CARD = 14  # the most blocks in a card or an entry of a list
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One of a run of like elements: a list item, a card, a row."""
+
+    element: Element
+    blocks: range
+
+
+def shape(element: Element) -> tuple[object, str]:
+    """What the entries of one list have in common."""
+    return element.tag, "" if element.tag in ("li", "tr", "article") else _first_class(element)
+
+
+def _first_class(element: Element) -> str:
+    return (element.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")
+
+
+class Layout:
+    """Answers are worked out when asked for: most diffs touch a block or two of thousands."""
+
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.blocks = version.blocks
+        self._lines: dict[Element, dict[Element, None]] = {}
+
+    @cached_property
+    def texts(self) -> Counter[str]:
+        return Counter(block.text for block in self.blocks)
+
+    @cached_property
+    def links(self) -> set[str | None]:
+        return {block.link for block in self.blocks}
+
+    @cached_property
+    def length(self) -> int:
+        return sum(len(block.text) for block in self.blocks)
+
+    def line(self, index: int) -> dict[Element, None]:
+        """A block's element and its ancestors, innermost first, as an ordered set."""
+        element = self.blocks[index].element
+        if element is None:
+            return {}
+        if element not in self._lines:
+            if len(self._lines) > 500:
+                self._lines.clear()
+            self._lines[element] = dict.fromkeys(chain([element], element.iterancestors()))
+        return self._lines[element]
+
+    def within(self, index: int, element: Element, most: int = CARD) -> range | None:
+        """The blocks inside an element that holds this block, unless there are more than `most`."""
+        start, stop = index, index + 1
+        while stop - start <= most:
+            if start and element in self.line(start - 1):
+                start -= 1
+            elif stop < len(self.blocks) and element in self.line(stop):
+                stop += 1
+            else:
+                return range(start, stop)
+        return None
+
+    def group(self, index: int) -> range | None:
+        """The block with its closest companions, if they are few."""
+        for element in islice(self.line(index), 12):
+            blocks = self.within(index, element)
+            if blocks is None or len(blocks) > 1:
+                return blocks
+        return None
+
+    def entry(self, index: int) -> Entry | None:
+        """The item, card or row that holds the block."""
+        found = None
+        for element in islice(self.line(index), 12):
+            blocks = self.within(index, element)
+            if blocks is None or element.tag in ("main", "body"):
+                break
+            if element.tag in ("li", "tr"):
+                return Entry(element, blocks)
+            if found and len({self.blocks[i].link for i in blocks} - {None}) > 1:
+                break
+            if _has_twin(element):
+                found = Entry(element, blocks)
+        return found
+
+
+def _has_twin(element: Element) -> bool:
+    near = chain(islice(element.itersiblings(), 3), islice(element.itersiblings(preceding=True), 3))
+    return any(other.tag == element.tag and shape(other) == shape(element) for other in near)

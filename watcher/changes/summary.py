@@ -1,0 +1,69 @@
+"""One line that says what changed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from watcher.changes.words import mark
+from watcher.model.events import Edit
+
+_UNIT = re.compile(r" ?[%€$£₺¥]| [^\W\d]{1,12}\b|[\u3040-\u9fff]{1,2}")
+_LEADING_SIGN = re.compile(r"[$€£¥₺₹−-]{1,2} ?$")
+
+
+def summarise(edits: Sequence[Edit]) -> str:
+    """The first edit that counts, such as "Payment: 30 → 14 days", and how many follow."""
+    told = [edit for edit in edits if not edit.ignored] or edits
+    if not told:
+        return "No edits"
+    first = told[0]
+    place = _shorten(first.section.rpartition(" › ")[2], 60) if first.section else None
+    line = f"{place}: {_what(first)}" if place else _what(first)
+    return f"{line} (+{len(told) - 1:,} more)" if len(told) > 1 else line
+
+
+def _what(edit: Edit) -> str:
+    if edit.op == "changed" and edit.before and edit.after:
+        return _replacement(edit.before, edit.after)
+    return f"{edit.op} “{_shorten(edit.after or edit.before or '', 100)}”"
+
+
+def _replacement(before: str, after: str) -> str:
+    marks = mark(before, after)
+    if len(marks) < 2:
+        return _shorten(after, 100)
+    head = marks[0][1] if marks[0][0] == "same" else ""
+    tail = marks[-1][1] if marks[-1][0] == "same" else ""
+    old, new = before[len(head) : len(before) - len(tail)], after[len(head) : len(after) - len(tail)]
+    if max(len(old), len(new)) > 60 and sum(kind == "same" for kind, _ in marks[1:-1]):
+        # Changes far apart: the first stands for them all.
+        gap = next(n for n, (kind, _) in enumerate(marks) if n and kind == "same")
+        old = "".join(text for kind, text in marks[:gap] if kind == "removed")
+        new = "".join(text for kind, text in marks[:gap] if kind == "added")
+        tail = marks[gap][1]
+    if old[-1:].isdigit() and new[-1:].isdigit():
+        sign = found[0] if (found := _LEADING_SIGN.search(head[-3:])) else ""
+        unit = found[0] if (found := _UNIT.match(tail)) and not sign else ""
+        return f"{sign}{_shorten(old, 60)} → {sign}{_shorten(new, 60)}{unit}"
+    if not old.strip() or not new.strip():
+        left, right = _last_word(head), _first_word(tail)
+    else:  # whole words and file names, also where only a part of one differs
+        left = "" if head.endswith(" ") else _last_word(head).rpartition("/")[2]
+        right = "" if tail.startswith(" ") else _first_word(tail).rstrip(".,;:)。")
+    return f"{_shorten(left + old + right, 60)} → {_shorten(left + new + right, 60)}"
+
+
+def _last_word(text: str) -> str:
+    bare = text.rstrip()
+    return bare.rpartition(" ")[2][-20 if bare[-20:].isascii() else -8 :] + text[len(bare) :]
+
+
+def _first_word(text: str) -> str:
+    bare = text.lstrip()
+    return text[: len(text) - len(bare)] + bare.partition(" ")[0][: 20 if bare[:20].isascii() else 8]
+
+
+def _shorten(text: str, most: int) -> str:
+    text = " ".join(text[: 2 * most].split())
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

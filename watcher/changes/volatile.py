@@ -1,0 +1,5 @@
+"""Text that changes by itself."""
+
+
+def steady(text: str) -> str:
+    return text
