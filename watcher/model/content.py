@@ -35,6 +35,8 @@ class Block:
     link: str | None = None  # the link of the list item, card or entry that it belongs to
     documents: tuple[tuple[str, str], ...] = ()  # links to files: words, and address without tokens
     element: Element | None = field(default=None, compare=False, repr=False)  # HTML only
+    linked: int = field(default=0, compare=False, repr=False)  # how many characters stand in links
+    collapsed: bool = field(default=False, compare=False, repr=False)  # hidden until it is opened
 
 
 @dataclass(frozen=True, slots=True)

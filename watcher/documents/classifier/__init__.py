@@ -1,0 +1,1 @@
+"""The learned reading of a page: which blocks are its content."""

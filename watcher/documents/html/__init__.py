@@ -1,0 +1,1 @@
+"""Reading HTML: a tree, then blocks of visible text."""

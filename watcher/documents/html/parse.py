@@ -1,0 +1,67 @@
+"""A snapshot as a tree, with nothing lost to the parser's habits."""
+
+from __future__ import annotations
+
+import re
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from watcher.documents.decode import decode
+from watcher.errors import PageError
+from watcher.model.content import Snapshot
+from watcher.model.watch import Limits, Watch
+
+_PARSER_NESTING = 2048
+# libxml2 drops what follows </html>, and takes <wbr> for a container, so that a long run of them nests.
+_MISREAD_TAGS = re.compile(rb"<(?:/body|/html|wbr)(?:[\s/][^<>]{0,200})?>", re.IGNORECASE)
+_TEMPLATE = re.compile(
+    rb"(<template(?:\s[^<>]*+)?>)((?:[^<]++|<(?!/?template[\s>]))*+)(?=</template)", re.IGNORECASE
+)
+
+
+def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
+    """The document's root element. Comments are left out."""
+    if len(snapshot.body) > limits.max_html_mb * 2**20:
+        raise PageError(f"the page is larger than {limits.max_html_mb:g} MB of HTML (max_html_mb)")
+    text = decode(snapshot.body, snapshot.content_type, watch.encoding, html=True)
+    markup = _MISREAD_TAGS.sub(b"", text.encode("utf-8", "replace").replace(b"\x00", b""))
+    root, parser = _build_tree(markup)
+    if next(root.iter("template"), None) is not None:
+        mended = _TEMPLATE.sub(_close_template, markup)
+        if len(mended) != len(markup):
+            root, parser = _build_tree(mended)
+    for error in parser.error_log.filter_from_fatals():
+        if "depth" in error.message:
+            raise too_deep(min(limits.max_nesting, _PARSER_NESTING))
+        raise PageError(f"the HTML cannot be read whole: {error.message.strip()}")
+    return root
+
+
+def too_deep(levels: int) -> PageError:
+    return PageError(f"the page's nesting is deeper than {levels:,} levels (max_nesting)")
+
+
+def _build_tree(markup: bytes) -> tuple[Element, etree.HTMLParser]:
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    try:
+        root: Element | None = etree.fromstring(markup, parser)
+    except etree.LxmlError as error:
+        if markup.strip():
+            raise PageError(f"the HTML cannot be read: {error}") from error
+        root = None
+    if root is None:
+        raise PageError("the body is empty")
+    return root, parser
+
+
+def _close_template(template: re.Match[bytes]) -> bytes:
+    """libxml2 ignores </template> while one of these is open, which would hide the rest of the page."""
+    inner = template[2].lower()
+    missing = (
+        b"</%s>" % tag * (inner.count(b"<" + tag) - inner.count(b"</" + tag))
+        for tag in (b"table", b"tr", b"td", b"div")
+    )
+    return template[0] + b"".join(missing)
