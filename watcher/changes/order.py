@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 from watcher.changes.layout import Layout
-from watcher.changes.volatile import steady
+from watcher.changes.noise.volatile import steady
 from watcher.model.content import Block
 
 _ORDERED = re.compile(

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from watcher.changes.change import Change
 from watcher.changes.layout import Entry, Layout, shape
 from watcher.changes.reasons import Reason
-from watcher.changes.volatile import steady
+from watcher.changes.noise.volatile import steady
 
 _DATED = re.compile(r"\b(?:19|20|1[34])\d\d\b|\d{4}年|\d月\d|\b\d{1,2}[./-]\d{1,2}[./-]\d\d|\b\d\d?:\d\d\b")
 _MOST = 2000  # changes; a page that was rewritten further than this did not just roll on

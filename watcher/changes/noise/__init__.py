@@ -1,0 +1,1 @@
+"""Evidence that an edit is noise."""

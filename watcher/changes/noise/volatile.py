@@ -1,0 +1,158 @@
+"""Text that changes by itself: clocks, ages, counters, request ids and copyright years."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+from watcher.changes.noise import phrases
+from watcher.changes.reasons import Reason
+
+LONGEST = 300  # characters; such stamps are short, or stand in a short line
+GAP = "\0"  # stands where one was taken out; normalised text never holds it
+
+_DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d+(?:[.,٬  ]\d{3})*(?:[.,]\d+)?[kKmM]?")
+_ROUND = re.compile(r"[\d.,٬  ]*(?:[05]0|[۰۵]۰|(?<![.,])[05][kKmM])")
+_SECONDS = re.compile(r"\d:\d\d:(?!00|59|۰۰|۵۹)\d\d")
+_FULL_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
+_TIME_RANGE = re.compile(r"[:.h]\d\d ?(?:[ap]m)? ?[-–] ?\d\d?[:.h]\d\d", re.IGNORECASE)
+_LETTERS = re.compile(r"[^\W\d]")
+# The patterns are large. These tell cheaply, of lower-case text, whether one is worth compiling and running.
+_MAY_BE_AGE = re.compile(
+    "ago|geleden|önce|پیش|قبل|vor |il y a|hace |前|now|eben|zojuist|instant|ahora|الان|刚|剛"
+    "|[or]day|heute|gester|vandaag|gister|hui|hier|hoy|ayer|bugün|dün|[今昨]天|روز"
+)
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+def _without_ages(text: str) -> str:
+    if not _MAY_BE_AGE.search(text.lower()):
+        return text
+
+    def age(match: re.Match[str]) -> str:
+        lead = text[max(0, match.start() - 16) : match.start()]
+        in_prose = text[match.end() :] in (".", "。") and match.start() > 40
+        return match[0] if in_prose or _pattern(rf"{phrases.THRESHOLD}\W*$").search(lead) else GAP
+
+    return _pattern(phrases.DAY_AGE).sub(_keep_verb, _pattern(phrases.AGE).sub(age, text))
+
+
+def _keep_verb(match: re.Match[str]) -> str:
+    verb = _pattern(rf"{phrases.POSTED}:? ?").match(match[0])
+    return (verb[0] if verb else "") + GAP
+
+
+def _without_clocks(text: str) -> str:
+    if len(_DIGIT.findall(text)) < 3:
+        return text
+    text = _pattern(phrases.COUNTDOWN).sub(GAP, text)
+    cue = _pattern(rf"(?<![a-z])(?:(?P<now>{phrases.NOW})|{phrases.REFRESHED})(?![a-z])[ :：,]*").search(text)
+    ticks = _SECONDS.search(text) and _FULL_DATE.search(text)
+    if not (cue or ticks) or _pattern(phrases.APPOINTED).search(text) or _TIME_RANGE.search(text):
+        return text
+    if cue is None:
+        return GAP if _pattern(phrases.STAMP).fullmatch(text.rstrip(".")) else text
+    stamp = _pattern(phrases.STAMP).match(text, cue.end())
+    if stamp is None and not _LETTERS.search(text, cue.end()):  # Turkish and Chinese put the verb last
+        stamp = _pattern(phrases.STAMP).search(text, 0, cue.start())
+    if stamp and (_pattern(phrases.TIME).search(stamp[0]) or (cue["now"] and _FULL_DATE.search(stamp[0]))):
+        return text[: min(cue.start(), stamp.start())] + GAP + text[max(cue.end(), stamp.end()) :]
+    return text
+
+
+def _without_counters(text: str) -> str:
+    return _pattern(phrases.COUNTER).sub(GAP, text) if _DIGIT.search(text) else text
+
+
+def _without_tokens(text: str) -> str:
+    return _pattern(phrases.TOKEN).sub(GAP, text) if _DIGIT.search(text) else text
+
+
+def _without_years(text: str) -> str:
+    if _DIGIT.search(text) and _pattern(phrases.RIGHTS).search(text):
+        return _pattern(phrases.YEARS).sub(GAP, text)
+    return text
+
+
+_MASKS: tuple[tuple[Reason, Callable[[str], str]], ...] = (
+    (Reason.RELATIVE_TIME, _without_ages),
+    (Reason.CLOCK, _without_clocks),
+    (Reason.COUNTER, _without_counters),
+    (Reason.TOKEN, _without_tokens),
+    (Reason.COPYRIGHT, _without_years),
+)
+
+
+@lru_cache(maxsize=2048)
+def _steadied(text: str) -> str:
+    for _, mask in _MASKS:
+        text = mask(text)
+    return text
+
+
+def steady(text: str) -> str:
+    """The text, with a gap for each part that changes by itself."""
+    return _steadied(text) if len(text) <= LONGEST else text
+
+
+def is_bare(text: str) -> bool:
+    """Whether the text is a clock, counter or the like, with hardly a word beside it."""
+    rest = steady(text)
+    return rest != text and len(_LETTERS.findall(rest)) <= (24 if rest.isascii() else 14)
+
+
+def volatile(before: str, after: str) -> Reason | None:
+    """What it is that differs, if nothing else does."""
+    if steady(before) != steady(after):
+        return Reason.RELATIVE_TIME if _aged_into_date(before, after) else None
+    was, now = before, after
+    for reason, mask in _MASKS:
+        masked = mask(was), mask(now)
+        if reason is Reason.COUNTER and masked != (was, now) and _is_quota(was, now):
+            return None
+        was, now = masked
+        if was == now:
+            return reason
+    return None
+
+
+def volatile_line(text: str) -> Reason | None:
+    """What a line that came or went is, if it is nothing but a stamp."""
+    if not is_bare(text):
+        return None
+    reason = next(reason for reason, mask in _MASKS if mask(text) != text)
+    if reason is Reason.COUNTER:
+        return None if all(map(_ROUND.fullmatch, _NUMBER.findall(text))) else reason
+    # A few words beside an age can be a new entry's title.
+    return reason if len(_LETTERS.findall(_pattern(phrases.POSTED).sub("", steady(text)))) <= 4 else None
+
+
+def is_appointed(text: str) -> bool:
+    """Whether the text speaks of a time that somebody has set, such as a deadline."""
+    return len(text) <= LONGEST and bool(_pattern(phrases.APPOINTED).search(text))
+
+
+def is_counter_label(text: str) -> bool:
+    return len(text) < 40 and bool(_pattern(rf"{phrases.COUNTED}[:：]?").fullmatch(text))
+
+
+def _is_quota(before: str, after: str) -> bool:
+    """From "10,000 page views" to "5,000 page views" is a plan's allowance. Counters land on any number."""
+    differing = set(_NUMBER.findall(before)) ^ set(_NUMBER.findall(after))
+    return bool(differing) and all(map(_ROUND.fullmatch, differing))
+
+
+def _aged_into_date(before: str, after: str) -> bool:
+    """Many sites write "6 days ago" for a week, and the date from then on."""
+    if max(len(before), len(after)) > LONGEST:
+        return False
+    head, gap, tail = _without_ages(before).partition(GAP)
+    if not gap or not after.startswith(head) or not after.endswith(tail):
+        return False
+    return bool(_pattern(phrases.STAMP).fullmatch(after[len(head) : len(after) - len(tail)]))

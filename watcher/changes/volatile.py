@@ -1,5 +1,0 @@
-"""Text that changes by itself."""
-
-
-def steady(text: str) -> str:
-    return text
