@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from watcher import __version__
@@ -27,7 +27,7 @@ class Settings:
     concurrency: int = 32  # hosts at a time
     ca_file: Path | None = None
     public_networks: tuple[str, ...] = ()  # private ranges that count as public
-    limits: Limits = Limits()  # its keys stand at the top of the file, like the rest
+    limits: Limits = field(default_factory=Limits)  # its keys stand at the top of the file, like the rest
 
     every: str = "1d"  # for watches that name none
     min_interval: float = 900.0  # seconds; the bounds of `every = "auto"`

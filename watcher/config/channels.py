@@ -1,0 +1,110 @@
+"""How a channel is written: its variables, its route, and a name for it that holds no secret."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Literal
+
+from watcher.config.services import CHAT_HOSTS, SCHEMES
+from watcher.config.values import nearest
+from watcher.errors import UsageError
+
+Route = Literal["webhook", "mail", "apprise"]
+
+VARIABLE = r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}"
+
+
+def validate(value: object) -> str:
+    """The channel as written. No message repeats it, since it may hold a secret."""
+    if not isinstance(value, str):
+        raise UsageError("expected a channel's address, as text")
+    channel = value.strip()
+    if not channel.isprintable():
+        raise UsageError("a channel holds a control character")
+    _refuse_broken_variables(channel)
+    scheme = scheme_of(channel)
+    if scheme is None:
+        if re.match(r"[\w+.:/-]*\$\{", channel):
+            return channel
+        if re.fullmatch(r"(mailto:)?[^\s:/@]+@[\w.-]+", channel):
+            raise UsageError("e-mail needs a server: mailtos://USER:PASSWORD@smtp.example.com?to=ADDRESS")
+        raise UsageError("a channel starts with its scheme, such as https://, mailtos:// or tgram://")
+    if scheme in ("http", "https"):
+        if "${" not in channel and not host_of(channel):
+            raise UsageError(f"an {scheme}:// channel has no valid host and port")
+    elif scheme not in SCHEMES and not _apprise_knows(scheme):
+        meant = "mailtos" if scheme.startswith("smtp") else nearest(scheme, [*SCHEMES, "http", "https"])
+        raise UsageError(f"no service has the scheme {scheme}://; the nearest is {meant}://")
+    return channel
+
+
+def validate_secret(value: object) -> str:
+    if not isinstance(value, str):
+        raise UsageError("expected text in quotes")
+    _refuse_broken_variables(value)
+    if "${" not in value:
+        signing_key(value)
+    return value.strip()
+
+
+def signing_key(secret: str) -> bytes:
+    """Standard Webhooks writes a key as whsec_ and base64. Any other text is the key itself."""
+    import binascii
+
+    secret = secret.strip()
+    if not secret.startswith("whsec_"):
+        return secret.encode()
+    encoded = secret.removeprefix("whsec_").rstrip("=")
+    try:
+        key = binascii.a2b_base64(encoded + "=" * (-len(encoded) % 4), strict_mode=True)
+    except ValueError:
+        key = b""
+    if not key:
+        raise UsageError("what follows whsec_ must be base64")
+    return key
+
+
+def _refuse_broken_variables(written: str) -> None:
+    if "${" in written and "${" in re.sub(VARIABLE, "", written):
+        raise UsageError("write a variable as ${NAME}, with letters, digits and _ between the braces")
+
+
+def _apprise_knows(scheme: str) -> bool:
+    from apprise.manager_plugins import NotificationManager
+
+    return scheme in NotificationManager()
+
+
+def expand(written: str) -> str:
+    """Read ${NAME} from the environment."""
+
+    def value(match: re.Match[str]) -> str:
+        if not (found := os.environ.get(match[1], "").strip()):
+            raise UsageError(f"the environment variable {match[1]} is not set")
+        return found
+
+    return re.sub(VARIABLE, value, written)
+
+
+def scheme_of(channel: str) -> str | None:
+    scheme, mark, _ = channel.partition("://")
+    return scheme.lower() if mark and scheme.isalnum() and len(scheme) <= 20 else None
+
+
+def host_of(channel: str) -> str | None:
+    """The host and port, where they can be told from a password beyond doubt."""
+    authority = re.split(r"[/?#]", channel.partition("://")[2], maxsplit=1)[0]
+    found = re.fullmatch(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(?::([0-9]{1,5}))?", authority.rpartition("@")[2])
+    return found[0].lower() if found and int(found[2] or 0) < 65536 else None
+
+
+def route_of(channel: str) -> Route:
+    """Which sender takes this channel, once its variables are read."""
+    scheme = scheme_of(channel)
+    if scheme in ("mailto", "mailtos"):
+        return "mail"
+    if scheme not in ("http", "https"):
+        return "apprise"
+    host = "." + (host_of(channel) or "").partition(":")[0]
+    return "apprise" if any(host.endswith(f".{chat}") for chat in CHAT_HOSTS) else "webhook"

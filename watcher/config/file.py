@@ -1,0 +1,196 @@
+"""The configuration file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from watcher.config import channels, options, textfile, toml
+from watcher.config.keys import Key, read_table, unknown_key
+from watcher.config.settings import Channel, Settings
+from watcher.config.values import duration, flag, lasting, positive, several, shown, text, whole
+from watcher.errors import UsageError
+from watcher.model.watch import Limits
+
+
+def _contact(value: object) -> str:
+    contact = text(value)
+    if not contact.isascii() or re.search(r"[()\\]", contact):
+        raise UsageError(f"{shown(value)} cannot stand in a User-Agent; give a plain URL or e-mail address")
+    return contact
+
+
+def _agent(value: object) -> str:
+    token = text(value)
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", token):
+        raise UsageError(f"{shown(value)} is not a product token: use letters, digits, - and _ only")
+    return token
+
+
+def _network(value: object) -> str:
+    from ipaddress import ip_network
+
+    try:
+        return str(ip_network(text(value), strict=False))
+    except ValueError:
+        raise UsageError(f"{shown(value)} is not a network such as 10.1.0.0/16") from None
+
+
+def _web_url(value: object) -> str:
+    return options.address(value).rstrip("/")
+
+
+def _path(value: object) -> Path:
+    try:
+        return Path(text(value)).expanduser()
+    except RuntimeError:
+        raise UsageError(f"{shown(value)} names a home folder that does not exist") from None
+
+
+SETTINGS = {
+    "contact": Key(_contact, "Where a site's owner can reach you; it goes in the User-Agent."),
+    "agent": Key(_agent, "The product token, in the User-Agent and for robots.txt."),
+    "delay": Key(duration, "The least time from a reply to that host's next request."),
+    "timeout": Key(lasting, "The time for a whole reply."),
+    "concurrency": Key(whole(1), "How many hosts are asked at a time."),
+    "ca_file": Key(_path, "Certificates of a private CA, trusted beside the public ones."),
+    "public_networks": Key(several(_network, ",; "), "Private ranges that count as public."),
+    "every": Key(options.every, "How often to check a watch that does not say."),
+    "min_interval": Key(lasting, "The shortest wait of auto."),
+    "max_interval": Key(lasting, "The longest wait of auto."),
+    "lists": Key(several(_path), "Watch lists to read at each run."),
+    "model": Key(_path, "A block classifier of your own."),
+    "browser": Key(_path, "The Chromium for rendered pages."),
+    "keep_days": Key(whole(1), "Prune versions older than this many days."),
+    "keep_versions": Key(whole(1), "Prune all but this many versions of each page."),
+    "notify": Key(several(channels.validate), "Channels that get every event."),
+    "webhook_secret": Key(channels.validate_secret, "The key that signs webhooks."),
+    "digest_every": Key(duration, "The time between the digests of run."),
+    "web_url": Key(_web_url, "Where people reach the web page; digests link to it."),
+    "web_allow_private": Key(flag, "Whether addresses and channels entered there may be private."),
+    "max_body_mb": Key(positive, "The largest body, decompressed or unzipped."),
+    "max_html_mb": Key(positive, "The largest HTML page."),
+    "max_nesting": Key(whole(1), "The deepest nesting."),
+    "max_values": Key(whole(1), "The most values, cells, elements or lines of a data file."),
+    "max_redirects": Key(whole(0), "The most redirects."),
+    "max_pages": Key(whole(1), "The most pages of one site watch."),
+    "max_regex_seconds": Key(lasting, "The time that a regular expression may take on one page."),
+}
+CHANNEL_KEYS = {
+    "url": Key(channels.validate, "Where its digests go."),
+    "tags": Key(options.words, "It gets the events of watches with one of these tags."),
+    "watches": Key(several(text), "And of the watches with these names or addresses."),
+}
+_TABLES = ("watch", "channel")
+
+
+def read_settings(path: Path | None) -> Settings:
+    """The settings alone: this runs at every start, so the watches are not even parsed."""
+    if path is None:
+        return Settings()
+    return _settings(toml.parse_without_watches(_text(path), str(path)), path)
+
+
+def read_watches(path: Path) -> list[dict[str, Any]]:
+    """The validated options of each [[watch]]."""
+    document = toml.parse(_text(path), str(path))
+    _refuse_unknown(document, path)
+    watches = []
+    names: dict[str, dict[str | None, int]] = {}
+    for number, table in enumerate(_tables(document, "watch", path), 1):
+        label = table.get("name") or table.get("url")
+        where = f"{path}, watch {number}" + (f" ({shown(_without_login(label))})" if label else "")
+        _refuse_strays(table, options.KEYS, where)
+        watch = options.validate(table, where)
+        if "url" not in watch:
+            raise UsageError(f"{where}: it needs a url")
+        same_url, name = names.setdefault(watch["url"], {}), watch.get("name")
+        if same_url and (name is None or None in same_url or name in same_url):
+            other = same_url.get(name) or next(iter(same_url.values()))
+            raise UsageError(f"{where}: watch {other} has the same url; give each a name of its own")
+        same_url[name] = number
+        watches.append(watch)
+    return watches
+
+
+def _without_login(label: object) -> object:
+    return re.sub(r"//[^/]*@", "//", label) if isinstance(label, str) and "@" in label else label
+
+
+def _text(path: Path) -> str:
+    return textfile.decode(textfile.read_bytes(path, "configuration"), str(path))
+
+
+def _settings(document: Mapping[str, Any], path: Path) -> Settings:
+    _refuse_unknown(document, path)
+    values = read_table({k: v for k, v in document.items() if k not in _TABLES}, SETTINGS, str(path))
+    folder = path.absolute().parent
+    for name in ("ca_file", "model", "browser"):
+        if name in values:
+            values[name] = _located(name, values[name], folder, path)
+    values["lists"] = [(folder / listed).resolve() for listed in values.get("lists", ())]
+    limits = Limits(
+        **{field.name: values.pop(field.name) for field in fields(Limits) if field.name in values}
+    )
+    settings = Settings(limits=limits, channels=_channels(document, path), **_frozen(values))
+    if settings.min_interval > settings.max_interval:
+        raise UsageError(f"{path}: min_interval is longer than max_interval")
+    return settings
+
+
+def _located(name: str, named: Path, folder: Path, path: Path) -> Path:
+    found = folder / named
+    if name == "browser":
+        from shutil import which
+
+        # A missing browser fails only the watches that need it.
+        return found if found.exists() else Path(which(named) or found)
+    if not found.exists():
+        raise UsageError(f"{path}: {name}: there is no file {found}")
+    return found
+
+
+def _channels(document: Mapping[str, Any], path: Path) -> tuple[Channel, ...]:
+    found = []
+    for number, table in enumerate(_tables(document, "channel", path), 1):
+        where = f"{path}, channel {number}"
+        _refuse_strays(table, CHANNEL_KEYS, where)
+        values = read_table(table, CHANNEL_KEYS, where)
+        if "url" not in values:
+            raise UsageError(f"{where}: it needs a url")
+        found.append(Channel(**_frozen(values)))
+    return tuple(found)
+
+
+def _frozen(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+
+
+def _tables(document: Mapping[str, Any], name: str, path: Path) -> list[dict[str, Any]]:
+    tables = document.get(name, [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise UsageError(f"{path}: start each {name} with [[{name}]], in double brackets, and give it a url")
+    return tables
+
+
+def _refuse_unknown(document: Mapping[str, Any], path: Path) -> None:
+    for name, value in document.items():
+        if name in SETTINGS or name in _TABLES:
+            continue
+        if name in options.KEYS:
+            raise UsageError(f"{path}: '{name}' is a key of a watch; put it below a [[watch]] line")
+        if isinstance(value, dict) and value and value.keys() <= SETTINGS.keys():
+            raise UsageError(f"{path}: there is no table {shown(name)}; its keys go at the top of the file")
+        raise UsageError(f"{path}: {unknown_key(name, [*SETTINGS, *_TABLES])}")
+
+
+def _refuse_strays(table: Mapping[str, Any], keys: Mapping[str, Key], where: str) -> None:
+    for name in table:
+        if name not in keys and name in SETTINGS:
+            raise UsageError(
+                f"{where}: '{name}' is a setting of the whole file, but TOML gives a key to the table "
+                "above it; move it to the top, before the first [[watch]] or [[channel]]"
+            )

@@ -1,0 +1,212 @@
+"""Watch lists: text with an address a line, CSV and XLSX, as an office keeps them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from watcher.config import options, textfile
+from watcher.config.columns import heading_key, read_header
+from watcher.config.rows import COMMENT_MARKS, Row, text_rows
+from watcher.config.values import shown
+from watcher.errors import UsageError
+
+_ADDRESS = re.compile(
+    r"https?://|(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[\w-]+)\.?(?:[:/?#]|$)"
+    r"|(?:localhost|(?:[0-9]{1,3}\.){3}[0-9]{1,3}|\[[0-9a-f:]+\])(?:[:/]|$)|[\w-]+:[0-9]+/",
+    re.IGNORECASE,
+)
+_HEADER_ROWS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class WatchList:
+    watches: list[dict[str, Any]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # each names the file and the line
+    unsure_urls: set[str] = field(default_factory=set)  # named on rows that have a problem
+    may_be_cut: bool = False
+
+    def may_still_hold(self, url: str) -> bool:
+        """Whether a watch that is missing from `watches` must be left as it is, and not paused."""
+        return self.may_be_cut or url in self.unsure_urls
+
+
+def read_list(path: Path) -> WatchList:
+    return parse_list(textfile.read_bytes(path, "list"), str(path))
+
+
+def parse_list(data: bytes, name: str) -> WatchList:
+    """Raises UsageError for a file that is unreadable as a whole, which one with no address is too."""
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UsageError(f"{name} is an old or password-protected workbook; save it as plain XLSX or CSV")
+    cut = False
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from watcher.config.workbook import sheet_rows
+
+        tables = sheet_rows(data, name)
+    else:
+        text = textfile.decode(data, name)
+        if re.match(r"\s*(<[!?]|<html|\{\\rtf|%PDF)", text, re.IGNORECASE):
+            raise UsageError(f"{name} is not a watch list; save it as plain text, CSV or XLSX")
+        tables = [text_rows(text, name)]
+        cut = _ends_short(tables[0])
+    found = WatchList(may_be_cut=cut)
+    by_page: dict[str, list[dict[str, Any]]] = {}
+    for rows in tables:
+        _read_table(rows, name, found, by_page)
+    if not found.watches and not found.unsure_urls and not _all_commented_out(tables, found):
+        first = f" ({found.problems[0].removeprefix(f'{name}, ')})" if found.problems else ""
+        raise UsageError(f"{name} holds no web address{first}; it is empty, only half saved or not a list")
+    if cut:
+        found.problems.append(f"{name}, {tables[0][-1].place}: the file may be cut off in this row")
+    return found
+
+
+def _ends_short(rows: Sequence[Row]) -> bool:
+    """A table of even rows whose last one has neither all its cells nor a line end."""
+    *earlier, last = rows
+    if not any(last.cells) or _is_comment(last):
+        return False
+    widths = [len(row.cells) for row in earlier if any(row.cells) and not _is_comment(row)][-20:]
+    return len(widths) > 1 and len(last.cells) < min(widths[1:])
+
+
+def _all_commented_out(tables: Sequence[Sequence[Row]], found: WatchList) -> bool:
+    comments = (row.cells[0].lstrip("#/ ") for rows in tables for row in rows if _is_comment(row))
+    return not found.problems and any(map(_ADDRESS.match, comments))
+
+
+def _is_comment(row: Row) -> bool:
+    first = row.cells[0] if row.cells else ""
+    return first.startswith(COMMENT_MARKS) and not re.fullmatch(r"#[0-9]+|#[A-Z/0]+[!?]|#N/A", first)
+
+
+def _read_table(rows: Sequence[Row], name: str, found: WatchList, by_page: dict[str, list[Any]]) -> None:
+    rows = [row for row in rows if any(row.cells) or row.links]
+    columns, header, body = _layout(rows)
+    if header:
+        found.problems.extend(f"{name}, {header.place}: {slip}" for slip in _misspelt(header, columns))
+    for row in body:
+        if _is_comment(row) or (header and row.cells == header.cells):
+            continue
+        given = _options(row, columns, header)
+        try:
+            _add(_watch(row, given), found.watches, by_page)
+        except UsageError as error:
+            found.problems.append(f"{name}, {row.place}: {error}")
+            with suppress(UsageError):
+                if _ADDRESS.match(given["url"]):
+                    found.unsure_urls.add(options.address(given["url"]))
+
+
+def _layout(rows: Sequence[Row]) -> tuple[dict[int, str], Row | None, Sequence[Row]]:
+    """The option in each column, the header if there is one, and the rows below it."""
+    live = [row for row in rows[: _HEADER_ROWS * 20] if not _is_comment(row)]
+    counts = Counter(
+        column for row in live for column in {*range(len(row.cells)), *row.links} if _address_in(row, column)
+    )
+    if not counts:
+        return {0: "url"}, None, ()
+    # A row of headings may start with "#", for a column of numbers. A title may be the one word "Links".
+    header: tuple[dict[int, str], int] | None = None
+    for index, row in enumerate(rows[:_HEADER_ROWS]):
+        columns = read_header(row.cells) if len(row.cells) > 1 or not _is_comment(row) else {}
+        if columns and (not header or len(columns) >= len(header[0])):
+            header = columns, index
+        elif header and not _is_comment(row) and _address_in(row, next(iter(header[0]))):
+            break
+    column = max(sorted(counts), key=counts.__getitem__)
+    if header:
+        columns, index = header
+        above = [row for row in rows[:index] if _address_in(row, column) and len(columns) == 1]
+        if next(iter(columns)) not in counts:  # "Site" held the names, and the addresses stand beside them
+            columns = {next(iter(columns)): "name"} | {k: v for k, v in columns.items() if v != "url"}
+            columns[column] = "url"
+        return columns, rows[index], [*above, *rows[index + 1 :]]
+    first = next(index for index, row in enumerate(rows) if _address_in(row, column) and not _is_comment(row))
+    # Words above the first address are a title, or headings in a language that we do not know.
+    above = [row for row in rows[:first] if re.search(r":/|^\S+[./]\S+$", " ".join(row.cells).strip())]
+    body = [*above, *rows[first:]]
+    return {column: "url"} | _name_column(body, counts), None, body
+
+
+def _name_column(body: Sequence[Row], addresses: Mapping[int, int]) -> dict[int, str]:
+    worded = (
+        column
+        for row in body[:_HEADER_ROWS]
+        if not _is_comment(row)
+        for column, cell in enumerate(row.cells)
+        if column not in addresses and any(map(str.isalpha, cell))
+    )
+    return {} if (column := min(worded, default=None)) is None else {column: "name"}
+
+
+def _address_in(row: Row, column: int) -> str | None:
+    """A cell's address. Where its text is one too, that wins: retyping a cell leaves its old link behind."""
+    cell = row.cells[column].strip("\u200b\u200e\u200f\ufeff'<>") if column < len(row.cells) else ""
+    link = row.links.get(column, "")
+    link = link if link.lower().startswith(("http://", "https://")) else ""
+    if _ADDRESS.match(cell) and (not link or ("://" in cell and not cell.endswith(("…", "...")))):
+        return cell
+    return link or None
+
+
+def _misspelt(header: Row, columns: Mapping[int, str]) -> Iterator[str]:
+    """Other columns are the office's own, but one that is nearly an option was probably meant as it."""
+    from difflib import get_close_matches
+
+    unused = [key for key in options.KEYS if key not in columns.values()]
+    for column, heading in enumerate(header.cells):
+        if column not in columns and (close := get_close_matches(heading_key(heading), unused, 1, 0.83)):
+            yield f"the column {shown(heading)} is not read; the nearest valid key is '{close[0]}'"
+
+
+def _options(row: Row, columns: Mapping[int, str], header: Row | None) -> dict[str, str]:
+    given = {key: row.cells[column] for column, key in columns.items() if column < len(row.cells)}
+    column = next(column for column, key in columns.items() if key == "url")
+    written = given.get("url", "")
+    given["url"] = _address_in(row, column) or written
+    if column in row.links and written and not _ADDRESS.match(written) and not given.get("name"):
+        given["name"] = written
+    if header and row.delimiter and column == len(header.cells) - 1 and len(row.cells) > len(header.cells):
+        given["url"] = row.delimiter.join([given["url"], *row.cells[column + 1 :]]).rstrip(row.delimiter)
+    return given
+
+
+def _watch(row: Row, given: Mapping[str, str]) -> dict[str, Any]:
+    if row.fault:
+        raise UsageError(row.fault)
+    if not given["url"]:
+        raise UsageError("the row has no address")
+    if not _ADDRESS.match(given["url"]):
+        raise UsageError(f"{shown(given['url'])} is not a web address")
+    # An office's own "Currency" or "Source" column says nothing about a row that is not a price watch.
+    kind = "price" if given.get("preset") or given.get("feed") else given.get("kind", "").lower()
+    idle = () if kind == "price" else ("currency", "source", "licence")
+    idle += () if kind == "site" else ("topic", "languages", "seen", "form")
+    return options.validate({key: value for key, value in given.items() if key not in idle}, "")
+
+
+def _add(watch: dict[str, Any], watches: list[dict[str, Any]], by_page: dict[str, list[Any]]) -> None:
+    """A repeated row adds only its tags. The same page under other rules is another watch."""
+    from watcher.policy.urls import request_url
+
+    twins = by_page.setdefault(watch["url"] if watch.get("render") else request_url(watch["url"]), [])
+    rules = {key: value for key, value in watch.items() if key not in ("url", "name", "tags")}
+    for twin in twins:
+        if rules.items() <= twin.items() and (
+            not rules or twin.keys() - {"url", "name", "tags"} == rules.keys()
+        ):
+            if tags := list(dict.fromkeys([*twin.get("tags", ()), *watch.get("tags", ())])):
+                twin["tags"] = tags
+            return
+    names = [other.get("name") for other in (*twins, watch)]
+    if twins and (None in names or len(set(names)) < len(names)):
+        raise UsageError("this address is listed above with other options; give each row a name of its own")
+    twins.append(watch)
+    watches.append(watch)

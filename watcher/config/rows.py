@@ -1,0 +1,101 @@
+"""The rows of a list file, whatever its format."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from watcher.config.columns import read_header
+from watcher.errors import UsageError
+
+COMMENT_MARKS = ("#", "//")
+
+
+class Row(NamedTuple):
+    place: str  # "line 7"
+    cells: list[str]
+    links: dict[int, str]  # where a column's hyperlink leads
+    fault: str | None = None
+    delimiter: str = ""
+
+
+def text_rows(text: str, name: str) -> list[Row]:
+    """Split lines at the file's delimiter. In a plain list, a comma or semicolon is part of the address."""
+    lines = text.split("\n")
+    declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE)
+    if declared:
+        lines[0] = ""
+    delimiter = declared[1] if declared else _delimiter(lines, name)
+    if delimiter is None:
+        return [Row(f"line {number}", _plain_cells(line), {}) for number, line in enumerate(lines, 1)]
+    return list(_delimited_rows(lines, delimiter, name))
+
+
+def _plain_cells(line: str) -> list[str]:
+    line = re.split(r"\s#(?:\s|$)|\s\s#|(?<=\S)\s#(?=\D)", line.strip(), maxsplit=1)[0].strip()
+    if line.startswith(COMMENT_MARKS):
+        return [line]
+    line = re.sub(r"^(?:[-*•]|[0-9]+[.)])\s+", "", line).rstrip(",;")
+    if len(line) > 1 and line[0] + line[-1] in ('""', "''", "<>", "“”"):
+        return [line[1:-1]]
+    # "Terms https://…" or "https://… Terms": the other words are its name.
+    found = re.search(r"(?:^|(?<=\s))https?://\S+", line, re.IGNORECASE)
+    if not found or found[0] == line:
+        return [line]
+    before, after = line[: found.start()], line[found.end() :]
+    if not before and re.fullmatch(r" [^/]*\w\.\w{2,4}", after):
+        return [line]  # a file name with spaces in it
+    return [found[0].rstrip(",;"), f"{before} {after}".strip(" \t:-–,;")]
+
+
+def _delimiter(lines: list[str], name: str) -> str | None:
+    sample = [line[:2000] for line in lines[:500] if line.strip() and not line.lstrip().startswith("#")]
+    candidates = "\t;,|"
+    for line in sample[:50]:
+        split = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in candidates}
+        widest = max(candidates, key=lambda mark: len(read_header(split[mark])))
+        if read_header(split[widest]):
+            if len(split[widest]) > 1:
+                return widest
+            return None
+    # With no header, a delimiter is a mark that most lines hold outside an address's path and query.
+    tabular = name.lower().endswith((".csv", ".tsv"))
+    unquoted = [re.sub(r'"[^"]*"', "q", line.strip(" ")) for line in sample if "." in line]
+    if not tabular:
+        unquoted = [re.sub(r"(?<=[^/\s])[/?]\S*|\s#.*", "", line) for line in unquoted]
+    else:
+        unquoted = [re.sub(r"\?\S*=\S*[,;](?=[\w.=&-]+$)(?![A-Z])", "", line) for line in unquoted]
+    counts = {mark: sum(mark in line for line in unquoted) for mark in candidates}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] * 2 > len(unquoted) else None
+
+
+def _delimited_rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
+    index = 0
+    while index < len(lines):
+        line, taken, fault = lines[index], 1, None
+        if '"' not in line or line.lstrip().startswith(COMMENT_MARKS):
+            cells = line.split(delimiter)
+        else:
+            cells, taken = _quoted_record(lines, index, delimiter)
+            if not taken:
+                if not any(map(str.strip, lines[index + 1 : index + 50])):
+                    raise UsageError(f"{name} ends inside a quoted cell; it seems only half saved")
+                taken, fault = 1, "a quote is not closed"
+        yield Row(f"line {index + 1}", [cell.strip() for cell in cells], {}, fault, delimiter)
+        index += taken
+
+
+def _quoted_record(lines: list[str], start: int, delimiter: str) -> tuple[list[str], int]:
+    """The cells and how many lines they take; none, where a stray quote would swallow later rows."""
+    following = (f"{lines[index]}\n" for index in range(start, min(start + 50, len(lines))))
+    reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        line = lines[start][: csv.field_size_limit()]
+        cells = next(csv.reader(io.StringIO(line), delimiter=delimiter, skipinitialspace=True))
+        return cells, 1 if line.count('"') % 2 == 0 else 0

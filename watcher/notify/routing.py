@@ -1,0 +1,41 @@
+"""Which channels get a watch's events, and what to call them."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import unquote
+
+from watcher.config.channels import VARIABLE, host_of, scheme_of
+from watcher.config.settings import Channel, Settings
+from watcher.model.watch import Watch
+
+
+def channels_for(watch: Watch, settings: Settings) -> tuple[str, ...]:
+    """Each channel once, as written. They add up: naming one never silences another."""
+    chosen = (channel.url for channel in settings.channels if _takes(channel, watch))
+    return tuple(dict.fromkeys((*settings.notify, *chosen, *watch.notify)))
+
+
+def _takes(channel: Channel, watch: Watch) -> bool:
+    if not channel.tags and not channel.watches:
+        return True
+    tags = {tag.casefold() for tag in watch.tags}
+    names = {name.casefold() for name in (watch.label, watch.url, watch.url.removeprefix("https://"))}
+    return any(tag.casefold() in tags for tag in channel.tags) or any(
+        name.casefold() in names for name in channel.watches
+    )
+
+
+def describe(channel: str) -> str:
+    """A name with no secret in it. Most services keep theirs where a host or a path would stand."""
+    scheme = scheme_of(channel)
+    if scheme is None:
+        variable = re.search(VARIABLE, channel)
+        return variable[0] if variable else "a channel"
+    if scheme in ("mailto", "mailtos"):
+        recipients = re.search(r"[?&]to=([^&]+)", channel)
+        return f"e-mail to {unquote(recipients[1])}" if recipients else "e-mail"
+    # A slash in a password would make its first half look like a host and port.
+    doubtful = re.match(r"[^/]*//[^/?#@]*:[^/?#@]*[/?#].*@|[^/]*//[^/?#]*@[^/?#]*[/?#].*@", channel)
+    host = host_of(channel) if scheme in ("http", "https") and not doubtful else None
+    return f"{scheme}://{host}/…" if host else f"{scheme}://…"
