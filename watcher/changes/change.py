@@ -18,9 +18,9 @@ class Change:
     old: tuple[int, ...]  # indexes of the blocks that held `before`
     new: tuple[int, ...]  # and of those that hold `after`
     position: float  # its place in page order, as an index into the new blocks
-    whole_row: bool = False
     relinked: bool = False  # the words stayed, and their file is another
     reason: Reason | None = None
+    matters: bool = False
 
 
 def relinked(old: Documents, new: Documents, at_old: int, at_new: int) -> list[Change]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from watcher.changes.diff import diff
 from watcher.changes.edits import as_edits
-from watcher.changes.layout import Layout
-from watcher.changes.rolling import mark_rolled_off
+from watcher.changes.noise.furniture import Furnished
+from watcher.changes.noise.judge import judge
 from watcher.model.content import Version
 from watcher.model.events import Edit
 from watcher.model.watch import Watch
@@ -26,7 +26,7 @@ def compare(
 
     `repeated` tells whether the site shows a block's text on other pages too.
     """
-    was, now = Layout(old), Layout(new)
+    was, now = Furnished(old), Furnished(new)
     changes = diff(was, now)
-    mark_rolled_off(changes, was, now)
+    judge(changes, was, now, watch, model_path, repeated)
     return as_edits(changes, was, now)

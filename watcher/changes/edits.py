@@ -54,7 +54,14 @@ def _merged(parts: list[Change], old: Layout, new: Layout) -> Change:
         if a.kind == b.kind == "item" and max(len(a.text), len(b.text)) <= LONG:
             before, after = a.text, b.text
     return Change(
-        op, before or None, after or None, was, now, first.position, first.whole_row, reason=first.reason
+        op,
+        before or None,
+        after or None,
+        was,
+        now,
+        first.position,
+        reason=first.reason,
+        matters=any(part.matters for part in parts),
     )
 
 
@@ -74,6 +81,7 @@ def _edit(change: Change, old: Layout, new: Layout, with_selector: bool) -> Edit
         next((block.link for block in blocks if block.link), None),
         change.reason.value if change.reason else None,
         selector,
+        change.matters,
     )
 
 

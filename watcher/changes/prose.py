@@ -11,9 +11,9 @@ from watcher.changes import order, sentences
 from watcher.changes.align import differences
 from watcher.changes.change import Change, Documents, differing
 from watcher.changes.layout import Layout
+from watcher.changes.noise.volatile import steady
 from watcher.changes.pairing import ALIKE, Pairing
 from watcher.changes.reasons import Reason
-from watcher.changes.noise.volatile import steady
 
 # "1 2" is not "12", but any other space may be lost where lines are joined.
 _SPACE = re.compile(r"(?<!\d) | (?!\d)")

@@ -10,7 +10,7 @@ class Reason(StrEnum):
     COUNTER = "counter"
     TOKEN = "request id"
     COPYRIGHT = "copyright year"
-    SPELLING = "spacing or punctuation"
+    SPACING = "spacing only"
     ORDER = "order only"
     ROLLED_OFF = "dropped off the list"
     DUPLICATE = "repeated text"

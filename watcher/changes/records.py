@@ -59,11 +59,11 @@ def compare_records(
         if record.partner is None:
             position = len(new.blocks) if record.position is None else record.position
             blocks = tuple(record.blocks)
-            changes.append(Change("removed", _line(old, record), None, blocks, (), position - 0.5, True))
+            changes.append(Change("removed", _line(old, record), None, blocks, (), position - 0.5))
     for record in now:
         if record.partner is None:
             blocks = tuple(record.blocks)
-            changes.append(Change("added", None, _line(new, record), (), blocks, blocks[0], True))
+            changes.append(Change("added", None, _line(new, record), (), blocks, blocks[0]))
         else:
             cells = _cell_changes(record.partner, record, renamed)
             changes += cells or (_move(record.partner, record, old, new) if is_table else [])
@@ -197,4 +197,4 @@ def _move(was: Record, now: Record, old: Layout, new: Layout) -> list[Change]:
         return []
     reason = None if elsewhere or order.is_ordered(new, now.blocks[0]) else Reason.ORDER
     blocks = tuple(was.blocks), tuple(now.blocks)
-    return [Change("moved", _line(old, was), _line(new, now), *blocks, now.blocks[0], True, reason=reason)]
+    return [Change("moved", _line(old, was), _line(new, now), *blocks, now.blocks[0], reason=reason)]

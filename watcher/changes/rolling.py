@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from watcher.changes.change import Change
 from watcher.changes.layout import Entry, Layout, shape
-from watcher.changes.reasons import Reason
 from watcher.changes.noise.volatile import steady
+from watcher.changes.reasons import Reason
 
 _DATED = re.compile(r"\b(?:19|20|1[34])\d\d\b|\d{4}年|\d月\d|\b\d{1,2}[./-]\d{1,2}[./-]\d\d|\b\d\d?:\d\d\b")
 _MOST = 2000  # changes; a page that was rewritten further than this did not just roll on
@@ -22,7 +22,7 @@ class _Turnover:
     come: dict[Entry, list[Change]] = field(default_factory=dict)
 
 
-def mark_rolled_off(changes: list[Change], old: Layout, new: Layout) -> None:
+def mark_rolled_off(changes: Sequence[Change], old: Layout, new: Layout) -> None:
     if new.version.format == "feed":
         _mark_feed(changes, old, new)
         return
@@ -52,7 +52,7 @@ def whole_entry(layout: Layout, index: int, other: Layout) -> Entry | None:
     return entry if longest.text not in other.texts and (not longest.link or len(entry.blocks) == 1) else None
 
 
-def _mark_feed(changes: list[Change], old: Layout, new: Layout) -> None:
+def _mark_feed(changes: Sequence[Change], old: Layout, new: Layout) -> None:
     known = {(block.text, block.link) for block in old.blocks}
     for change in changes:
         if change.op == "removed":

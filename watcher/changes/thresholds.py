@@ -18,6 +18,8 @@ from watcher.model.watch import Limits, Watch
 def hold_back(edits: Sequence[Edit], old: Version, watch: Watch, limits: Limits) -> tuple[Edit, ...]:
     """The same edits; if together they fall short of a condition, none of them counts any longer."""
     counted = [edit for edit in edits if not edit.ignored]
+    if any(edit.matters for edit in counted):
+        return tuple(edits)
     if counted and watch.trigger and not _triggered(counted, watch.trigger, limits):
         reason = Reason.NO_TRIGGER
     elif counted and watch.min_change and not _large_enough(counted, watch.min_change, old):

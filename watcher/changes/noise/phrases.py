@@ -157,7 +157,9 @@ _AUDIENCE = _any(
     rf"{_AMOUNT} ?(?:人|位用户|位访客|名用户)(?:正在|在|已)(?:浏览|查看|观看|阅读|看|线|瀏覽)|(?:浏览|阅读|访问)了? ?{_AMOUNT} ?次",
     rf"{_AMOUNT} (?:نفر|کاربر)(?: \w+){{0,3}} (?:در حال (?:مشاهده|بازدید|تماشا|دیدن)|آنلاین|مشاهده می)|{_AMOUNT} بار (?:دیده|مشاهده|خوانده)",
 )
-COUNTER = _any(rf"(?:{_START}|(?<=\0 )|(?<=[\u4e00-\u9fff] )){_TALLY}(?: {_TALLY}){{0,3}}(?:{_STOP}|(?= \0))", _AUDIENCE)
+COUNTER = _any(
+    rf"(?:{_START}|(?<=\0 )|(?<=[\u4e00-\u9fff] )){_TALLY}(?: {_TALLY}){{0,3}}(?:{_STOP}|(?= \0))", _AUDIENCE
+)
 
 _ID_LABEL = _any(
     r"(?:request|trace|session|correlation|ray|activity|page|render|debug|visitor)[ _-]?id|(?:csrf|session) token|nonce",

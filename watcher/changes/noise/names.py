@@ -1,0 +1,95 @@
+"""What an element's tag, role, id and classes say that it is."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from watcher.changes.reasons import Reason
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+_TAGS = {
+    "nav": Reason.MENU,
+    "header": Reason.HEADER,
+    "footer": Reason.FOOTER,
+    "aside": Reason.SIDEBAR,
+    "dialog": Reason.WIDGET,
+    "search": Reason.WIDGET,
+}
+_ROLES = {
+    **dict.fromkeys(("navigation", "menu", "menubar"), Reason.MENU),
+    **dict.fromkeys(("dialog", "alertdialog", "search"), Reason.WIDGET),
+    "banner": Reason.HEADER,
+    "contentinfo": Reason.FOOTER,
+    "complementary": Reason.SIDEBAR,
+}
+
+# Matched against one name at a time, as lower-case words with single spaces. The first that fits wins.
+_NAMES = {
+    Reason.COOKIES: r"cookie|consent|\b(?:gdpr|ccpa|cmp(?:box)?|cky|kvkk|cerez|rgpd)\b|onetrust|didomi|usercentrics"
+    r"|osano|truste\b|iubenda cs|cmplz|borlabs|tarteaucitron|axeptio|klaro|\bcc (?:window|banner)|\bsp message",
+    Reason.ADVERT: r"\b(?:ads?|advert\w*|adsbygoogle|ad(?:slot|unit|box|sense|container|banner)|dfp|gpt ad|sponsored"
+    r"|werbung|anzeige|reklam\w*|reclame|advertentie|publicit[ey]|publicidad|tabligh\w*|guanggao"
+    r"|promo(?:tion(?:al)?)? ?(?:bar|banner|strip))\b",
+    Reason.SHARING: r"\b(?:share|sharing|social|teilen|partage|compartir|paylas)\b|sharethis|addthis|addtoany|shariff"
+    r"|sharedaddy|\b(?:twitter|instagram|facebook) (?:feed|timeline|widget)|\btweets\b",
+    Reason.TEASER: r"\b(?:related|recommend\w*|similar|suggest(?:ed|ions)|trending|popular|most (?:read|viewed)"
+    r"|up ?sells?|cross ?sells?|also (?:like|bought|viewed|read)|for you|recently viewed|read next|recirc\w*"
+    r"|more (?:stories|articles|posts|from)|recent (?:posts|entries|comments)|(?:prev|previous|next) (?:post|article))\b"
+    r"|outbrain|taboola|yarpp|relatedposts",
+    Reason.FOOTER: r"footer|\b(?:foot|colophon|copyright|site info|fusszeile|pied de page)\b",
+    Reason.MENU: r"\b(?:(?:main|top|sub|side|site|mega|global|mobile|g)?(?:nav|navi|menu)s?|navbar|navigation|menubar"
+    r"|breadcrumbs?|pagination|pager|toc|table of contents|skip (?:links?|to)|off ?canvas|tag ?cloud"
+    r"|lang(?:uage)? (?:switch|select|pick)\w*)\b",
+    Reason.HEADER: r"\b(?:(?:site|global)?header|masthead|top ?bar|top banner|announcement bar|utility bar)\b",
+    Reason.WIDGET: r"\b(?:modal|pop ?up|newsletter|subscribe|feedback|live ?chat|chat ?(?:bot|widget|box|window)"
+    r"|intercom|mini ?cart|cart (?:count|drawer)|skiptranslate|goog te|google translate|weather widget"
+    r"|back to top|g?recaptcha)\b",
+    Reason.SIDEBAR: r"side ?bar|\b(?:aside|widget area|(?:left|right) rail|seitenleiste)\b",
+    Reason.COUNTER: r"\b(?:views?|likes?|comments?|visitors?|visits?|hits?|read) ?count(?:er)?\b|\b(?:post|page) ?views\b",
+    Reason.CLOCK: r"\b(?:(?:live |server )?clock|(?:current|server|local) ?(?:time|date)|countdown|time ?ago)\b",
+}
+_PATTERNS = [(reason, re.compile(pattern)) for reason, pattern in _NAMES.items()]
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# `has-sidebar` describes a layout, `tag-cookies` a topic, and `pt-header` a margin.
+_DESCRIBES = re.compile(
+    r"(?:tag|category|cat|topic|type|text|bg|[pm][tblrxy]?|[hwz]|top(?! bar| banner| nav| menu)|min|max|duration|icon|fa) "
+    r"|.*\b(?:has|no|not|with|without|hide|show|after|below|under)\b"
+)
+# A card or an article has a header and a footer of its own.
+_COMPONENT = re.compile(
+    r"\b(?:card|entry|post|article|table|panel|accordion|section|product|plan|pricing|price|item|list|faq|tab|hero"
+    r"|content|event|job|row|col|column|cell|box|block|comment|message|step|alert|notice|recipe|grid|calendar)s?\b"
+    r".*(?:header|foot)"
+)
+_COOKIE_CONTENT = re.compile(r"declaration|cookie (?:table|list)|sdk cookie policy|cmplz document")
+
+
+def landmark(element: Element) -> Reason | None:
+    """What the markup states outright."""
+    return _ROLES.get(element.get("role", "")) or _TAGS.get(str(element.tag))
+
+
+def named(element: Element) -> list[Reason]:
+    """What the names suggest. Names mislead, so each needs support from what the element holds."""
+    tag = str(element.tag)
+    names = f"{element.get('id', '')} {element.get('class', '')} {tag if '-' in tag else ''}"
+    if test_id := element.get("data-testid"):
+        names += f" {test_id}"
+    return [reason for name in names[:600].split() if (reason := _meaning(name))]
+
+
+@lru_cache(maxsize=8192)
+def _meaning(name: str) -> Reason | None:
+    if ":" in name or "[" in name:  # a style, not a name
+        return None
+    # "ad" turns up in hashes, so a word that touches a digit is kept only if it is longer.
+    words = " ".join(
+        _WORD.findall(re.sub(r"(?<=\d)[a-fA-F]{1,3}(?![a-z])|\b[aA][dD](?=\d\w)", "", name))
+    ).lower()
+    if _DESCRIBES.match(words) or _COMPONENT.search(words) or _COOKIE_CONTENT.search(words):
+        return None
+    return next((reason for reason, pattern in _PATTERNS if pattern.search(words)), None)

@@ -1,0 +1,95 @@
+"""Judging an edit by its words."""
+
+from __future__ import annotations
+
+import re
+
+from watcher.changes.change import Change
+from watcher.changes.layout import Layout
+from watcher.changes.noise.volatile import (
+    is_appointed,
+    is_bare,
+    is_counter_label,
+    steady,
+    volatile,
+    volatile_line,
+)
+from watcher.changes.prose import squeezed
+from watcher.changes.reasons import Reason
+
+_NAME_BREAK = re.compile(r"[_@./]|(?<=[a-z])(?=[A-Z])")
+_FIGURE = re.compile(r"[\d.,٬ ]{1,12}[kKmM万]?")
+_STAMPED = re.compile(r" (?:at|on)$", re.IGNORECASE)
+
+
+def by_words(change: Change, old: Layout, new: Layout) -> Reason | None:
+    if change.relinked or change.op == "moved":
+        return None
+    layout, index = (new, change.new[0]) if change.new else (old, change.old[0])
+    block = layout.blocks[index]
+    if change.before is None or change.after is None:
+        if block.kind in ("cell", "field", "code", "option"):
+            return None
+        return volatile_line(change.before or change.after or "")
+    if block.kind not in ("field", "code") and _spelling(change.before, new) == _spelling(change.after, new):
+        return Reason.SPACING
+    if block.kind in ("cell", "field"):
+        return _in_record(change.before, change.after, new, index)
+    reason = volatile(change.before, change.after)
+    if reason is Reason.CLOCK and index and _labels_appointment(new.blocks[index - 1].text):
+        return None
+    return reason or _beside_label(change.before, change.after, new, index)
+
+
+def _spelling(text: str, layout: Layout) -> str:
+    if layout.version.format == "pdf":  # a word may be hyphenated at the end of any line
+        text = re.sub(r"(?<=[^\W\d])- ?(?=[^\W\d])", "", text)
+    return squeezed(text)
+
+
+def _labels_appointment(text: str) -> bool:
+    return len(text) < 40 and is_appointed(text)
+
+
+def _in_record(before: str, after: str, layout: Layout, index: int) -> Reason | None:
+    """A value in a table or a data file is data, unless it or its label says otherwise."""
+    block = layout.blocks[index]
+    label = _STAMPED.sub("", _NAME_BREAK.sub(" ", block.column or block.row or "").strip(" :："))
+    reason = volatile(before, after)
+    if reason in (Reason.RELATIVE_TIME, Reason.COPYRIGHT, Reason.TOKEN):
+        return reason
+    reason = volatile(f"{label}: {before}", f"{label}: {after}")
+    # Counts are a statistics table's content, but only trimmings in a list of links or of a post's details.
+    trimming = block.kind == "cell" and (block.link or not block.column)
+    return None if reason is Reason.COUNTER and not trimming else reason
+
+
+def _beside_label(before: str, after: str, layout: Layout, index: int) -> Reason | None:
+    """A label and its value can be two blocks."""
+    if len(after) > 40 or layout.blocks[index].element is None:
+        return None
+    group = layout.group(index)
+    if group is None or len(group) != 2:
+        return None
+    label = layout.blocks[group.start + group.stop - 1 - index].text.rstrip(":： ")
+    if len(label) > 30 or (is_counter_label(label) and not _FIGURE.fullmatch(after)):
+        return None
+    return volatile(f"{label}: {before}", f"{label}: {after}")
+
+
+def is_bare_selection(change: Change, new: Layout, selected: set[object]) -> bool:
+    """Whether a clock or counter is itself what the user selected, and not a part of something larger."""
+    if not change.new:
+        return False
+    block = new.blocks[change.new[0]]
+    if block.element is not None and block.element not in selected:
+        # In a selected box, it takes other text for this to be a mere detail.
+        holder = next((each for each in new.line(change.new[0]) if each in selected), None)
+        company = None if holder is None else new.within(change.new[0], holder, 3)
+        others = [new.blocks[k].text for k in company or () if k != change.new[0]]
+        return company is not None and _alone(block.text) and sum(map(len, others)) < 30
+    return _alone(block.text) and (block.kind != "field" or len(new.blocks) == 1 or block.column is None)
+
+
+def _alone(text: str) -> bool:
+    return is_bare(text) or (steady(text) == text and len(text) <= 40)
