@@ -35,6 +35,7 @@ class Edit:
     link: str | None = None
     ignored: str | None = None  # why it does not count; None when it does
     selector: str | None = None  # CSS for its place on the page, from which a rule can be made
+    matters: bool = False  # it stands where the user said that every edit counts
 
     def as_json(self) -> dict[str, Any]:
         shown = {
