@@ -1,16 +1,20 @@
-"""From a snapshot to a version, whatever its format."""
+"""From a snapshot to a version, whatever its format. Each format's library is imported when it is needed."""
 
 from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Iterable
+from dataclasses import replace
 
 from watcher.documents.decode import decode
 from watcher.documents.formats.plain import binary_blocks, text_blocks
-from watcher.documents.sniff import sniff
-from watcher.documents.text import make_version
+from watcher.documents.formats.sizes import check_size
+from watcher.documents.offers.fingerprint import offers_fingerprint
+from watcher.documents.sniff import Sniffed, claimed, sniff
+from watcher.documents.text import make_version, normalise
 from watcher.errors import PageError
-from watcher.model.content import Snapshot, Version
+from watcher.model.content import Block, Format, Snapshot, Version
 from watcher.model.watch import Limits, Watch
 
 # Raise it whenever the same bytes may read differently: baselines are then read again, not compared.
@@ -31,14 +35,115 @@ def reading_key(watch: Watch) -> str:
 
 def read(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     """Read a snapshot under a watch's rules. Raises PageError when it holds no usable page."""
-    if not snapshot.body or snapshot.body.isspace():
-        raise PageError("the reply is empty")
+    _check_body(snapshot.body, limits)
+    if watch.preset or watch.feed is not None:
+        return _read_data_feed(snapshot, watch, limits)
+    version = _read_document(*_unwrapped(snapshot, limits), watch, limits)
+    return _with_offers(version, watch) if watch.kind == "price" else version
+
+
+def _check_body(body: bytes, limits: Limits) -> None:
+    if not body or body.isspace():
+        raise PageError("the body is empty")
+    check_size(len(body), "the body", limits)
+
+
+def _unwrapped(snapshot: Snapshot, limits: Limits) -> tuple[Snapshot, Sniffed]:
+    """A gzip file, or a zip of one file, is read as the file inside."""
     format = sniff(snapshot.body, snapshot.content_type)
+    if format not in ("gzip", "zip"):
+        return snapshot, format
+    from watcher.documents.formats.archives import gunzip, unzip_single
+
+    inner = gunzip(snapshot.body, limits) if format == "gzip" else unzip_single(snapshot.body, limits)
+    if inner is None:
+        return snapshot, "binary"
+    _check_body(inner, limits)
+    return replace(snapshot, body=inner), sniff(inner, snapshot.content_type)
+
+
+def _read_document(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Limits) -> Version:
     if format == "html":
         from watcher.documents.html.read import read_html
 
         return read_html(snapshot, watch, limits)
-    if format in ("binary", "pdf", "zip", "gzip"):
+    if format == "pdf":
+        return _read_pdf(snapshot, watch, limits)
+    if format in ("binary", "gzip", "zip"):
+        _refuse_selectors(watch, "a binary file")
         return make_version(snapshot.url, "binary", binary_blocks(snapshot.body), watch, limits)
     text = decode(snapshot.body, snapshot.content_type, watch.encoding, html=False)
-    return make_version(snapshot.url, "text", text_blocks(text), watch, limits)
+    if not text or text.isspace():
+        raise PageError("the body is empty")
+    if format == "feed" and not watch.select:
+        from watcher.documents.formats.feeds import read_feed
+
+        title, entries = read_feed(text, snapshot.url, watch, limits)
+        return make_version(snapshot.url, "feed", entries, watch, limits, title=title)
+    version = make_version(snapshot.url, *_blocks(text, format, snapshot, watch, limits), watch, limits)
+    # In data, a value that moves to another list is a change.
+    places = ("\x1f".join(block.section) for block in version.blocks)
+    return replace(version, fingerprint=_digest([version.fingerprint, *places]))
+
+
+def _blocks(
+    text: str, format: Sniffed, snapshot: Snapshot, watch: Watch, limits: Limits
+) -> tuple[Format, list[Block]]:
+    if format == "json":
+        from watcher.documents.formats.jsons import NotJsonError, json_blocks
+
+        try:
+            return "json", json_blocks(text, watch, limits)
+        except NotJsonError:  # JSON with comments, say, which is fine as the plain text that it claims to be
+            if claimed(snapshot.content_type) not in (None, "text") or watch.select:
+                raise
+    elif format in ("xml", "feed"):
+        from watcher.documents.formats.xmls import xml_blocks
+
+        return "xml", xml_blocks(text, watch, limits)
+    elif format == "csv" or watch.key:
+        from watcher.documents.formats.tables import table_blocks
+
+        return "csv", table_blocks(text, watch, limits)
+    _refuse_selectors(watch, "plain text")
+    return "text", text_blocks(text, limits)
+
+
+def _read_pdf(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
+    from watcher.documents.formats.pdfs import pdf_pages
+    from watcher.documents.formats.reflow import paragraphs, without_layout
+
+    _refuse_selectors(watch, "a PDF")
+    title, pages = pdf_pages(snapshot.body, limits)
+    blocks = map(Block, paragraphs(pages))
+    version = make_version(snapshot.url, "pdf", blocks, watch, limits, title=normalise(title or "") or None)
+    return replace(version, fingerprint=_digest([without_layout(version.text)]))
+
+
+def _read_data_feed(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
+    from watcher.documents.datafeeds.offers import feed_offers
+
+    offers = feed_offers(snapshot, watch, limits)
+    blocks = tuple(
+        Block(f"{offer.label}: {offer.price_text or offer.availability}", "item") for offer in offers
+    )
+    return Version(snapshot.url, "offers", offers_fingerprint(offers), blocks, offers=offers)
+
+
+def _with_offers(version: Version, watch: Watch) -> Version:
+    from watcher.documents.offers.find import find_offers
+
+    offers = find_offers(version, watch)
+    if not offers:
+        advice = "in what `select` matches" if watch.select else "on the page; `select` can point at one"
+        raise PageError(f"no price was found {advice}")
+    return replace(version, offers=offers, fingerprint=offers_fingerprint(offers))
+
+
+def _refuse_selectors(watch: Watch, what: str) -> None:
+    if watch.select:
+        raise PageError(f"the selector {', '.join(watch.select)} matches nothing: the reply is {what}")
+
+
+def _digest(lines: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode(errors="surrogatepass")).hexdigest()

@@ -25,7 +25,9 @@ _HTML_ROOT = re.compile(
     r"html|head|body|meta|title|link|script|style|div|span|p|a|b|br|h[1-6]|table|ul|ol|main|section|article"
     r"|header|nav|form|pre|font|center|iframe|img"
 )
-_JSON_START = re.compile(r'\{\s*(?:"|\})|\[\s*[\[\]{"\dtfn-]')
+_JSON_START = re.compile(
+    r'[\[\s]*\{\s*["}]|\[[\[\s]*(?:\]\s*$|(?:"[^"]*"|-?[\d.]+|true|false|null)\s*(?:,|\]\s*$))'
+)
 _CSV_TYPES = ("csv", "comma-separated-values", "tab-separated-values", "tsv")
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 
+UNAVAILABLE = frozenset({"OutOfStock", "SoldOut", "Discontinued"})
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:
@@ -18,3 +20,38 @@ class Offer:
     location: str | None = None
     source: str | None = None
     licence: str | None = None
+
+    @property
+    def unavailable(self) -> bool:
+        return self.availability in UNAVAILABLE
+
+    @property
+    def label(self) -> str:
+        """What people call it: its name, with the seller and the place where they are known."""
+        where = ", ".join(filter(None, (self.seller, self.location)))
+        name = self.name or self.sku or self.item
+        return f"{name} ({where})" if where else name
+
+    @property
+    def price_text(self) -> str | None:
+        """Such as "29.00 USD"."""
+        if self.price is None:
+            return None
+        return f"{show_amount(self.price)} {self.currency or ''}".rstrip()
+
+    def as_json(self) -> dict[str, str | None]:
+        return {
+            "name": self.name,
+            "price": None if self.price is None else show_amount(self.price),
+            "currency": self.currency,
+            "availability": self.availability,
+            "sku": self.sku,
+            "seller": self.seller,
+            "location": self.location,
+        }
+
+
+def show_amount(amount: Decimal) -> str:
+    """One spelling for each amount: every digit that counts, and at least two decimals."""
+    whole, _, fraction = f"{amount:f}".partition(".")
+    return f"{whole}.{fraction.rstrip('0').ljust(2, '0')}"

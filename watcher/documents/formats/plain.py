@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+import re
 
+from watcher.documents.formats.sizes import check_count
 from watcher.documents.text import normalise
 from watcher.model.content import Block
+from watcher.model.watch import Limits
 
 
-def text_blocks(text: str) -> list[Block]:
-    return [Block(line) for line in map(normalise, text.splitlines()) if line]
+def text_blocks(text: str, limits: Limits) -> list[Block]:
+    check_count(max(text.count("\n"), text.count("\r")), "lines", limits)
+    return [Block(line) for line in map(normalise, re.split("[\r\n]+", text)) if line]
 
 
 def binary_blocks(body: bytes) -> list[Block]:

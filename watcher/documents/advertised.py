@@ -1,0 +1,61 @@
+"""The feeds that a page points to: one download that may replace many pages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from urllib.parse import urljoin, urlsplit
+
+from lxml.etree import _Element as Element
+
+from watcher.documents.offers import markup
+from watcher.documents.text import normalise
+from watcher.model.content import Version
+
+_KINDS = {
+    "application/rss+xml": "RSS feed",
+    "application/atom+xml": "Atom feed",
+    "application/feed+json": "JSON feed",
+    "application/json": "JSON data",
+    "application/xml": "XML data",
+    "text/xml": "XML data",
+    "text/csv": "CSV data",
+}
+
+
+def advertised_feeds(version: Version) -> list[tuple[str, str]]:
+    """The title and address of each alternate feed, and of each download of a schema.org Dataset."""
+    if version.tree is None:
+        return []
+    base = _address(version.url, version.tree.xpath("string(//base/@href)")) or version.url
+    feeds: dict[str, str] = {}
+    for title, href in (*_alternates(version.tree), *_downloads(version.tree)):
+        if address := _address(base, href):
+            feeds.setdefault(address, normalise(title)[:200])
+    return [(title, address) for address, title in feeds.items()]
+
+
+def _alternates(root: Element) -> Iterator[tuple[str, str]]:
+    for link in root.iter("link", "a"):
+        kind = _KINDS.get(link.get("type", "").partition(";")[0].strip().lower())
+        if kind and "alternate" in link.get("rel", "").lower().split():
+            yield link.get("title") or kind, link.get("href", "")
+
+
+def _downloads(root: Element) -> Iterator[tuple[str, str]]:
+    for node, _ in markup.walk(markup.nodes(root)):
+        if markup.types(node) & {"dataset", "datafeed"}:
+            for download in markup.values(node, "distribution"):
+                if isinstance(download, dict) and (
+                    href := markup.text(download, "contenturl", "downloadurl")
+                ):
+                    name = markup.text(download, "name") or markup.text(node, "name") or "Data set"
+                    kind = markup.text(download, "encodingformat")
+                    yield f"{name} ({kind})" if kind else name, href
+
+
+def _address(base: str, href: str) -> str | None:
+    try:
+        address = urljoin(base, normalise(href))
+        return address if href.strip() and urlsplit(address).scheme in ("http", "https") else None
+    except ValueError:
+        return None

@@ -1,0 +1,117 @@
+"""Join printed lines into paragraphs, so that where lines and pages break makes no difference."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from watcher.documents.text import normalise
+
+_EDGE_LINES = 3
+_PAGE_NUMBER = "\0"
+_UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # scripts that break lines anywhere
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_PAGE_WORD = r"(?:page|p\.|seite|pagina|página|pág\.|strona|strana|sida|side|sayfa|sivu|стр\.|страница|第)"
+_OF_TOTAL = r"(?:\s*(?:/|of|von|sur|de|di|van|av|af|z|из)\s*\d+)"
+_NUMBERING = re.compile(rf"[-–—|·(\[\s]*(?:{_PAGE_WORD}\s*)?\0{_OF_TOTAL}?[-–—|·)\]页頁\s]*", re.IGNORECASE)
+_NAMED_NUMBER = re.compile(rf"\b{_PAGE_WORD}\s*\0", re.IGNORECASE)
+_BULLET = re.compile(r"[•◦▪■●‣\uf0b7]")
+_ENDS_IN_FIGURE = re.compile(r"\d\s?(?:[%€$£]|[A-Z]{3})?$")
+_LAYOUT = re.compile(rf"(?<=[^\W\d])[-‐]\s?(?=[^\W\d])|(?<=[-‐–—/{_UNSPACED}])\s|\s(?=[{_UNSPACED}])")
+_JOINS_TIGHTLY = re.compile(rf"(?:\S[-‐–—/]|[{_UNSPACED}])$")
+
+
+def paragraphs(pages: list[list[str]]) -> list[str]:
+    clean = [[line for raw in page if (line := normalise(raw.translate(_LIGATURES)))] for page in pages]
+    heads, lines, feet = _take_running_lines(clean)
+    return [*heads, *_join(lines), *feet]
+
+
+def without_layout(text: str) -> str:
+    """What is left when the hyphens and spaces that a line break may bring are gone."""
+    return _LAYOUT.sub("", " ".join(text.split()))
+
+
+def _take_running_lines(pages: list[list[str]]) -> tuple[list[str], list[str], list[str]]:
+    """Running headers and footers are kept once, since they can change too; page numbers go."""
+    # Numbering may start after a cover.
+    masked = max((_edges(pages, shift) for shift in (0, 1, 2)), key=_count_repeats)
+    counts = Counter(text for edges in masked for text in set(edges.values()))
+    least = max(2, 0.4 * len(pages))
+    heads: dict[str, None] = {}
+    feet: dict[str, None] = {}
+    body = []
+    for page, edges in zip(pages, masked, strict=True):
+        running = {n for n, text in edges.items() if counts[text] >= least or _is_numbering(text)}
+        # They stand outside the body, so a line that has body text on both sides is body text.
+        rest = [n for n in range(len(page)) if n not in running] or [0]
+        for n, line in enumerate(page):
+            if n not in running or rest[0] < n < rest[-1]:
+                body.append(line)
+            elif (text := _without_numbering(edges[n])) and text not in heads and text not in feet:
+                (heads if n < rest[0] else feet)[text] = None
+    return list(heads), body, list(feet)
+
+
+def _edges(pages: list[list[str]], shift: int) -> list[dict[int, str]]:
+    """The first and last lines of each page by position, with that page's own number masked."""
+    found = []
+    for number, page in enumerate(pages, 1 - shift):
+        own = re.compile(rf"(?<![\w.,/]){number}(?![\w%]|[.,]\d)")
+        outer = [n for n in range(len(page)) if min(n, len(page) - 1 - n) < _EDGE_LINES]
+        found.append({n: _mask(page[n], own) for n in outer})
+    plain = Counter(line for page in pages for line in set(page))
+    for page, edges in zip(pages, found, strict=True):
+        edges.update({n: page[n] for n in edges if plain[page[n]] > 1})  # "Edition 2" on page 2
+    return found
+
+
+def _mask(line: str, own_number: re.Pattern[str]) -> str:
+    return re.sub(rf"\0{_OF_TOTAL}", _PAGE_NUMBER, own_number.sub(_PAGE_NUMBER, line, count=1))
+
+
+def _count_repeats(masked: list[dict[int, str]]) -> int:
+    counts = Counter(text for edges in masked for text in edges.values() if _PAGE_NUMBER in text)
+    return sum(count for count in counts.values() if count > 1)
+
+
+def _is_numbering(text: str) -> bool:
+    return bool(_NUMBERING.fullmatch(text) or (_NAMED_NUMBER.search(text) and text.endswith(_PAGE_NUMBER)))
+
+
+def _without_numbering(text: str) -> str:
+    return _NUMBERING.sub(" ", text).strip()
+
+
+def _join(lines: list[str]) -> Iterator[str]:
+    if not lines:
+        return
+    full_width = sorted(map(len, lines))[len(lines) * 9 // 10]
+    compounds = set(re.findall(r"\b\w+-\w+", "\n".join(lines).lower()))
+    pieces: list[str] = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if not following or _ends_paragraph(line, following, full_width):
+            yield "".join([*pieces, line])
+            pieces = []
+        elif _is_split_word(line, following, compounds):
+            pieces.append(line[:-1])
+        else:
+            pieces.append(line if _JOINS_TIGHTLY.search(line[-2:]) else f"{line} ")
+
+
+def _ends_paragraph(line: str, following: str, full_width: int) -> bool:
+    if _BULLET.match(following):
+        return True
+    if following[0].islower() or line.endswith((",", "-", "‐")):
+        return False
+    is_table_row = _ENDS_IN_FIGURE.search(line) and _ENDS_IN_FIGURE.search(following)
+    had_room = len(line) + len(following.split()[0][:20]) < 0.7 * full_width
+    return bool(is_table_row or had_room)
+
+
+def _is_split_word(line: str, following: str, compounds: set[str]) -> bool:
+    start, end = re.search(r"[^\W\d]+[-‐]$", line[-40:]), re.match(r"\w+", following)
+    if not start or not end or not following[0].islower():
+        return False
+    return f"{start[0][:-1]}-{end[0]}".lower() not in compounds

@@ -1,0 +1,173 @@
+"""XML: attributes count, entities are never expanded, and nothing is fetched."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from watcher.documents.formats.records import ID_NAMES, Text, data_blocks, key_value
+from watcher.documents.formats.sizes import check_count, too_deep
+from watcher.errors import PageError
+from watcher.model.content import Block
+from watcher.model.watch import Limits, Watch
+
+PARSER_OPTIONS: dict[str, Any] = {
+    "encoding": "utf-8",  # the text is decoded already, whatever it declares
+    "resolve_entities": False,
+    "load_dtd": False,
+    "no_network": True,
+    "huge_tree": True,  # or else the parser's own nesting limit, 256, comes before ours
+    "remove_comments": True,
+    "remove_pis": True,
+}
+
+
+def xml_blocks(text: str, watch: Watch, limits: Limits) -> list[Block]:
+    root = parse_xml(text, limits)
+    exclude(root, watch.exclude)
+    parts = _selected(root, watch) if watch.select else [("", _grouped([root], watch.key)), *_entities(root)]
+    return [block for name, value in parts for block in data_blocks(value, watch.key, name)]
+
+
+def parse_xml(text: str, limits: Limits) -> Element:
+    """The tree, with namespaces taken off its names so that selectors need no prefixes."""
+    check_count(text.count("<") - text.count("</") + text.count('="'), "elements and attributes", limits)
+    try:
+        root = etree.fromstring(text.lstrip().encode(), etree.XMLParser(**PARSER_OPTIONS))
+    except etree.XMLSyntaxError as error:
+        raise syntax_error(error, limits) from None
+    depth = 0
+    for event, _ in etree.iterwalk(root, events=("start", "end")):
+        depth += 1 if event == "start" else -1
+        if depth > limits.max_nesting:
+            raise too_deep(limits)
+    return root
+
+
+def syntax_error(error: etree.XMLSyntaxError, limits: Limits) -> PageError:
+    message = " ".join(str(error.msg).split())[:200]
+    if "depth" in message and "ntity" not in message:
+        return too_deep(limits)
+    return PageError(f"the XML is truncated or malformed: {message}")
+
+
+def drop_namespaces(root: Element) -> None:
+    for element in root.iter(etree.Element):
+        if str(element.tag).startswith("{"):
+            element.tag = local_name(element.tag)
+
+
+def local_name(name: object) -> str:
+    return str(name).rpartition("}")[2]
+
+
+def exclude(root: Element, selectors: Sequence[str]) -> None:
+    for match in [match for selector in selectors for match in _find(root, selector)]:
+        parent = match.getparent() if hasattr(match, "getparent") else None
+        if parent is None:
+            continue
+        if isinstance(match, Element):
+            match.tag = "watcher-excluded"
+        elif match.is_attribute:
+            parent.attrib.pop(match.attrname, None)
+        elif match.is_text:
+            parent.text = None
+    etree.strip_elements(root, "watcher-excluded", with_tail=False)
+
+
+def _find(root: Element, selector: str) -> list[Any]:
+    """Match with the document's own prefixes; failing that, as if it had no namespaces."""
+    import cssselect
+
+    if selector.startswith("$"):
+        raise PageError(f"the reply is XML, so {selector!r} must be XPath or CSS, not JSONPath")
+    prefixes = {name: uri for e in root.iter(etree.Element) for name, uri in e.nsmap.items() if name}
+    try:
+        is_xpath = selector.startswith(("/", "("))
+        xpath = selector if is_xpath else cssselect.GenericTranslator().css_to_xpath(selector)
+        found = root.xpath(xpath, namespaces=prefixes)
+        if found == []:
+            found = _without_namespaces(root, xpath, prefixes)
+    except (cssselect.SelectorError, etree.XPathError) as error:
+        raise PageError(f"the selector {selector} cannot be applied: {error}") from None
+    return found if isinstance(found, list) else [str(found)]
+
+
+def _without_namespaces(root: Element, xpath: str, prefixes: dict[str, str]) -> Any:
+    tags = [(element, element.tag) for element in root.iter(etree.Element) if element.prefix is None]
+    for element, tag in tags:
+        if str(tag).startswith("{"):
+            element.tag = local_name(tag)
+    return root.xpath(xpath, namespaces=prefixes)
+
+
+def _selected(root: Element, watch: Watch) -> list[tuple[str, Any]]:
+    parts: list[tuple[str, Any]] = []
+    for selector in watch.select:
+        matches = _find(root, selector)
+        name = selector if len(watch.select) > 1 else ""
+        if elements := [match for match in matches if isinstance(match, Element)]:
+            parts.append((name, _grouped(elements, watch.key)))
+        if texts := [Text(match) for match in matches if isinstance(match, str)]:
+            parts.append((selector, texts[0] if len(texts) == 1 else texts))
+    if not parts:
+        raise PageError(f"the selector {', '.join(watch.select)} matches nothing")
+    return parts
+
+
+def _grouped(elements: Sequence[Element], key: Sequence[str]) -> dict[str, Any]:
+    """Elements as nested data. Children are converted before their parents, without recursion."""
+    values: dict[Element, Any] = {}
+    for top in elements:
+        if top not in values:
+            for element in reversed(list(top.iter(etree.Element))):
+                values[element] = _value(element, values, key)
+    return _by_name(elements, values, key)
+
+
+def _value(element: Element, values: dict[Element, Any], key: Sequence[str]) -> Any:
+    fields: dict[str, Any] = {}
+    for name, value in element.attrib.items():
+        short = f"@{local_name(name)}"
+        fields[f"@{name!s}" if short in fields else short] = Text(value)
+    children = list(element.iterchildren(etree.Element))
+    fields |= _by_name(children, values, key)
+    # In mixed content a child keeps its place by name, since its text is a field of its own.
+    pieces = [element.text or ""]
+    for child in element:
+        pieces += [f"<{_name(child)}>" if child in values else child.text or "", child.tail or ""]
+    only_children = len(children) == len(element) and not "".join(pieces[::2]).strip()
+    text = Text("" if only_children else "".join(pieces))
+    if not fields:
+        return text
+    return fields | {"#text": text} if text else fields
+
+
+def _by_name(elements: Sequence[Element], values: dict[Element, Any], key: Sequence[str]) -> dict[str, Any]:
+    groups: defaultdict[str, list[Any]] = defaultdict(list)
+    for element in elements:
+        groups[_name(element)].append(values[element])
+    # A lone record stays in a list, so that it reads the same when a second one joins it.
+    return {
+        name: group if len(group) > 1 or _is_record(group[0], key) else group[0]
+        for name, group in groups.items()
+    }
+
+
+def _is_record(value: Any, key: Sequence[str]) -> bool:
+    return isinstance(value, dict) and any(key_value(value, name) for name in (*key, *ID_NAMES, "@name"))
+
+
+def _name(element: Element) -> str:
+    return local_name(element.tag)
+
+
+def _entities(root: Element) -> Iterator[tuple[str, Any]]:
+    """References stay as written, so a change to what they stand for has to show here."""
+    if (dtd := root.getroottree().docinfo.internalDTD) is not None:
+        for entity in dtd.iterentities():
+            yield f"&{entity.name};", Text(entity.content or entity.system_url or "")

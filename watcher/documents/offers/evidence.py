@@ -1,0 +1,254 @@
+"""Weigh the evidence that an amount on a page is the price of the thing that the page sells."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import islice, pairwise
+
+from lxml.etree import _Element as Element
+
+from watcher.documents.offers import cues
+from watcher.documents.offers.amounts import readings
+from watcher.documents.offers.landmarks import Landmarks
+from watcher.documents.offers.money import Money
+from watcher.documents.offers.surface import Surface
+
+# What each sign adds to a candidate's score.
+WEIGHTS = {
+    # its own element, and the words next to it
+    "named price": 2.0,
+    "named present": 1.0,
+    "named former": -3.0,
+    "named regular": -0.5,
+    "named extra": -2.5,
+    "struck": -7.0,
+    "labelled present": 1.0,
+    "labelled former": -4.0,
+    "labelled extra": -5.0,
+    "labelled saving": -5.0,
+    "labelled threshold": -3.0,
+    "instalment": -3.0,
+    "without tax": -1.0,
+    "per unit": -3.0,
+    "signed": -3.0,
+    "in brackets": -1.0,
+    "in a sentence": -2.0,
+    "no currency": -1.0,
+    "dearer of two": -1.5,
+    # its place on the page
+    "hidden": -1.5,
+    "among others": -3.0,
+    "under a heading for others": -2.0,
+    "in the page's frame": -2.5,
+    "in a product box": 0.7,
+    "in a link": -2.0,
+    "in a card": -3.0,
+    "first after the headline": 1.0,
+    "by a buy button": 1.0,
+    # what the rest of the page says
+    "repeated": 0.7,
+    "in the description": 1.5,
+}
+# An amount with any of these is something else than the price, wherever it stands.
+DISQUALIFYING = frozenset({"struck", "labelled former", "labelled extra", "labelled saving"})
+_LABEL_REACH = 40
+_SMALL_BOX = 90  # characters
+
+
+@dataclass(slots=True)
+class Candidate:
+    money: Money
+    element: Element
+    values: set[Decimal]  # two where a figure such as 1.299 has two readings
+    signs: set[str] = field(default_factory=set)
+    nearness: float = 0.0
+
+    @property
+    def score(self) -> float:
+        return self.nearness + sum(WEIGHTS[sign] for sign in self.signs)
+
+
+def candidates(surface: Surface, amounts: Sequence[Money]) -> list[Candidate]:
+    """Each amount with the signs that need no knowledge of the page as a whole."""
+    found = []
+    for n, money in enumerate(amounts):
+        if values := {value * money.factor for value in readings(money.figure)}:
+            candidate = Candidate(money, surface.element_at(money.at), values)
+            start = amounts[n - 1].end if n else 0
+            end = amounts[n + 1].start if n + 1 < len(amounts) else len(surface.text)
+            candidate.signs = _name_signs(surface, candidate) | _word_signs(surface, candidate, start, end)
+            found.append(candidate)
+    for one, other in pairwise(found):
+        _mark_dearer(one, other)
+    return found
+
+
+def place_on_page(found: Sequence[Candidate], page: Landmarks, description: str) -> None:
+    """Add the signs that come from where each candidate stands."""
+    for candidate in found:
+        candidate.signs |= _place_signs(page, candidate)
+        candidate.nearness = _nearness(page, candidate)
+    plausible = [c for c in found if sum(WEIGHTS[sign] for sign in c.signs) >= 0]
+    if first := next((c for c in plausible if c.money.at >= page.start), None):
+        first.signs.add("first after the headline")
+    counts = Counter(max(candidate.values) for candidate in plausible)
+    figures = set(re.findall(r"\d[\d.,]*\d", description))
+    for candidate in found:
+        if counts[max(candidate.values)] > 1:
+            candidate.signs.add("repeated")
+        if candidate.money.figure in figures and len(candidate.money.figure) > 2:
+            candidate.signs.add("in the description")
+
+
+def _own_box(surface: Surface, candidate: Candidate) -> list[Element]:
+    """The element and those of its ancestors that hold little else, and no other amount."""
+    box: list[Element] = []
+    for element in islice((candidate.element, *candidate.element.iterancestors()), 8):
+        if surface.length(element) > _SMALL_BOX:
+            break
+        if box and any(other.figure != candidate.money.figure for other in surface.money_in(element)):
+            break
+        box.append(element)
+    return box
+
+
+def _name_signs(surface: Surface, candidate: Candidate) -> set[str]:
+    box = _own_box(surface, candidate)
+    own = {cue for element in box for cue in surface.cues(element)}
+    signs = {f"named {cue}" for cue in own & {"present", "former", "regular", "extra"}}
+    nearby = [e for e in islice((candidate.element, *candidate.element.iterancestors()), 4)]
+    if "price" in own or any("price" in surface.cues(e) and surface.length(e) < 200 for e in nearby):
+        signs.add("named price")
+    if "struck" in own or any(element.tag in ("s", "del", "strike") for element in nearby):
+        signs.add("struck")
+    if not candidate.money.marked:
+        signs.add("no currency")
+    return signs
+
+
+def _word_signs(surface: Surface, candidate: Candidate, free_from: int, free_to: int) -> set[str]:
+    money, text = candidate.money, surface.text
+    line_start = max(text.rfind("\n", max(0, money.start - 300), money.start), money.start - 300, 0)
+    line_end = text.find("\n", money.end, money.end + 300)
+    line_end = money.end + 300 if line_end < 0 else line_end
+    start = line_start
+    if not re.search(r"\w", text[start : money.start]) and (box := _own_box(surface, candidate)):
+        # A label may stand on the line above, in the same small box.
+        start = max(surface.spans[box[-1]][0], text.rfind("\n", 0, line_start))
+    before = surface.between(max(start, free_from, money.start - _LABEL_REACH), money.start).lower()
+    after = surface.between(money.end, min(line_end, free_to, money.end + _LABEL_REACH)).lower()
+    signs = _label_signs(before) | _tail_signs(after, is_last=free_to > line_end)
+    if len(re.findall(r"[^\W\d]{2,}", text[line_start:line_end])) > 12:
+        signs.add("in a sentence")
+    if re.search(r"(?<![\w\s])[-−+]$|^[-−+]$|\+ $", before) and free_from < line_start:
+        signs.add("signed")
+    return signs
+
+
+def _label_signs(before: str) -> set[str]:
+    """Of the words before an amount, those nearest to it count."""
+    before = re.split(r"[!|•]|[a-z]{5}\. |%\)? ?(?:off)?", before)[-1]
+    kinds = {"former": cues.FORMER, "extra": cues.EXTRA, "saving": cues.SAVING, "threshold": cues.THRESHOLD}
+    signs = {f"labelled {kind}" for kind, words in kinds.items() if words.search(before)}
+    if re.search(
+        r"\b(?:now|jetzt|ahora|ora|nu|maintenant|por|only|nur)\W*$|(?:our|sale|your|discount\w*) price\W*$",
+        before,
+    ):
+        signs = set()
+    if not signs and cues.PRESENT.search(before):
+        signs.add("labelled present")
+    if cues.INSTALMENT.search(before):
+        signs.add("instalment")
+    if cues.NET.search(before):
+        signs.add("without tax")
+    return signs | ({"in brackets"} if before.endswith("(") else set())
+
+
+def _tail_signs(after: str, *, is_last: bool) -> set[str]:
+    """Only the very next word speaks of the amount: "$20 Free shipping" is a price, "$5 shipping" is not."""
+    signs = set()
+    if cues.PER_UNIT.match(after):
+        signs.add("per unit")
+    if cues.INSTALMENT.match(re.sub(r"^(?:/|per |a |pro |par |al |por |в |im )\s?", "", after)):
+        signs.add("instalment")
+    if cues.NET.match(after.lstrip("( ")):
+        signs.add("without tax")
+    word = re.sub(r"^(?:de|di|for|in) ", "", after)
+    if is_last and not re.search(r"\d|free|grat|kostenlos|incl|offert|calculated", word):
+        signs |= {"labelled extra"} if cues.EXTRA.match(word) else set()
+        signs |= {"labelled saving"} if cues.SAVING.match(word) else set()
+    return signs
+
+
+def _mark_dearer(one: Candidate, other: Candidate) -> None:
+    """Of two prices side by side, the dearer is usually the former one, struck out by a style sheet."""
+    cheaper, dearer = sorted((one, other), key=lambda candidate: max(candidate.values))
+    is_price = all(WEIGHTS[sign] > -1 for sign in cheaper.signs - {"no currency"})
+    is_reduction = max(cheaper.values) < max(dearer.values) <= 5 * max(cheaper.values)
+    is_alike = one.money.currency == other.money.currency
+    if other.money.start - one.money.end < 20 and is_price and is_reduction and is_alike:
+        dearer.signs.add("dearer of two")
+
+
+def _place_signs(page: Landmarks, candidate: Candidate) -> set[str]:
+    zone = page.zone(candidate.element)
+    names = {
+        "hidden": "hidden",
+        "others": "among others",
+        "titled others": "under a heading for others",
+        "chrome": "in the page's frame",
+        "product": "in a product box",
+    }
+    signs = {sign for cue, sign in names.items() if cue in zone}
+    branch = list(islice(page.branch(candidate.element), 10))
+    if any(element.tag == "a" and _leads_away(element) for element in branch):
+        signs.add("in a link")
+    if any(_is_card(page.surface, element) for element in branch):
+        signs.add("in a card")
+    if any(-100 < button - candidate.money.end < 400 for button in page.buy_buttons[:50]):
+        signs.add("by a buy button")
+    return signs
+
+
+def _leads_away(link: Element) -> bool:
+    return not link.get("href", "#").startswith(("#", "javascript:"))
+
+
+def _is_card(surface: Surface, element: Element) -> bool:
+    """Whether it shows another product: a linked picture, or a link and a twin beside it."""
+    if surface.length(element) > 500:
+        return False
+    links = [link for link in islice(element.iter("a"), 10) if _leads_away(link)]
+    targets = Counter(link.get("href") for link in links)
+    for link in links:
+        has_picture = next(link.iter("img", "picture"), None) is not None
+        if has_picture and (targets[link.get("href")] > 1 or surface.length(link) > 10):
+            return True
+    twins = (twin for twin in (element.getprevious(), element.getnext()) if twin is not None)
+    return bool(links) and any(
+        shape(twin) == shape(element)
+        and element.tag != "tr"
+        and surface.money_in(twin)
+        and twin.find(".//a") is not None
+        for twin in twins
+        if element.get("class") or element.tag == "li"
+    )
+
+
+def shape(element: Element) -> tuple[object, str]:
+    """What the items of one list have in common."""
+    return element.tag, re.sub(r"\d+", "", next(iter(element.get("class", "").split()), ""))
+
+
+def _nearness(page: Landmarks, candidate: Candidate) -> float:
+    """3 at the headline, and less with each doubling of the text between them."""
+    at = candidate.money.at
+    if page.headline is None:
+        return 1 - math.log2(1 + at / 2000)
+    distance = max(0, at - page.end) if at >= page.start else 3 * (page.start - at)
+    return 3 - math.log2(1 + distance / 150)

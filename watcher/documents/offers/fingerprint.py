@@ -1,0 +1,16 @@
+"""One digest for a set of offers."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+
+from watcher.model.offers import Offer
+
+
+def offers_fingerprint(offers: Iterable[Offer]) -> str:
+    """Neither the offers' order nor the spelling of a price changes it."""
+    digest = hashlib.sha256()
+    for offer in sorted(offers, key=lambda offer: offer.item):
+        digest.update(repr((offer.item, offer.label, offer.price_text, offer.availability)).encode())
+    return digest.hexdigest()
