@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,8 @@ from watcher.model.events import Edit, Notice
 
 Result = Literal["new", "unchanged", "minor", "changed", "failed", "blocked", "deferred"]
 Role = Literal["seed", "page", "list", "sitemap", "feed"]  # a list is a later page of a paginated one
+HEAD_START = 1e6  # more than any priority that a crawl strategy gives
+CLOCK_SLACK = 3600.0  # clocks that differ by more have jumped
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ class Page:
 
     # What revisits learn from.
     changed_at: float | None = None
-    changes: int = 0  # checks that found a change
+    changes: float = 0.0  # checks that found a change
     quiet_seconds: float = 0.0  # the length of the waits that ended in no change
     changed_seconds: float = 0.0  # and of those that ended in one
     succeeded_at: float | None = None
@@ -99,5 +102,47 @@ class Outcome:
 
     page: Page  # its new state, with the result
     version: Version | None = None  # a version to store, with the fetch's snapshot
-    edits: tuple[Edit, ...] = ()  # against the last version, those that do not count included
+    edits: tuple[Edit, ...] = ()  # those that do not count included
     notices: tuple[Notice, ...] = ()
+    since: int | None = None  # the version that the notices' edits start from
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """A page's place in the frontier."""
+
+    page_id: int  # 0 for an errand that fetches without storing
+    revision: int  # the ticket is void once the page has another
+    host: str
+    priority: float = 0.0
+    errand: int | None = None
+    impatient: bool = False  # someone waits for it, so a host's long rest defers it
+    confirming: bool = False  # the last fetch had lost most of the content
+
+    @classmethod
+    def for_page(
+        cls, page_id: int, revision: int, host: str, priority: float, role: Role, result: Result | None
+    ) -> Ticket:
+        """Deferred pages go first, then seeds, then the rest by their priority."""
+        lead = 2 * HEAD_START if result == "deferred" else HEAD_START if role == "seed" else 0
+        return cls(page_id, revision, sys.intern(host), priority + lead)
+
+    @property
+    def key(self) -> int:
+        """The frontier holds one ticket for each key."""
+        return self.page_id or -(self.errand or 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    name: str
+    blocked: bool = False
+    paused_at: float = 0.0
+    ready_at: float = 0.0
+    strikes: int = 0  # requests for a rest, in a row
+
+    def wait(self, now: float) -> float:
+        """Seconds until the next request. A pause that begins in the future means the clock was set back."""
+        if now < self.paused_at - CLOCK_SLACK:
+            return 0.0
+        return max(0.0, self.ready_at - now)

@@ -1,0 +1,98 @@
+"""Opening and comparing stored versions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
+
+from watcher.config.settings import Settings
+from watcher.documents.read import read
+from watcher.errors import PageError, UsageError
+from watcher.model.content import Version
+from watcher.model.events import Edit
+from watcher.model.pages import Page
+from watcher.model.watch import Watch
+from watcher.policy.schedule import seconds
+from watcher.store import versions
+from watcher.store.versions import IMPORTED, VersionInfo
+
+
+def all_versions(connection: Connection, page: Page) -> list[VersionInfo]:
+    if found := versions.list_versions(connection, page.id):
+        return found
+    why = f"Its last check: {page.reason}" if page.reason else "`watcher check` fetches the first."
+    raise UsageError(f"{page.url} has no version yet. {why}")
+
+
+def pick(history: Sequence[VersionInfo], text: str, now: float) -> VersionInfo:
+    """The version with this number, or the one in force at this date, time, or age ("7d")."""
+    if re.fullmatch(r"v?\d{1,7}", text):
+        for info in history:
+            if info.number == int(text.lstrip("v")):
+                return info
+        numbers = [info.number for info in history]
+        raise UsageError(f"There is no version {text}; this page has {min(numbers)} to {max(numbers)}.")
+    moment = _moment(text, now)
+    if earlier := [info for info in history if info.time <= moment]:
+        return earlier[-1]
+    first = datetime.fromtimestamp(history[0].time).astimezone()
+    raise UsageError(f"No version is as old as {text}; the first is of {first:%Y-%m-%d %H:%M}.")
+
+
+def last_change(history: Sequence[VersionInfo]) -> VersionInfo:
+    """The newest version that was a change, or else the newest."""
+    return next((info for info in reversed(history) if info.result == "changed"), history[-1])
+
+
+def before(history: Sequence[VersionInfo], info: VersionInfo) -> VersionInfo:
+    if position := history.index(info):
+        return history[position - 1]
+    raise UsageError(f"Version {info.number} is this page's first, so there is nothing to compare it with.")
+
+
+def open_version(
+    connection: Connection, watch: Watch, page: Page, info: VersionInfo, settings: Settings
+) -> Version:
+    """Read a stored version under today's rules, or whole where those rules do not fit it."""
+    snapshot = versions.get_snapshot(connection, page.id, info.number)
+    if snapshot is None:
+        raise UsageError(f"Version {info.number} of {page.url} is no longer stored.")
+    if info.result == IMPORTED:  # another monitor's rendering, to which its own rules were applied
+        return read(snapshot, Watch(watch.url), settings.limits)
+    try:
+        return read(snapshot, watch, settings.limits)
+    except PageError:
+        return read(snapshot, Watch(watch.url, encoding=watch.encoding), settings.limits)
+
+
+def edits_between(
+    connection: Connection, watch: Watch, page: Page, old: VersionInfo, new: VersionInfo, settings: Settings
+) -> tuple[Edit, ...]:
+    """Every edit, judged under today's rules."""
+    earlier, later = (open_version(connection, watch, page, info, settings) for info in (old, new))
+    if earlier.offers and later.offers:
+        from watcher.changes.prices import compare_offers
+
+        return compare_offers(earlier.offers, later.offers, watch)[0]
+    from watcher.changes.compare import compare
+
+    return compare(earlier, later, watch, model_path=settings.model)
+
+
+def _moment(text: str, now: float) -> float:
+    try:
+        moment = datetime.fromisoformat(text)
+        whole_day = len(text) <= len("2027-01-05")
+        return (moment + timedelta(days=whole_day)).timestamp()
+    except (ValueError, OverflowError):
+        pass
+    try:
+        return now - seconds(text.removesuffix("ago"))
+    except UsageError:
+        raise UsageError(
+            f"{text!r} is no version. Give its number, a date (2027-01-05), "
+            "a time (2027-01-05T09:00) or an age (7d)."
+        ) from None

@@ -1,0 +1,39 @@
+"""What watcher would keep of a page, and what it would leave out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from watcher.changes.impostors import impostor
+from watcher.config.settings import Settings
+from watcher.documents.advertised import advertised_feeds
+from watcher.documents.html.read import left_out
+from watcher.documents.read import read
+from watcher.errors import PageError
+from watcher.model.content import Block, Version
+from watcher.model.pages import Fetch
+from watcher.model.watch import Watch
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    version: Version
+    blocks: list[tuple[Block, str | None]]  # each with the reason why an edit there would not alert
+    left_out: list[tuple[str, str]]  # text that the rules drop, and the rule
+    feeds: list[tuple[str, str]]  # title and address of those that the page advertises
+
+
+def preview(watch: Watch, fetch: Fetch, settings: Settings) -> Preview:
+    """Raises a PageError where a check would fail."""
+    if fetch.snapshot is None:
+        raise PageError(fetch.reason or "there was no page")
+    version = read(fetch.snapshot, watch, settings.limits)
+    if watch.kind != "price" and (reason := impostor(version, None, watch)):
+        raise PageError(reason)
+    dropped = left_out(fetch.snapshot, watch, settings.limits) if version.format == "html" else []
+    blocks = list(zip(version.blocks, _quiet_reasons(version, watch, settings), strict=True))
+    return Preview(version, blocks, dropped, advertised_feeds(version))
+
+
+def _quiet_reasons(version: Version, watch: Watch, settings: Settings) -> list[str | None]:
+    return [None] * len(version.blocks)

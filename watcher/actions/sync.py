@@ -1,0 +1,184 @@
+"""Brings the database's watches up to date from the configuration and the lists."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection
+from xxhash import xxh3_128_hexdigest
+
+from watcher.actions.watches import change_options
+from watcher.actions.workspace import Workspace
+from watcher.errors import UsageError
+from watcher.policy.urls import canonical
+from watcher.store import watches as store
+from watcher.store.files import FileRole, WatchFile, all_files, replace_files
+from watcher.store.watches import StoredWatch
+
+if TYPE_CHECKING:
+    from watcher.config.lists import WatchList
+
+Options = Mapping[str, Any]
+Claims = list[tuple[str, Options]]  # the files that have a watch, each with its entry
+
+
+def sync(workspace: Workspace, named: Sequence[Path] = (), forgotten: Sequence[Path] = ()) -> list[str]:
+    """Apply the files if any has changed, and return what is wrong in them.
+
+    `named` lists are remembered from now on, and `forgotten` ones no longer.
+    """
+    with workspace.database.read() as connection:
+        known = all_files(connection)
+    roles = _roles(workspace, known, named)
+    for path in forgotten:
+        roles.pop(str(path), None)
+    files = [WatchFile(path, role, _digest(Path(path))) for path, role in roles.items()]
+    # Another worker's configuration is not ours to drop.
+    dropped = [path for path, file in known.items() if path not in roles and file.role != "config"]
+    if dropped or any(
+        file.path not in known or file != replace(known[file.path], problems=()) for file in files
+    ):
+        from watcher.config.lists import WatchList
+
+        entries: dict[str, WatchList] = {}
+        files = [_read(file, entries, must_open=Path(file.path) in named) for file in files]
+        others = [file for file in known.values() if file.path not in roles and file.path not in dropped]
+        with workspace.database.write() as connection:
+            _apply(workspace, connection, entries | {path: WatchList([], []) for path in dropped}, set(roles))
+            replace_files(connection, files + others)
+        known = {file.path: file for file in files}
+    return [problem for path in roles for problem in known[path].problems]
+
+
+def forget_list(workspace: Workspace, path: Path) -> int:
+    """Stop following a list that a command named. Returns how many watches that paused."""
+    with workspace.database.read() as connection:
+        known, before = all_files(connection).get(str(path)), store.count_watches(connection).get("left", 0)
+    if known is None:
+        raise UsageError(f"{path} is not a list that watcher follows.")
+    if known.role != "named":
+        raise UsageError(f"{path} is named by the configuration. Change that instead.")
+    sync(workspace, forgotten=[path])
+    with workspace.database.read() as connection:
+        return store.count_watches(connection).get("left", 0) - before
+
+
+def _roles(
+    workspace: Workspace, known: Mapping[str, WatchFile], named: Sequence[Path]
+) -> dict[str, FileRole]:
+    """The files to read. Where two have the same watch, the earlier one's options win."""
+    roles: dict[str, FileRole] = {str(workspace.config): "config"} if workspace.config else {}
+    roles |= {str(path): "listed" for path in workspace.settings.lists}
+    for path, file in sorted(known.items()):
+        if file.role == "named" or (file.role == "listed" and not workspace.config):
+            roles.setdefault(path, file.role)
+    for list_path in named:
+        roles.setdefault(str(list_path), "named")
+    return roles
+
+
+def _digest(path: Path) -> str | None:
+    try:
+        return xxh3_128_hexdigest(path.read_bytes())
+    except OSError:
+        return None
+
+
+def _read(file: WatchFile, entries: dict[str, WatchList], *, must_open: bool) -> WatchFile:
+    """Put a file's watches into `entries`. An unreadable list stays out, so its watches go on."""
+    from watcher.config.file import read_watches
+    from watcher.config.lists import WatchList, read_list
+
+    if file.role == "config":
+        entries[file.path] = WatchList(read_watches(Path(file.path)), [])
+        return file
+    try:
+        found = read_list(Path(file.path))
+    except UsageError as error:
+        if must_open:
+            raise
+        return replace(file, problems=(f"{error} Its watches go on as they were.",))
+    entries[file.path] = found
+    return replace(file, problems=tuple(found.problems))
+
+
+def _apply(
+    workspace: Workspace, connection: Connection, entries: Mapping[str, WatchList], in_use: set[str]
+) -> None:
+    at_address: dict[str, list[StoredWatch]] = defaultdict(list)
+    for stored in store.all_watches(connection):
+        at_address[stored.address].append(stored)
+    claims: dict[int, Claims] = defaultdict(list)
+    for path, in_file in entries.items():
+        grouped: dict[str, list[Options]] = defaultdict(list)
+        for options in in_file.watches:
+            grouped[canonical(options["url"])].append(options)
+        new: list[tuple[str, Options]] = []
+        for address, group in grouped.items():
+            for options, match in _pair(group, at_address[address], path):
+                if match:
+                    claims[match.id].append((path, options))
+                else:
+                    new.append((address, options))
+        ids = store.add_watches(connection, [options for _, options in new], path, time.time())
+        for id, (address, options) in zip(ids, new, strict=True):
+            at_address[address].append(StoredWatch(id, address, options, {}, path, "active", False))
+            claims[id].append((path, options))
+    for group_of_watches in at_address.values():
+        for stored in group_of_watches:
+            if stored.id in claims:
+                out_of_reach = stored.origin in in_use and stored.origin not in entries
+                _update(workspace, connection, stored, claims[stored.id], out_of_reach)
+            elif _has_left(stored, entries):
+                store.set_state(connection, stored.id, "left")
+
+
+def _has_left(stored: StoredWatch, entries: Mapping[str, WatchList]) -> bool:
+    """A row with a typing error, or a file that looks cut off, is no reason to pause a watch."""
+    in_file = entries.get(stored.origin or "")
+    if in_file is None or stored.state not in ("active", "paused"):
+        return False
+    return not in_file.may_still_hold(stored.options["url"])
+
+
+def _pair(
+    group: Sequence[Options], candidates: Sequence[StoredWatch], path: str
+) -> Iterable[tuple[Options, StoredWatch | None]]:
+    """Match one file's entries for a URL with the watches of that URL: by name, then by likeness."""
+    free = list(candidates)
+    names = {stored.options.get("name") for stored in free}
+    for options in sorted(group, key=lambda options: options.get("name") not in names):
+        name = options.get("name")
+
+        def fit(stored: StoredWatch, options: Options = options) -> tuple[bool, bool, int]:
+            alike = sum(stored.options.get(key) == value for key, value in options.items())
+            return stored.options.get("name") == options.get("name"), stored.origin == path, alike
+
+        possible = [s for s in free if s.origin == path or not name or s.options.get("name") in (None, name)]
+        match = max(possible, key=fit, default=None)
+        if match:
+            free.remove(match)
+        yield options, match
+
+
+def _update(
+    workspace: Workspace, connection: Connection, stored: StoredWatch, claims: Claims, out_of_reach: bool
+) -> None:
+    paths = [path for path, _ in claims]
+    dormant = stored.state in ("left", "removed")
+    keeps_own_options = out_of_reach or (stored.origin is None and not dormant)
+    options = dict(stored.options) if keeps_own_options else {}
+    for _, claimed in reversed(claims):
+        options |= claimed
+    for key, rules in stored.additions.items():
+        options[key] = list(dict.fromkeys([*options.get(key, ()), *rules]))
+    if not keeps_own_options and stored.origin not in paths:
+        store.set_origin(connection, stored.id, paths[0])
+    if dormant:
+        store.set_state(connection, stored.id, "active")
+    change_options(connection, stored, options, workspace.settings)

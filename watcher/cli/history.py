@@ -1,0 +1,141 @@
+"""`history`, `show` and `diff`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from watcher.cli.options import AsJson, WatchName, workspace
+from watcher.cli.output import console, counted, local_time, say, say_json, state, styled, table
+from watcher.model.events import iso_time
+
+app = typer.Typer()
+_WHICH = "A version's number, a date, a time, or an age such as 7d."
+
+
+@app.command()
+def history(
+    watch: Annotated[
+        str | None, typer.Argument(metavar="[WATCH]", help="Without it, the latest events of all watches.")
+    ] = None,
+    events: Annotated[bool, typer.Option("--events", help="The watch's events, not its versions.")] = False,
+    limit: Annotated[int, typer.Option(min=1, help="The most events to list.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """List a page's versions, or the latest events."""
+    from watcher.actions.watches import find_page
+    from watcher.store.events import recent_events
+    from watcher.store.versions import list_versions
+
+    with workspace() as opened, opened.database.read() as connection:
+        page = find_page(connection, watch)[1] if watch else None
+        if page and not events:
+            versions = list_versions(connection, page.id)
+            lines = [
+                {"version": v.number, "url": page.url, **asdict(v), "time": iso_time(v.time)}
+                for v in versions
+            ]
+            headers = ["Version", "Time", "Result", "What changed"]
+            rows = [
+                [styled(str(v.number)), styled(local_time(v.time)), state(v.result), styled(v.summary)]
+                for v in versions
+            ]
+        else:
+            told = recent_events(connection, limit, page.watch_id if page else None)[::-1]
+            lines = [event.as_json() for event in told]
+            headers = ["Time", "Event", "Watch", "What happened"]
+            rows = [[*map(styled, (local_time(e.time), e.type, e.watch, e.summary))] for e in told]
+    if as_json:
+        for line in lines:
+            say_json(line)
+    elif rows:
+        table(headers, rows)
+    else:
+        say("Nothing yet.")
+
+
+@app.command()
+def show(
+    watch: WatchName,
+    version: Annotated[str | None, typer.Argument(help=f"{_WHICH} Default: the newest.")] = None,
+    raw: Annotated[bool, typer.Option("--raw", help="The bytes as they were fetched.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print a stored version."""
+    from watcher.actions.history import all_versions, open_version, pick
+    from watcher.actions.watches import find_page
+    from watcher.store.versions import get_snapshot
+
+    with workspace() as opened, opened.database.read() as connection:
+        stored, page = find_page(connection, watch)
+        versions = all_versions(connection, page)
+        info = pick(versions, version, time.time()) if version else versions[-1]
+        if raw and (snapshot := get_snapshot(connection, page.id, info.number)):
+            _write_raw(snapshot.body)
+            return
+        read = open_version(connection, stored.watch, page, info, opened.settings)
+    if as_json:
+        described = {
+            "url": page.url,
+            "version": info.number,
+            "time": iso_time(info.time),
+            "title": read.title,
+        }
+        say_json(described | {"text": read.text, "offers": [offer.as_json() for offer in read.offers]})
+    else:
+        from watcher.cli.blocks import print_version
+
+        print_version(read)
+
+
+@app.command()
+def diff(
+    watch: WatchName,
+    old: Annotated[
+        str | None, typer.Argument(metavar="[FROM]", help=f"{_WHICH} Default: the last change.")
+    ] = None,
+    new: Annotated[str | None, typer.Argument(metavar="[TO]", help="The same. Default: the newest.")] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also the edits that do not count, and why.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what changed between two versions or dates."""
+    from watcher.actions import history as past
+    from watcher.actions.watches import find_page
+    from watcher.cli.edits import print_edits
+
+    with workspace() as opened, opened.database.read() as connection:
+        stored, page = find_page(connection, watch)
+        versions, now = past.all_versions(connection, page), time.time()
+        if old:
+            first, last = (
+                past.pick(versions, old, now),
+                past.pick(versions, new, now) if new else versions[-1],
+            )
+        else:
+            last = versions[-1] if everything else past.last_change(versions)
+            first = past.before(versions, last)
+        edits = past.edits_between(connection, stored.watch, page, first, last, opened.settings)
+    shown = [edit for edit in edits if everything or not edit.ignored]
+    if as_json:
+        for edit in shown:
+            say_json(edit.as_json())
+        return
+    say(f"Version {first.number} ({local_time(first.time)}) → {last.number} ({local_time(last.time)})")
+    print_edits(shown, console())
+    if len(shown) < len(edits):
+        say(f"{counted(len(edits) - len(shown), 'edit')} did not count; --all shows why.")
+    elif not edits:
+        say("No difference.")
+
+
+def _write_raw(body: bytes) -> None:
+    if sys.stdout.isatty():
+        say(body.decode(errors="replace").replace("\r\n", "\n"))
+    else:
+        sys.stdout.buffer.write(body)

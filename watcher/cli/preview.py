@@ -1,0 +1,82 @@
+"""`preview`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from watcher.cli import watch_flags as flag
+from watcher.cli.options import AsJson, workspace
+from watcher.cli.output import console, say, say_json, styled
+from watcher.errors import PageError, UsageError
+
+if TYPE_CHECKING:
+    from watcher.actions.preview import Preview
+    from watcher.actions.workspace import Workspace
+
+app = typer.Typer()
+
+
+@app.command()
+def preview(
+    target: Annotated[str, typer.Argument(metavar="URL|WATCH", help="A watch's own rules apply too.")],
+    kind: flag.Kind = None,
+    select: flag.Select = None,
+    exclude: flag.Exclude = None,
+    ignore: flag.Ignore = None,
+    encoding: flag.Encoding = None,
+    others: flag.Others = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what would be watched on a page, and what not."""
+    from watcher.actions.preview import preview as look
+    from watcher.config.options import validate
+    from watcher.crawl import fetch_pages
+    from watcher.model.watch import Watch
+
+    flags = flag.given(others, kind=kind, select=select, exclude=exclude, ignore=ignore, encoding=encoding)
+    with workspace() as opened:
+        known = _options_of(opened, target)
+        restricted = {"public_only": True} if known.pop("public_only", False) else {}
+        options = validate(known | flags, target) | restricted
+        (fetch,) = fetch_pages(opened, [options])
+        try:
+            seen = look(Watch.from_options(options), fetch, opened.settings)
+        except PageError as error:
+            raise PageError(f"{options['url']} gives no usable page: {error}") from error
+    (_print_json if as_json else _print_text)(seen)
+
+
+def _options_of(opened: Workspace, target: str) -> dict[str, Any]:
+    from watcher.actions.watches import find_page
+
+    with opened.database.read() as connection:
+        try:
+            stored, page = find_page(connection, target)
+        except UsageError:
+            return {"url": target}
+    return {**stored.options, "url": page.request_url}
+
+
+def _print_json(seen: Preview) -> None:
+    for offer in seen.version.offers:
+        say_json({"offer": offer.as_json()})
+    for block, reason in seen.blocks:
+        say_json({"text": block.text, "section": " › ".join(block.section), "kept": True, "ignored": reason})
+    for text, rule in seen.left_out:
+        say_json({"text": text, "section": None, "kept": False, "ignored": rule})
+    for title, url in seen.feeds:
+        say_json({"feed": url, "title": title})
+
+
+def _print_text(seen: Preview) -> None:
+    from watcher.cli.blocks import print_version
+
+    print_version(seen.version, [reason for _, reason in seen.blocks])
+    if seen.left_out:
+        console().print(styled("\nLeft out by your rules", "bold"))
+    for text, rule in seen.left_out:
+        console().print(styled(text, "dim") + styled(f"  ({rule})", "yellow"), soft_wrap=True)
+    for title, url in seen.feeds:
+        say(f"\nThis page advertises a feed, which may be the better thing to watch: {title} {url}")

@@ -1,0 +1,35 @@
+"""The flags that set a watch's options, shared by `add`, `edit` and `preview`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import typer
+
+from watcher.errors import UsageError
+
+Name = Annotated[str | None, typer.Option("--name", help="What to call it.")]
+Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag; may be repeated.")]
+Kind = Annotated[str | None, typer.Option("--kind", help="page, site or price.")]
+Every = Annotated[str | None, typer.Option("--every", help='An interval such as 6h, "auto", or a cron line.')]
+Select = Annotated[
+    list[str] | None, typer.Option("--select", help="Watch only this: CSS, XPath or JSONPath.")
+]
+Exclude = Annotated[list[str] | None, typer.Option("--exclude", help="Leave this selector out.")]
+Ignore = Annotated[list[str] | None, typer.Option("--ignore", help="A regular expression that never counts.")]
+Encoding = Annotated[str | None, typer.Option("--encoding", help="Override what the server says.")]
+Others = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any other option of a watch.")
+]
+
+
+def given(others: list[str] | None, **flags: str | list[str] | None) -> dict[str, Any]:
+    """The options that flags name, not yet validated. A repeated key makes a list."""
+    repeated: dict[str, list[str]] = {}
+    for pair in others or ():
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise UsageError(f"--set takes KEY=VALUE, such as min_change=5%, not {pair!r}.")
+        repeated.setdefault(key.strip().replace("-", "_"), []).append(value)
+    options = {key: values if len(values) > 1 else values[0] for key, values in repeated.items()}
+    return options | {key: value for key, value in flags.items() if value}

@@ -1,0 +1,152 @@
+"""`add`, `edit`, `pause`, `resume` and `remove`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from watcher.cli import watch_flags as flag
+from watcher.cli.options import WatchName, workspace
+from watcher.cli.output import counted, say, warn
+from watcher.errors import UsageError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from watcher.store.watches import StoredWatch
+
+app = typer.Typer()
+WatchNames = Annotated[list[str], typer.Argument(metavar="WATCH...", help="Names, URLs or numbers.")]
+
+
+@app.command()
+def add(
+    targets: Annotated[list[str], typer.Argument(metavar="URL|FILE...", help="Addresses, or lists of them.")],
+    name: flag.Name = None,
+    tags: flag.Tags = None,
+    kind: flag.Kind = None,
+    every: flag.Every = None,
+    select: flag.Select = None,
+    exclude: flag.Exclude = None,
+    ignore: flag.Ignore = None,
+    encoding: flag.Encoding = None,
+    others: flag.Others = None,
+) -> None:
+    """Watch pages, or follow a list of them."""
+    from watcher.actions import watches
+    from watcher.actions.checking import list_path
+    from watcher.actions.sync import sync
+    from watcher.config.options import validate
+
+    options = flag.given(
+        others,
+        name=name,
+        tags=tags,
+        kind=kind,
+        every=every,
+        select=select,
+        exclude=exclude,
+        ignore=ignore,
+        encoding=encoding,
+    )
+    lists = [path for target in targets if (path := list_path(target))]
+    if lists and options:
+        raise UsageError("A list's options belong in its columns, not in flags.")
+    if name and len(targets) > 1:
+        raise UsageError("--name fits one address only.")
+    entries = [validate(options | {"url": target}, target) for target in targets if not list_path(target)]
+    with workspace() as opened:
+        for problem in sync(opened, lists) if lists else ():
+            warn(problem)
+        for path in lists:
+            say(f"Following {path}: it is read again at every check.")
+        with opened.database.write() as connection:
+            added = [watches.add(connection, entry, opened.settings) for entry in entries]
+    for stored, is_new in added:
+        advice = " `watcher edit` changes it; with --name it is watched a second time." if options else ""
+        say(f"Added {stored.watch.label}" if is_new else f"{stored.watch.label} is watched already.{advice}")
+
+
+@app.command()
+def edit(
+    watch: WatchName,
+    url: Annotated[str | None, typer.Option("--url", help="Its new address; the history stays.")] = None,
+    name: flag.Name = None,
+    tags: flag.Tags = None,
+    kind: flag.Kind = None,
+    every: flag.Every = None,
+    select: flag.Select = None,
+    exclude: flag.Exclude = None,
+    ignore: flag.Ignore = None,
+    encoding: flag.Encoding = None,
+    others: flag.Others = None,
+    unset: Annotated[list[str] | None, typer.Option("--unset", metavar="KEY", help="Drop an option.")] = None,
+) -> None:
+    """Change a watch's options."""
+    from watcher.actions import watches
+
+    changes = flag.given(
+        others,
+        url=url,
+        name=name,
+        tags=tags,
+        kind=kind,
+        every=every,
+        select=select,
+        exclude=exclude,
+        ignore=ignore,
+        encoding=encoding,
+    )
+    if not changes and not unset:
+        raise UsageError("Name something to change, such as --every 6h or --unset select.")
+    with workspace() as opened, opened.database.write() as connection:
+        stored = watches.find_watch(connection, watch)
+        watches.edit(connection, stored, changes, unset or (), opened.settings)
+    say(f"Changed {stored.watch.label}")
+
+
+@app.command()
+def pause(names: WatchNames) -> None:
+    """Stop checking watches for now."""
+    from watcher.actions import watches
+
+    _for_each(names, watches.pause, "Paused {}")
+
+
+@app.command()
+def resume(names: WatchNames) -> None:
+    """Check paused or removed watches again."""
+    from watcher.actions import watches
+
+    _for_each(names, watches.resume, "Resumed {}")
+
+
+@app.command()
+def remove(
+    names: Annotated[list[str], typer.Argument(metavar="WATCH|FILE...", help="Watches, or lists of them.")],
+) -> None:
+    """Stop watching; the history stays."""
+    from watcher.actions import watches
+    from watcher.actions.checking import list_path
+    from watcher.actions.sync import forget_list
+
+    lists = [path for name in names if (path := list_path(name))]
+    for path in lists:
+        with workspace() as opened:
+            say(f"No longer following {path}; {counted(forget_list(opened, path), 'watch')} paused.")
+    if others := [name for name in names if not list_path(name)]:
+        _for_each(others, watches.remove, "Removed {}; its history is kept.")
+
+
+def _for_each(names: list[str], act: Callable[[Connection, StoredWatch], None], message: str) -> None:
+    """All of them or none."""
+    from watcher.actions.watches import find_watch
+
+    with workspace() as opened, opened.database.write() as connection:
+        found = [find_watch(connection, name) for name in names]
+        for stored in found:
+            act(connection, stored)
+    for stored in found:
+        say(message.format(stored.watch.label))

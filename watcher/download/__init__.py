@@ -1,0 +1,1 @@
+"""The parts of polite fetching that the downloader middleware puts together."""

@@ -1,0 +1,58 @@
+"""Puts a download's exception into words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from OpenSSL import SSL
+from scrapy import exceptions
+from twisted.python.failure import Failure
+
+from watcher.config.settings import Settings
+from watcher.download.hop import Refusal, Stopping
+from watcher.errors import WatcherError
+from watcher.model.pages import Fetch
+
+
+def fetch_for(error: BaseException, settings: Settings) -> Fetch | None:
+    """The result of a visit that ended in this exception. None where the page is not to blame."""
+    if isinstance(error, Refusal):
+        return error.fetch
+    if isinstance(error, Stopping | WatcherError):
+        return None
+    return Fetch(refusal="failed", reason=_reason(error, settings))
+
+
+def _reason(error: BaseException, settings: Settings) -> str:
+    if isinstance(error, exceptions.DownloadTimeoutError):
+        return f"no whole reply within {settings.timeout:g} s (timeout)"
+    # Scrapy raises both only for size: as received, and as decompressed.
+    if isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
+        return f"the body is larger than {settings.limits.max_body_mb:g} MB (max_body_mb)"
+    if isinstance(error, exceptions.DownloadConnectionRefusedError):
+        return "the connection was refused"
+    if isinstance(error, exceptions.ResponseDataLossError):
+        return "the reply was cut off"
+    causes = list(_causes(error))
+    for cause in causes:
+        if isinstance(cause, SSL.Error) or type(cause).__module__.startswith("service_identity"):
+            return _tls_reason(cause)
+    return f"the connection failed: {str(causes[-1]).strip().rstrip('.') or type(causes[-1]).__name__}"[:300]
+
+
+def _tls_reason(error: BaseException) -> str:
+    if not isinstance(error, SSL.Error):
+        return "the TLS certificate is for another host"
+    details = error.args[0] if error.args and isinstance(error.args[0], list) else []
+    said = "; ".join(str(entry[-1]) for entry in details) or "the handshake broke off"
+    advice = " (a private CA can be named in ca_file)" if "certificate" in said else ""
+    return f"TLS failed: {said}{advice}"
+
+
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    """Twisted keeps causes in `reasons`, and Scrapy wraps that again."""
+    yield error
+    wrapped = [reason.value for reason in getattr(error, "reasons", ()) if isinstance(reason, Failure)]
+    for cause in wrapped or [error.__cause__]:
+        if cause is not None:
+            yield from _causes(cause)

@@ -1,0 +1,51 @@
+"""Scrapy's HTTP handler, with watcher's trust in certificates."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+
+from OpenSSL import SSL
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.crawler import Crawler
+from twisted.internet._sslverify import ClientTLSOptions, IOpenSSLTrustRoot
+from twisted.internet.ssl import CertificateOptions
+from twisted.web.iweb import IPolicyForHTTPS
+from zope.interface import implementer
+
+from watcher.actions.run import run_of
+from watcher.errors import UsageError
+
+
+@implementer(IPolicyForHTTPS, IOpenSSLTrustRoot)
+class _Trust:
+    """The system's authorities, Mozilla's (not every system has any for OpenSSL), and the operator's."""
+
+    def __init__(self, ca_file: Path | None) -> None:
+        self._ca_file = ca_file
+
+    @cached_property
+    def _options(self) -> CertificateOptions:
+        # One context for all hosts: loading the authorities costs more than a whole check.
+        return CertificateOptions(trustRoot=self, fixBrokenPeers=True)
+
+    def creatorForNetloc(self, hostname: bytes, port: int) -> ClientTLSOptions:
+        self._options.getContext()  # so that a bad ca_file is raised here, not inside the handshake
+        return ClientTLSOptions(self._options.clientConnectionForTLS, hostname.decode("ascii"))
+
+    def _addCACertsToContext(self, context: SSL.Context) -> None:
+        import certifi
+
+        context.set_default_verify_paths()
+        context.load_verify_locations(certifi.where())
+        if self._ca_file:
+            try:
+                context.load_verify_locations(self._ca_file)
+            except SSL.Error as error:
+                raise UsageError(f"ca_file: {self._ca_file} holds no PEM certificate.") from error
+
+
+class Handler(HTTP11DownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._contextFactory = _Trust(run_of(crawler).workspace.settings.ca_file)

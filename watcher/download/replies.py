@@ -1,0 +1,77 @@
+"""What a reply says: where it redirects, or what it brought."""
+
+from __future__ import annotations
+
+import zlib
+from http import HTTPStatus
+
+from scrapy.http import Response
+from w3lib.html import get_meta_refresh
+
+from watcher.download.hop import Hop
+from watcher.model.content import Snapshot
+from watcher.model.pages import Fetch
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_PAGES = (200, 203)
+# A larger or slower page that refreshes has something of its own to say.
+_STUB_BYTES, _STUB_SECONDS = 2048, 5
+
+
+def header(response: Response, name: str) -> str | None:
+    value = response.headers.get(name)
+    return value.decode("latin-1").replace("\0", "") if value else None
+
+
+def redirect_target(response: Response) -> str | None:
+    """As the server wrote it."""
+    if response.status in _REDIRECTS and (location := response.headers.get("Location")):
+        # Bytes that are not ASCII go back as they came, whatever their encoding.
+        return "".join(chr(byte) if byte < 128 else f"%{byte:02X}" for byte in location)
+    return None
+
+
+def refresh_target(response: Response) -> str | None:
+    """Where a page that is nothing but a `<meta>` refresh leads."""
+    body = response.body
+    if response.headers.get("Content-Encoding") == b"gzip" and len(body) <= _STUB_BYTES:
+        # Scrapy decompresses later; servers compress even stubs.
+        try:
+            body = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(body, _STUB_BYTES + 1)
+        except zlib.error:
+            return None
+    if response.status != 200 or len(body) > _STUB_BYTES or b"refresh" not in body.lower():
+        return None
+    try:
+        seconds, url = get_meta_refresh(body.decode("utf-8", "replace"), response.url)
+    except ValueError:
+        return None
+    return url if seconds is not None and seconds <= _STUB_SECONDS and url != response.url else None
+
+
+def fetch_of(response: Response, hop: Hop) -> Fetch:
+    status = response.status
+    not_modified = status == HTTPStatus.NOT_MODIFIED and hop.conditional
+    if not not_modified and (reason := _fault(response)):
+        return Fetch(status, refusal="failed", reason=reason, private=hop.private, sitemaps=hop.sitemaps)
+    return Fetch(
+        status,
+        snapshot=None
+        if not_modified
+        else Snapshot(response.url, response.body, header(response, "Content-Type")),
+        not_modified=not_modified,
+        etag=header(response, "ETag"),
+        last_modified=header(response, "Last-Modified"),
+        private=hop.private,
+        sitemaps=hop.sitemaps,
+        robots_tag=b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1") or None,
+    )
+
+
+def _fault(response: Response) -> str | None:
+    if response.status == HTTPStatus.NOT_MODIFIED:
+        return "HTTP 304, though watcher had not asked whether the page was modified"
+    if response.status not in _PAGES:
+        known = {status.value: status.phrase for status in HTTPStatus}
+        return f"HTTP {response.status} {known.get(response.status, '')}".strip()
+    return None

@@ -1,0 +1,121 @@
+"""The frontier of a single process."""
+
+from __future__ import annotations
+
+import heapq
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from watcher.frontier.protocol import BUSY_WAIT
+from watcher.model.pages import Ticket
+
+
+@dataclass(slots=True)
+class _Host:
+    tickets: dict[int, Ticket] = field(default_factory=dict)
+    order: list[tuple[bool, float, int, int]] = field(default_factory=list)  # a heap; may name gone tickets
+    leased: bool = False
+    in_turn: bool = False
+    ready_at: float = 0.0
+    listed_at: float | None = None  # its live entry among the waiting hosts
+
+    def best(self) -> Ticket:
+        while self.order[0][-1] not in self.tickets:
+            heapq.heappop(self.order)
+        return self.tickets[self.order[0][-1]]
+
+
+class LocalFrontier:
+    """Pauses run on the monotonic clock, so that setting the time neither shortens nor stretches them."""
+
+    def __init__(self, patience: float) -> None:
+        self._patience = patience
+        self._hosts: dict[str, _Host] = {}
+        self._waiting: list[tuple[float, str]] = []  # a heap of hosts by when they give a ticket
+        self._arrivals = count()
+        self._size = 0
+
+    def push(self, tickets: Iterable[Ticket]) -> None:
+        touched = set()
+        for ticket in tickets:
+            host = self._host(ticket.host)
+            queued = host.tickets.get(ticket.key)
+            merged = ticket if queued is None else _merge(queued, ticket)
+            host.tickets[ticket.key] = merged
+            self._size += queued is None
+            if queued is None or (merged.impatient, merged.priority) != (queued.impatient, queued.priority):
+                place = (not merged.impatient, -merged.priority, next(self._arrivals), merged.key)
+                heapq.heappush(host.order, place)
+                touched.add(ticket.host)
+        for name in sorted(touched):
+            self._list(name)
+
+    def pop(self) -> Ticket | None:
+        if self.wait() != 0:
+            return None
+        host = self._hosts[heapq.heappop(self._waiting)[1]]
+        host.leased, host.listed_at = True, None
+        self._size -= 1
+        ticket = host.tickets.pop(host.best().key)
+        heapq.heappop(host.order)
+        return ticket
+
+    def done(self, ticket: Ticket) -> None:
+        self._host(ticket.host).leased = False
+        self._list(ticket.host)
+
+    def wait(self) -> float | None:
+        while self._waiting:
+            moment, name = self._waiting[0]
+            if self._hosts[name].listed_at == moment:
+                return max(0.0, moment - time.monotonic())
+            heapq.heappop(self._waiting)
+        return None
+
+    def __len__(self) -> int:
+        return self._size
+
+    def take_turn(self, host: str) -> float:
+        state = self._host(host)
+        if state.in_turn:
+            return BUSY_WAIT
+        wait = max(0.0, state.ready_at - time.monotonic())
+        state.in_turn = not wait
+        return wait
+
+    def end_turn(self, host: str, pause: float) -> None:
+        state = self._host(host)
+        state.in_turn, state.ready_at = False, time.monotonic() + pause
+        self._list(host)
+
+    def now(self) -> float:
+        return time.time()
+
+    def _host(self, name: str) -> _Host:
+        if name not in self._hosts:
+            self._hosts[name] = _Host()
+        return self._hosts[name]
+
+    def _list(self, name: str) -> None:
+        host = self._hosts[name]
+        if host.leased or not host.tickets:
+            host.listed_at = None
+            return
+        now = time.monotonic()
+        too_long = host.ready_at - now > self._patience and host.best().impatient
+        moment = now if too_long else host.ready_at
+        if moment != host.listed_at:
+            host.listed_at = moment
+            heapq.heappush(self._waiting, (moment, name))
+
+
+def _merge(queued: Ticket, pushed: Ticket) -> Ticket:
+    if queued == pushed:
+        return queued
+    return replace(
+        max(queued, pushed, key=lambda ticket: (ticket.revision, ticket.confirming)),
+        priority=max(queued.priority, pushed.priority),
+        impatient=queued.impatient or pushed.impatient,
+    )

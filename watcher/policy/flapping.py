@@ -1,0 +1,30 @@
+"""A page that goes back and forth between two texts is told of once, then left until it settles."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from watcher.model.pages import Flips
+
+WINDOW = 6  # checks
+FLIPS_TO_DAMP = 3
+CHECKS_TO_SETTLE = 3
+
+
+def after_check(flips: Flips) -> Flips:
+    """Count one more successful check."""
+    ages = tuple(age + 1 for age in flips.ages if age + 1 < WINDOW)
+    return replace(flips, ages=ages) if ages else Flips()
+
+
+def after_change(flips: Flips, left_version: int, back: bool) -> Flips:
+    """The page left a text: for the one before it (`back`), or for another."""
+    if not back:
+        return Flips(left_version, (0,))
+    ages = (*flips.ages, 0)
+    return Flips(left_version, ages, flips.damped or len(ages) >= FLIPS_TO_DAMP)
+
+
+def has_settled(flips: Flips) -> bool:
+    # The check that flipped is the first of the equal ones.
+    return flips.damped and min(flips.ages) >= CHECKS_TO_SETTLE - 1

@@ -1,0 +1,119 @@
+"""Errands: pages to check, or an address to fetch, for a command that waits in another process."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from watcher.model.content import Snapshot
+from watcher.model.pages import Fetch, Ticket
+from watcher.model.watch import Watch
+from watcher.policy.urls import host_of
+from watcher.store.database import upsert
+from watcher.store.pages import tickets
+from watcher.store.schema import errand_pages, errands, pages
+
+Line = dict[str, Any]
+
+_ABANDONED_SECONDS = 86400
+_ANSWERED = [
+    field.name for field in fields(Fetch) if field.name not in ("snapshot", "screenshot", "sitemaps")
+]
+_OPEN = errand_pages.c.line.is_(None)
+_ALL = select(errands.c.id, errands.c.options).where(errands.c.answer.is_(None))
+_WAITING = (
+    select(errands.c.id, errands.c.notify)
+    .join(errand_pages)
+    .where(errand_pages.c.page_id == bindparam("page"), _OPEN, errands.c.created_at <= bindparam("started"))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    id: int
+    notify: bool
+
+
+def add_check(connection: Connection, page_ids: Iterable[int], notify: bool, now: float) -> int:
+    errand_id = _add(connection, now, notify=notify)
+    add_pages(connection, errand_id, page_ids)
+    return errand_id
+
+
+def add_fetch(connection: Connection, options: Mapping[str, Any], now: float) -> int:
+    return _add(connection, now, notify=False, options=dict(options))
+
+
+def add_pages(connection: Connection, errand_id: int, page_ids: Iterable[int]) -> None:
+    if rows := [{"errand_id": errand_id, "page_id": page_id} for page_id in page_ids]:
+        connection.execute(upsert(connection, errand_pages).on_conflict_do_nothing(), rows)
+
+
+def remove(connection: Connection, errand_id: int) -> None:
+    connection.execute(delete(errands).where(errands.c.id == errand_id))
+
+
+def open_errands(connection: Connection) -> dict[int, Mapping[str, Any] | None]:
+    """Each errand that is not answered, with the watch to fetch where it is a fetch."""
+    return {row.id: row.options for row in connection.execute(_ALL)}
+
+
+def fetch_ticket(errand_id: int, options: Mapping[str, Any]) -> Ticket:
+    return Ticket(0, 0, host_of(options["url"]), errand=errand_id)
+
+
+def page_tickets(connection: Connection, errand_id: int) -> list[Ticket]:
+    """For the errand's pages that have no result yet."""
+    open_pages = select(errand_pages.c.page_id).where(errand_pages.c.errand_id == errand_id, _OPEN)
+    return tickets(connection, pages.c.id.in_(open_pages))
+
+
+def waiting_for(connection: Connection, page_id: int, started: float) -> list[Waiting]:
+    """The errands that a check answers: one that began before an errand was made is too old for it."""
+    return [Waiting(*row) for row in connection.execute(_WAITING, {"page": page_id, "started": started})]
+
+
+def answer_page(connection: Connection, errand_id: int, page_id: int, line: Line) -> None:
+    mine = (errand_pages.c.errand_id == errand_id) & (errand_pages.c.page_id == page_id)
+    connection.execute(update(errand_pages).where(mine).values(line=line))
+
+
+def page_answers(connection: Connection, errand_id: int, but: Container[int] = ()) -> dict[int, Line]:
+    query = select(errand_pages).where(errand_pages.c.errand_id == errand_id, ~_OPEN)
+    return {row.page_id: row.line for row in connection.execute(query) if row.page_id not in but}
+
+
+def watch_to_fetch(connection: Connection, errand_id: int) -> Watch | None:
+    options = connection.scalar(_ALL.with_only_columns(errands.c.options).where(errands.c.id == errand_id))
+    return Watch.from_options(options) if options else None
+
+
+def answer_fetch(connection: Connection, errand_id: int, fetch: Fetch) -> None:
+    answer = {name: getattr(fetch, name) for name in _ANSWERED}
+    if snapshot := fetch.snapshot:
+        answer["snapshot"] = [snapshot.url, snapshot.content_type]
+    values = {"answer": answer, "body": snapshot.body if snapshot else None}
+    connection.execute(update(errands).where(errands.c.id == errand_id).values(values))
+
+
+def fetch_answer(connection: Connection, errand_id: int) -> Fetch | None:
+    row = connection.execute(
+        select(errands.c.answer, errands.c.body).where(errands.c.id == errand_id)
+    ).first()
+    if row is None or row.answer is None:
+        return None
+    answer = dict(row.answer)
+    if described := answer.get("snapshot"):
+        answer["snapshot"] = Snapshot(described[0], row.body, described[1])
+    return Fetch(**answer)
+
+
+def _add(connection: Connection, now: float, **values: Any) -> int:
+    # A command that was killed leaves its errand behind.
+    connection.execute(delete(errands).where(errands.c.created_at < now - _ABANDONED_SECONDS))
+    return int(
+        connection.scalar(insert(errands).values(created_at=now, **values).returning(errands.c.id)) or 0
+    )

@@ -1,0 +1,1 @@
+"""Schema changes: modules named `mNNNN_topic`, each with `upgrade(op)`, applied once in that order."""

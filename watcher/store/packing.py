@@ -1,0 +1,54 @@
+"""How bodies and edits are compressed."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import fields
+
+from watcher.errors import StoreError
+from watcher.model.events import Edit
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_LARGEST_WINDOW_LOG = 30
+_SHORTEST_BASE = 8  # zstd takes no shorter dictionary
+
+
+def pack(body: bytes, base: bytes = b"") -> bytes:
+    """Compress with zstd, as a delta against `base` when there is one."""
+    option = zstd.CompressionParameter
+    options: dict[int, int] = {option.checksum_flag: 1}
+    if len(base) >= _SHORTEST_BASE:
+        # Without these, matches further back than the default window or hash table are not found.
+        options[option.window_log] = min(max(10, (len(base) + len(body)).bit_length()), _LARGEST_WINDOW_LOG)
+        options[option.enable_long_distance_matching] = 1
+    return zstd.compress(body, options=options, zstd_dict=_prefix(base))
+
+
+def unpack(packed: bytes, base: bytes = b"") -> bytes:
+    options: dict[int, int] = {zstd.DecompressionParameter.window_log_max: _LARGEST_WINDOW_LOG}
+    try:
+        return zstd.decompress(packed, zstd_dict=_prefix(base), options=options)
+    except zstd.ZstdError as error:
+        raise StoreError(
+            f"A stored version is damaged ({error}). Restore the database from a backup."
+        ) from error
+
+
+def pack_edits(edits: Iterable[Edit]) -> bytes:
+    names = [field.name for field in fields(Edit)]
+    rows = [{name: value for name in names if (value := getattr(edit, name)) is not None} for edit in edits]
+    return pack(json.dumps(rows).encode())
+
+
+def unpack_edits(packed: bytes) -> tuple[Edit, ...]:
+    return tuple(Edit(**row) for row in json.loads(unpack(packed)))
+
+
+def _prefix(base: bytes) -> tuple[zstd.ZstdDict, int] | None:
+    return zstd.ZstdDict(base, is_raw=True).as_prefix if len(base) >= _SHORTEST_BASE else None

@@ -1,0 +1,129 @@
+"""Pages: their state, and which of them are due."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, or_, select, update
+
+from watcher.model.pages import CLOCK_SLACK, Flips, Page, Ticket
+from watcher.model.watch import Watch
+from watcher.store.schema import pages, watches
+
+EARLY_SHARE = 0.1  # cron is never exact, so a single run takes pages this close to their interval
+_FIELDS = [field.name for field in fields(Page)]
+_SAVED = [name for name in _FIELDS if name not in ("id", "watch_id", "url", "flips")]
+_NO_FLIPS = Flips()
+
+PAGE_COLUMNS = [pages.c[name] for name in _FIELDS]
+_ACTIVE = (pages.c.watch_id == watches.c.id) & (watches.c.state == "active")
+_LOAD = select(*PAGE_COLUMNS, watches.c.options, watches.c.muted).where(
+    pages.c.id == bindparam("page"), _ACTIVE
+)
+_SAVE = update(pages).where(pages.c.id == bindparam("page"), pages.c.revision == bindparam("read_at"))
+
+
+def page_of(row: Row[Any]) -> Page:
+    """The page in a row that starts with PAGE_COLUMNS."""
+    values = dict(zip(_FIELDS, row, strict=False))
+    flips = values["flips"]
+    values["flips"] = Flips(flips["other"], tuple(flips["ages"]), flips["damped"]) if flips else _NO_FLIPS
+    return Page(**values)
+
+
+def get_page(connection: Connection, page_id: int) -> Page | None:
+    return next(pages_where(connection, pages.c.id == page_id), None)
+
+
+def seed_of(connection: Connection, watch_id: int) -> Page:
+    return next(pages_where(connection, pages.c.watch_id == watch_id, pages.c.role == "seed"))
+
+
+def pages_of(connection: Connection, watch_id: int) -> list[Page]:
+    return list(pages_where(connection, pages.c.watch_id == watch_id))
+
+
+def pages_at(connection: Connection, url: str) -> list[Page]:
+    return list(pages_where(connection, pages.c.url == url))
+
+
+def pages_where(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Page]:
+    return map(page_of, connection.execute(select(*PAGE_COLUMNS).where(*conditions).order_by(pages.c.id)))
+
+
+def load_for_check(connection: Connection, page_id: int) -> tuple[Watch, Page, bool] | None:
+    """A page of an active watch, with that watch and whether it is muted."""
+    row = connection.execute(_LOAD, {"page": page_id}).first()
+    return None if row is None else (Watch.from_options(row.options, row.watch_id), page_of(row), row.muted)
+
+
+def save_page(connection: Connection, page: Page) -> bool:
+    """Write a page's next revision. False, and nothing written, if someone else did so first."""
+    values = {name: getattr(page, name) for name in _SAVED}
+    flips = page.flips
+    packed = {"other": flips.other_version, "ages": flips.ages, "damped": flips.damped}
+    values |= {"flips": None if flips == _NO_FLIPS else packed, "revision": page.revision + 1}
+    return connection.execute(_SAVE, values | {"page": page.id, "read_at": page.revision}).rowcount == 1
+
+
+def set_due_times(connection: Connection, due: Mapping[int, float | None]) -> None:
+    if due:
+        statement = update(pages).where(pages.c.id == bindparam("page"))
+        connection.execute(statement, [{"page": id, "due_at": time} for id, time in due.items()])
+
+
+def forget_shortcuts(connection: Connection, watch_id: int) -> None:
+    """Have each page of a watch fetched and read in full at its next check."""
+    cleared = dict.fromkeys(["etag", "last_modified", "body_digest", "gist"])
+    connection.execute(update(pages).where(pages.c.watch_id == watch_id).values(cleared))
+
+
+def nearly_due(now: float) -> ColumnElement[bool]:
+    """What a single run takes."""
+    early = (pages.c.due_at - func.coalesce(pages.c.checked_at, pages.c.due_at)) * EARLY_SHARE
+    return or_(pages.c.due_at - early <= now, pages.c.result == "deferred", _checked_in_the_future(now))
+
+
+def tickets(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ticket]:
+    """Tickets for the pages of active watches that meet the conditions, the longest unchecked first."""
+    columns = pages.c.id, pages.c.revision, pages.c.host, pages.c.priority, pages.c.role, pages.c.result
+    query = select(*columns).where(_ACTIVE, *conditions)
+    rows = connection.execute(query.order_by(func.coalesce(pages.c.checked_at, 0), pages.c.id))
+    return [Ticket.for_page(*row) for row in rows]
+
+
+def tickets_for_pages(connection: Connection, page_ids: Iterable[int]) -> list[Ticket]:
+    return tickets(connection, pages.c.id.in_(page_ids))
+
+
+def tickets_for_all(connection: Connection) -> list[Ticket]:
+    return tickets(connection, pages.c.due_at.is_not(None))
+
+
+def tickets_nearly_due(connection: Connection, now: float) -> list[Ticket]:
+    return tickets(connection, nearly_due(now))
+
+
+def tickets_due(connection: Connection, now: float, since: float | None = None) -> list[Ticket]:
+    """Pages that are due; with `since`, only those that fell due after it."""
+    if since is None:
+        return tickets(connection, or_(pages.c.due_at <= now, _checked_in_the_future(now)))
+    return tickets(connection, pages.c.due_at.between(since, now))
+
+
+def tickets_for_watches(connection: Connection, watch_ids: Iterable[int], now: float | None) -> list[Ticket]:
+    """Each watch's seed, and its other pages that are due at `now` (all of them for None)."""
+    others = pages.c.due_at.is_not(None) if now is None else nearly_due(now)
+    wanted = or_(pages.c.role == "seed", others)
+    ids = sorted(set(watch_ids))
+    batches = (ids[start : start + 5000] for start in range(0, len(ids), 5000))
+    return [
+        ticket for batch in batches for ticket in tickets(connection, pages.c.watch_id.in_(batch), wanted)
+    ]
+
+
+def _checked_in_the_future(now: float) -> ColumnElement[bool]:
+    # The clock has been set back since, and the due time may be years away.
+    return pages.c.due_at.is_not(None) & (pages.c.checked_at > now + CLOCK_SLACK)

@@ -1,0 +1,220 @@
+"""The core tables. Times are seconds since the epoch."""
+
+from __future__ import annotations
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+
+def owned_by(key: str) -> ForeignKey:
+    return ForeignKey(key, ondelete="CASCADE")
+
+
+# Small facts about the store as a whole.
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# The configuration and the lists that watches come from.
+files = Table(
+    "files",
+    metadata,
+    Column("path", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("digest", Text),
+    Column("problems", JSON, nullable=False),
+)
+
+watches = Table(
+    "watches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("address", Text, nullable=False, index=True),  # the canonical form of its URL
+    Column("name", Text, index=True),
+    Column("options", JSON, nullable=False),
+    Column("additions", JSON, nullable=False),  # rules among the options that its file does not have
+    Column("origin", Text),  # the file that added it
+    Column("state", Text, nullable=False),
+    Column("muted", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    # Redis keys and filter files are named by the id, so none is ever used twice.
+    sqlite_autoincrement=True,
+)
+
+# The columns are the fields of model.pages.Page, and `host`.
+pages = Table(
+    "pages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("watch_id", Integer, owned_by("watches.id"), nullable=False),
+    Column("url", Text, nullable=False),
+    Column("request_url", Text, nullable=False),
+    Column("host", Text, nullable=False),
+    Column("role", Text, nullable=False, default="seed"),
+    Column("depth", Integer, nullable=False, default=0),
+    Column("priority", Double, nullable=False, default=0.0),
+    Column("announce", Boolean, nullable=False, default=False),
+    Column("may_be_private", Boolean, nullable=False),
+    Column("revision", Integer, nullable=False, default=0),
+    Column("due_at", Double, index=True),
+    Column("checked_at", Double),
+    Column("result", Text),
+    Column("http", Integer),
+    Column("reason", Text),
+    Column("failures", Integer, nullable=False, default=0),
+    Column("failing_told", Boolean, nullable=False, default=False),
+    Column("version", Integer),
+    Column("told_version", Integer),
+    Column("final_url", Text),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("body_digest", Text),
+    Column("gist", Text),
+    Column("fingerprint", Text),
+    Column("reading", Text),
+    Column("flips", JSON(none_as_null=True)),
+    Column("changed_at", Double),
+    Column("changes", Double, nullable=False, default=0.0),
+    Column("quiet_seconds", Double, nullable=False, default=0.0),
+    Column("changed_seconds", Double, nullable=False, default=0.0),
+    Column("succeeded_at", Double),
+    UniqueConstraint("watch_id", "url", name="uq_pages_url"),
+    sqlite_autoincrement=True,
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("time", Double, nullable=False, index=True),
+    Column("result", Text, nullable=False),  # new, minor, changed or imported
+    Column("title", Text),
+    Column("summary", Text),
+    Column("fingerprint", Text),
+    Column("edits", LargeBinary, nullable=False),  # compressed JSON, with the edits that did not count
+    UniqueConstraint("page_id", "number", name="uq_versions_number"),
+    sqlite_autoincrement=True,
+)
+
+# Apart from `versions`, so that listing a history reads no bodies.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("version_id", Integer, owned_by("versions.id"), primary_key=True, autoincrement=False),
+    Column("url", Text, nullable=False),
+    Column("content_type", Text),
+    Column("base_id", Integer),  # the version whose body this one is a delta against
+    Column("chain", Integer, nullable=False),  # deltas since the last whole body
+    Column("body", LargeBinary, nullable=False),
+)
+
+# A page's newest bytes, where its rules hid a difference from its last version. A wider rule is
+# then compared with what the page last showed, and does not bring up old changes.
+latest_snapshots = Table(
+    "latest_snapshots",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("url", Text, nullable=False),
+    Column("content_type", Text),
+    Column("body", LargeBinary, nullable=False),  # a delta against the last version
+)
+
+screenshots = Table(
+    "screenshots",
+    metadata,
+    Column("version_id", Integer, owned_by("versions.id"), primary_key=True, autoincrement=False),
+    Column("image", LargeBinary, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("time", Double, nullable=False, index=True),
+    Column("version", Integer),  # the edits lead from version `since` to this one
+    Column("since", Integer),
+    Column("unread", Boolean, nullable=False, default=True),
+    Column("summary", Text, nullable=False),
+    Column("more_edits", Integer, nullable=False),
+    Column("edits", LargeBinary, nullable=False),
+    UniqueConstraint("id", name="uq_events_id"),
+    UniqueConstraint("page_id", "revision", "type", name="uq_events_check"),
+    sqlite_autoincrement=True,
+)
+
+# Events that some channel has yet to get. Channels are looked up when sending, so one whose
+# address was corrected meanwhile still gets them.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("event", Integer, owned_by("events.number"), primary_key=True, autoincrement=False),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("event", Integer, owned_by("outbox.event"), primary_key=True),
+    Column("channel", Text, primary_key=True),  # a digest of its address, which may hold a secret
+)
+
+failing_channels = Table(
+    "failing_channels",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("failures", Integer, nullable=False),
+    Column("retry_at", Double, nullable=False),
+    Column("error", Text, nullable=False),
+)
+
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("blocked", Boolean, nullable=False, default=False),
+    Column("paused_at", Double, nullable=False, default=0.0),
+    Column("ready_at", Double, nullable=False, default=0.0),
+    Column("strikes", Integer, nullable=False, default=0),  # requests for a rest, in a row
+)
+
+# Work that a command hands to the process that is crawling.
+errands = Table(
+    "errands",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("created_at", Double, nullable=False),
+    Column("notify", Boolean, nullable=False),
+    Column("options", JSON(none_as_null=True)),  # a watch to fetch without storing it
+    Column("answer", JSON(none_as_null=True)),
+    Column("body", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+errand_pages = Table(
+    "errand_pages",
+    metadata,
+    Column("errand_id", Integer, owned_by("errands.id"), primary_key=True),
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, index=True),
+    Column("line", JSON(none_as_null=True)),  # the result, once there is one
+)

@@ -1,0 +1,113 @@
+"""Watches, each with its seed page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
+
+from watcher.model.watch import Watch
+from watcher.policy.urls import canonical, host_of, request_url
+from watcher.store.schema import pages, watches
+
+# "left" is paused for having left its file; "removed" is hidden, with its history kept.
+WatchState = Literal["active", "paused", "left", "removed"]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredWatch:
+    id: int
+    address: str
+    options: Mapping[str, Any]
+    additions: Mapping[str, list[str]]  # rules among the options that its file does not have
+    origin: str | None  # the file that added it
+    state: WatchState
+    muted: bool
+
+    @property
+    def watch(self) -> Watch:
+        return Watch.from_options(self.options, self.id)
+
+
+def stored_watch(row: Row[Any]) -> StoredWatch:
+    return StoredWatch(row.id, row.address, row.options, row.additions, row.origin, row.state, row.muted)
+
+
+def all_watches(connection: Connection) -> Iterator[StoredWatch]:
+    return map(stored_watch, connection.execute(select(watches).order_by(watches.c.id)))
+
+
+def get_watch(connection: Connection, watch_id: int) -> StoredWatch | None:
+    return next(iter(_where(connection, watches.c.id == watch_id)), None)
+
+
+def watches_at(connection: Connection, url: str) -> list[StoredWatch]:
+    return _where(connection, watches.c.address == canonical(url))
+
+
+def watches_named(connection: Connection, name: str) -> list[StoredWatch]:
+    return _where(connection, watches.c.name == name)
+
+
+def count_watches(connection: Connection) -> dict[WatchState, int]:
+    query = select(watches.c.state, func.count()).group_by(watches.c.state)
+    return {state: count for state, count in connection.execute(query)}  # noqa: C416 (a result has keys())
+
+
+def add_watches(
+    connection: Connection, entries: Sequence[Mapping[str, Any]], origin: str | None, now: float
+) -> list[int]:
+    """Store watches from their validated options. Their seeds are due at once."""
+    if not entries:
+        return []
+    common = {"origin": origin, "state": "active", "muted": False, "additions": {}, "created_at": now}
+    statement = insert(watches).returning(watches.c.id, sort_by_parameter_order=True)
+    ids = list(connection.scalars(statement, [common | _watch_row(options) for options in entries]))
+    seeds = [
+        {"watch_id": id, "due_at": now} | _seed_row(options) for id, options in zip(ids, entries, strict=True)
+    ]
+    connection.execute(insert(pages), seeds)
+    return ids
+
+
+def set_options(connection: Connection, watch_id: int, options: Mapping[str, Any]) -> None:
+    connection.execute(update(watches).where(watches.c.id == watch_id).values(_watch_row(options)))
+    seed = (pages.c.watch_id == watch_id) & (pages.c.role == "seed")
+    # The new revision voids a check that is under way with the old options.
+    connection.execute(update(pages).where(seed).values(revision=pages.c.revision + 1, **_seed_row(options)))
+
+
+def set_additions(connection: Connection, watch_id: int, additions: Mapping[str, list[str]]) -> None:
+    connection.execute(update(watches).where(watches.c.id == watch_id).values(additions=dict(additions)))
+
+
+def set_state(connection: Connection, watch_id: int, state: WatchState) -> None:
+    connection.execute(update(watches).where(watches.c.id == watch_id).values(state=state))
+
+
+def set_origin(connection: Connection, watch_id: int, origin: str | None) -> None:
+    connection.execute(update(watches).where(watches.c.id == watch_id).values(origin=origin))
+
+
+def set_muted(connection: Connection, watch_id: int, muted: bool) -> None:
+    connection.execute(update(watches).where(watches.c.id == watch_id).values(muted=muted))
+
+
+def _where(connection: Connection, condition: ColumnElement[bool]) -> list[StoredWatch]:
+    return [stored_watch(row) for row in connection.execute(select(watches).where(condition).order_by("id"))]
+
+
+def _watch_row(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {"address": canonical(options["url"]), "name": options.get("name"), "options": dict(options)}
+
+
+def _seed_row(options: Mapping[str, Any]) -> dict[str, Any]:
+    url = options["url"]
+    return {
+        "url": url,
+        "request_url": request_url(url),
+        "host": host_of(url),
+        "may_be_private": not options.get("public_only"),
+    }
