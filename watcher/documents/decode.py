@@ -39,12 +39,23 @@ _SAMPLE = 4096
 
 def decode(body: bytes, content_type: str | None, override: str | None, *, html: bool) -> str:
     """The text of a body. `override` is the watch's `encoding`; only a byte-order mark outranks it."""
-    text = _decode(body, content_type, override, html)
+    text, _ = _decode(body, content_type, override, html)
+    _refuse_binary(text)
+    return text
+
+
+def as_utf8(body: bytes, content_type: str | None, override: str | None) -> bytes:
+    """The same for an HTML parser. Most pages are UTF-8 already, and are spared the way back."""
+    text, is_utf8 = _decode(body, content_type, override, html=True)
+    _refuse_binary(text)
+    return body.removeprefix(codecs.BOM_UTF8) if is_utf8 else text.encode("utf-8", "replace")
+
+
+def _refuse_binary(text: str) -> None:
     sample = text[:_SAMPLE].rstrip("\x00") or text[:_SAMPLE]
     unreadable = len(_CONTROLS.findall(sample))
     if unreadable > max(2, len(sample) * 0.03) or (sample and unreadable == len(sample)):
         raise PageError("the body is binary data, not text")
-    return text
 
 
 def codec_name(label: str) -> str | None:
@@ -62,12 +73,13 @@ def codec_name(label: str) -> str | None:
     return _SUPERSETS.get(name, name)
 
 
-def _decode(body: bytes, content_type: str | None, override: str | None, html: bool) -> str:
+def _decode(body: bytes, content_type: str | None, override: str | None, html: bool) -> tuple[str, bool]:
+    """The text, and whether the body is valid UTF-8."""
     for mark, name in _BYTE_ORDER_MARKS:
         if body.startswith(mark):
             body = body[len(mark) :]
             if name != "utf-8":
-                return body.decode(name, "replace")
+                return body.decode(name, "replace"), False
             override = None  # the rest is still tested: templates put this mark before legacy text
             break
     if body.startswith(_FILE_SIGNATURES):
@@ -75,15 +87,15 @@ def _decode(body: bytes, content_type: str | None, override: str | None, html: b
     if override:
         if not (codec := codec_name(override)):
             raise PageError(f"`encoding` names no known encoding: {override}")
-        return body.decode(codec, "replace")
+        return body.decode(codec, "replace"), False
     if wide := _wide_encoding(body[:_SAMPLE], content_type):
-        return body.decode(wide, "replace")
+        return body.decode(wide, "replace"), False
     if b"\x1b" in body and body.isascii() and (b"\x1b$B" in body or b"\x1b$@" in body):
-        return body.decode("iso2022_jp_ext", "replace")
+        return body.decode("iso2022_jp_ext", "replace"), False
     try:
-        return body.decode("utf-8")
+        return body.decode("utf-8"), True
     except UnicodeDecodeError:
-        return _decode_doubtful(body, _declared(body, content_type, html))
+        return _decode_doubtful(body, _declared(body, content_type, html)), False
 
 
 def _wide_encoding(sample: bytes, content_type: str | None) -> str | None:

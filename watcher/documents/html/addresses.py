@@ -9,8 +9,8 @@ _ENDINGS = (
     "pdf|docx?|xlsx?|xlsm|pptx?|ppsx?|od[tsp]|rtf|csv|tsv|epub|zip|rar|7z|gz|tgz|bz2|xz|zst|tar|"
     "exe|msi|dmg|pkg|deb|rpm|apk|iso"
 )
-_FILE = re.compile(rf"\.(?:{_ENDINGS})(?=$|[?#&;/])", re.IGNORECASE)
-_DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w.]*/?\?", re.IGNORECASE)
+_FILE = re.compile(rf"\.(?i:{_ENDINGS})(?=$|[?#&;]|/[^/]*$)")
+_DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w./]{0,20}\?", re.IGNORECASE)
 _NAMES_FORMAT = re.compile(r"[(\[]\s*(?:PDF|DOCX?|XLSX?|ZIP)\b|\.(?:pdf|docx?|xlsx?|zip)$", re.IGNORECASE)
 _SHARES_PAGE = re.compile(r"share|login|signin|/intent/", re.IGNORECASE)
 _TOKEN_NAME = re.compile(
@@ -32,14 +32,19 @@ class Resolver:
     def __init__(self, url: str, base: str | None) -> None:
         self._base = (base and _join(url, base.strip())) or url
         self._origin = (_join(self._base, "/") or "/")[:-1]
+        self._folder = _join(self._base, "_") or "_"
 
     def resolve(self, href: str) -> str | None:
         """None for what a browser would not fetch, such as `javascript:` and `mailto:`."""
-        if href.isprintable() and "/." not in href:  # most links need no parsing, and pages have hundreds
+        if href.isprintable() and "./" not in href:  # most links need no parsing, and pages have hundreds
             if href.startswith(("https://", "http://")):
                 return href
-            if href[:1] == "/" and href[1:2] != "/":
+            if href[0] == "/" and href[1:2] != "/":
                 return self._origin + href
+            if href.startswith(("javascript:", "mailto:", "tel:")):
+                return None
+            if href[0].isalnum() and ":" not in href:
+                return self._folder[:-1] + href
         return _join(self._base, href)
 
 
@@ -53,12 +58,16 @@ def _join(base: str, href: str) -> str | None:
 
 
 def leads_to_document(href: str, words: str) -> bool:
+    if href[-1] == "/" and "?" not in href and ")" not in words:  # the usual link, told without a search
+        return False
     if file := _FILE.search(href):
         before = href[: file.start()]
         if "?" in before:
             return not _SHARES_PAGE.search(before.partition("?")[0])
         return "#" not in before and not ("//" in before[:8] and before.count("/") == 2)  # a host in .zip
-    return bool(("?" in href and _DOWNLOADER.search(href)) or _NAMES_FORMAT.search(words))
+    if "?" in href and _DOWNLOADER.search(href):
+        return True
+    return ("(" in words or "[" in words or "." in words[-5:]) and bool(_NAMES_FORMAT.search(words[-60:]))
 
 
 def without_tokens(address: str) -> str:

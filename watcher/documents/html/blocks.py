@@ -2,59 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import sys
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from lxml import etree
 from lxml.etree import _Element as Element
 
+from watcher.documents.html import parts
 from watcher.documents.html.addresses import Resolver
-from watcher.documents.html.builder import Builder
+from watcher.documents.html.builder import Builder, Outline
 from watcher.documents.html.hidden import Panels, hides
-from watcher.documents.html.parse import too_deep
-from watcher.model.content import Block, BlockKind
+from watcher.documents.html.parse import PARSER_NESTING, too_deep
+from watcher.documents.html.parts import BOX, CARD, INLINE, INPUT, LINK, MAY_BE_ITEMS, PART_OF_TAG, UNSEEN
+from watcher.model.content import Block
 
-# What an element does to the text. Those from BOX on begin and end a block.
-(INLINE, LINK, UNSEEN, BREAK, INPUT, BOX, CARD, SCOPE, ASIDE, HEADING) = range(10)
-(ITEM, OPTION, CODE, TABLE, ROW, CELL, HEADER_CELL, TERM, DEFINITION) = range(10, 19)
-
-_TAGS = {
-    LINK: "a",
-    UNSEEN: "script style template title iframe noembed noframes rp desc metadata annotation annotation-xml "
-    "meta link img path use",
-    BREAK: "br hr",
-    INPUT: "input",
-    BOX: "html head body main p header hgroup address blockquote center figcaption form ul ol dl dir menu "
-    "thead tbody tfoot select optgroup datalist button textarea noscript video audio canvas object text "
-    "search marquee",
-    CARD: "div figure",
-    SCOPE: "article section details fieldset",
-    ASIDE: "nav aside footer dialog",
-    HEADING: "h1 h2 h3 h4 h5 h6 summary caption legend",
-    ITEM: "li",
-    OPTION: "option",
-    CODE: "pre xmp listing plaintext",
-    TABLE: "table",
-    ROW: "tr",
-    CELL: "td",
-    HEADER_CELL: "th",
-    TERM: "dt",
-    DEFINITION: "dd",
-}
-_PART_OF_TAG: dict[object, int] = {tag: part for part, tags in _TAGS.items() for tag in tags.split()}
-_PART_OF_ROLE = {
-    **dict.fromkeys(("table", "grid"), TABLE),
-    **dict.fromkeys(("cell", "gridcell"), CELL),
-    **dict.fromkeys(("columnheader", "rowheader"), HEADER_CELL),
-    **dict.fromkeys(("navigation", "complementary", "contentinfo", "dialog"), ASIDE),
-    "row": ROW,
-    "heading": HEADING,
-    "listitem": ITEM,
-    "option": OPTION,
-}
-_KINDS: dict[int, BlockKind] = {HEADING: "heading", ITEM: "item", OPTION: "option", CODE: "code"}
-_LEVELS: dict[object, int] = {f"h{level}": level for level in range(1, 7)}
 _TELLING_ATTRIBUTES = frozenset({"hidden", "style", "role", "shadowrootmode"})
+_CALLS_A_LEVEL = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,168 +32,167 @@ class Rules:
 def read_blocks(root: Element, url: str, rules: Rules, max_nesting: int) -> tuple[list[Block], list[Block]]:
     """All the blocks that are not excluded, and those of them that are selected."""
     base = next((each.get("href") for each in root.iter("base") if each.get("href")), None)
-    walk = _Walk(root, Builder(Resolver(url, base)), rules)
-    walk.run(max_nesting)
-    return walk.builder.blocks, walk.selection
+    try:
+        return _Walk(root, Resolver(url, base), rules, max_nesting).run()
+    except RecursionError:
+        # Recursion is the fastest way through a tree, and calls between Python functions use no C stack.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _CALLS_A_LEVEL * PARSER_NESTING))
+        return _Walk(root, Resolver(url, base), rules, max_nesting).run()
 
 
 class _Walk:
-    def __init__(self, root: Element, builder: Builder, rules: Rules) -> None:
-        self.builder = builder
-        self.selection: list[Block] = []
+    def __init__(self, root: Element, resolver: Resolver, rules: Rules, max_nesting: int) -> None:
         self._root = root
+        self._builder = Builder(resolver)
         self._rules = rules
+        self._max_nesting = max_nesting
         self._panels = Panels(root)
-        self._collapsed: set[Element] = set()
         self._around_selected = {each for element in rules.selected for each in element.iterancestors()}
-        self._selecting: Element | None = None
-        # For each open block element: itself, the counts of blocks and links, and the kind and outline outside.
-        self._open: list[tuple[Element, int, int, BlockKind, tuple[tuple[int, str], ...]]] = [
-            (root, 0, 0, "text", ())
-        ]
+        self._ruled = {*rules.selected, *rules.excluded, *(element for element, _ in rules.excluded_text)}
+        self._selection: list[Block] = []
 
-    def run(self, max_nesting: int) -> None:
-        """This loop sees every element of every page, so the common cases stay inside it."""
-        builder, rules, pieces = self.builder, self._rules, self.builder.pieces
-        ruled, muted = {*rules.selected, *rules.excluded}, rules.excluded_text
-        parts: list[int] = []
-        touching = False  # whether an inline element ended with no text after it
-        walker = etree.iterwalk(self._root, events=("start", "end"))
-        for event, element in walker:
-            if event == "start":
-                part = _PART_OF_TAG.get(element.tag, INLINE)
-                if not _TELLING_ATTRIBUTES.isdisjoint(element.keys()) or (ruled and element in ruled):
-                    part = self._special_part(element, part)
-                parts.append(part)
-                if len(parts) > max_nesting:
-                    raise too_deep(max_nesting)
-                if part == UNSEEN:
-                    walker.skip_subtree()
-                    continue
-                text = element.text
-                if part >= BOX:
-                    self._start_block(element, part)
-                elif part == BREAK or part == INPUT:
-                    self._add_void(element, part)
-                else:
-                    if touching and pieces and (part == LINK or (text and _are_two_words(pieces[-1], text))):
-                        pieces.append(" ")
-                    if part == LINK:
-                        builder.start_link(element)
+    def run(self) -> tuple[list[Block], list[Block]]:
+        self._visit([self._root], self._root, 1, False)
+        return self._builder.blocks, self._selection
+
+    def _visit(self, elements: Iterable[Element], owner: Element, depth: int, touching: bool) -> None:
+        """Read sibling elements into the block of `owner`. This loop sees every element of every page.
+
+        `touching` says that an element has just ended, with no text after it.
+        """
+        if depth > self._max_nesting:
+            raise too_deep(self._max_nesting)
+        pieces, ruled = self._builder.pieces, self._ruled
+        for element in elements:
+            part = PART_OF_TAG.get(element.tag, INLINE)
+            text, tail = None if part == UNSEEN else element.text, element.tail
+            if ruled and element in ruled:
+                self._read_ruled(element, part, owner, depth)
+                tail = None if (element, True) in self._rules.excluded_text else tail
+            elif part == UNSEEN:
+                if element.tag == "template" and element.get("shadowrootmode"):
+                    self._read_box(element, BOX, element.text, owner, depth)
+            elif not _TELLING_ATTRIBUTES.isdisjoint(element.keys()):
+                self._read_styled(element, part, text, owner, depth, touching)
+            elif part >= BOX:
+                self._read_box(element, part, text, owner, depth)
             else:
-                part = parts.pop()
-                if part >= BOX:
-                    self._end_block(element, part)
-                elif part == LINK:
-                    builder.end_link(element)
-                text, touching = element.tail, True
-            if text and (pieces or not text.isspace()) and not (muted and (element, event == "end") in muted):
-                pieces.append(text)
-                touching = False
+                self._read_inline(element, part, text, owner, depth, touching)
+            touching = not tail
+            if tail and (pieces or not tail.isspace()):
+                pieces.append(tail)
 
-    def _special_part(self, element: Element, part: int) -> int:
-        if element in self._rules.excluded:
-            if part >= BOX:
-                self._start_block(element, part)  # its neighbours stay apart, and cells keep their columns
-                self._end_block(element, part)
-            return UNSEEN
-        if element in self._rules.selected and part != INPUT:
-            if part == LINK:
-                self._selected_link(element)
-            return max(part, BOX)
-        if part == UNSEEN:
-            return BOX if element.tag == "template" and element.get("shadowrootmode") else UNSEEN
-        if part in (INLINE, CARD):
-            part = _PART_OF_ROLE.get(element.get("role", ""), part)
-        if element.get("hidden") is None and not hides(element.get("style", "")):
-            return part
-        if element not in self._around_selected and not self._panels.is_content(element):
-            return part if part in (CELL, HEADER_CELL) else UNSEEN
-        if part >= BOX and element.tag not in ("html", "body"):
-            self._collapsed.add(element)
-        return part
-
-    def _selected_link(self, element: Element) -> None:
-        if self.builder.pieces:
-            self.builder.end_block(self._open[-1][0])
-        self.builder.start_link(element)
-
-    def _add_void(self, element: Element, part: int) -> None:
-        builder = self.builder
-        if part == INPUT:
-            kind = element.get("type", "text").lower()
-            shows_value = kind in ("text", "number") and (
-                element.get("readonly") is not None or element.get("disabled") is not None
-            )
-            value = element.get("value", "") if shows_value or kind in ("submit", "button") else ""
-            if kind != "hidden":
-                builder.pieces.append(f" {value} ")
-        elif builder.kind == "heading":
-            builder.pieces.append(" ")
-        elif builder.pieces:
-            builder.end_block(self._open[-1][0])
-
-    def _start_block(self, element: Element, part: int) -> None:
-        builder = self.builder
-        if builder.pieces:
-            builder.end_block(self._open[-1][0])
-        self._open.append((element, len(builder.blocks), len(builder.links), builder.kind, builder.outline))
-        if self._collapsed and element in self._collapsed:
-            builder.collapsed += 1
-        if self._around_selected or self._rules.selected:
-            if self._selecting is None and element in self._rules.selected:
-                self._selecting = element
-        if part <= SCOPE:
+    def _read_inline(
+        self, element: Element, part: int, text: str | None, owner: Element, depth: int, touching: bool
+    ) -> None:
+        builder = self._builder
+        pieces = builder.pieces
+        if part > LINK:
+            builder.add_input(element) if part == INPUT else builder.add_break(owner)
             return
-        if part in _KINDS:
-            builder.kind = _KINDS[part]
-        elif part == ASIDE:
+        if touching and pieces and (part == LINK or (text and _are_two_words(pieces[-1], text))):
+            pieces.append(" ")
+        link = builder.start_link(element) if part == LINK else None
+        if text and (pieces or not text.isspace()):
+            pieces.append(text)
+        if len(element):
+            self._visit(element, owner, depth + 1, touching and not text)
+        if link:
+            builder.end_link(element, link)
+
+    def _read_box(self, element: Element, part: int, text: str | None, owner: Element, depth: int) -> None:
+        builder = self._builder
+        pieces, blocks, links = builder.pieces, builder.blocks, builder.links
+        if pieces:
+            builder.end_block(owner)
+        first_block, first_link = len(blocks), len(links)
+        if part > CARD:
+            kind, outline = builder.kind, builder.outline
+            self._start_structure(part)
+        if text and not text.isspace():
+            pieces.append(text)
+        if len(element):
+            self._visit(element, element, depth + 1, False)
+        if pieces:
+            builder.end_block(element)
+        if part > CARD:
+            builder.kind = kind
+            self._end_structure(element, part, first_block, outline)
+        if len(links) > first_link and part in MAY_BE_ITEMS and len(blocks) - first_block > (part == CARD):
+            builder.end_item(element, first_block, first_link)
+
+    def _read_styled(
+        self, element: Element, part: int, text: str | None, owner: Element, depth: int, touching: bool
+    ) -> None:
+        """An element whose attributes may hide it, or give it another part."""
+        if part in (INLINE, CARD):
+            part = parts.PART_OF_ROLE.get(element.get("role", ""), part)
+        hidden = element.get("hidden") is not None or hides(element.get("style", ""))
+        if hidden and element not in self._around_selected and not self._panels.is_content(element):
+            if part in (parts.CELL, parts.HEADER_CELL):
+                self._builder.add_empty_cell(element)
+        elif part < BOX:
+            self._read_inline(element, part, text, owner, depth, touching)
+        else:
+            first_block = self._builder.next_block(owner)
+            self._read_box(element, part, text, owner, depth)
+            if hidden and element.tag not in ("html", "body"):
+                for block in self._builder.blocks[first_block:]:
+                    block.collapsed = True
+
+    def _read_ruled(self, element: Element, part: int, owner: Element, depth: int) -> None:
+        """An element that a selector matched. One that is selected is read even if it is hidden."""
+        builder, rules = self._builder, self._rules
+        text = None if (element, False) in rules.excluded_text else element.text
+        if element in rules.excluded:
+            if part >= BOX:
+                builder.next_block(owner)  # its neighbours stay apart
+            if part in (parts.CELL, parts.HEADER_CELL):
+                builder.add_empty_cell(element)
+        elif element in rules.selected:
+            first_block, selected_before = builder.next_block(owner), len(self._selection)
+            link = builder.start_link(element) if part == LINK else None
+            self._read_box(element, max(part, BOX), text, owner, depth)
+            if link:
+                builder.end_link(element, link)
+                builder.next_block(element)
+            self._selection[selected_before:] = builder.blocks[first_block:]
+        elif part != UNSEEN:
+            self._read_styled(element, part, text, owner, depth, touching=False)
+
+    def _start_structure(self, part: int) -> None:
+        builder = self._builder
+        if part in parts.KINDS:
+            builder.kind = parts.KINDS[part]
+        elif part == parts.ASIDE:
             builder.set_outline(())
-        elif part == TABLE:
+        elif part == parts.TABLE:
             builder.tables.append([[]])
-        elif part == ROW and builder.tables:
+        elif part == parts.ROW and builder.tables:
             builder.tables[-1].append([])
 
-    def _end_block(self, element: Element, part: int) -> None:
-        builder = self.builder
-        if self._rules.selected and element.tag == "a":
-            builder.end_link(element)
-        if builder.pieces:
-            builder.end_block(element)
-        _, first_block, first_link, builder.kind, outline = self._open.pop()
-        if part > CARD:
-            self._end_structure(element, part, first_block, outline)
-        if part != BOX and len(builder.links) > first_link and part in (CARD, SCOPE, ITEM, ROW, DEFINITION):
-            if part > SCOPE or len(builder.blocks) > first_block + 1:
-                builder.end_item(element, first_block, first_link)
-        if self._collapsed and element in self._collapsed:
-            builder.collapsed -= 1
-        if element is self._selecting:
-            self._selecting = None
-            self.selection += builder.blocks[first_block:]
-
-    def _end_structure(
-        self, element: Element, part: int, first_block: int, outline: tuple[tuple[int, str], ...]
-    ) -> None:
-        builder = self.builder
-        if part == HEADING:
-            builder.end_heading(_LEVELS.get(element.tag, 7), first_block)
-        elif part in (CELL, HEADER_CELL):
-            builder.end_cell(element, first_block, is_header=part == HEADER_CELL)
-        elif part == TERM:
-            builder.end_term(first_block)
-        elif part == DEFINITION:
-            builder.end_definition(first_block)
-        elif builder.outline is not outline and part != ROW and self._keeps_headings(element, part):
+    def _end_structure(self, element: Element, part: int, first_block: int, outline: Outline) -> None:
+        builder = self._builder
+        if part == parts.HEADING:
+            builder.end_heading(parts.LEVELS.get(element.tag, 7), first_block)
+        elif part > parts.ROW:
+            if part == parts.TERM:
+                builder.end_term(first_block)
+            elif part == parts.DEFINITION:
+                builder.end_definition(first_block)
+            else:
+                builder.end_cell(element, first_block, is_header=part == parts.HEADER_CELL)
+        elif builder.outline is not outline and self._keeps_headings(element, part):
             builder.set_outline(outline)
-        if part == TABLE:
+        if part == parts.TABLE:
             builder.end_table(element)
 
     def _keeps_headings(self, element: Element, part: int) -> bool:
         """Whether the headings in this element end with it. Page builders put a title in a box of its own."""
-        if part == TABLE:
+        if part in (parts.TABLE, parts.ROW):
             return element.find("caption") is not None
-        return part == ASIDE or not self.builder.blocks or self.builder.blocks[-1].kind != "heading"
+        blocks = self._builder.blocks
+        return part == parts.ASIDE or not blocks or blocks[-1].kind != "heading"
 
 
 def _are_two_words(before: str, after: str) -> bool:

@@ -15,11 +15,14 @@ from watcher.model.content import Block, BlockKind
 
 _LONGEST_HEADING = 200
 _LONGEST_DEFINITION = 200
+_NO_LINK: Link = (0, "")
+
+
+Outline = tuple[tuple[int, str], ...]  # the level and text of the headings in force
 
 
 @dataclass(slots=True)
-class _OpenLink:
-    element: Element
+class OpenLink:
     href: str
     first_piece: int
     first_block: int
@@ -34,79 +37,91 @@ class Builder:
         self.pieces: list[str] = []  # the text of the block in hand
         self.links: list[Link] = []
         self.kind: BlockKind = "text"
-        self.collapsed = 0  # how many closed panels the walk is inside
-        self.outline: tuple[tuple[int, str], ...] = ()  # level and text of the headings in force
+        self.outline: Outline = ()
         self.tables: list[list[Row]] = []
         self._section: tuple[str, ...] = ()
         self._resolver = resolver
-        self._link: _OpenLink | None = None
-        self._linked = 0
-        self._links_before = 0
-        self._documents: list[tuple[str, str]] = []
+        self._open_link: OpenLink | None = None
         self._term: str | None = None
+        # Of the block in hand:
+        self._linked = 0
+        self._longest_link = _NO_LINK
+        self._documents: tuple[tuple[str, str], ...] = ()
 
     def end_block(self, owner: Element) -> None:
-        pieces = self.pieces
+        pieces, linked, documents = self.pieces, self._linked, self._documents
         raw = "".join(pieces)
-        if link := self._link:
+        if link := self._open_link:
             words = "".join(pieces[link.first_piece :]).strip()
-            self._linked += len(words)
+            linked += len(words)
             link.words, link.first_piece = link.words or words, 0
         pieces.clear()
         if self.kind == "code":
-            for line in raw.splitlines():
-                self._add_block(normalise(line), owner)
-        elif self._documents or not raw.isspace():
-            self._add_block(normalise(raw), owner)
-        self._linked, self._links_before = 0, len(self.links)
-
-    def _add_block(self, text: str, owner: Element) -> None:
-        documents: tuple[tuple[str, str], ...] = ()
-        if self._documents:
-            documents, self._documents = tuple(self._documents), []
-            text = text or documents[0][0]
-        if not text:
-            return
-        linked = min(self._linked, len(text))
-        links = self.links[self._links_before :] if 2 * linked >= len(text) else None
-        link = max(links, key=lambda each: each.weight).address if links else None
-        self.blocks.append(
-            Block(
-                text, self.kind, self._section, None, None, link, documents, owner, linked, self.collapsed > 0
+            *lines, raw = raw.strip().splitlines() or [""]
+            for line in filter(None, map(normalise, lines)):
+                self.blocks.append(Block(line, "code", self._section, element=owner))
+        if text := normalise(raw) or (documents and documents[0][0]):
+            address = self._longest_link[1] if 2 * linked >= len(text) else ""
+            self.blocks.append(
+                Block(text, self.kind, self._section, None, None, address or None, documents, owner, linked)
             )
-        )
+        self._linked, self._longest_link, self._documents = 0, _NO_LINK, ()
 
-    def start_link(self, element: Element) -> None:
-        if (href := element.get("href")) is not None:
-            self._link = _OpenLink(element, href.strip(), len(self.pieces), len(self.blocks))
+    def next_block(self, owner: Element) -> int:
+        """End the block in hand. Returns the number of the next."""
+        if self.pieces:
+            self.end_block(owner)
+        return len(self.blocks)
 
-    def end_link(self, element: Element) -> None:
-        link = self._link
-        if link is None or link.element is not element:
+    def add_break(self, owner: Element) -> None:
+        if self.kind == "heading":
+            self.pieces.append(" ")
+        elif self.pieces:
+            self.end_block(owner)
+
+    def add_input(self, element: Element) -> None:
+        """A button shows its words, and a field that cannot be edited is there to show its value."""
+        kind = element.get("type", "text").lower()
+        is_fixed = element.get("readonly") is not None or element.get("disabled") is not None
+        if kind in ("submit", "button") or (is_fixed and kind in ("text", "number")):
+            self.pieces.append(f" {element.get('value', '')} ")
+        elif kind != "hidden" and self.pieces:
+            self.pieces.append(" ")
+
+    def start_link(self, element: Element) -> OpenLink | None:
+        if (href := element.get("href")) is None:
+            return None
+        link = self._open_link = OpenLink(href.strip(), len(self.pieces), len(self.blocks))
+        return link
+
+    def end_link(self, element: Element, link: OpenLink) -> None:
+        self._open_link, href = None, link.href
+        own_words = "".join(self.pieces[link.first_piece :]).strip()
+        self._linked += len(own_words)
+        words = link.words or own_words
+        if not href or href[0] == "#" or not (address := self._resolver.resolve(href)):
             return
-        self._link = None
-        words = "".join(self.pieces[link.first_piece :]).strip()
-        self._linked += len(words)
-        words = link.words or words
-        if not link.href or link.href[0] == "#" or not (address := self._resolver.resolve(link.href)):
-            return
+        is_title = self.kind == "heading"
         inside = self.blocks[link.first_block :]
         for block in inside:
-            block.link = address
-        is_title = self.kind == "heading" or (inside and any(block.kind == "heading" for block in inside))
-        self.links.append(Link(address, len(words) + HEADING_WEIGHT * bool(is_title)))
-        if leads_to_document(link.href, words):
+            block.link = block.link or address
+            is_title = is_title or block.kind == "heading"
+        found = (len(words) + HEADING_WEIGHT * is_title, address)
+        self.links.append(found)
+        if own_words and found[0] > self._longest_link[0]:
+            self._longest_link = found
+        if leads_to_document(href, words):
             address = without_tokens(address)
             name = (
                 normalise(words) or _picture_words(element) or normalise(unquote(address.rpartition("/")[2]))
             )
             if inside:
-                inside[0].documents += ((name, address),)
+                inside[-1].documents += ((name, address),)
             else:
-                self._documents.append((name, address))
+                self._documents += ((name, address),)
                 self.pieces.append("")  # so that a link with no words still ends in a block
 
-    def set_outline(self, outline: tuple[tuple[int, str], ...]) -> None:
+    def set_outline(self, outline: Outline) -> None:
         self.outline = outline
         self._section = tuple(text for _, text in outline)
 
@@ -126,17 +141,23 @@ class Builder:
     def end_item(self, element: Element, first_block: int, first_link: int) -> None:
         if len(self.blocks) - first_block > MOST_BLOCKS:
             return
-        blocks = self.blocks[first_block:]
-        if any(not block.link for block in blocks) and (link := item_link(element, self.links[first_link:])):
-            for block in blocks:
-                block.link = block.link or link
+        unlinked = [block for block in self.blocks[first_block:] if not block.link]
+        if unlinked and (link := item_link(element, self.links[first_link:])):
+            for block in unlinked:
+                block.link = link
 
     def end_cell(self, element: Element, first_block: int, *, is_header: bool) -> None:
         if not self.tables:
             return
-        if first_block == len(self.blocks) and len(element):  # a tick or a cross, drawn as an icon
-            self._add_block(_picture_words(element), element)
+        # A tick or a cross is often drawn as an icon.
+        if first_block == len(self.blocks) and len(element) and (words := _picture_words(element)):
+            self.blocks.append(Block(words, self.kind, self._section, element=element))
         self.tables[-1][-1].append(Cell(element, self.blocks[first_block:], is_header))
+
+    def add_empty_cell(self, element: Element) -> None:
+        """For a cell that is not read, so that those after it keep their columns."""
+        if self.tables:
+            self.tables[-1][-1].append(Cell(element, (), element.tag == "th"))
 
     def end_table(self, element: Element) -> None:
         label_cells(element, self.tables.pop())

@@ -10,12 +10,14 @@ from watcher.model.content import Snapshot
 
 _RAW_TEXT = b"script style textarea title xmp iframe noembed noframes plaintext".split()
 _ATTRIBUTES = rb"""[^>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+)[^>=]*+)*+>"""
-_SPECIAL = rb"(?i:%s|meta|input|link)[\s/>]" % b"|".join(_RAW_TEXT)
-# Text and whole tags up to the next comment or special tag. It steps over attributes as a parser does,
-# so that a "<script>" inside one hides nothing.
+# Comments too short to hold a token are passed over: some frameworks write thousands.
+_SPECIAL = rb"""!--(?![^<>"']{0,3}-->)|(?i:%s|meta|input|link(?=[^<>]*nonce=))[\s/>]""" % b"|".join(_RAW_TEXT)
+_NEXT_SPECIAL = re.compile(rb"<(?=[!sStTxXiInNpPmMlL])(?:%s)" % _SPECIAL)
+# Text and whole tags, up to the next special one. It steps over attributes as a parser does.
 _ORDINARY = re.compile(
-    rb"[^<]*+(?:<(?:(?!%s)/?[A-Za-z]%s|(?!!--)[!?][^>]*+>|(?![A-Za-z/!?]))[^<]*+)*+" % (_SPECIAL, _ATTRIBUTES)
+    rb"[^<]*+(?:<(?!%s)(?:/?[A-Za-z]%s|[!?/][^>]*+>|(?![A-Za-z/!?]))[^<]*+)*+" % (_SPECIAL, _ATTRIBUTES)
 )
+_PLAIN_END = re.compile(rb"""[^<"']*+""")
 _TAG = re.compile(rb"<(/?[A-Za-z]*+)%s|</[^>]*+>" % _ATTRIBUTES)
 _COMMENT = re.compile(rb"<!--(?:-?>|.*?--!?>)", re.DOTALL)
 _END_TAGS = {name: re.compile(rb"</(?i:%s)[\s/>]" % name) for name in _RAW_TEXT}
@@ -33,13 +35,32 @@ def gist(snapshot: Snapshot) -> str | None:
         return None
     kept = [f"{snapshot.url}\n{snapshot.content_type}\n".encode("utf-8", "replace")]
     place = 0
-    while ordinary := _ORDINARY.match(body, place):
-        kept.append(ordinary[0])
-        if ordinary.end() == len(body):
-            break
-        piece, place = _special(body, ordinary.end())
+    while place < len(body):
+        start = _next_special(body, place)
+        kept.append(body[place:start])
+        piece, place = _special(body, start)
         kept.append(piece)
     return xxh3_128_hexdigest(b"".join(kept))
+
+
+def _next_special(body: bytes, place: int) -> int:
+    """Where the next special tag or comment starts. A "<script>" inside another tag is not one."""
+    if not (found := _NEXT_SPECIAL.search(body, place)):
+        return len(body)
+    start = found.start()
+    after_tag = max(body.rfind(b">", place, start) + 1, place)
+    if _PLAIN_END.fullmatch(body, after_tag, start) and not (
+        _opens_value(body, place, start, b'"') or _opens_value(body, place, start, b"'")
+    ):
+        return start
+    ordinary = _ORDINARY.match(body, place)  # exact, but several times slower
+    return ordinary.end() if ordinary else len(body)
+
+
+def _opens_value(body: bytes, start: int, end: int, quote: bytes) -> bool:
+    """Whether the last such quotation mark in this stretch could begin an attribute's value."""
+    last = body.rfind(quote, start, end)
+    return last > 0 and body[last - 1] in b"= \t\n\f\r"
 
 
 def _special(body: bytes, start: int) -> tuple[bytes, int]:

@@ -9,7 +9,7 @@ from itertools import islice
 from lxml import etree
 from lxml.etree import _Element as Element
 
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
 _PANEL = re.compile(
     r"accord|collaps|(?<![a-z])tabs?(?![a-z])|tabp|pane|faq|answer|more|detail|spoiler|toggle|expand|descr"
     r"|content|slide|region|until-found",
@@ -26,7 +26,8 @@ _PROSE_BYTES = 40
 
 
 def hides(style: str) -> bool:
-    return _HIDING_STYLE.search(style) is not None
+    style = style.lower()
+    return ("none" in style or "hidden" in style) and _HIDING_STYLE.search(style) is not None
 
 
 def _texts(element: Element) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from operator import itemgetter
 
 from lxml.etree import _Element as Element
 
@@ -12,28 +12,28 @@ HEADING_WEIGHT = 10_000
 _ALWAYS_ITEMS = frozenset({"li", "tr", "dd"})
 
 
-class Link(NamedTuple):
-    address: str
-    weight: int  # the length of its words; a heading's link outweighs all others
+Link = tuple[int, str]  # the length of its words, plus HEADING_WEIGHT in a heading; and its address
 
 
 def item_link(element: Element, links: Sequence[Link]) -> str | None:
     """The link of this element, if it is an item: one of a list, or a box beside others of its make."""
     if element.tag not in _ALWAYS_ITEMS and not _is_card(element, links):
         return None
-    return max(links, key=lambda link: link.weight).address
+    return max(links, key=itemgetter(0))[1]
 
 
 def _is_card(element: Element, links: Sequence[Link]) -> bool:
     if len(links) > 8:
         return False
+    titles = {address for weight, address in links if weight >= HEADING_WEIGHT}
+    if titles:
+        return len(titles) == 1
+    if element.tag != "article" and len({address for _, address in links}) > 2:
+        return False
     make = _make(element)
-    has_twin = any(
+    return any(
         each is not None and _make(each) == make for each in (element.getprevious(), element.getnext())
     )
-    if any(link.weight >= HEADING_WEIGHT for link in links):
-        return has_twin or sum(link.weight >= HEADING_WEIGHT for link in links) == 1
-    return has_twin and (element.tag == "article" or len({link.address for link in links}) <= 2)
 
 
 def _make(element: Element) -> tuple[object, list[str]]:

@@ -7,13 +7,13 @@ import re
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from watcher.documents.decode import decode
+from watcher.documents.decode import as_utf8
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
 
-_PARSER_NESTING = 2048
-# libxml2 drops what follows </html>, and takes <wbr> for a container, so that a long run of them nests.
+PARSER_NESTING = 2048
+# libxml2 puts what follows </html> outside the root, and takes <wbr> for a container, so a run of them nests.
 _MISREAD_TAGS = re.compile(rb"<(?:/body|/html|wbr)(?:[\s/][^<>]{0,200})?>", re.IGNORECASE)
 _TEMPLATE = re.compile(
     rb"(<template(?:\s[^<>]*+)?>)((?:[^<]++|<(?!/?template[\s>]))*+)(?=</template)", re.IGNORECASE
@@ -24,16 +24,22 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
     """The document's root element. Comments are left out."""
     if len(snapshot.body) > limits.max_html_mb * 2**20:
         raise PageError(f"the page is larger than {limits.max_html_mb:g} MB of HTML (max_html_mb)")
-    text = decode(snapshot.body, snapshot.content_type, watch.encoding, html=True)
-    markup = _MISREAD_TAGS.sub(b"", text.encode("utf-8", "replace").replace(b"\x00", b""))
+    markup = as_utf8(snapshot.body, snapshot.content_type, watch.encoding).replace(b"\x00", b"")
     root, parser = _build_tree(markup)
+    # Few pages need mending, and looking for the need in the tree is cheaper than in the markup.
+    mended = markup
+    if parser.error_log.filter_from_fatals() or _spills(root):
+        mended = _MISREAD_TAGS.sub(b"", mended)
     if next(root.iter("template"), None) is not None:
-        mended = _TEMPLATE.sub(_close_template, markup)
-        if len(mended) != len(markup):
-            root, parser = _build_tree(mended)
+        mended = _TEMPLATE.sub(_close_template, mended)
+    if mended != markup:
+        root, parser = _build_tree(mended)
+    for late in root.itersiblings():
+        root.extend(late)
+    etree.strip_tags(root, "wbr")
     for error in parser.error_log.filter_from_fatals():
         if "depth" in error.message:
-            raise too_deep(min(limits.max_nesting, _PARSER_NESTING))
+            raise too_deep(min(limits.max_nesting, PARSER_NESTING))
         raise PageError(f"the HTML cannot be read whole: {error.message.strip()}")
     return root
 
@@ -55,6 +61,20 @@ def _build_tree(markup: bytes) -> tuple[Element, etree.HTMLParser]:
     if root is None:
         raise PageError("the body is empty")
     return root, parser
+
+
+def _spills(root: Element) -> bool:
+    """Whether more than scripts follow the end of the body, which for a browser has no end."""
+    late = list(root.itersiblings())
+    texts = [each.text for each in late]
+    after = [child for each in late for child in each]
+    if (body := root.find("body")) is not None:
+        texts.append(body.tail)
+        after += body.itersiblings()
+    texts += [each.tail for each in after]
+    return any(text and text.strip() for text in texts) or any(
+        each.tag not in ("script", "style", "link") for each in after
+    )
 
 
 def _close_template(template: re.Match[bytes]) -> bytes:
