@@ -51,6 +51,15 @@ class Offer:
         }
 
 
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """An offer as it stood from this time on."""
+
+    offer: Offer
+    time: float
+    gone: bool = False
+
+
 def show_amount(amount: Decimal) -> str:
     """One spelling for each amount: every digit that counts, and at least two decimals."""
     whole, _, fraction = f"{amount:f}".partition(".")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from watcher.documents.formats.records import number_repeats
+from watcher.documents.formats.records import number_repeats, shorten
 from watcher.documents.offers.fields import field_offers
 from watcher.documents.offers.fingerprint import offers_fingerprint
 from watcher.documents.offers.listings import Row, listing_rows, row_offers
@@ -34,10 +34,12 @@ def find_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
             item=item,
             name=normalise(offer.name or "") or None,
             currency=offer.currency or watch.currency,
-            source=watch.source or version.url,
+            source=watch.source or watch.url,
             licence=watch.licence,
         )
-        for offer, item in zip(offers, number_repeats(normalise(offer.item) for offer in offers), strict=True)
+        for offer, item in zip(
+            offers, number_repeats(shorten(normalise(offer.item)) for offer in offers), strict=True
+        )
     )
 
 

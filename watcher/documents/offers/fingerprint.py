@@ -12,5 +12,6 @@ def offers_fingerprint(offers: Iterable[Offer]) -> str:
     """Neither the offers' order nor the spelling of a price changes it."""
     digest = hashlib.sha256()
     for offer in sorted(offers, key=lambda offer: offer.item):
-        digest.update(repr((offer.item, offer.label, offer.price_text, offer.availability)).encode())
+        terms = (offer.item, offer.label, offer.price_text, offer.availability, offer.source, offer.licence)
+        digest.update(repr(terms).encode())
     return digest.hexdigest()

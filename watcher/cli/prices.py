@@ -1,0 +1,143 @@
+"""`prices`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from watcher.cli.options import AsJson, Tag, workspace
+from watcher.cli.output import counted, local_time, plain, say, say_json, table
+from watcher.errors import UsageError
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+    from watcher.actions.prices import Series
+    from watcher.model.offers import Observation
+
+app = typer.Typer()
+_BARS = "▁▂▃▄▅▆▇█"
+_MOST_BARS = 30
+_MOST_ITEMS = 200  # in a table; a feed has tens of thousands
+_MOST_ITEMS_IN_FULL = 5
+
+
+@app.command()
+def prices(
+    watch: Annotated[
+        str | None, typer.Argument(metavar="[WATCH]", help="A watch's name, URL or number. Default: all.")
+    ] = None,
+    tag: Tag = None,
+    item: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Only items with these words in their name or place.")
+    ] = None,
+    history: Annotated[bool, typer.Option("--history", help="Every observation, with a sparkline.")] = False,
+    lowest: Annotated[bool, typer.Option("--lowest", help="The cheapest offer in each currency.")] = False,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print CSV, with each row's source and licence.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List current prices, their history, or the lowest."""
+    from watcher.actions import prices as lookup
+
+    if as_csv and as_json:
+        raise UsageError("Give either --csv or --json.")
+    with workspace() as opened, opened.database.read() as connection:
+        watches = lookup.price_watches(connection, watch, tag)
+        found = list(lookup.price_series(connection, watches, item, history=history))
+    found = lookup.lowest(found) if lowest else found
+    lines = (line for series in found for line in series.lines())
+    if as_csv:
+        write_csv(lookup.COLUMNS, lines)
+    elif as_json:
+        for line in lines:
+            say_json(line)
+    elif found:
+        _print(found, history=history)
+    elif not watches:
+        say("No watch is for prices. Add one with: watcher add URL --kind price")
+    else:
+        say("No item matches." if item else "No prices yet. `watcher check` fetches them.")
+
+
+def sparkline(amounts: Sequence[Decimal]) -> str:
+    shown = amounts[-_MOST_BARS:]
+    low, high = min(shown, default=0), max(shown, default=0)
+    return "".join(_BARS[round((amount - low) * 7 / (high - low)) if high > low else 3] for amount in shown)
+
+
+def write_csv(columns: Sequence[str], lines: Iterable[Mapping[str, object]]) -> None:
+    import csv
+
+    writer = csv.writer(sys.stdout)
+    writer.writerow(columns)
+    writer.writerows([_cell(line[name], is_number=name == "price") for name in columns] for line in lines)
+
+
+def _cell(value: object, *, is_number: bool) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = plain(str(value or ""))
+    # A spreadsheet would run these as formulas.
+    return f"'{text}" if not is_number and text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+
+
+def _print(found: Sequence[Series], *, history: bool) -> None:
+    shown = found[:_MOST_ITEMS]
+    if not history:
+        rows = [(*_names(series), *_state(series.last), local_time(series.last.time)) for series in shown]
+        table(["Watch", "Item", "Price", "Stock", "Since"], rows)
+    elif len(found) > _MOST_ITEMS_IN_FULL:
+        trends = [(*_names(s), _state(s.last)[0], sparkline(s.prices), _range(s)) for s in shown]
+        table(["Watch", "Item", "Price", "History", "Range"], trends)
+        say("--item narrows the list; a few items are shown with every date.")
+    else:
+        for series in shown:
+            _print_history(series)
+    if len(shown) < len(found):
+        say(
+            f"And {counted(len(found) - len(shown), 'more item')}: narrow with --item, or use --csv or --json."
+        )
+    credits = {(s.last.offer.source, s.last.offer.licence) for s in shown if s.last.offer.licence}
+    for source, licence in sorted(credits, key=str):
+        say(f"Source: {source}, {licence}" if source else f"Licence: {licence}")
+
+
+def _print_history(series: Series) -> None:
+    from watcher.changes.prices import percent
+
+    say(f"{' › '.join(_names(series))}  {sparkline(series.prices)}  {_range(series)}")
+    rows, last = [], None
+    for observation in series.observations:
+        offer, move = observation.offer, ""
+        if offer.price is not None:
+            if last and last.price and last.price != offer.price and last.currency == offer.currency:
+                move = percent(last.price, offer.price)
+            last = offer
+        price, stock = _state(observation)
+        rows.append((local_time(observation.time), price, move, stock))
+    table(["Time", "Price", "Change", "Stock"], rows)
+    say()
+
+
+def _names(series: Series) -> tuple[str, str]:
+    return series.watch.label, series.last.offer.label
+
+
+def _state(observation: Observation) -> tuple[str, str]:
+    from watcher.changes.prices import stock_words
+
+    offer = observation.offer
+    stock = stock_words(offer.availability) if offer.availability else ""
+    return offer.price_text or "none", "no longer offered" if observation.gone else stock
+
+
+def _range(series: Series) -> str:
+    from watcher.model.offers import show_amount
+
+    amounts = series.prices
+    return f"{show_amount(min(amounts))} to {show_amount(max(amounts))}" if len(set(amounts)) > 1 else ""

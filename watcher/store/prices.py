@@ -1,0 +1,126 @@
+"""Price history: a row for each time that an offer came, changed or went."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    Row,
+    Table,
+    Text,
+    bindparam,
+    insert,
+    select,
+    update,
+)
+
+from watcher.changes.prices import next_mark
+from watcher.model.offers import Observation, Offer, show_amount
+from watcher.model.watch import Watch
+from watcher.store.schema import metadata, owned_by, pages
+
+_OFFER_FIELDS = tuple(field.name for field in fields(Offer))
+_BATCH = 2000
+
+observations = Table(
+    "observations",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
+    Column("time", Double, nullable=False),
+    # Prices are text, since SQLite would turn a numeric column into floats.
+    *(Column(name, Text, nullable=name != "item") for name in _OFFER_FIELDS),
+    Column("gone", Boolean, nullable=False),
+    Column("latest", Boolean, nullable=False),  # the newest row of its item
+    Column("mark", Text),  # the price from which the next move is measured; see changes.prices
+    Index("ix_observations_latest", "page_id", "latest"),
+)
+_COLUMNS = [observations.c[name] for name in (*_OFFER_FIELDS, "id", "time", "gone", "mark")]
+
+
+def record_offers(
+    connection: Connection, page_id: int, offers: Sequence[Offer], now: float, watch: Watch
+) -> int:
+    """Store what differs from the page's latest observations. Returns how many were added."""
+    unseen = {offer.item: offer for offer in offers}
+    additions: list[tuple[Offer, bool, Decimal | None]] = []
+    corrections: list[dict[str, Any]] = []
+    superseded: list[dict[str, Any]] = []
+    for row in connection.execute(_latest(page_id)):
+        last = _offer(row)
+        offer = unseen.pop(last.item, None)
+        if offer and not row.gone and _terms(offer) == _terms(last):
+            if offer != last:
+                corrections.append({"row": row.id, **_values(offer)})
+        elif offer or not row.gone:
+            superseded.append({"row": row.id, "latest": False})
+            additions.append(_successor(last, _amount(row.mark), offer, watch))
+    for changes in filter(None, (corrections, superseded)):
+        connection.execute(update(observations).where(observations.c.id == bindparam("row")), changes)
+    additions += [(offer, False, offer.price) for offer in unseen.values()]
+    common = {"page_id": page_id, "time": now, "latest": True}
+    rows = (common | _values(offer) | {"gone": gone, "mark": _text(mark)} for offer, gone, mark in additions)
+    while batch := list(islice(rows, _BATCH)):
+        connection.execute(insert(observations), batch)
+    return len(additions)
+
+
+def told_offers(connection: Connection, page_id: int) -> tuple[Offer, ...]:
+    """The items whose mark is not their price, each at the price of its mark."""
+    mark, price = observations.c.mark, observations.c.price
+    rows = connection.execute(_latest(page_id).where(mark.is_not(None), mark.is_distinct_from(price)))
+    return tuple(replace(_offer(row), price=_amount(row.mark)) for row in rows)
+
+
+def observations_of(connection: Connection, watch_id: int, *, latest: bool) -> Iterator[Observation]:
+    """A watch's observations, oldest first; or only the newest of each item."""
+    query = select(*_COLUMNS).join(pages).where(pages.c.watch_id == watch_id).order_by(observations.c.id)
+    for row in connection.execute(query.where(observations.c.latest) if latest else query):
+        yield Observation(_offer(row), row.time, row.gone)
+
+
+def _latest(page_id: int) -> Any:
+    return select(*_COLUMNS).where(observations.c.page_id == page_id, observations.c.latest)
+
+
+def _successor(
+    last: Offer, mark: Decimal | None, offer: Offer | None, watch: Watch
+) -> tuple[Offer, bool, Decimal | None]:
+    """The next observation of an item, whether it is gone, and its mark."""
+    if offer is None:
+        return replace(last, price=None, availability=None), True, mark
+    if offer.currency and last.currency and offer.currency != last.currency:
+        mark = None
+    return offer, False, next_mark(mark, offer.price, watch)
+
+
+def _terms(offer: Offer) -> tuple[object, ...]:
+    """A change in these is a new observation. The rest only describes the item, and is corrected in place."""
+    return offer.price, offer.currency, offer.availability, offer.seller, offer.location
+
+
+def _values(offer: Offer) -> dict[str, Any]:
+    return {name: getattr(offer, name) for name in _OFFER_FIELDS} | {"price": _text(offer.price)}
+
+
+def _offer(row: Row[Any]) -> Offer:
+    item, name, price, *rest = row[: len(_OFFER_FIELDS)]
+    return Offer(item, name, _amount(price), *rest)
+
+
+def _amount(text: str | None) -> Decimal | None:
+    return None if text is None else Decimal(text)
+
+
+def _text(amount: Decimal | None) -> str | None:
+    return None if amount is None else show_amount(amount)
