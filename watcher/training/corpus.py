@@ -15,7 +15,7 @@ from watcher.documents.classifier.features import Measures, measure
 from watcher.documents.classifier.layout import Array
 from watcher.documents.html.read import read_html
 from watcher.errors import PageError, UsageError
-from watcher.model.content import Snapshot
+from watcher.model.content import Snapshot, Version
 from watcher.model.watch import Limits, Watch
 from watcher.training.labels import Truth, label_blocks
 
@@ -25,7 +25,7 @@ _SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "ac", "edu", "or",
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    id: str
+    path: Path
     site: str
     truth: Truth
     page: Measures
@@ -81,11 +81,18 @@ def _truth(entry: object) -> Truth:
 
 def _example(folder: Path, key: str, truth: Truth) -> Example:
     packed = folder / f"{key}.html.gz"
-    body = gzip.decompress(packed.read_bytes()) if packed.exists() else (folder / f"{key}.html").read_bytes()
-    version = read_html(Snapshot(truth.url, body), Watch(truth.url), Limits())
+    path = packed if packed.exists() else folder / f"{key}.html"
+    version = read_page(path, truth.url)
     if not version.blocks:
         raise PageError("it has no text")
-    return Example(key, _site(truth.url) or key, truth, measure(version), label_blocks(version.blocks, truth))
+    return Example(
+        path, _site(truth.url) or key, truth, measure(version), label_blocks(version.blocks, truth)
+    )
+
+
+def read_page(path: Path, url: str) -> Version:
+    body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return read_html(Snapshot(url, body), Watch(url), Limits())
 
 
 def _site(url: str) -> str:

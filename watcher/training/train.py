@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from watcher.documents.classifier.context import context_features
 from watcher.documents.classifier.layout import Array
 from watcher.documents.classifier.lexicon import Lexicon, text_tokens
-from watcher.documents.classifier.model import HEADLINE, INFO, MAIN, Model, as_rows
+from watcher.documents.classifier.model import HEADLINE, MAIN, Model, as_rows
 from watcher.errors import UsageError
 from watcher.training.boosting import boost
-from watcher.training.corpus import Example, split_by_site
-from watcher.training.labels import UNKNOWN
+from watcher.training.corpus import Example
+from watcher.training.sample import FOLDS, Sample, draw_sample
 from watcher.training.vocabulary import TokenTable, path_tokens
 
-_FOLDS = 4
-_BLOCKS_A_PAGE = 150
 _FIRST = {
     "objective": "binary",
     "num_iterations": 70,
@@ -45,23 +42,9 @@ _ROLES = {
 _NAMES_STRENGTH, _WORDS_STRENGTH = 0.01, 0.03
 
 
-@dataclass(frozen=True, slots=True)
-class Sample:
-    """The blocks that are trained on, page after page."""
-
-    indexes: list[Array]
-    labels: Array
-    weights: Array  # by words, as extraction is scored
-    counts: Array  # how many blocks each stands for
-    folds: Array
-
-    def rows(self, pages: Sequence[Array]) -> Array:
-        return np.vstack([rows[indexes] for rows, indexes in zip(pages, self.indexes, strict=True)])
-
-
 def train(examples: Sequence[Example], credit: str = "") -> Model:
-    folds = split_by_site(examples, _FOLDS)
-    sample = _sample(examples, folds)
+    sample = draw_sample(examples)
+    folds = sample.page_folds
     if len(set(sample.folds)) < 2 or MAIN not in sample.labels:
         raise UsageError("Training needs pages of two sites or more, whose `text` can be found in them.")
     is_text = sample.labels == MAIN
@@ -87,26 +70,6 @@ def train(examples: Sequence[Example], credit: str = "") -> Model:
     return Model(lexicon, first, second, roles, credit)
 
 
-def _sample(examples: Sequence[Example], folds: list[int]) -> Sample:
-    """Most blocks are menu entries that weigh little, so only some of them are drawn, to stand for the rest."""
-    generator = np.random.default_rng(1)
-    indexes, labels, weights, counts = [], [], [], []
-    for example in examples:
-        words = example.page.columns["words"]
-        weight = (np.minimum(words, 150) + 2) * (example.labels != UNKNOWN)
-        weight /= max(words[example.labels == MAIN].sum(), 150) ** 0.85
-        chance = np.minimum(np.sqrt(weight) / (np.sqrt(weight).sum() or 1) * _BLOCKS_A_PAGE, 1)
-        chance[np.isin(example.labels, (HEADLINE, INFO))] = 1
-        drawn = np.flatnonzero(generator.random(len(chance)) < chance)
-        drawn_weight = weight[drawn] / chance[drawn]
-        indexes.append(drawn)
-        labels.append(example.labels[drawn])
-        weights.append(drawn_weight * min(1, 10 / (drawn_weight.sum() or 1)))  # no page may outweigh the rest
-        counts.append(np.minimum(1 / chance[drawn], 5))
-    of_rows = np.repeat(folds, list(map(len, indexes)))
-    return Sample(indexes, np.concatenate(labels), np.concatenate(weights), np.concatenate(counts), of_rows)
-
-
 def _lexicons(examples: Sequence[Example], sample: Sample, is_text: Array) -> tuple[Lexicon, list[Lexicon]]:
     """The lexicon of the whole corpus, and for each fold one that has not seen it."""
     drawn = list(zip(examples, sample.indexes, strict=True))
@@ -118,6 +81,6 @@ def _lexicons(examples: Sequence[Example], sample: Sample, is_text: Array) -> tu
             names.fit(sample.folds != fold, is_text, sample.weights, _NAMES_STRENGTH),
             words.fit(sample.folds != fold, is_text, sample.weights, _WORDS_STRENGTH),
         )
-        for fold in range(_FOLDS + 1)
+        for fold in range(FOLDS + 1)
     ]
     return lexicons[-1], lexicons[:-1]

@@ -12,7 +12,8 @@ from watcher.documents.classifier.layout import Array, Columns, Layout
 _TOKEN = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 # Each hint, with the tags (in brackets) and the words in names that give it.
 _HINTS = {
-    "menu": "<nav> nav navbar navigation menu menus submenu megamenu dropdown breadcrumb breadcrumbs pagination",
+    "menu": "<nav> nav navbar navigation menu menus submenu megamenu dropdown "
+    "breadcrumb breadcrumbs pagination",
     "footer": "<footer> footer foot contentinfo copyright colophon",
     "header": "<header> header masthead topbar banner",
     "aside": "<aside> aside sidebar complementary widget rail",
@@ -25,7 +26,8 @@ _HINTS = {
     "figure": "<figure> <figcaption> caption credit gallery",
     "quote": "<blockquote> <pre> tweet",
     "link": "<a>",
-    "related": "related recommended recommendations popular trending teaser latest recent similar more promo next",
+    "related": "related recommended recommendations popular trending teaser "
+    "latest recent similar more promo next",
     "comments": "comment comments reply replies respond disqus review reviews",
     "social": "share sharing social newsletter subscribe signup follow cta",
     "overlay": "<dialog> dialog modal popup overlay cookie cookies consent gdpr drawer cart tooltip",

@@ -41,7 +41,7 @@ def _texts(element: Element) -> Iterator[str]:
 class Panels:
     """Tells a page's collapsed content from its hidden data and from messages that wait for their moment.
 
-    The first is read as if open. The rest are left out, so that a "Sold out" that comes into view is a change.
+    The first is read as if open. The rest are left out, so a "Sold out" that comes into view is a change.
     """
 
     def __init__(self, root: Element) -> None:

@@ -1,0 +1,157 @@
+"""`watcher extract`: the title, author, date and main content of files and pages."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from watcher.cli.options import AsJson, workspace
+from watcher.cli.output import say, say_json, warn
+from watcher.errors import PageError, UsageError
+
+if TYPE_CHECKING:
+    from watcher.documents.article import Article
+    from watcher.model.content import Snapshot, Version
+    from watcher.model.watch import Limits
+
+app = typer.Typer()
+_FILE_ENDINGS = (".html", ".htm", ".xhtml", ".gz", ".pdf", ".txt", ".json", ".xml", ".csv")
+
+
+@app.command()
+def extract(
+    sources: Annotated[
+        list[str], typer.Argument(metavar="FILE|URL...", help="Files or addresses; - is standard input.")
+    ],
+    as_json: AsJson = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Read the bytes as this.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A model from `watcher model train`.")
+    ] = None,
+) -> None:
+    """Print the title, author, date and main content of pages. Stores nothing."""
+    from watcher.config.places import current_settings
+    from watcher.documents.article import Article, read_article
+    from watcher.documents.classifier.model import load_model
+    from watcher.documents.decode import codec_name
+    from watcher.documents.read import read
+    from watcher.model.watch import Watch
+
+    if as_json and markdown:
+        raise UsageError("Give --json or --markdown, not both.")
+    if encoding and not codec_name(encoding):
+        raise UsageError(f"--encoding names no known encoding: {encoding}")
+    settings = current_settings()
+    classifier = load_model(model or settings.model)
+    failures = 0
+    for source, snapshot in zip(sources, _snapshots(sources, settings.limits), strict=True):
+        try:
+            if isinstance(snapshot, PageError):
+                raise snapshot
+            version = read(snapshot, Watch(source, encoding=encoding), settings.limits)
+            if version.format == "binary":
+                raise PageError("it is a binary file, not text")
+        except PageError as error:
+            failures += 1
+            warn(f"{source}: {error}")
+            if as_json:
+                _print_json(source, Article(None), None, str(error))
+            continue
+        article = read_article(version, classifier)
+        if as_json:
+            _print_json(source, article, version, None)
+        else:
+            _print_text(source if len(sources) > 1 else None, article, markdown)
+    if failures == len(sources):
+        raise typer.Exit(1)
+
+
+def _snapshots(sources: Sequence[str], limits: Limits) -> Iterator[Snapshot | PageError]:
+    fetched = _fetch(list(dict.fromkeys(filter(_is_address, sources))))
+    for source in sources:
+        yield fetched[source] if source in fetched else _read_file(source, limits)
+
+
+def _is_address(source: str) -> bool:
+    """A name that could be either is a file if there is one, or if it ends as files do."""
+    if "://" in source:
+        return True
+    host = source.partition("/")[0]
+    return "." in host.strip(".") and not host.lower().endswith(_FILE_ENDINGS) and not os.path.lexists(host)
+
+
+def _fetch(sources: list[str]) -> dict[str, Snapshot | PageError]:
+    from watcher.policy.urls import parse_address
+
+    results: dict[str, Snapshot | PageError] = {}
+    urls = {}
+    for source in sources:
+        try:
+            urls[source] = parse_address(source)
+        except UsageError as error:
+            results[source] = PageError(str(error))
+    if urls:
+        from watcher.crawl import fetch_pages
+
+        with workspace() as opened:
+            for source, fetch in zip(urls, fetch_pages(opened, list(urls.values())), strict=True):
+                results[source] = fetch.snapshot or PageError(fetch.reason or "there was no reply")
+    return results
+
+
+def _read_file(source: str, limits: Limits) -> Snapshot | PageError:
+    from mimetypes import guess_type
+
+    from watcher.model.content import Snapshot
+
+    most = int(limits.max_body_mb * 2**20) + 1  # one byte too many, so that reading names the limit
+    try:
+        if source == "-":
+            return Snapshot("", sys.stdin.buffer.read(most))
+        with Path(source).open("rb") as file:
+            return Snapshot("", file.read(most), guess_type(source)[0])
+    except OSError as error:
+        return PageError(error.strerror or str(error))
+
+
+def _print_json(source: str, article: Article, version: Version | None, error: str | None) -> None:
+    from watcher.documents.offers.find import find_offers
+    from watcher.documents.writing import as_text
+    from watcher.model.watch import Watch
+
+    try:
+        offers = find_offers(version, Watch(source)) if version else ()
+    except PageError as doubt:
+        warn(f"{source}: {doubt}")
+        offers = ()
+    line = {
+        "source": source,
+        "title": article.title,
+        "author": article.author,
+        "date": article.date,
+        "text": as_text(article.blocks),
+        "offers": [offer.as_json() for offer in offers],
+    }
+    say_json(line | {"error": error} if error else line)
+
+
+def _print_text(source: str | None, article: Article, markdown: bool) -> None:
+    from watcher.documents.writing import as_markdown, as_text, escaped
+
+    title, byline = article.title or "", ", ".join(filter(None, (article.author, article.date)))
+    if markdown:
+        parts = [
+            title and f"# {escaped(title)}",
+            byline and f"*{escaped(byline)}*",
+            source and f"Source: {escaped(source)}",
+            as_markdown(article.blocks),
+        ]
+    else:
+        parts = [source and f"==> {source} <==", f"{title}\n{byline}".strip(), as_text(article.blocks)]
+    say("\n\n".join(filter(None, parts)) + ("\n" if source else ""))

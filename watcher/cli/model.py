@@ -1,0 +1,131 @@
+"""`watcher model`: making and measuring a block classifier of one's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from watcher.cli.options import AsJson
+from watcher.cli.output import counted, say, say_json, table, warn
+from watcher.errors import UsageError, WatcherError
+
+if TYPE_CHECKING:
+    from watcher.training.evaluate import Figures
+
+app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True, help="Train and measure the classifier that finds content.")
+app.add_typer(commands, name="model")
+
+Folders = Annotated[
+    list[Path], typer.Argument(metavar="FOLDER...", help="Labelled pages: truth.json and ID.html[.gz].")
+]
+
+
+@commands.command()
+def dataset(
+    folders: Folders,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="NAME.arff or NAME.csv.")],
+) -> None:
+    """Write each block's features and class, as ARFF (for Weka) or CSV."""
+    from watcher.training.corpus import read_corpus
+    from watcher.training.dataset import write_arff, write_csv
+
+    write = {".arff": write_arff, ".csv": write_csv}.get(output.suffix.lower())
+    if write is None:
+        raise UsageError(f"The name {output} must end in .arff or .csv.")
+    with _replacing(output) as draft, draft.open("w", encoding="utf-8") as file:
+        examples = read_corpus(folders, warn)
+        blocks = write(examples, file)
+    say(f"Wrote {counted(blocks, 'block')} of {counted(len(examples), 'page')} to {output}.")
+
+
+@commands.command()
+def train(
+    folders: Folders,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where the model goes.")],
+    credit: Annotated[
+        str, typer.Option(metavar="TEXT", help="Whose pages and labels; kept in the model.")
+    ] = "",
+) -> None:
+    """Train a model. The same pages give the same model."""
+    _need_libraries()
+    from watcher.training.corpus import read_corpus
+    from watcher.training.train import train as fit
+
+    with _replacing(output) as draft:
+        examples = read_corpus(folders, warn)
+        size = draft.write_bytes(fit(examples, credit).to_bytes())
+    say(f"Trained on {counted(len(examples), 'page')}; wrote {size / 1000:,.0f} KB to {output}.")
+    say(f"To use it, put this in the configuration: model = '{output.resolve()}'")
+
+
+@commands.command()
+def evaluate(
+    folders: Folders,
+    folds: Annotated[int, typer.Option(min=2, metavar="N", help="Split the sites into this many parts.")] = 5,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Measure this model instead of training new ones.")
+    ] = None,
+    tree: Annotated[bool, typer.Option("--tree", help="Print the single decision tree as well.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Precision and recall on unseen sites, beside those of a single decision tree."""
+    _need_libraries()
+    from watcher.documents.classifier.model import load_model
+    from watcher.training import evaluate as measuring
+    from watcher.training.corpus import read_corpus
+    from watcher.training.single_tree import SingleTree
+
+    finished = load_model(model) if model else None
+    examples = read_corpus(folders, warn)
+    if finished:
+        results = {str(model): measuring.evaluate(finished, examples)}
+    else:
+        results = measuring.cross_validate(examples, folds, warn)
+    (_print_json if as_json else _print_table)(results)
+    if tree:
+        described = SingleTree(examples).describe()
+        say_json({"tree": described}) if as_json else say(f"\nThe single tree, from all pages:\n{described}")
+
+
+def _print_json(results: dict[str, Figures]) -> None:
+    for model, figures in results.items():
+        for measure, score in figures.items():
+            say_json({"model": model, "measure": measure, **asdict(score)})
+
+
+def _print_table(results: dict[str, Figures]) -> None:
+    rows = []
+    for measure, first in next(iter(results.values())).items():
+        scores = (figures[measure] for figures in results.values())
+        cells = (f"{score.precision:.3f} {score.recall:.3f} {score.f1:.3f}" for score in scores)
+        rows.append([measure, f"{first.count:,}", *cells])
+    table(["Measure", "Count", *(f"{name}\nP     R     F1" for name in results)], rows)
+
+
+def _need_libraries() -> None:
+    if not (find_spec("lightgbm") and find_spec("sklearn")):
+        raise UsageError("This needs LightGBM and scikit-learn: install watcher with its `train` extra.")
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the file's place once it is whole. A bad place shows before the long work."""
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder; --output takes a file's name.")
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.touch()
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise WatcherError(f"{path} cannot be written: {error.strerror or error}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

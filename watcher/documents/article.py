@@ -1,0 +1,55 @@
+"""A page's title, author, date and main content."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from watcher.documents.byline import Byline
+from watcher.documents.classifier.choice import choose
+from watcher.documents.classifier.features import Measures, measure
+from watcher.documents.classifier.layout import Array
+from watcher.documents.classifier.model import HEADLINE, INFO, MAIN
+from watcher.model.content import Block, Version
+
+_LIKELY_HEADLINE = 0.2
+_POSSIBLE_INFO = 0.03
+
+
+class Classifier(Protocol):
+    def classify(self, page: Measures) -> Array: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    title: str | None
+    author: str | None = None
+    date: str | None = None  # YYYY-MM-DD
+    blocks: tuple[Block, ...] = ()  # the main content, without the headline
+
+
+def read_article(version: Version, model: Classifier) -> Article:
+    if version.tree is None:  # only HTML has a template around its content
+        return Article(version.title, blocks=version.blocks)
+    blocks = version.blocks
+    if not blocks:
+        byline = Byline(version.tree, version.url, [])
+        return Article(byline.title() or version.title, byline.author(), byline.date())
+    page = measure(version)
+    chances = model.classify(page)
+    headline = int(np.argmax(chances[:, HEADLINE]))
+    title = None
+    if chances[headline, HEADLINE] >= _LIKELY_HEADLINE:
+        title, chances[headline, MAIN] = blocks[headline].text, 0
+    likeliest = np.argsort(-chances[:, INFO], kind="stable")[:8]
+    info = [blocks[index] for index in likeliest if chances[index, INFO] >= _POSSIBLE_INFO]
+    byline = Byline(version.tree, version.url, info)
+    chosen = np.flatnonzero(choose(chances[:, MAIN], page.columns["words"]) & (chances[:, MAIN] > 0))
+    return Article(
+        title or byline.title() or version.title,
+        byline.author(),
+        byline.date(),
+        tuple(blocks[index] for index in chosen),
+    )
