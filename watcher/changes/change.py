@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from watcher.changes.reasons import Reason
 from watcher.model.events import Op
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 Documents = tuple[tuple[str, str], ...]
 
@@ -20,6 +24,7 @@ class Change:
     position: float  # its place in page order, as an index into the new blocks
     relinked: bool = False  # the words stayed, and their file is another
     reason: Reason | None = None
+    box: Element | None = None  # the menu, banner or the like that is the reason
     matters: bool = False
 
 

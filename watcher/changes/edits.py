@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from itertools import groupby
 
 from watcher.changes.change import Change
 from watcher.changes.layout import Layout
+from watcher.changes.locator import Locator
 from watcher.changes.records import LONG
 from watcher.changes.rolling import whole_entry
 from watcher.model.content import Block
@@ -15,14 +17,17 @@ from watcher.model.events import MOST_EDITS, Edit
 
 def as_edits(changes: list[Change], old: Layout, new: Layout) -> tuple[Edit, ...]:
     thorough = len(changes) <= 2 * MOST_EDITS  # looking at the tree is slow, and only so many edits are shown
-    placed = {True: 0, False: 0}
+    locators = {old: Locator(), new: Locator()}
+    made = {True: 0, False: 0}
     edits = []
     for _, run in groupby(changes, lambda change: _item(change, old, new, thorough)):
         parts = list(run)
         for counts in (True, False):
             if alike := [change for change in parts if (change.reason is None) == counts]:
-                placed[counts] += 1
-                edits.append(_edit(_merged(alike, old, new), old, new, placed[counts] <= MOST_EDITS))
+                made[counts] += 1
+                change = _merged(alike)
+                layout = new if change.new else old
+                edits.append(_edit(change, layout, locators[layout] if made[counts] <= MOST_EDITS else None))
     return tuple(edits)
 
 
@@ -36,51 +41,41 @@ def _item(change: Change, old: Layout, new: Layout, thorough: bool) -> Hashable:
         entry = whole_entry(layout, index, other)
         if entry and sum(len(layout.blocks[k].text) for k in entry.blocks) <= 3 * LONG:
             return entry
-    if block.kind == "item":
+    if block.kind == "item" and len(block.text) <= 10 * LONG:
         return change.op == "moved", bool(change.new), index
     return id(change)
 
 
-def _merged(parts: list[Change], old: Layout, new: Layout) -> Change:
-    first = parts[0]
-    before, after = (
-        " ".join(filter(None, texts)) for texts in zip(*((p.before, p.after) for p in parts), strict=True)
-    )
-    was = tuple(dict.fromkeys(index for part in parts for index in part.old))
-    now = tuple(dict.fromkeys(index for part in parts for index in part.new))
-    op = first.op if all(part.op == first.op for part in parts) else "changed"
-    if op == "changed" and not first.relinked and not first.reason and len(was) == len(now) == 1:
-        a, b = old.blocks[was[0]], new.blocks[now[0]]
-        if a.kind == b.kind == "item" and max(len(a.text), len(b.text)) <= LONG:
-            before, after = a.text, b.text
-    return Change(
-        op,
-        before or None,
-        after or None,
-        was,
-        now,
-        first.position,
-        reason=first.reason,
-        matters=any(part.matters for part in parts),
-    )
+def _merged(parts: list[Change]) -> Change:
+    change = parts[0]
+    if len(parts) > 1:
+        change = replace(
+            change,
+            op=change.op if all(part.op == change.op for part in parts) else "changed",
+            before=" ".join(part.before for part in parts if part.before) or None,
+            after=" ".join(part.after for part in parts if part.after) or None,
+            old=tuple(dict.fromkeys(index for part in parts for index in part.old)),
+            new=tuple(dict.fromkeys(index for part in parts for index in part.new)),
+            matters=any(part.matters for part in parts),
+        )
+    return change
 
 
-def _edit(change: Change, old: Layout, new: Layout, with_selector: bool) -> Edit:
-    layout, indexes = (new, change.new) if change.new else (old, change.old)
-    blocks = [layout.blocks[index] for index in indexes]
-    selector = None
-    if with_selector and blocks[0].element is not None:
-        from watcher.documents.html.selectors import css_path
-
-        selector = css_path(blocks[0].element)
+def _edit(change: Change, layout: Layout, locator: Locator | None) -> Edit:
+    blocks = [layout.blocks[index] for index in change.new or change.old]
+    link = next((block.link for block in blocks if block.link), None)
+    place = blocks[0].element if change.box is None else change.box
+    if change.box is None and place is not None and len(blocks) > 1:
+        around_last = layout.line((change.new or change.old)[-1])
+        place = next((each for each in (place, *place.iterancestors()) if each in around_last), place)
     return Edit(
         change.op,
         _section(next((b for b in blocks if b.kind == "heading"), blocks[0]), layout, len(blocks) > 1),
         change.before,
         change.after,
-        next((block.link for block in blocks if block.link), None),
+        link,
         change.reason.value if change.reason else None,
-        selector,
+        locator.selector(place, whole_list=bool(link)) if locator and place is not None else None,
         change.matters,
     )
 

@@ -7,51 +7,16 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from watcher.changes.noise.names import landmark, named
+from watcher.changes.noise import wording
+from watcher.changes.noise.names import floats, landmark, named
 from watcher.changes.noise.outline import Outline
 from watcher.changes.reasons import Reason
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_COOKIE_TALK = re.compile(
-    r"cookie|çerez|کوکی|\bconsent|\bpartners\b|traceurs|einwillig|toestemming|privacy|datenschutz",
-    re.IGNORECASE,
-)
-_COOKIES = re.compile(r"cookie|çerez|کوکی", re.IGNORECASE)
-_CONSENT_BUTTON = re.compile(
-    r"(?:\w+ ){0,2}(?:accept|agree|allow|reject|decline|got it|ok\b|okay|understand|akzeptier|zustimm|einverstanden"
-    r"|ablehn|verstanden|akkoord|toestaan|weiger|j['’]accepte|refuser|acept|rechaz|entendido|kabul|reddet|tamam"
-    r"|anladım|قبول|پذیر|موافق|متوجه|باشه)|.{0,4}(?:接受|同意|拒绝|知道了)",
-    re.IGNORECASE,
-)
 _OVERLAY = re.compile(
     r"banner|bar\b|notice|pop|dialog|modal|overlay|consent|sdk|cmp|window|message", re.IGNORECASE
-)
-_TEASER_HEADING = re.compile(
-    r"related (?:articles?|posts?|stories|products?|news|content|reading|items|videos)|^related\W*$|you (?:may|might) (?:also )?(?:like|be int)"
-    r"|for you\W*$|^recommended\W*$|recommended (?:articles|posts|products|reading|stories)|most (?:read|popular|viewed)|^trending"
-    r"|popular (?:posts|articles|stories|now)|also (?:bought|viewed|read)|similar (?:articles|products|items|posts)"
-    r"|read next|more (?:stories|from)\b|recently viewed|bought together"
-    r"|ähnliche (?:artikel|beiträge|produkte)|auch (?:interess|gefallen)|meistgelesen|für (?:sie|dich) empfohlen|kauften auch"
-    r"|empfehlungen für (?:sie|dich)|mehr zum thema|gerelateerde? (?:artikel|bericht|product)|lees ook|meest gelezen"
-    r"|(?:aanbevolen|speciaal) voor (?:jou|u)|anderen bekeken|ook interessant"
-    r"|(?:articles|produits) (?:similaires|liés|connexes)|lire aussi|aimerez aussi|les plus lus|pour vous\W*$|même sujet"
-    r"|(?:artículos|productos|noticias) relacionad|te puede interesar|puede que te|más leíd|para ti\W*$"
-    r"|ilgili (?:haber|yazı|ürün)|benzer (?:haber|yazı|ürün)|ilginizi çekebilir|çok okunan|sizin için|size özel|önerilen"
-    r"|相关(?:文章|阅读|推荐|新闻|商品)|猜你喜欢|为[你您]推荐|推荐阅读|热门(?:文章|推荐)|関連記事"
-    r"|(?:مطالب|اخبار|محصولات|مقالات) (?:مرتبط|مشابه|پیشنهادی)|پربازدید|برای شما",
-    re.IGNORECASE,
-)
-_ADVERT_LABEL = re.compile(
-    r"(?:ad|advertisement|sponsored(?: content| links?)?|anzeige|werbung|advertentie|gesponsord|publicité|sponsorisé"
-    r"|publicidad|patrocinado|reklam|sponsorlu|广告|赞助|تبلیغات?|آگهی)\W*",
-    re.IGNORECASE,
-)
-_SHARE_TALK = re.compile(
-    r"facebook|twitter|linkedin|whatsapp|pinterest|instagram|telegram|tweet|\bshares\b(?<=\d shares)|share (?:this|on|via)|^share$"
-    r"|follow|teilen|delen|partag|compart|paylaş|分享|微博|اشتراک",
-    re.IGNORECASE,
 )
 _SECTIONING = ("article", "section", "main", "li", "blockquote", "figure", "details", "td")
 _DEEPEST = 60  # ancestors that are looked at, from each end
@@ -89,20 +54,29 @@ class Furnished(Outline):
 def _recognise(page: Outline, index: int, element: Element) -> Furniture | None:
     if element.tag in ("html", "body", "main") or element.get("role") == "main":
         return None
-    stated, names = landmark(element), named(element)
-    if not stated and not names:
+    stated, names, floating = landmark(element), named(element), floats(element)
+    if not stated and not names and not floating:
         return _by_contents(page, index, element)
     blocks = page.span(index, element)
-    if (Reason.COOKIES in names or stated is Reason.WIDGET) and _is_cookie_banner(page, element, blocks):
+    if (Reason.COOKIES in names or floating) and _is_cookie_banner(
+        page, element, blocks, Reason.COOKIES in names
+    ):
         return Furniture(Reason.COOKIES, element, blocks, True)
     if _holds_the_content(page, index, element, blocks):
         return None
+    if floating and page.size(blocks) < 1000 and _says(page, blocks, wording.PROMPT):
+        return Furniture(Reason.WIDGET, element, blocks, True)
+    if stated and not _bears_out(stated, page, index, element, blocks, stated=True):
+        stated = None
     for reason in names:
-        if reason is not stated and _bears_out(reason, page, index, element, blocks):
+        more_telling = stated is None or reason not in (stated, Reason.SIDEBAR, Reason.HEADER)
+        if more_telling and _bears_out(reason, page, index, element, blocks):
             return Furniture(reason, element, blocks, stated is not None)
-    if stated and _bears_out(stated, page, index, element, blocks, stated=True):
-        return Furniture(stated, element, blocks, True)
-    return _by_contents(page, index, element)
+    return _by_contents(page, index, element) or (stated and Furniture(stated, element, blocks, True))
+
+
+def _says(page: Outline, blocks: range, words: re.Pattern[str]) -> bool:
+    return any(words.search(page.blocks[index].text[:600]) for index in blocks[:20])
 
 
 def _holds_the_content(page: Outline, index: int, element: Element, blocks: range) -> bool:
@@ -147,9 +121,11 @@ def _bears_out(
         case Reason.SHARING:
             texts = [block.text for block in page.blocks[blocks.start : blocks.stop]]
             counts = all(len(text) < 8 for text in texts) and "count" in element.get("class", "")
-            return page.size(blocks) < 600 and (counts or any(map(_SHARE_TALK.search, texts)))
+            return page.size(blocks) < 600 and (counts or any(map(wording.SHARING.search, texts)))
         case Reason.WIDGET:
-            return not _has_title(page, blocks) or stated
+            return (
+                stated or not _has_title(page, blocks) or 5 * page.size(blocks) < page.size(page.everything)
+            )
         case Reason.COUNTER | Reason.CLOCK:
             return page.size(blocks) < 60
         case _:
@@ -196,27 +172,26 @@ def _is_link_collection(page: Outline, blocks: range) -> bool:
     return page.link_share(blocks) >= 0.6 or (len(set(links)) >= 2 and 2 * len(links) >= len(held))
 
 
-def _is_cookie_banner(page: Outline, element: Element, blocks: range) -> bool:
+def _is_cookie_banner(page: Outline, element: Element, blocks: range, by_name: bool) -> bool:
     """A cookie policy is content. A banner floats over the page, or asks for a click."""
     if page.main is not None and element in page.main.iterancestors():
         return False
-    held = page.blocks[blocks.start : blocks.stop]
-    floats = landmark(element) is Reason.WIDGET or any(
-        each.get("role") in ("dialog", "alertdialog") for each in islice(element.iter("div", "section"), 12)
-    )
-    if floats:
-        return any(_COOKIE_TALK.search(block.text) for block in held[:20])
-    if 2 * page.size(blocks) > page.size(page.everything) and (not page.titles or _has_title(page, blocks)):
+    if not _says(page, blocks, wording.CONSENT if by_name else wording.COOKIES):
         return False
+    dialog = any(
+        each.tag == "dialog" or each.get("role") in ("dialog", "alertdialog")
+        for each in islice(element.iter("*"), 12)
+    )
+    if dialog and by_name:
+        return True
+    if 2 * page.size(blocks) > page.size(page.everything) and (not page.titles or _has_title(page, blocks)):
+        return dialog and _asks_consent(page, blocks)
     if _has_title(page, blocks) and page.size(blocks) > 1000:
         return False
-    if _asks_consent(page, blocks):
+    if dialog or _asks_consent(page, blocks):
         return True
     names = f"{element.get('id', '')} {element.get('class', '')}"
-    talks = any(_COOKIE_TALK.search(block.text) for block in held[:20])
-    return (
-        talks and bool(_OVERLAY.search(names)) and not page.in_main(blocks.start) and page.size(blocks) < 1000
-    )
+    return bool(_OVERLAY.search(names)) and not page.in_main(blocks.start) and page.size(blocks) < 1000
 
 
 def _asks_consent(page: Outline, blocks: range) -> bool:
@@ -224,7 +199,7 @@ def _asks_consent(page: Outline, blocks: range) -> bool:
         len(block.text) < 40
         and block.element is not None
         and (block.element.tag == "button" or block.linked or block.element.get("role") == "button")
-        and _CONSENT_BUTTON.match(block.text)
+        and wording.CONSENT_BUTTON.match(block.text)
         for block in page.blocks[blocks.start : blocks.stop]
     )
 
@@ -239,9 +214,11 @@ def _by_contents(page: Outline, index: int, element: Element) -> Furniture | Non
     first = page.blocks[blocks.start]
     reason = None
     if len(blocks) <= 10 and page.size(blocks) < 1200 and _asks_consent(page, blocks):
-        if any(_COOKIES.search(block.text) for block in page.blocks[blocks.start : blocks.stop]):
+        if any(wording.COOKIES.search(block.text) for block in page.blocks[blocks.start : blocks.stop]):
             reason = Reason.COOKIES
-    elif len(blocks) <= 5 and _ADVERT_LABEL.fullmatch(first.text) and page.blocks[blocks.stop - 1].link:
+    elif (
+        len(blocks) <= 5 and wording.ADVERT_LABEL.fullmatch(first.text) and page.blocks[blocks.stop - 1].link
+    ):
         reason = Reason.ADVERT
     elif is_teaser_heading(first.text) and _is_link_collection(page, blocks[1:]):
         later = page.blocks[blocks.start + 1 : blocks.stop]
@@ -253,4 +230,4 @@ def _by_contents(page: Outline, index: int, element: Element) -> Furniture | Non
 
 
 def is_teaser_heading(text: str) -> bool:
-    return len(text) < 70 and bool(_TEASER_HEADING.search(text))
+    return len(text) < 70 and bool(wording.TEASER_HEADING.search(text))

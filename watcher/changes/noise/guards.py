@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 
 from watcher.changes.change import Change
-from watcher.changes.noise.volatile import is_appointed
+from watcher.changes.noise.volatile import TIME_RANGE, is_appointed
 from watcher.changes.words import mark
 
 _CURRENCY = (
@@ -44,6 +44,10 @@ def is_price(text: str, names: str) -> bool:
 
 def is_stock(text: str) -> bool:
     return len(text) < 80 and bool(_STOCK.search(text))
+
+
+def is_hours(text: str) -> bool:
+    return bool(TIME_RANGE.search(text))
 
 
 def is_deadline(text: str) -> bool:

@@ -16,12 +16,11 @@ _TAGS = {
     "header": Reason.HEADER,
     "footer": Reason.FOOTER,
     "aside": Reason.SIDEBAR,
-    "dialog": Reason.WIDGET,
     "search": Reason.WIDGET,
 }
 _ROLES = {
     **dict.fromkeys(("navigation", "menu", "menubar"), Reason.MENU),
-    **dict.fromkeys(("dialog", "alertdialog", "search"), Reason.WIDGET),
+    "search": Reason.WIDGET,
     "banner": Reason.HEADER,
     "contentinfo": Reason.FOOTER,
     "complementary": Reason.SIDEBAR,
@@ -29,7 +28,7 @@ _ROLES = {
 
 # Matched against one name at a time, as lower-case words with single spaces. The first that fits wins.
 _NAMES = {
-    Reason.COOKIES: r"cookie|consent|\b(?:gdpr|ccpa|cmp(?:box)?|cky|kvkk|cerez|rgpd)\b|onetrust|didomi|usercentrics"
+    Reason.COOKIES: r"cookie|consent|\b(?:gdpr|ccpa|cmpbox|qc cmp|cky|kvkk|cerez|rgpd)\b|onetrust|didomi|usercentrics"
     r"|osano|truste\b|iubenda cs|cmplz|borlabs|tarteaucitron|axeptio|klaro|\bcc (?:window|banner)|\bsp message",
     Reason.ADVERT: r"\b(?:ads?|advert\w*|adsbygoogle|ad(?:slot|unit|box|sense|container|banner)|dfp|gpt ad|sponsored"
     r"|werbung|anzeige|reklam\w*|reclame|advertentie|publicit[ey]|publicidad|tabligh\w*|guanggao"
@@ -45,7 +44,7 @@ _NAMES = {
     r"|breadcrumbs?|pagination|pager|toc|table of contents|skip (?:links?|to)|off ?canvas|tag ?cloud"
     r"|lang(?:uage)? (?:switch|select|pick)\w*)\b",
     Reason.HEADER: r"\b(?:(?:site|global)?header|masthead|top ?bar|top banner|announcement bar|utility bar)\b",
-    Reason.WIDGET: r"\b(?:modal|pop ?up|newsletter|subscribe|feedback|live ?chat|chat ?(?:bot|widget|box|window)"
+    Reason.WIDGET: r"\b(?:newsletter|survey|subscribe|feedback|live ?chat|chat ?(?:bot|widget|box|window)"
     r"|intercom|mini ?cart|cart (?:count|drawer)|skiptranslate|goog te|google translate|weather widget"
     r"|back to top|g?recaptcha)\b",
     Reason.SIDEBAR: r"side ?bar|\b(?:aside|widget area|(?:left|right) rail|seitenleiste)\b",
@@ -65,12 +64,20 @@ _COMPONENT = re.compile(
     r"|content|event|job|row|col|column|cell|box|block|comment|message|step|alert|notice|recipe|grid|calendar)s?\b"
     r".*(?:header|foot)"
 )
+_FLOATING = re.compile(r"modal|pop-?up", re.IGNORECASE)
 _COOKIE_CONTENT = re.compile(r"declaration|cookie (?:table|list)|sdk cookie policy|cmplz document")
 
 
 def landmark(element: Element) -> Reason | None:
     """What the markup states outright."""
     return _ROLES.get(element.get("role", "")) or _TAGS.get(str(element.tag))
+
+
+def floats(element: Element) -> bool:
+    """Whether it is a dialog. That says nothing of its worth: size guides and closure notices are dialogs too."""
+    if element.tag == "dialog" or element.get("role") in ("dialog", "alertdialog"):
+        return True
+    return bool(_FLOATING.search(f"{element.get('id', '')} {element.get('class', '')}"))
 
 
 def named(element: Element) -> list[Reason]:

@@ -143,6 +143,7 @@ _TALLY = _any(rf"{_AMOUNT} ?{COUNTED}", rf"(?:total )?{COUNTED} ?[:：(（]? ?{_
 _AUDIENCE = _any(
     rf"{_AMOUNT} (?:other )?(?:people|persons?|users?|visitors?|customers?|shoppers?|guests?|others) (?:are |is |have |has )?"
     r"(?:currently |now )?(?:viewing|looking at|watching|reading|browsing|viewed|online|bought this|found this)",
+    r"\d+ (?:out )?of \d+ (?:\w+ )?found this",
     rf"(?:viewed|read|shared|visited|downloaded) {_AMOUNT} times|you are visitor (?:number |no\. |#)?{_AMOUNT}",
     rf"{_AMOUNT} (?:sold|bought) in (?:the )?(?:last|past)|in {_AMOUNT} (?:people['’]s )?(?:carts|baskets)",
     rf"{_AMOUNT} (?:andere )?(?:person(?:en)?|besucher|nutzer|kunden|leute) (?:sehen|sieht|schauen|schaut|betrachten|lesen|sind (?:gerade )?online)",

@@ -11,15 +11,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from watcher.changes.change import Change
-from watcher.changes.noise import guards
+from watcher.changes.noise import guards, wording
 from watcher.changes.noise.body import Body, find_body
 from watcher.changes.noise.furniture import Furnished, Furniture, is_teaser_heading
 from watcher.changes.reasons import Reason
 from watcher.errors import PageError
 from watcher.model.offers import Offer
 from watcher.model.watch import Watch
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 # A suspect block is noise only if the classifier's score for content is below this.
 CERTAIN = 1.1  # it need not be asked
@@ -28,7 +32,7 @@ NAMED = 0.5
 OUTSIDE = 0.2
 FRINGE = 0.03
 
-_NEVER_CONTENT = (Reason.COOKIES, Reason.ADVERT, Reason.SHARING, Reason.COUNTER)
+_NEVER_CONTENT = (Reason.COOKIES, Reason.ADVERT, Reason.SHARING, Reason.COUNTER, Reason.CLOCK)
 _MAY_HOLD_FACTS = (Reason.HEADER, Reason.SIDEBAR, Reason.WIDGET, Reason.OUTSIDE, Reason.TEMPLATE)
 
 
@@ -36,6 +40,7 @@ _MAY_HOLD_FACTS = (Reason.HEADER, Reason.SIDEBAR, Reason.WIDGET, Reason.OUTSIDE,
 class Suspicion:
     reason: Reason
     below: float
+    box: Element | None = None
 
 
 class Side:
@@ -46,107 +51,107 @@ class Side:
         self._watch = watch
         self._repeated = repeated
 
-    def suspicion(self, index: int, change: Change) -> Suspicion | None:
+    def suspicion(self, index: int, text: str, change: Change) -> Suspicion | None:
+        """The case against a change, of which `text` stands in this block."""
         if self.page.blocks[index].element is None:
             return None
-        furniture = self.page.furniture(index)
-        found = self._furnished(index, furniture, change) or self._teaser(index) or self._outlying(index)
-        return None if found is None or self._guarded(index, change, found, furniture) else found
+        found = self._furnished(index, change) or self._worded(index) or self._outlying(index)
+        return None if found is None or self._guarded(index, text, change, found.reason) else found
 
-    def _furnished(self, index: int, furniture: list[Furniture], change: Change) -> Suspicion | None:
-        block, inside = self.page.blocks[index], self.page.in_main(index)
-        found = []
-        for piece in furniture:
-            if piece.reason is Reason.CLOCK and not _only_ticks(change):
-                continue
-            if piece.reason is Reason.COUNTER and not guards.only_figures_differ(change):
-                continue
-            if piece.reason is Reason.SIDEBAR and not block.link and self._within_content(index, piece):
-                continue  # a fact box, a note or a shop's buy box
-            if piece.reason in _NEVER_CONTENT or piece.reason is Reason.CLOCK:
-                below = CERTAIN
-            elif piece.stated and piece.reason in (Reason.MENU, Reason.FOOTER) and not inside:
-                below = CERTAIN if self.page.main is not None or block.linked else STATED
-            else:
-                below = STATED if piece.stated else NAMED
-            found.append(Suspicion(piece.reason, below))
-        if not found:
+    def _furnished(self, index: int, change: Change) -> Suspicion | None:
+        pieces = [piece for piece in self.page.furniture(index) if self._explains(piece, index, change)]
+        if not pieces:
             return None
         # The most telling name, with the strongest case.
-        reason = min((each.reason for each in found), key=lambda reason: reason in _MAY_HOLD_FACTS)
-        return Suspicion(reason, max(each.below for each in found))
+        telling = min(
+            pieces, key=lambda piece: (piece.reason in _MAY_HOLD_FACTS, piece.reason is Reason.SIDEBAR)
+        )
+        return Suspicion(telling.reason, max(self._bar(piece, index) for piece in pieces), telling.element)
 
-    def _within_content(self, index: int, piece: Furniture) -> bool:
-        return self.page.in_main(index) or next(piece.element.iterancestors("article"), None) is not None
+    def _explains(self, piece: Furniture, index: int, change: Change) -> bool:
+        match piece.reason:
+            case Reason.CLOCK:
+                return change.op == "changed" and not guards.is_deadline(change.after or "")
+            case Reason.COUNTER:
+                return guards.only_figures_differ(change)
+            case Reason.SIDEBAR if not self.page.blocks[index].link:
+                # Within the content it is a fact box, a note or a shop's buy box.
+                return (
+                    not self.page.in_main(index)
+                    and next(piece.element.iterancestors("article"), None) is None
+                )
+            case _:
+                return True
 
-    def _teaser(self, index: int) -> Suspicion | None:
-        """A link under a heading such as "You may also like", with no box around the two."""
+    def _bar(self, piece: Furniture, index: int) -> float:
+        if piece.reason in _NEVER_CONTENT:
+            return CERTAIN
+        if piece.stated and piece.reason in (Reason.MENU, Reason.FOOTER) and not self.page.in_main(index):
+            return CERTAIN if self.page.blocks[index].linked or self.page.main is not None else STATED
+        return STATED if piece.stated else NAMED
+
+    def _worded(self, index: int) -> Suspicion | None:
+        """Furniture with no box around it: a last line of credits, or a link under "You may also like"."""
         block = self.page.blocks[index]
         if (
-            len(block.section) > 1
-            and block.link
-            and not block.documents
-            and 2 * block.linked > len(block.text)
+            index >= len(self.page.blocks) - 5
+            and len(block.text) < 150
+            and wording.COPYRIGHT_LINE.match(block.text)
         ):
-            if is_teaser_heading(block.section[-1]):
-                return Suspicion(Reason.TEASER, NAMED)
+            return Suspicion(Reason.FOOTER, NAMED)
+        is_link = 2 * block.linked > len(block.text) and not block.documents
+        if is_link and len(block.section) > 1 and is_teaser_heading(block.section[-1]):
+            return Suspicion(Reason.TEASER, NAMED)
         return None
 
     def _outlying(self, index: int) -> Suspicion | None:
         page, block = self.page, self.page.blocks[index]
         inside = page.in_main(index)
-        if (inside and not block.linked and len(block.text) > 40) or self._follows_title(index):
+        if (inside and not block.linked and len(block.text) > 40) or self._opens_page(index):
             return None
-        if page.main is not None and not inside and page.size(page.everything) > 0 and self._main_is_content:
+        if page.main is not None and not inside and self._main_is_content:
             below = OUTSIDE
         elif self._body is None:
             below = FRINGE if page.titles and index < page.titles[0] and block.linked and not inside else 0
         elif index in self._body.text:
             return None
-        elif index in self._body.box:
-            below = FRINGE
         else:
-            below = FRINGE if inside else OUTSIDE
-        if self._repeated and not inside and self._repeated(block.text):
-            return Suspicion(Reason.TEMPLATE, NAMED if below == OUTSIDE else OUTSIDE if below else FRINGE)
+            below = FRINGE if inside or index in self._body.box else OUTSIDE
+        if self._repeated and below and not inside and self._repeated(block.text):
+            return Suspicion(Reason.TEMPLATE, NAMED if below == OUTSIDE else OUTSIDE)
         return Suspicion(Reason.OUTSIDE, below) if below else None
 
-    def _follows_title(self, index: int) -> bool:
-        """The title, and the text that opens the page below it."""
-        blocks = self.page.blocks
-        if blocks[index].linked == len(blocks[index].text):
+    def _opens_page(self, index: int) -> bool:
+        """The title, and the text right below it."""
+        page, block = self.page, self.page.blocks[index]
+        is_sentence = len(block.text) > 40 and block.text[-1] in ".!?。"
+        if block.linked == len(block.text) and not is_sentence:
             return False
         return any(
-            0 <= index - title <= (1 if len(blocks[index].text) < 40 else 3) for title in self.page.titles[:3]
+            0 <= index - title <= (3 if is_sentence else 1)
+            and all(piece.reason not in (Reason.WIDGET, Reason.COOKIES) for piece in page.furniture(title))
+            for title in page.titles[:3]
         )
 
-    def _guarded(self, index: int, change: Change, found: Suspicion, furniture: list[Furniture]) -> bool:
+    def _guarded(self, index: int, text: str, change: Change, reason: Reason) -> bool:
         block = self.page.blocks[index]
-        text = (
-            change.after
-            if change.new and self.page.blocks[index].text.find(change.after or "") >= 0
-            else change.before
-        ) or ""
-        if found.reason in _NEVER_CONTENT:
+        if reason in _NEVER_CONTENT:
             return False
-        names = " ".join(each.get("class", "") for each in islice(self.page.line(index), 3))
-        price = guards.is_price(text, names) and (guards.figures_differ(change) or change.op != "changed")
-        if found.reason in _MAY_HOLD_FACTS:
-            if block.documents or self._follows_title(index):
-                return True
-            if 2 * block.linked < len(block.text) and not block.link and change.op != "moved":
-                if change.op == "changed" and (price or guards.is_stock(text)):
-                    return True
-                if guards.is_deadline(text) and guards.figures_differ(change):
-                    return True
-                if (
-                    block.kind == "cell"
-                    and found.reason is not Reason.WIDGET
-                    and guards.figures_differ(change)
-                ):
-                    return True
-        elif self._follows_title(index) and len(block.text) > 40 and found.reason is not Reason.FOOTER:
+        if self._opens_page(index) and (reason in _MAY_HOLD_FACTS or len(block.text) > 40):
             return True
+        names = " ".join(each.get("class", "") for each in islice(self.page.line(index), 3))
+        figures = guards.figures_differ(change)
+        price = guards.is_price(text, names) and (figures or change.op in ("added", "removed"))
+        if reason in _MAY_HOLD_FACTS and block.documents:
+            return True
+        if reason in _MAY_HOLD_FACTS and change.op == "changed" and 2 * block.linked < len(block.text):
+            fact = (
+                price
+                or guards.is_stock(text)
+                or (figures and (block.kind == "cell" or guards.is_hours(text)))
+            )
+            if not block.link and (fact or (figures and guards.is_deadline(text))):
+                return True
         return price and any(
             offer.price and guards.states_amount(text, offer.price) for offer in self._own_offer
         )
@@ -158,23 +163,16 @@ class Side:
     @cached_property
     def _main_is_content(self) -> bool:
         """Some pages put `main` around a hero, or around next to nothing."""
-        page = self.page
-        return self._body is None or page.in_main(self._body.text[len(self._body.text) // 2])
+        return self._body is None or self.page.in_main(self._body.text[len(self._body.text) // 2])
 
     @cached_property
     def _own_offer(self) -> Sequence[Offer]:
-        try:
-            from watcher.documents.offers.find import find_offers
-        except ImportError:
-            return ()
+        from watcher.documents.offers.find import find_offers
+
         try:
             return find_offers(self.page.version, self._watch)[:1]
         except PageError:
             return ()
-
-
-def _only_ticks(change: Change) -> bool:
-    return change.op == "changed" and not guards.is_deadline(change.after or "")
 
 
 def judge_places(changes: Sequence[Change], old: Side, new: Side, model_path: Path | None) -> None:
@@ -183,7 +181,8 @@ def judge_places(changes: Sequence[Change], old: Side, new: Side, model_path: Pa
     for change in changes:
         case: dict[Side, list[tuple[int, Suspicion]]] = {new: [], old: []}
         for side, index in [*((new, j) for j in change.new), *((old, i) for i in change.old)]:
-            if (suspicion := side.suspicion(index, change)) is None:
+            text = change.after if side is new else change.before
+            if (suspicion := side.suspicion(index, text or "", change)) is None:
                 break
             case[side].append((index, suspicion))
         else:
@@ -197,16 +196,13 @@ def judge_places(changes: Sequence[Change], old: Side, new: Side, model_path: Pa
             if all(scores.get(index, 0) < each.below for index, each in case[side])
         ]
     for change, case in cases:
-        change.reason = (case[new] or case[old])[0][1].reason
+        _, suspicion = (case[new] or case[old])[0]
+        change.reason, change.box = suspicion.reason, suspicion.box
 
 
 def _scores(side: Side, indexes: list[int], model_path: Path | None) -> list[float]:
     if not indexes:
         return []
-    try:
-        from watcher.documents.classifier.model import load_model
+    from watcher.documents.classifier.model import load_model
 
-        load_model(model_path)
-    except Exception:
-        return [0.1] * len(indexes)
     return load_model(model_path).content_scores(side.page.version, indexes)

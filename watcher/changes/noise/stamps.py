@@ -6,6 +6,7 @@ import re
 
 from watcher.changes.change import Change
 from watcher.changes.layout import Layout
+from watcher.changes.noise import wording
 from watcher.changes.noise.volatile import (
     is_appointed,
     is_bare,
@@ -30,6 +31,12 @@ def by_words(change: Change, old: Layout, new: Layout) -> Reason | None:
     if change.before is None or change.after is None:
         if block.kind in ("cell", "field", "code", "option"):
             return None
+        if (
+            wording.FILLER.fullmatch(block.text)
+            and block.kind != "heading"
+            and (block.kind != "item" or block.linked)
+        ):
+            return Reason.WIDGET
         return volatile_line(change.before or change.after or "")
     if block.kind not in ("field", "code") and _spelling(change.before, new) == _spelling(change.after, new):
         return Reason.SPACING

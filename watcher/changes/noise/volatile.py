@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"\d+(?:[.,٬  ]\d{3})*(?:[.,]\d+)?[kKmM]?")
 _ROUND = re.compile(r"[\d.,٬  ]*(?:[05]0|[۰۵]۰|(?<![.,])[05][kKmM])")
 _SECONDS = re.compile(r"\d:\d\d:(?!00|59|۰۰|۵۹)\d\d")
 _FULL_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
-_TIME_RANGE = re.compile(r"[:.h]\d\d ?(?:[ap]m)? ?[-–] ?\d\d?[:.h]\d\d", re.IGNORECASE)
+TIME_RANGE = re.compile(r"[:.h]\d\d ?(?:[ap]m)? ?[-–] ?\d\d?[:.h]\d\d", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d]")
 # The patterns are large. These tell cheaply, of lower-case text, whether one is worth compiling and running.
 _MAY_BE_AGE = re.compile(
@@ -54,7 +54,7 @@ def _without_clocks(text: str) -> str:
     text = _pattern(phrases.COUNTDOWN).sub(GAP, text)
     cue = _pattern(rf"(?<![a-z])(?:(?P<now>{phrases.NOW})|{phrases.REFRESHED})(?![a-z])[ :：,]*").search(text)
     ticks = _SECONDS.search(text) and _FULL_DATE.search(text)
-    if not (cue or ticks) or _pattern(phrases.APPOINTED).search(text) or _TIME_RANGE.search(text):
+    if not (cue or ticks) or _pattern(phrases.APPOINTED).search(text) or TIME_RANGE.search(text):
         return text
     if cue is None:
         return GAP if _pattern(phrases.STAMP).fullmatch(text.rstrip(".")) else text

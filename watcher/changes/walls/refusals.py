@@ -171,8 +171,8 @@ STATUS_PAGE = (
     "|betriebsbereit|störungen|storingen|opérationnel|état d(?:u|es) service|sera (?:en|indis)|estado del? |operativo|estará"
     "|durumu|yapılacak|将于|将在|运行正常|服务状态|وضعیت"
 )
-NEEDS_SCRIPTS = r"javascript|\bjs\b|جاوا.?اسکریپت"
-LOADING = (
-    r"(?:(?:page |app |content )?(?:is )?loading(?: \w+){0,2}|(?:wird )?geladen|lädt|(?:bezig met )?laden|chargement(?: en cours)?|cargando"
-    r"|yükleniyor|(?:正在)?加载中?|در حال بارگذاری|redirecting)?\W*(?:please wait\W*)?"
+# "Maintenance" heads many an honest page, which does not ask its reader to come back.
+APOLOGY = (
+    "soon|shortly|later|back|sorry|under maintenance|down for|unavailable|mode|bald|später|kürze|wieder|geduld|snel|straks|terug"
+    "|bientôt|plus tard|en maintenance|en cours|pronto|tarde|breve|en mantenimiento|sonra|yakında|bakımda|稍后|维护中|正在|زودی|بعدا|در دست"
 )

@@ -1,0 +1,141 @@
+"""Whether the little that a page says is a refusal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from watcher.changes.walls import refusals
+from watcher.changes.walls.refusals import REFUSALS, Refusal
+from watcher.model.content import Block, Version
+from watcher.model.watch import Watch
+
+# Bytes of a page's own prose, so that dense scripts weigh as much.
+TERSE = 400  # a headline alone settles it
+SHORT = 900  # a statement alone does
+NOTICE = 2400  # it takes both; anything longer is a page, whatever it is about
+
+_TITLE_BREAK = re.compile(r" [|·•–—-] |[:：|_!！?？,，。…()]|\.(?!\w)")
+_STATUS_CODE = re.compile(r"(?:(?:http|error|fehler|erreur|fout|hata|خطای) )+([45]\d\d)\b.*|([45]\d\d) ?(.*)")
+_LOGIN_ADDRESS = re.compile(r"log-?[io]n|sign[-_]?in|\bauth\b|anmeld|connexion|giris", re.IGNORECASE)
+_ERROR_FIELD = re.compile("err|message|detail", re.IGNORECASE)
+
+
+def weight(blocks: Sequence[Block]) -> int:
+    return sum(len(block.text.encode()) for block in blocks if _is_prose(block))
+
+
+def _is_prose(block: Block) -> bool:
+    return not block.link or len(block.text) - block.linked > 120
+
+
+@cache
+def pattern(alternatives: tuple[str, ...] | str) -> re.Pattern[str]:
+    return re.compile(alternatives if isinstance(alternatives, str) else "|".join(alternatives))
+
+
+def plain(text: str) -> str:
+    return text.replace("İ", "i").lower().replace("’", "'").replace("\u064b", "")
+
+
+def announces(title: str) -> bool:
+    """Whether a title might be that of a refusal."""
+    if not 0 < len(title) < 120:
+        return False
+    text = plain(title)
+    return _named(text) is not None or any(pattern(each.statement).search(text) for each in REFUSALS)
+
+
+def refusal_in(version: Version, own: list[Block], watch: Watch) -> str | None:
+    """`own` is the page without its furniture."""
+    prose = [block for block in own if _is_prose(block) and not block.collapsed]
+    if version.format in ("json", "xml"):
+        prose = [block for block in prose if _ERROR_FIELD.search(f"{block.section} {block.column}")]
+    size = weight(prose)
+    if size <= TERSE and _has_challenge(version):
+        return refusals.BOT_WALL.reason
+    texts = [plain(block.text) for block in prose]
+    headlines = _headlines(version, prose) + texts[: len(texts) <= 3]
+    named = set(map(_named, headlines))
+    has_list = len(own) - len(prose) > 25  # of links, which may well be what the page is for
+    for refusal in REFUSALS:
+        said = pattern(refusal.statement).search
+        announced = refusal in named or any(map(said, headlines))
+        if not announced and (size > SHORT or has_list):
+            continue
+        stating = [block for block, text in zip(prose, texts, strict=True) if said(text)]
+        if announced and stating:
+            found = (
+                size <= SHORT or (refusal in named and _is_first_word(refusal, headlines)) or len(stating) > 1
+            )
+        elif stating:
+            found = _is_gist(stating, prose)
+        else:
+            found = refusal in named and size <= TERSE and _is_unopposed(refusal, version, prose, has_list)
+        if found and _is_meant(refusal, version, texts, bool(stating), watch):
+            return refusal.reason
+    return None
+
+
+def _headlines(version: Version, prose: Sequence[Block]) -> list[str]:
+    headings = [block for block in prose if block.kind == "heading"]
+    titles = [block for block in headings if block.element is not None and block.element.tag == "h1"]
+    texts = [version.title or "", *(block.text for block in (*titles[:2], *headings[:2]))]
+    return [plain(text) for text in dict.fromkeys(texts) if 0 < len(text) < 120]
+
+
+def _named(title: str) -> Refusal | None:
+    """The refusal that a whole part of a title names. The other parts may be the site's name, or an apology."""
+    parts = [part.strip(" -¡¿") for part in (title, *_TITLE_BREAK.split(title))]
+    for part in parts[:]:
+        if code := _STATUS_CODE.fullmatch(part):  # "404 error" is one, "404 main street" is not
+            parts.append(code[1] or (code[2] if code[3] in ("error", "错误", "hatası") else code[3]))
+    return next((each for each in REFUSALS if any(map(pattern(each.headline).fullmatch, parts))), None)
+
+
+def _is_first_word(refusal: Refusal, headlines: list[str]) -> bool:
+    """An article names an error and goes on: "404 Not Found: what it means and how to mend it"."""
+    return any(_named(text) is refusal and len(text) < 45 for text in headlines)
+
+
+def _is_gist(stating: list[Block], prose: list[Block]) -> bool:
+    """Whether the statement is what the page has to say, and not a remark beside a form or a list."""
+    return 3 * weight(stating) >= weight(prose) or (len(prose) <= 6 and stating[0] in prose[:2])
+
+
+def _is_unopposed(refusal: Refusal, version: Version, prose: list[Block], has_list: bool) -> bool:
+    """A page of figures or items under the title "Maintenance" or "Error" is about that."""
+    if refusal is refusals.NOT_FOUND:
+        return True
+    if refusal is not refusals.LOGIN and sum(block.kind in ("item", "cell") for block in prose) > 3:
+        return False
+    return not has_list or _named(plain(version.title or "")) is refusal
+
+
+def _is_meant(refusal: Refusal, version: Version, texts: list[str], stated: bool, watch: Watch) -> bool:
+    """The same words have honest uses."""
+    title = plain(version.title or "")
+    text = " ".join([title, *texts])
+    fields = [] if version.tree is None else list(version.tree.iter("input", "textarea"))
+    if refusal is refusals.LOGIN:
+        has_form = any(each.get("type") in ("password", "email") for each in fields)
+        return (stated or has_form) and not _LOGIN_ADDRESS.search(watch.url.split("/", 3)[-1])
+    if refusal is refusals.MAINTENANCE:
+        if pattern(refusals.STATUS_PAGE).search(re.sub(r"(?:our|the) status page|status updates", "", text)):
+            return False
+        return stated or len(texts) < 2 or bool(pattern(refusals.APOLOGY).search(text))
+    if refusal is refusals.SERVER_ERROR:
+        return not re.search("operational|incidents|uptime|resolved", text)
+    if refusal is refusals.BOT_WALL and _named(title) is not refusal:  # a contact form may have a CAPTCHA
+        return not any(each.tag == "textarea" and "captcha" not in each.get("name", "") for each in fields)
+    return True
+
+
+def _has_challenge(version: Version) -> bool:
+    if version.tree is None:
+        return False
+    marks = (
+        f"{each.get('id')} {each.get('src')}" for each in version.tree.iter("script", "iframe", "div", "form")
+    )
+    return bool(pattern(refusals.CHALLENGE).search(" ".join(marks).lower()))
