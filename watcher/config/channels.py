@@ -73,7 +73,7 @@ def _refuse_broken_variables(written: str) -> None:
 def _apprise_knows(scheme: str) -> bool:
     from apprise.manager_plugins import NotificationManager
 
-    return scheme in NotificationManager()
+    return scheme in NotificationManager()  # type: ignore[no-untyped-call]
 
 
 def expand(written: str) -> str:

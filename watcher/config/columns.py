@@ -33,6 +33,8 @@ def read_header(cells: Sequence[str]) -> dict[int, str]:
         return {}
     headings = [heading_key(cell) for cell in cells]
     ranked = [(rank, column) for column, heading in enumerate(headings) if (rank := _rank(heading))]
+    if len(cells) == 1 and headings[0].count("_") > 1:
+        return {}
     if not ranked:
         return {}
     columns = {min(ranked)[1]: "url"}

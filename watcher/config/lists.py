@@ -92,7 +92,8 @@ def _read_table(rows: Sequence[Row], name: str, found: WatchList, by_page: dict[
     if header:
         found.problems.extend(f"{name}, {header.place}: {slip}" for slip in _misspelt(header, columns))
     for row in body:
-        if _is_comment(row) or (header and row.cells == header.cells):
+        selector_first = columns.get(0) in ("select", "exclude") and re.match(r"#\S", row.cells[0])
+        if (_is_comment(row) and not selector_first) or (header and row.cells == header.cells):
             continue
         given = _options(row, columns, header)
         try:
@@ -107,32 +108,39 @@ def _read_table(rows: Sequence[Row], name: str, found: WatchList, by_page: dict[
 def _layout(rows: Sequence[Row]) -> tuple[dict[int, str], Row | None, Sequence[Row]]:
     """The option in each column, the header if there is one, and the rows below it."""
     live = [row for row in rows[: _HEADER_ROWS * 20] if not _is_comment(row)]
+    live += [row for row in rows[:_HEADER_ROWS] if row.delimiter and re.match(r"#\w", row.cells[0])]
     counts = Counter(
         column for row in live for column in {*range(len(row.cells)), *row.links} if _address_in(row, column)
     )
     if not counts:
         return {0: "url"}, None, ()
-    # A row of headings may start with "#", for a column of numbers. A title may be the one word "Links".
-    header: tuple[dict[int, str], int] | None = None
-    for index, row in enumerate(rows[:_HEADER_ROWS]):
-        columns = read_header(row.cells) if len(row.cells) > 1 or not _is_comment(row) else {}
-        if columns and (not header or len(columns) >= len(header[0])):
-            header = columns, index
-        elif header and not _is_comment(row) and _address_in(row, next(iter(header[0]))):
-            break
     column = max(sorted(counts), key=counts.__getitem__)
-    if header:
+    first = next(index for index, row in enumerate(rows) if _address_in(row, column))
+    if header := _find_header(rows, first):
         columns, index = header
-        above = [row for row in rows[:index] if _address_in(row, column) and len(columns) == 1]
-        if next(iter(columns)) not in counts:  # "Site" held the names, and the addresses stand beside them
-            columns = {next(iter(columns)): "name"} | {k: v for k, v in columns.items() if v != "url"}
-            columns[column] = "url"
-        return columns, rows[index], [*above, *rows[index + 1 :]]
-    first = next(index for index, row in enumerate(rows) if _address_in(row, column) and not _is_comment(row))
-    # Words above the first address are a title, or headings in a language that we do not know.
-    above = [row for row in rows[:first] if re.search(r":/|^\S+[./]\S+$", " ".join(row.cells).strip())]
+        if (stated := next(iter(columns))) not in counts:  # "Site" heads the names, beside the addresses
+            columns = columns | {column: "url"} | {stated: "name"}
+        return columns, rows[index], rows[index + 1 :]
+    # Above a table's first address stand a title, or headings in a language that we do not know.
+    plain = all(len(row.cells) == 1 for row in live)
+    above = [row for row in rows[:first] if plain or re.search(r":/|^\S+[./]\S+$", "".join(row.cells))]
     body = [*above, *rows[first:]]
     return {column: "url"} | _name_column(body, counts), None, body
+
+
+def _find_header(rows: Sequence[Row], first_address: int) -> tuple[dict[int, str], int] | None:
+    """The row that names the most columns. A title may be the one word "Links", or hold an address."""
+    best = None
+    for index, row in enumerate(rows[: min(first_address + 5, _HEADER_ROWS)]):
+        # A row of headings may start with "#", for a column of numbers.
+        columns = read_header(row.cells) if len(row.cells) > 1 or not _is_comment(row) else {}
+        if index < first_address:
+            better = len(columns) >= (len(best[0]) if best else 1)
+        else:
+            better = not best and len(columns) > 1
+        if better:
+            best = columns, index
+    return best
 
 
 def _name_column(body: Sequence[Row], addresses: Mapping[int, int]) -> dict[int, str]:
@@ -187,7 +195,7 @@ def _watch(row: Row, given: Mapping[str, str]) -> dict[str, Any]:
         raise UsageError(f"{shown(given['url'])} is not a web address")
     # An office's own "Currency" or "Source" column says nothing about a row that is not a price watch.
     kind = "price" if given.get("preset") or given.get("feed") else given.get("kind", "").lower()
-    idle = () if kind == "price" else ("currency", "source", "licence")
+    idle: tuple[str, ...] = () if kind == "price" else ("currency", "source", "licence")
     idle += () if kind == "site" else ("topic", "languages", "seen", "form")
     return options.validate({key: value for key, value in given.items() if key not in idle}, "")
 

@@ -56,7 +56,7 @@ def _selector_or_path(value: object) -> str:
 
 
 def _encoding(value: object) -> str:
-    from webencodings import LABELS
+    from webencodings.labels import LABELS
 
     from watcher.documents.decode import codec_name
 

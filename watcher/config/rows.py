@@ -54,13 +54,16 @@ def _plain_cells(line: str) -> list[str]:
 def _delimiter(lines: list[str], name: str) -> str | None:
     sample = [line[:2000] for line in lines[:500] if line.strip() and not line.lstrip().startswith("#")]
     candidates = "\t;,|"
+    one_column = False
     for line in sample[:50]:
         split = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in candidates}
         widest = max(candidates, key=lambda mark: len(read_header(split[mark])))
         if read_header(split[widest]):
             if len(split[widest]) > 1:
                 return widest
-            return None
+            one_column = True  # or a title, with the real header still to come
+    if one_column:
+        return None
     # With no header, a delimiter is a mark that most lines hold outside an address's path and query.
     tabular = name.lower().endswith((".csv", ".tsv"))
     unquoted = [re.sub(r'"[^"]*"', "q", line.strip(" ")) for line in sample if "." in line]

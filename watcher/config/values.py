@@ -18,6 +18,7 @@ Reader = Callable[[Any], Any]
 _YES = frozenset({"true", "yes", "y", "on", "1", "x", "wahr", "vrai", "verdadero", "waar", "ja", "oui"})
 _NO = frozenset({"false", "no", "n", "off", "0", "falsch", "faux", "falso", "onwaar", "nein", "non"})
 _MOST = 2**31 - 1  # what an integer column holds on every database
+_MOST_REPEATS = 100_000
 
 
 def shown(value: object) -> str:
@@ -153,8 +154,28 @@ def pattern(value: object) -> str:
     written = value if isinstance(value, str) else text(value)
     if "\b" in written:
         raise UsageError(f"{shown(written)} holds a backspace; in TOML, put \\b between 'single quotes'")
+    if _unrolled(written) > _MOST_REPEATS:
+        raise UsageError(f"{shown(written)} repeats too much; use + or * in place of large counts")
     try:
         regex.compile(written)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
         raise UsageError(f"{shown(written)} is not a regular expression: {error}") from None
     return written
+
+
+def _unrolled(expression: str) -> int:
+    """Roughly how many steps it compiles to: nested counts multiply, and can take all memory."""
+    groups: list[list[int]] = [[0]]
+    for token in re.findall(
+        r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{[0-9]{1,12}(?=[,}])|\S", expression, re.DOTALL
+    ):
+        if token == "(":
+            groups.append([0])
+        elif token == ")" and len(groups) > 1:
+            size = sum(groups.pop())
+            groups[-1].append(size)
+        elif token[0] == "{" and token[1:]:
+            groups[-1][-1] *= max(1, int(token[1:]))
+        else:
+            groups[-1].append(1)
+    return sum(map(sum, groups))

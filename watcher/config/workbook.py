@@ -40,10 +40,7 @@ def sheet_rows(data: bytes, name: str) -> list[list[Row]]:
 def _refuse_unfit(archive: zipfile.ZipFile, name: str) -> None:
     # zipfile never gives more than the size that a member states, unless it is packed by another method.
     members = archive.infolist()
-    if (
-        sum(member.file_size for member in members if "/media/" not in member.filename)
-        > MOST_UNZIPPED_MB << 20
-    ):
+    if sum(member.file_size for member in members) > MOST_UNZIPPED_MB << 20:
         raise UsageError(f"{name} is larger than {MOST_UNZIPPED_MB} MB when unzipped")
     usual = all(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members)
     if not usual or "[Content_Types].xml" not in archive.namelist():
@@ -84,15 +81,14 @@ def _links(archive: zipfile.ZipFile, sheet: Any) -> Links:
     from openpyxl.packaging.relationship import get_dependents, get_rels_path
     from openpyxl.utils.cell import range_boundaries
     from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
-    from openpyxl.xml.functions import iterparse  # type: ignore[attr-defined]
+    from openpyxl.xml.functions import iterparse
 
     path, links = sheet._worksheet_path, {}
     if b"hyperlink" not in (source := archive.read(path)) and b"HYPERLINK" not in source:
         return {}
-    has_targets = get_rels_path(path) in archive.namelist()
-    targets = (
-        {rel.Id: rel.Target for rel in get_dependents(archive, get_rels_path(path))} if has_targets else {}
-    )
+    relations = get_rels_path(path)  # type: ignore[no-untyped-call]
+    outward = get_dependents(archive, relations) if relations in archive.namelist() else []
+    targets = {relation.Id: relation.Target for relation in outward}
     budget = MOST_ROWS * 2
     for _, element in iterparse(io.BytesIO(source)):
         target, cells = None, element.get("ref") or element.get("r")

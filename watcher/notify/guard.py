@@ -22,7 +22,7 @@ _LOCAL = (
     "amqp amqps aprs blink1 cups cupss dbus deltachat deltachats fcm gio glib gnome growl ipp ipps irc ircs "
     "kde macosx mqtt mqtts qt rsyslog smpp smpps syslog vapid windows xmpp xmpps"
 )
-_FILE_PARAMETER = r"[?&;\s](template|\w*file|pgp\w*|wkd|attach\w*|\w*cert\w*)\s*="
+_FILE_PARAMETER = r"[?&;+\s](template|\w*file|pgp\w*|wkd|attach\w*|\w*cert\w*)\s*="
 _ONLY_OPERATOR = "only the operator may allow that, with web_allow_private"
 
 _sending = threading.local()

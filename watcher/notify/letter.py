@@ -12,11 +12,11 @@ import jinja2
 from watcher.model.events import Event
 from watcher.notify.digest import Digest, as_text, fit
 
-MOST_BYTES = 80_000  # Gmail hides whatever follows the first 102 KB, as they are encoded
+MOST_BYTES = 70_000  # Gmail hides whatever follows the first 102 KB, and base64 adds a third
 
 
-def compose(events: Sequence[Event], web_url: str | None, room: int = MOST_BYTES) -> tuple[str, str]:
-    digest = fit(events, web_url, lambda tried: len(_as_html(tried).encode()), room)
+def compose(events: Sequence[Event], web_url: str | None) -> tuple[str, str]:
+    digest = fit(events, web_url, lambda tried: len(_as_html(tried).encode()), MOST_BYTES)
     return f"{digest.title}\n\n{as_text(digest)}\n", _as_html(digest)
 
 

@@ -85,7 +85,7 @@ def _message(sender: Any, events: Sequence[Event], settings: Settings, now: floa
         message[header] = value
     text, html = compose(events, settings.web_url)
     message.set_content(text)
-    message.add_alternative(html, subtype="html")
+    message.add_alternative(html, subtype="html", cte="base64")
     return message
 
 

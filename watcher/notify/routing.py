@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from watcher.config.channels import VARIABLE, host_of, scheme_of
 from watcher.config.settings import Channel, Settings
 from watcher.model.watch import Watch
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    channel: str  # as written
+    gets: str  # in words
+    public_only: bool = False  # the operator never named it
 
 
 def channels_for(watch: Watch, settings: Settings) -> tuple[str, ...]:
@@ -24,6 +33,26 @@ def _takes(channel: Channel, watch: Watch) -> bool:
     return any(tag.casefold() in tags for tag in channel.tags) or any(
         name.casefold() in names for name in channel.watches
     )
+
+
+def audiences(watches: Iterable[Watch], settings: Settings) -> list[Audience]:
+    """Every channel in use, those of the settings first."""
+    gets: dict[str, list[str]] = {channel: ["everything"] for channel in settings.notify}
+    for rule in settings.channels:
+        chosen = [*(f"tag {tag}" for tag in rule.tags), *rule.watches]
+        gets.setdefault(rule.url, []).extend(chosen or ["everything"])
+    trusted = set(gets)
+    for watch in watches:
+        for channel in watch.notify:
+            gets.setdefault(channel, []).append(watch.label)
+        trusted.update(() if watch.public_only else watch.notify)
+    return [Audience(channel, _in_words(what), channel not in trusted) for channel, what in gets.items()]
+
+
+def _in_words(chosen: list[str]) -> str:
+    if "everything" in chosen:
+        return "everything"
+    return ", ".join(chosen[:5]) + (f" and {len(chosen) - 5:,} more" if chosen[5:] else "")
 
 
 def describe(channel: str) -> str:

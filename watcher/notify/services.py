@@ -33,29 +33,29 @@ _JOINING = 24  # what Apprise puts around a title that it joins to the body
 _LIVE = re.compile(r"(?<![^\W_])@|@(?=everyone|here|room|all|channel)|<|&(?=#?\w+;)|\](?=[(\[:])|:(?=\w+:)")
 
 
-class _Heard(logging.Handler):
+_heard = threading.local()
+
+
+def _overhear(record: logging.LogRecord) -> bool:
     """Keeps the HTTP status of a failure. The rest of these logs can hold tokens, and goes nowhere."""
-
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.local = threading.local()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        said = record.getMessage()
-        if status := re.search(r"error=([1-5][0-9][0-9])\b", said):
-            self.local.reason = f"it answered with HTTP {status[1]}"
-        elif "connection error" in said.lower():
-            self.local.reason = "cannot reach it, or its certificate is not trusted"
+    said = record.getMessage() if record.levelno >= logging.WARNING else ""
+    if status := re.search(r"error=([1-5][0-9][0-9])\b", said):
+        _heard.reason = f"it answered with HTTP {status[1]}"
+    elif "connection error" in said.lower():
+        _heard.reason = "cannot reach it, or its certificate is not trusted"
+    return False
 
 
-_heard = _Heard()
-for _name in ("apprise", "urllib3", "oauthlib", "requests_oauthlib"):
-    logging.getLogger(_name).propagate = False
-    logging.getLogger(_name).addHandler(_heard)
-logging.getLogger("apprise").setLevel(logging.WARNING)
+def _muffle_logs() -> None:
+    # A filter does not reach a logger's children, and each service may bring new ones.
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in ("apprise", "urllib3", "oauthlib", "requests_oauthlib"):
+            logging.getLogger(name).addFilter(_overhear)
+    logging.getLogger("apprise").setLevel(logging.WARNING)
 
 
 def load(address: str) -> Any:
+    _muffle_logs()
     asset = AppriseAsset(app_id="watcher", app_desc="watcher", image_url_mask="", image_url_logo="")
     # Discord's test builds give out addresses that Apprise does not know.
     service = Apprise.instantiate(re.sub(r"^https://(?:ptb|canary)\.(?=discord)", "https://", address), asset)
@@ -64,6 +64,7 @@ def load(address: str) -> Any:
             f"Apprise cannot use this {scheme_of(address)}:// address: a part is missing or wrong, or the "
             "service needs another package (see https://appriseit.com/services/)"
         )
+    _muffle_logs()
     return service
 
 
@@ -72,11 +73,11 @@ def tell(address: str, events: Sequence[Event], settings: Settings) -> None:
     service.socket_connect_timeout = service.socket_read_timeout = settings.timeout
     title, body = message(service, events, settings.web_url)
     failing = all(event.type == "page.failing" for event in events)
-    _heard.local.reason = "the service did not take the digest"
+    _heard.reason = "the service did not take the digest"
     with _trusting(service, settings.ca_file):
         kind = NotifyType.WARNING if failing else NotifyType.INFO
         if not service.notify(body=body, title=title, notify_type=kind, body_format=NotifyFormat.TEXT):
-            raise DeliveryError(_heard.local.reason)
+            raise DeliveryError(_heard.reason)
 
 
 def message(service: Any, events: Sequence[Event], web_url: str | None) -> tuple[str, str]:
@@ -93,7 +94,8 @@ def message(service: Any, events: Sequence[Event], web_url: str | None) -> tuple
     def size(text: str) -> int:
         if 0 < service.body_max_line_count <= text.count("\n"):
             return room + 1
-        sent = service.dialect_convert(convert_between(NotifyFormat.TEXT, sent_as, text), sent_as)
+        converted = convert_between(NotifyFormat.TEXT, sent_as, text)  # type: ignore[no-untyped-call]
+        sent = service.dialect_convert(converted, sent_as)
         return len(sent.encode()) if name in _COUNT_BYTES else len(sent.encode("utf-16-le")) // 2
 
     def body(digest: Digest) -> str:

@@ -1,0 +1,115 @@
+"""Real services are never reached: each plugin's address is pointed at a server of the test's own."""
+
+import html
+import json
+import logging
+import re
+
+import pytest
+from apprise.plugins.discord import NotifyDiscord
+from apprise.plugins.slack import NotifySlack
+from apprise.plugins.telegram import NotifyTelegram
+
+from tests.support.site import Reply
+from watcher.config.channels import route_of
+from watcher.config.settings import Settings
+from watcher.errors import DeliveryError
+from watcher.notify import services
+from watcher.notify.send import send
+
+DISCORD = f"https://discord.com/api/webhooks/{'1' * 18}/{'t' * 64}"
+SLACK = "https://hooks.slack.com/services/T00000000/B00000000/InventedTokenForTheTests"
+TELEGRAM = "tgram://123456789:invented_token/100"
+HOSTILE = (
+    "@everyone <!channel> <@U1> <b>x</b> <a href='http://e.test'>y</a> [z](http://e.test) **w** &lt; a@b.test"
+)
+
+
+@pytest.fixture
+def told(site, monkeypatch):
+    """Sends, and gives the text that the service would show."""
+    site.default = lambda hit: Reply("ok" if hit.path.startswith("/slack") else '{"ok": true}')
+    monkeypatch.setattr(NotifyDiscord, "notify_url", site.url("/discord"))
+    monkeypatch.setattr(NotifySlack, "webhook_url", site.url("/slack"))
+    monkeypatch.setattr(NotifyTelegram, "notify_url", site.url("/telegram"))
+    only_here = Settings(public_networks=(site.host,))
+
+    def tell(channel, events):
+        send(channel, events, only_here, 0, public_only=True)
+        (hit,) = site.hits
+        payload = json.loads(hit.body)
+        return payload.get("content") or payload.get("text") or payload["attachments"][0]["text"]
+
+    return tell
+
+
+@pytest.mark.parametrize("channel", [DISCORD, SLACK, TELEGRAM])
+def test_a_small_digest_arrives_whole(told, event, channel):
+    text = told(channel, [event(1), event(2)])
+    assert text.count("Now: Payment is due within 14 days.") == 2
+    assert event(2).url in text
+    assert "left out" not in text.lower()
+
+
+@pytest.mark.parametrize(("channel", "limit"), [(DISCORD, 2000), (SLACK, 3000), (TELEGRAM, 4096)])
+@pytest.mark.parametrize(("events", "edits"), [(3, 200), (300, 2)])
+def test_it_is_cut_to_the_services_limit(told, event, channel, limit, events, edits):
+    text = told(channel, [event(n, edits, "Now & then 🙂 *") for n in range(events)])
+    assert limit * 0.7 < len(text.encode("utf-16-le")) // 2 <= limit
+    rest = re.search(r"Left out for lack of room: (\d+) pages changed", text)
+    assert text.count("Changed: ") + int(rest[1] if rest else 0) == events
+    assert text.count("Was: ") + sum(map(int, re.findall(r"(\d+)(?: more)? edits left out", text))) == (
+        text.count("Changed: ") * edits
+    )
+
+
+@pytest.mark.parametrize("channel", [DISCORD, SLACK, TELEGRAM])
+def test_page_text_cannot_mention_or_format(told, event, channel):
+    text = told(channel, [event(text=HOSTILE, watch=HOSTILE, url="https://example.com/@everyone<!here>")])
+    for live in ("@everyone", "<!", "<@", "<b>x", "<a ", "]("):
+        assert live not in text
+    assert channel != DISCORD or "**" not in text
+    seen = html.unescape(text) if channel != DISCORD else text.replace("\\", "")
+    assert HOSTILE in seen.replace("\u200b", "")
+
+
+def test_a_text_message_still_says_something(event):
+    sms = services.load(f"twilio://AC{'a' * 32}:{'b' * 32}@15550100000/15550100001")
+    title, body = services.message(
+        sms, [event(n, url="https://example.com/" + "a" * 200) for n in range(9)], None
+    )
+    assert (title, body) == ("", "Terms 0 – Payment: 30 → 14 days (+8 more, left out)")
+
+
+def test_secrets_stay_out_of_logs_and_errors(site, event, caplog):
+    caplog.set_level(logging.DEBUG)
+    site.default = Reply("no such token hunter2", 403)
+    with pytest.raises(DeliveryError, match=r"^json://…: it answered with HTTP 403$"):
+        send(site.url("/hunter2").replace("http://", "json://me:hunter2@"), [event()], Settings(), 0)
+    with pytest.raises(DeliveryError, match="Apprise cannot use this tgram://") as error:
+        send("tgram://hunter2", [event()], Settings(), 0)
+    assert "hunter2" not in caplog.text + str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("channel", "service"),
+    [
+        (DISCORD.replace("//", "//canary."), "Discord"),
+        ("https://chat.googleapis.com/v1/spaces/AAAA/messages?key=k&token=t", "GoogleChat"),
+        (
+            "https://prod-1.westus.logic.azure.com:443/workflows/abc/triggers/manual/paths/invoke?sig=s",
+            "Workflows",
+        ),
+        ("https://ntfy.sh/invented", "Ntfy"),
+    ],
+)
+def test_a_services_own_address(channel, service):
+    assert route_of(channel) == "apprise"
+    assert type(services.load(channel)).__name__ == f"Notify{service}"
+
+
+@pytest.mark.parametrize(
+    "channel", ["https://example.com/discord.com/x", "https://notdiscord.com/api/webhooks/1/2"]
+)
+def test_a_lookalike_is_a_plain_webhook(channel):
+    assert route_of(channel) == "webhook"

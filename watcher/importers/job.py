@@ -1,0 +1,100 @@
+"""One watch of another monitor, as it is translated into ours."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from watcher.config.options import validate
+from watcher.config.values import shown
+from watcher.errors import UsageError
+
+Past = tuple[float, str]  # when, and the text as the other monitor rendered it
+
+NO_POST = "it sends a POST or another method, and watcher only uses GET"
+
+
+@dataclass(slots=True)
+class Job:
+    """Built up step by step. A rule that cannot be translated leaves more watched, never less."""
+
+    label: str
+    options: dict[str, Any] = field(default_factory=dict)
+    paused: bool = False
+    muted: bool = False
+    refusal: str | None = None  # why it is not imported at all
+    lost: list[str] = field(default_factory=list)  # what did not carry over, and why
+    history: Callable[[], Iterable[Past]] = tuple  # oldest first; read late, since it can be large
+
+    @classmethod
+    def at(cls, url: object, name: object) -> Job:
+        # An address can hold a password, which a report must not repeat.
+        job = cls(str(name or re.sub(r"//[^/]*@", "//", str(url or "")) or "(no name)")[:200])
+        try:
+            job.options = validate({"url": url}, "")
+        except UsageError as error:
+            job.refusal = str(error).removeprefix("url: ")
+        else:
+            job.refusal = None if job.options else "it has no address"
+            job.set("name", None if name == url else name)
+        return job
+
+    def set(self, key: str, value: object) -> None:
+        try:
+            self.options |= validate({key: value}, "")
+        except UsageError as error:
+            self.lost.append(str(error))
+
+    def add(self, key: str, values: Iterable[object]) -> None:
+        """Add each value that is valid. Not for `select` or `trigger`, where a part would watch less."""
+        for value in values:
+            self.set(key, [*self.options.get(key, ()), value])
+
+    def lose_request(self, headers: object, cookies: object = None) -> None:
+        names = [str(name) for name in headers] if isinstance(headers, dict) else []
+        if cookies or any(re.search(r"auth|cookie|token|key|session", name, re.IGNORECASE) for name in names):
+            self.hold("its login or cookies: watcher does not log in")
+        elif names:
+            self.lost.append(f"the headers {', '.join(names)}: watcher sends the same ones to every site")
+
+    def hold(self, lost: str) -> None:
+        """Without this part, watcher might watch the wrong page and stay silent for ever."""
+        self.lost.append(f"{lost}. It is paused: preview it, then resume it")
+        self.paused = True
+
+    def json_path(self, jq: str) -> str | None:
+        """JSONPath for a jq query that only names a place."""
+        if re.fullmatch(r"(?:\.[A-Za-z_]\w*|\.?\[[0-9]*\])+|\.", jq := jq.strip()):
+            return "$" + jq.rstrip(".").replace(".[", "[").replace("[]", "[*]")
+        self.lost.append(
+            f"the jq query {shown(jq)}: watcher reads JSONPath, so the whole document is watched"
+        )
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Haul:
+    """All that one source holds."""
+
+    source: str
+    jobs: list[Job]
+    lost: list[str] = field(default_factory=list)  # what concerns no single job
+
+
+def whole_lines(pattern: str) -> str:
+    """The others ignore every line that matches, where `ignore` takes out only the match."""
+    return f"^.*(?:{pattern}).*$"
+
+
+def literal(text: str) -> str:
+    return re.escape(" ".join(text.split())).replace("\\ ", " ")
+
+
+def listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def table(value: object) -> dict[Any, Any]:
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,110 @@
+"""The job files of urlwatch and of its fork webchanges."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import yaml
+
+from watcher.errors import UsageError
+from watcher.importers.filters import apply_filters
+from watcher.importers.job import NO_POST, Haul, Job, Past, listed
+
+_MOST_NODES = 100_000
+_SHELL = "it runs a shell command, and watcher executes nothing"
+_READ = (
+    "kind name url navigate user_visible_url tags enabled filter filters method headers cookies encoding "
+    "http_credentials use_browser wait_for wait_for_selector"
+)
+# These only shape a report, a cache or the patience with errors, which watcher has its own ways for.
+_NEEDLESS = (
+    "max_tries retries differ diff_tool contextlines monospace is_markdown markdown_padded_tables "
+    "ignore_cached ignore_connection_errors ignore_http_error_codes ignore_timeout_errors "
+    "ignore_too_many_redirects ignore_incomplete_reads suppress_errors suppress_error_ended "
+    "suppress_repeated_errors no_conditional_request treat_new_as_changed index_number http_client"
+)
+_REASONS = {
+    "compared_versions": "watcher compares with the last version, and damps a page that flips back and forth",
+    "diff_filter diff_filters additions_only deletions_only": "watcher tells of additions and removals alike",
+    "http_proxy https_proxy proxy": "watcher takes one proxy from the environment",
+    "ssl_no_verify ignore_https_errors": "TLS is always verified; name a private CA in ca_file",
+    "same_site_delay": "set delay in the configuration",
+    "timeout": "set timeout in the configuration",
+    "initialization_js init_script": "nothing in a file is executed",
+}
+
+
+def read_jobs(text: str, name: str, history_of: Callable[[list[str], list[str]], Iterable[Past]]) -> Haul:
+    """`history_of` looks a job up in the database by the keys that it may have, and notes what is lost."""
+    jobs = []
+    for number, entry in enumerate(_documents(text, name), 1):
+        if isinstance(entry, str):
+            jobs.append(Job(f"job {number}", refusal=entry))
+            continue
+        jobs.append(job := _job(entry, number))
+        places = (entry.get(key) for key in ("user_visible_url", "url", "navigate"))
+        keys = [hashlib.sha1(str(place).encode(errors="replace")).hexdigest() for place in places if place]
+        job.history = partial(history_of, keys, job.lost)
+    if not any(job.options or job.refusal == _SHELL for job in jobs):
+        reason = f" ({jobs[0].refusal})" if jobs else ""
+        raise UsageError(
+            f"{name} holds no job of urlwatch or webchanges{reason}. See `watcher import --help`."
+        )
+    return Haul(name, jobs)
+
+
+def _documents(text: str, name: str) -> Iterator[dict[Any, Any] | str]:
+    """Each job, or the reason why it cannot be read."""
+    try:
+        for node in yaml.compose_all(text, yaml.SafeLoader):
+            if _size(node, {}) > _MOST_NODES:
+                raise UsageError(f"{name} is too large once its aliases are expanded.")
+            try:
+                document = yaml.SafeLoader("").construct_document(node)
+            except (yaml.YAMLError, ValueError):
+                yield f"it is not plain YAML (line {node.start_mark.line + 1}), and nothing is executed"
+                continue
+            for entry in listed(document):
+                yield entry if isinstance(entry, dict) else "it is not a table of keys"
+    except RecursionError:
+        raise UsageError(f"{name} is nested too deeply.") from None
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)  # the error's own text would quote the line, secrets too
+        raise UsageError(
+            f"{name} is not valid YAML" + (f" at line {mark.line + 1}." if mark else ".")
+        ) from None
+
+
+def _size(node: Any, known: dict[int, int]) -> int:
+    if id(node) not in known:
+        children = node.value if isinstance(node.value, list) else ()
+        parts = (part for child in children for part in (child if isinstance(child, tuple) else (child,)))
+        known[id(node)] = 1 + sum(_size(part, known) for part in parts)
+    return known[id(node)]
+
+
+def _job(entry: Mapping[Any, Any], number: int) -> Job:
+    if "command" in entry:
+        return Job(str(entry.get("name") or f"job {number}")[:200], refusal=_SHELL)
+    job = Job.at(entry.get("url") or entry.get("navigate"), entry.get("name"))
+    if entry.get("data") or str(entry.get("method") or "GET").upper() != "GET":
+        job.refusal = NO_POST
+    if job.refusal:
+        return job
+    job.paused = entry.get("enabled") is False
+    job.add("tags", listed(entry.get("tags")))
+    job.set("encoding", entry.get("encoding"))
+    if "navigate" in entry or entry.get("use_browser"):
+        job.set("render", True)
+        wait = entry.get("wait_for_selector") or entry.get("wait_for")
+        job.set("wait_for", wait.get("selector") if isinstance(wait, dict) else wait)
+    job.lose_request(entry.get("headers"), entry.get("cookies") or entry.get("http_credentials"))
+    apply_filters(job, entry.get("filters") or entry.get("filter"))
+    for key, value in entry.items():
+        if value and key not in (*_READ.split(), *_NEEDLESS.split()):
+            reasons = (reason for keys, reason in _REASONS.items() if key in keys.split())
+            job.lost.append(f"{key}: {next(reasons, 'watcher has no such option')}")
+    return job

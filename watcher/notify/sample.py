@@ -1,0 +1,20 @@
+"""What a test of a channel sends."""
+
+from __future__ import annotations
+
+from uuid import uuid4
+
+from watcher.model.events import Edit, Event
+
+
+def sample_event(now: float) -> Event:
+    edit = Edit("changed", "Payment", "Payment is due within 30 days.", "Payment is due within 14 days.")
+    return Event(
+        id=f"test-{uuid4().hex}",
+        type="page.changed",
+        time=now,
+        watch="A test from watcher",
+        url="https://example.com/terms",
+        summary="Payment: 30 → 14 days",
+        edits=(edit,),
+    )
