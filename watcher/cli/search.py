@@ -1,0 +1,98 @@
+"""`search`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from watcher.cli.options import AsJson, Tag, workspace
+from watcher.cli.output import console, counted, local_time, say, say_json, styled, warn
+
+if TYPE_CHECKING:
+    from watcher.actions.search import Hit
+    from watcher.actions.workspace import Workspace
+
+app = typer.Typer()
+_SILENT_SECONDS = 2.0
+
+
+@app.command()
+def search(
+    words: Annotated[list[str], typer.Argument(metavar="TEXT...", help="Case and accents do not matter.")],
+    watch: Annotated[
+        str | None, typer.Option("--watch", metavar="WATCH", help="Only this watch, or this page of a site.")
+    ] = None,
+    tag: Tag = None,
+    any_order: Annotated[
+        bool, typer.Option("--any-order", help="All these words in one passage, not this phrase.")
+    ] = False,
+    each: Annotated[bool, typer.Option("--each", help="List every passage that held the text.")] = False,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most results to list.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """Find text in every version, and say when it appeared and when it went."""
+    from watcher.actions import search as finding
+    from watcher.actions.scope import choose
+
+    query = " ".join(words)
+    finding.needles_of(query, any_order=any_order)
+    with workspace() as opened:
+        with opened.database.read() as connection:
+            scope = choose(connection, [watch] if watch else [], tag)
+        _catch_up(opened, scope.watch_ids)
+        with opened.database.read() as connection:
+            find = partial(finding.search, connection, query, limit + 1, scope=scope, each=each)
+            hits = find(any_order=any_order)
+            if (
+                not hits
+                and not as_json
+                and 1 < len(query.split()) <= finding.MOST_WORDS
+                and (hits := find(any_order=True))
+            ):
+                say("No version has that phrase. These passages have all its words.\n")
+    if as_json:
+        for hit in hits[:limit]:
+            say_json(hit.as_json())
+    elif hits:
+        _print(hits[:limit])
+    else:
+        say("No stored version has that text.")
+    if len(hits) > limit:
+        warn(
+            f"There are more than {counted(limit, 'result')}; raise --limit, or narrow with --watch or --tag."
+        )
+
+
+def _catch_up(opened: Workspace, watch_ids: Collection[int] | None) -> None:
+    from watcher.actions.indexing import catch_up
+
+    if left := catch_up(opened, _SILENT_SECONDS, watch_ids=watch_ids):
+        if sys.stderr.isatty():
+            warn(f"Indexing the new versions of {counted(left, 'page')}; the next search starts from there.")
+        catch_up(opened, watch_ids=watch_ids)
+
+
+def _print(hits: Sequence[Hit]) -> None:
+    out = console()
+    for _, of_page in groupby(hits, key=lambda hit: hit.page_id):
+        first, *rest = of_page
+        address = "" if first.url == first.watch else f"  {first.url}"
+        out.print(styled(first.watch, "bold") + styled(address, "dim"), soft_wrap=True)
+        for hit in (first, *rest):
+            out.print(styled(f"  {_when(hit)}", "cyan" if hit.went else "green"), soft_wrap=True)
+            line = styled("    ")
+            for text, is_match in hit.excerpt:
+                line += styled(text, "bold yellow" if is_match else "")
+            others = f"  (and {counted(hit.passages - 1, 'other passage')})" if hit.passages > 1 else ""
+            out.print(line + styled(others, "dim"), soft_wrap=True)
+
+
+def _when(hit: Hit) -> str:
+    start = "In the oldest version," if hit.from_the_start else "Appeared"
+    end = f"went {local_time(hit.went.time)} (version {hit.went.number})" if hit.went else "still there"
+    return f"{start} {local_time(hit.appeared.time)} (version {hit.appeared.number}); {end}"

@@ -1,0 +1,191 @@
+"""The full-text index: each distinct passage of a page once, with the versions that held it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    text,
+    update,
+)
+
+from watcher.policy.spans import Span
+from watcher.store.database import put
+from watcher.store.schema import metadata, owned_by, pages, versions
+
+_MOST_TRIGRAMS = 60  # more would narrow the candidates no further
+
+# The migration adds `passages_index`, which follows this table by itself.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
+    Column("digest", BigInteger, nullable=False),
+    Column("spans", JSON, nullable=False),  # of version numbers
+    Column("folded", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    UniqueConstraint("page_id", "digest", name="uq_passages_digest"),
+)
+
+# The columns are the fields of Progress.
+indexed_pages = Table(
+    "indexed_pages",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("reading", Text, nullable=False),
+    Column("versions", Integer, nullable=False),
+    Column("last", Integer),
+)
+
+_ONE = (passages.c.page_id == bindparam("page")) & (passages.c.digest == bindparam("passage"))
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a page is indexed."""
+
+    reading: str  # the rules under which its versions were read
+    versions: int = 0  # how many, from the oldest on
+    last: int | None = None  # the number of the last of them
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    digest: int
+    spans: Sequence[Span]
+    folded: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    page_id: int
+    watch_id: int
+    waiting: bool  # it has versions that are not indexed
+    reading: str | None
+
+
+def backlogs(connection: Connection) -> list[Backlog]:
+    """One for each page that has a version."""
+    counts = select(versions.c.page_id, func.count().label("stored")).group_by(versions.c.page_id).subquery()
+    waiting = counts.c.stored != func.coalesce(indexed_pages.c.versions, 0)
+    joined = pages.join(counts, counts.c.page_id == pages.c.id).outerjoin(indexed_pages)
+    query = select(pages.c.id, pages.c.watch_id, waiting, indexed_pages.c.reading).select_from(joined)
+    return [Backlog(*row) for row in connection.execute(query.order_by(pages.c.id))]
+
+
+def get_progress(connection: Connection, page_id: int) -> Progress | None:
+    row = connection.execute(select(indexed_pages).where(indexed_pages.c.page_id == page_id)).first()
+    return None if row is None else Progress(row.reading, row.versions, row.last)
+
+
+def set_progress(connection: Connection, page_id: int, progress: Progress) -> None:
+    put(connection, indexed_pages, page_id=page_id, **asdict(progress))
+
+
+def spans_by_digest(connection: Connection, page_id: int) -> dict[int, list[Span]]:
+    query = select(passages.c.digest, passages.c.spans).where(passages.c.page_id == page_id)
+    return {digest: _spans(spans) for digest, spans in connection.execute(query)}
+
+
+def add_passages(connection: Connection, page_id: int, new: Iterable[Passage]) -> None:
+    rows = [
+        {"page_id": page_id, "digest": p.digest, "spans": p.spans, "folded": p.folded, "text": p.text}
+        for p in new
+    ]
+    if rows:
+        connection.execute(insert(passages), rows)
+
+
+def set_spans(connection: Connection, page_id: int, changed: Mapping[int, Sequence[Span]]) -> None:
+    """A passage that is left with no span is removed."""
+    rows = [{"page": page_id, "passage": digest, "spans": spans} for digest, spans in changed.items()]
+    if held := [row for row in rows if row["spans"]]:
+        connection.execute(update(passages).where(_ONE), held)
+    if unheld := [row for row in rows if not row["spans"]]:
+        connection.execute(delete(passages).where(_ONE), unheld)
+
+
+def forget_page(connection: Connection, page_id: int) -> None:
+    for table in (passages, indexed_pages):
+        connection.execute(delete(table).where(table.c.page_id == page_id))
+
+
+def pages_holding(connection: Connection, needles: Sequence[str]) -> list[tuple[int, int, list[int]]]:
+    """A watch, its page, and that page's passages that hold all these folded needles; newest page first."""
+    held: dict[int, list[int]] = {}
+    matching = select(passages.c.page_id, passages.c.id).where(*_holding(connection, needles))
+    for page_id, passage_id in connection.execute(matching):
+        held.setdefault(page_id, []).append(passage_id)
+    newest = select(versions.c.time).where(versions.c.page_id == pages.c.id)
+    newest = newest.order_by(versions.c.number.desc()).limit(1)
+    candidates = [
+        row
+        for ids in _batches(list(held))
+        for row in connection.execute(
+            select(func.coalesce(newest.scalar_subquery(), 0), pages.c.id, pages.c.watch_id).where(
+                pages.c.id.in_(ids)
+            )
+        )
+    ]
+    return [(watch_id, page_id, held[page_id]) for _, page_id, watch_id in sorted(candidates, reverse=True)]
+
+
+def get_passages(connection: Connection, ids: Sequence[int]) -> list[tuple[str, list[Span]]]:
+    """Their texts and spans, in the order in which they were first read."""
+    query = select(passages.c.text, passages.c.spans).order_by(passages.c.id)
+    rows = (
+        row
+        for some in _batches(sorted(ids))
+        for row in connection.execute(query.where(passages.c.id.in_(some)))
+    )
+    return [(row.text, _spans(row.spans)) for row in rows]
+
+
+def compact_index(connection: Connection) -> None:
+    """SQLite's index only notes a removal, and keeps the trigrams until its parts are merged."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("INSERT INTO passages_index(passages_index) VALUES ('optimize')")
+
+
+def _holding(connection: Connection, needles: Sequence[str]) -> Iterator[ColumnElement[bool]]:
+    """The index finds candidates, and each is then read. A needle of two characters has no trigram."""
+    on_sqlite = connection.dialect.name == "sqlite"
+    every = (needle[start : start + 3] for needle in needles for start in range(len(needle) - 2))
+    trigrams = list(dict.fromkeys(every))[:_MOST_TRIGRAMS]
+    if trigrams and on_sqlite:
+        quoted = " ".join('"' + trigram.replace('"', '""') + '"' for trigram in trigrams)
+        found = text("SELECT rowid FROM passages_index WHERE passages_index MATCH :trigrams")
+        yield passages.c.id.in_(found.bindparams(trigrams=quoted).columns(rowid=Integer))
+    elif trigrams:
+        from sqlalchemy.dialects.postgresql import ARRAY
+
+        wanted = bindparam("trigrams", trigrams, ARRAY(Text))
+        yield func.watcher_trigrams(passages.c.folded).collate("C").bool_op("@>")(wanted)
+    position = func.instr if on_sqlite else func.strpos
+    yield from (position(passages.c.folded, needle) > 0 for needle in needles)
+
+
+def _spans(stored: Iterable[Sequence[Any]]) -> list[Span]:
+    return [(start, end) for start, end in stored]
+
+
+def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + 5000] for start in range(0, len(ids), 5000))
