@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import groupby
@@ -13,6 +14,8 @@ from watcher.changes.records import LONG
 from watcher.changes.rolling import whole_entry
 from watcher.model.content import Block
 from watcher.model.events import MOST_EDITS, Edit
+
+_PLAIN_PATH = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
 
 
 def as_edits(changes: list[Change], old: Layout, new: Layout) -> tuple[Edit, ...]:
@@ -68,6 +71,9 @@ def _edit(change: Change, layout: Layout, locator: Locator | None) -> Edit:
     if change.box is None and place is not None and len(blocks) > 1:
         around_last = layout.line((change.new or change.old)[-1])
         place = next((each for each in (place, *place.iterancestors()) if each in around_last), place)
+    selector = locator.selector(place, whole_list=bool(link)) if locator and place is not None else None
+    if layout.version.format == "json" and len(blocks) == 1 and _PLAIN_PATH.fullmatch(blocks[0].column or ""):
+        selector = f"$..{blocks[0].column}"
     return Edit(
         change.op,
         _section(next((b for b in blocks if b.kind == "heading"), blocks[0]), layout, len(blocks) > 1),
@@ -75,7 +81,7 @@ def _edit(change: Change, layout: Layout, locator: Locator | None) -> Edit:
         change.after,
         link,
         change.reason.value if change.reason else None,
-        locator.selector(place, whole_list=bool(link)) if locator and place is not None else None,
+        selector,
         change.matters,
     )
 

@@ -40,9 +40,9 @@ def judge(
     judged = [change for change in changes if change.reason is None][:MOST_JUDGED]
     for change in judged:
         change.reason = by_words(change, old, new)
-        if watch.select and change.reason not in (None, Reason.SPACING):
-            if is_bare_selection(change, new, selected):
-                change.reason = None
+        is_stamp = change.reason not in (None, Reason.SPACING)
+        if watch.select and is_stamp and is_bare_selection(change, new, selected):
+            change.reason = None
     if not watch.select and old.version.format == new.version.format == "html":
         sides = Side(old, watch, repeated), Side(new, watch, repeated)
         judge_places([change for change in judged if change.reason is None], *sides, model_path)

@@ -1,0 +1,130 @@
+"""`report`."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import time
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from watcher.cli.options import AsJson, Tag, workspace
+from watcher.cli.output import counted, local_time, say, say_json
+from watcher.errors import UsageError
+from watcher.model.events import iso_time
+
+if TYPE_CHECKING:
+    from watcher.actions.report import WatchReport
+
+app = typer.Typer()
+
+
+@app.command()
+def report(
+    watch: Annotated[str | None, typer.Argument(metavar="[WATCH]", help="Only this watch.")] = None,
+    since: Annotated[str, typer.Option(metavar="AGE|DATE", help="Such as 36h, 4w or 2027-01-05.")] = "7d",
+    tag: Tag = None,
+    as_json: AsJson = False,
+) -> None:
+    """Sum up a period: changes, noise, failures, and rules to try."""
+    from watcher.actions.report import report as sum_up
+    from watcher.actions.watches import find_watch
+
+    start = _start(since)
+    with workspace() as opened, opened.database.read() as connection:
+        reports = sum_up(connection, start, find_watch(connection, watch) if watch else None, tag)
+    if as_json:
+        for each in reports:
+            say_json(_line(each, start))
+        return
+    alerts = sum(each.events.total() for each in reports)
+    minor = sum(each.results["minor"] for each in reports)
+    say(
+        f"Since {local_time(start)}: {counted(alerts, 'alert')} and {counted(minor, 'minor version')} "
+        f"from {counted(len(reports), 'watch')}."
+    )
+    for each in reports:
+        if not each.is_quiet:
+            _print(each)
+    if 0 < (quiet := sum(each.is_quiet for each in reports)) < len(reports):
+        say(f"\nNothing happened to {counted(quiet, 'other watch')}.")
+
+
+def _start(text: str) -> float:
+    from datetime import datetime
+
+    from watcher.policy.schedule import seconds
+
+    try:
+        return max(0.0, datetime.fromisoformat(text.strip()).timestamp())
+    except (ValueError, OverflowError):
+        pass
+    try:
+        return max(0.0, time.time() - seconds(text.strip().removesuffix("ago")))
+    except UsageError:
+        raise UsageError(f"--since takes an age (7d) or a date (2027-01-05), not {text!r}.") from None
+
+
+def _line(found: WatchReport, start: float) -> dict[str, Any]:
+    watch = found.stored.watch
+    return {
+        "watch": watch.label,
+        "url": watch.url,
+        "since": iso_time(start),
+        "changed": found.results["changed"],
+        "minor": found.results["minor"],
+        "events": dict(found.events),
+        "latest": [{"time": iso_time(at), "type": kind, "summary": text} for at, kind, text in found.latest],
+        "ignored": dict(found.ignored.most_common()),
+        "failing": dict(found.failing.most_common()),
+        "rules": [
+            {
+                each.rule.key: each.rule.value,
+                "versions": each.versions,
+                "alerts": each.alerts,
+                "example": each.summary,
+            }
+            for each in found.suggestions
+        ],
+    }
+
+
+def _print(found: WatchReport) -> None:
+    say(f"\n{found.stored.watch.label}")
+    if found.events:
+        say(f"  Alerts   {_tally(found.events)}")
+    for at, _, summary in reversed(found.latest):
+        say(f"           {local_time(at)}  {summary}")
+    if found.ignored:
+        say(f"  Ignored  {_tally(found.ignored)}")
+    for reason, pages in found.failing.most_common(5):
+        say(f"  Failing  {reason}" + (f" ({pages:,} pages)" if pages > 1 else ""))
+    if found.suggestions:
+        _print_rules(found)
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.most_common())
+
+
+def _print_rules(found: WatchReport) -> None:
+    """An option's new value replaces its old one, so the rules that it has are written out too."""
+    stored = found.stored
+    say("  Keeps changing")
+    for each in found.suggestions:
+        key, alerted = each.rule.key, f"{each.alerts} alerted" if each.alerts else "never alerted"
+        say(f"    {each.summary}  ({each.versions} times, {alerted})")
+        values = [*stored.options.get(key, ()), each.rule.value]
+        if stored.origin:
+            say(f"      {key} = [{', '.join(map(_toml, values))}]")
+        else:
+            flags = [word for value in values for word in (f"--{key}", value)]
+            say(f"      {shlex.join(['watcher', 'edit', str(stored.id), *flags])}")
+    if stored.origin:
+        say(f"    If it is noise to you, give the watch that rule in {stored.origin}.")
+
+
+def _toml(text: str) -> str:
+    return f"'{text}'" if "'" not in text and text.isprintable() else json.dumps(text, ensure_ascii=False)
