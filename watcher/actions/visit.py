@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from watcher.model.pages import Fetch, Lead, Page, Ticket
 from watcher.model.watch import Watch
 from watcher.policy.reading import Reading
+
+if TYPE_CHECKING:
+    from watcher.actions.sites.survey import Survey
 
 
 @dataclass(slots=True, repr=False)
@@ -20,6 +24,10 @@ class Visit:
     reading: Reading | None = None  # set by the spider, where there is a body
     leads: tuple[Lead, ...] = ()  # set by the spider: all that the page links to within its site
     unseen: tuple[Lead, ...] = ()  # set by the spider middleware: those not seen before
+    survey: Survey | None = None  # what a site's page holds, beside its leads
+    marks: tuple[list[str], str, str] | None = (
+        None  # for the seen filter: URLs, and the stamp before and after
+    )
     void: bool = False  # watcher failed or is stopping: there is no result, and the page stays due
 
     @property

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
 from watcher.model.pages import Page
+from watcher.model.watch import Watch
 from watcher.policy.due import due_again
 from watcher.policy.schedule import is_auto
 from watcher.policy.urls import canonical, parse_address
@@ -134,6 +135,10 @@ def change_options(
             page.id: _due_now_that(options, page, settings) for page in pages.pages_of(connection, stored.id)
         }
         pages.set_due_times(connection, due)
+    if changed and options.get("kind") == "site":
+        from watcher.actions.sites.rescoping import follow_options
+
+        follow_options(connection, Watch.from_options(options, stored.id), settings)
 
 
 def _due_now_that(options: Mapping[str, Any], page: Page, settings: Settings) -> float | None:

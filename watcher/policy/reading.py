@@ -33,20 +33,20 @@ def sees_whole_page(watch: Watch) -> bool:
 
 
 def same_bytes(watch: Watch, page: Page, snapshot: Snapshot) -> Reading | None:
-    if page.body_digest and is_current(watch, page) and _digest(snapshot) == page.body_digest:
+    if page.body_digest and is_current(watch, page) and body_digest(snapshot) == page.body_digest:
         return Reading(page.body_digest, page.gist)
     return None
 
 
 def read_snapshot(watch: Watch, page: Page, snapshot: Snapshot, limits: Limits) -> Reading:
-    digest = _digest(snapshot)
+    digest = body_digest(snapshot)
     try:
         return Reading(digest, None, read(snapshot, watch, limits))
     except PageError as error:
         return Reading(digest, error=str(error))
 
 
-def _digest(snapshot: Snapshot) -> str:
+def body_digest(snapshot: Snapshot) -> str:
     # The header and the address decide how the same bytes read, and where their links lead.
     digest = xxh3_128(f"{snapshot.url}\n{snapshot.content_type}\n".encode())
     digest.update(snapshot.body)

@@ -71,6 +71,11 @@ def rate(record: Record, prior: Prior) -> float:
     return (prior.shape + record.changes) / (prior.seconds + _exposure(record, prior))
 
 
+def own_rate(record: Record) -> float:
+    """The same from the page's record alone, for showing: 0 for a page that never changed."""
+    return rate(record, Prior(0.0, 1.0))
+
+
 def interval(record: Record, pace: Pace) -> float:
     wanted = pace.scale / math.sqrt(rate(record, pace.prior))
     # However quiet its site is, a page earns a long wait by having been watched as long.

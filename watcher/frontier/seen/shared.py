@@ -5,9 +5,10 @@ from __future__ import annotations
 import struct
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha512
 from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -27,35 +28,41 @@ _RESTAMP = """
 if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HSET', KEYS[1], ARGV[1], ARGV[3]) end
 """
 
-# KEYS: the meta hash, then each stage's bitmap. ARGV: whether to add; each URL's bit offsets for all
-# stages, packed; the last stage's capacity and last bit; then each stage's number of hashes.
+# KEYS: the meta hash, then each stage's bitmap. ARGV: whether to add; 128 bytes of hashes for each URL;
+# the last stage's capacity; then each stage's number of slices and their size.
 # It answers with the number of stages, and a flag for each URL that it got to: whether it was there.
 # It stops early when the filter has another number of stages than the caller thought, or has to grow.
 _BLOOM = """
 local stages = tonumber(redis.call('HGET', KEYS[1], 'stages') or 1)
 if stages ~= #KEYS - 1 then return {stages, ''} end
-local adding, offsets, last, field = ARGV[1] == '1', ARGV[2], KEYS[#KEYS], 'count:' .. (stages - 1)
+local adding, hashes, capacity = ARGV[1] == '1', ARGV[2], tonumber(ARGV[3])
+local last, field, slices, sizes = stages, 'count:' .. (stages - 1), {}, {}
 local count = tonumber(redis.call('HGET', KEYS[1], field) or 0)
-if adding and redis.call('EXISTS', last) == 0 then redis.call('SETBIT', last, ARGV[4], 0) end
+for n = 1, last do slices[n], sizes[n] = tonumber(ARGV[2 + 2 * n]), tonumber(ARGV[3 + 2 * n]) end
+if adding and redis.call('EXISTS', KEYS[1 + last]) == 0 then
+  redis.call('SETBIT', KEYS[1 + last], slices[last] * sizes[last] - 1, 0)
+end
 
-local function holds(key, at, hashes)
-  for n = 0, hashes - 1 do
-    if redis.call('GETBIT', key, (struct.unpack('<I4', offsets, at + 4 * n))) == 0 then return false end
+-- Redis counts the bits of a byte from the other end than pybloom-live's files do.
+local function offset(stage, slice, at)
+  local place = slice * sizes[stage] + struct.unpack('I4', hashes, at + 4 * slice) % sizes[stage]
+  return string.format('%d', place + 7 - 2 * (place % 8))
+end
+
+local function holds(stage, at)
+  for slice = 0, slices[stage] - 1 do
+    if redis.call('GETBIT', KEYS[1 + stage], offset(stage, slice, at)) == 0 then return false end
   end
   return true
 end
 
-local flags, at = {}, 1
-while at <= #offsets do
-  local found, hashes = false, 0
-  for stage = 1, #KEYS - 1 do
-    hashes = tonumber(ARGV[4 + stage])
-    found = found or holds(KEYS[1 + stage], at, hashes)
-    at = at + 4 * hashes
-  end
+local flags = {}
+for at = 1, #hashes, 128 do
+  local found = false
+  for stage = last, 1, -1 do found = found or holds(stage, at) end
   if adding and not found then
-    if count >= tonumber(ARGV[3]) then stages = stages + 1 break end
-    for n = 1, hashes do redis.call('SETBIT', last, (struct.unpack('<I4', offsets, at - 4 * n)), 1) end
+    if count >= capacity then stages = stages + 1 break end
+    for slice = 0, slices[last] - 1 do redis.call('SETBIT', KEYS[1 + last], offset(last, slice, at), '1') end
     count = count + 1
   end
   flags[#flags + 1] = found and '1' or '0'
@@ -63,6 +70,8 @@ end
 if adding then redis.call('HSET', KEYS[1], 'stages', stages, field, count) end
 return {stages, table.concat(flags)}
 """
+# pybloom-live draws the hashes of every stage of our sizes from these two salts, so a URL is hashed once.
+_SALTS = [sha512(struct.pack("I", number)).digest() for number in range(2)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,11 +174,10 @@ class RedisBloom(_RedisSeen):
         absent = []
         while urls:
             shapes = [_shape(number) for number in range(self._stages)]
-            offsets = b"".join(shape.offsets(url) for url in urls for shape in shapes)
-            self._stages, flags = self._script(
-                [self._key("meta"), *self._key.bitmaps(self._stages)],
-                [int(adding), offsets, shapes[-1].capacity, shapes[-1].last_bit, *(s.hashes for s in shapes)],
-            )
+            hashes = b"".join(sha512(salt + url.encode()).digest() for url in urls for salt in _SALTS)
+            sizes = [size for shape in shapes for size in (shape.slices, shape.slice_bits)]
+            keys = [self._key("meta"), *self._key.bitmaps(self._stages)]
+            self._stages, flags = self._script(keys, [int(adding), hashes, shapes[-1].capacity, *sizes])
             absent += [url for url, flag in zip(urls, flags.decode(), strict=False) if flag == "0"]
             urls = urls[len(flags) :]
         return absent
@@ -195,9 +203,9 @@ class Fingerprints:
         self._redis: Any = redis
         self._key = Keys(watch_id)
 
-    def add(self, fingerprints: Iterable[str]) -> None:
-        for batch in _batches(fingerprints):
-            self._redis.sadd(self._key("fingerprints"), *batch)
+    def add(self, fingerprints: Iterable[str]) -> int:
+        """Returns how many of them were not there."""
+        return sum(self._redis.sadd(self._key("fingerprints"), *batch) for batch in _batches(fingerprints))
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,26 +213,14 @@ class _Shape:
     """A stage of the filter without its bits."""
 
     capacity: int
-    hashes: int
+    slices: int
     slice_bits: int
-    hash_url: Callable[[str], Iterable[int]]
-
-    @property
-    def last_bit(self) -> int:
-        return self.hashes * self.slice_bits - 1
-
-    def offsets(self, url: str) -> bytes:
-        # Redis counts the bits of a byte from the other end than pybloom-live's files do.
-        size = self.slice_bits
-        return struct.pack(
-            f"<{self.hashes}I", *[(n * size + at) ^ 7 for n, at in enumerate(self.hash_url(url))]
-        )
 
 
 @cache
 def _shape(number: int) -> _Shape:
     stage = new_stage(number)
-    return _Shape(stage.capacity, stage.num_slices, stage.bits_per_slice, stage.make_hashes)
+    return _Shape(stage.capacity, stage.num_slices, stage.bits_per_slice)
 
 
 def _batches(items: Iterable[str]) -> Iterator[list[str]]:

@@ -1,0 +1,84 @@
+"""What each check teaches about a page's rate of change, and when the page is due again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from watcher.config.settings import Settings
+from watcher.model.pages import Page
+from watcher.model.watch import Watch
+from watcher.policy import revisits
+from watcher.policy.discovery.priority import for_changes
+from watcher.policy.due import due_again
+from watcher.policy.revisits import DAY, Bounds, Pace, Record
+from watcher.policy.schedule import is_auto, is_cron, seconds
+
+_SAMPLE = 1000
+_REFIT_SECONDS = 3600.0
+GONE = (404, 410)
+
+
+def learn(before: Page, after: Page, now: float, *, found_news: bool = False) -> Page:
+    """Add a check to the page's record. For a list, new pages are changes though it does not tell them."""
+    if after.succeeded_at == before.succeeded_at or before.succeeded_at is None:
+        return after
+    changed = after.result == "changed" or found_news
+    record = revisits.observe(_record(before), now - before.succeeded_at, changed)
+    return replace(
+        after,
+        changes=record.changes,
+        quiet_seconds=record.quiet_seconds,
+        changed_seconds=record.changed_seconds,
+        changed_at=now if changed else after.changed_at,
+        priority=after.priority + for_changes(record.changes) - for_changes(before.changes),
+    )
+
+
+def changes_a_day(page: Page) -> float | None:
+    """The rate that the page's own checks suggest; None until they span an hour."""
+    return (
+        revisits.own_rate(_record(page)) * DAY if page.quiet_seconds + page.changed_seconds >= 3600 else None
+    )
+
+
+class Pacing:
+    def __init__(self) -> None:
+        self._paces: dict[int | None, tuple[float, Pace]] = {}  # by site; single pages share the one at None
+
+    def due_at(
+        self, connection: Connection, watch: Watch, page: Page, settings: Settings, now: float, *, leads: bool
+    ) -> float:
+        """A page that `leads` keeps its watch's interval. Those found from it learn theirs, unless one is set."""
+        every = watch.every or (settings.every if leads else "auto")
+        if not is_auto(every):
+            return due_again(every, page.failures, now)
+        bounds = _bounds(settings)
+        if page.version is None:
+            gone = page.role != "seed" and (page.http in GONE or page.result == "blocked")
+            wait = revisits.retry_interval(page.failures, gone, bounds)
+            return now + (min(wait, bounds.usual) if page.role == "seed" else wait)
+        wait = revisits.interval(_record(page), self._pace(connection, watch, settings, now))
+        if page.failures:  # sooner at first, to tell a failing page in time, and then ever more seldom
+            wait = revisits.retry_interval(page.failures + 1, False, bounds)
+        return now + wait
+
+    def _pace(self, connection: Connection, watch: Watch, settings: Settings, now: float) -> Pace:
+        from watcher.store.sites import revisit_records
+
+        pool = watch.id if watch.kind == "site" else None
+        fitted = self._paces.get(pool)
+        if fitted is None or abs(now - fitted[0]) > _REFIT_SECONDS or fitted[1].bounds != _bounds(settings):
+            records = [Record(*row) for row in revisit_records(connection, watch, settings.every, _SAMPLE)]
+            fitted = self._paces[pool] = now, revisits.fit_pace(records, _bounds(settings))
+        return fitted[1]
+
+
+def _record(page: Page) -> Record:
+    return Record(page.changes, page.quiet_seconds, page.changed_seconds)
+
+
+def _bounds(settings: Settings) -> Bounds:
+    usual = DAY if is_auto(settings.every) or is_cron(settings.every) else seconds(settings.every)
+    return Bounds(usual, settings.min_interval, settings.max_interval)

@@ -1,0 +1,247 @@
+"""A page seen as lists of entries, with a pager."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from watcher.changes.layout import CARD, Layout, shape
+from watcher.changes.noise.volatile import steady
+from watcher.documents.links import Link, in_chrome
+from watcher.documents.text import normalise
+from watcher.model.content import Block, Version
+from watcher.policy.discovery.paging import is_paging_word
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+_TITLE_SHARE = 0.4  # of a block's text; a link with less is a remark in a sentence
+_TITLE_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt"})
+_NUMBER_OR_MARK = re.compile(r"[\W\d]*")
+_POSITION = re.compile(
+    r"\b(?:page|seite|pagina|página|sayfa|strona|страница|صفحه):? ?\d+|第 ?\d+(?:/\d+)? ?[页頁]|共 ?\d+ ?[页頁条]"
+    r"|\d+ ?(?:-|–|to|bis|à|a) ?\d+ (?:of|von|sur|de|van|di|из) \d+"
+    r"|^\W*(?:\w+:? ){0,2}\d[\d,.]* (?:results|posts|articles|entries|stories|comments|replies|items"
+    r"|ergebnisse|beiträge|artikel|résultats|resultados|resultaten|sonuç)(?: found| in total)?\W*$",
+    re.IGNORECASE,
+)
+_LONGEST_POSITION = 80
+
+
+class Anchor(NamedTuple):
+    url: str  # canonical
+    words: str
+    element: Element
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    blocks: range
+    element: Element
+    title: str  # its longest text
+    targets: tuple[str, ...]  # the pages that it stands for, the main one first
+
+    @property
+    def digest(self) -> int:
+        return digest(self.title)
+
+    @property
+    def list_key(self) -> Hashable:
+        parent = self.element.getparent()
+        return shape(self.element), parent is not None and (shape(parent), parent.get("id"))
+
+    @property
+    def is_item(self) -> bool:
+        """Paragraphs and headings stand beside their like in any prose."""
+        is_prose = self.element.tag in _TITLE_TAGS or (
+            self.element.tag == "p" and not self.element.get("class")
+        )
+        return bool(self.targets) or not is_prose
+
+
+def digest(text: str) -> int:
+    """It fits a signed 64-bit column, and outlasts "3 hours ago"."""
+    return xxh3_64_intdigest(steady(text).encode()) >> 1
+
+
+def tells_position(text: str) -> bool:
+    """Such as "Page 2 of 7" and "63 results"."""
+    return len(text) <= _LONGEST_POSITION and bool(_POSITION.search(text))
+
+
+class Listing:
+    """Its version has a block for each link where the page has a row of links in one."""
+
+    def __init__(
+        self, version: Version, links: Sequence[tuple[str, Link]], pager_urls: Collection[str]
+    ) -> None:
+        pieces = [
+            piece
+            for block, anchors in zip(version.blocks, _anchors(version.blocks, links), strict=True)
+            for piece in _split(block, anchors)
+        ]
+        self.blocks = tuple(block for block, _ in pieces)
+        self.anchors = [anchors for _, anchors in pieces]
+        self.version = replace(version, blocks=self.blocks)
+        self.texts = Counter(block.text for block in self.blocks)
+        self._layout = Layout(self.version)
+        self.pager = self._pager_blocks(pager_urls)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Every block but the pager's is in exactly one."""
+        spans: list[tuple[range, Element]] = []
+        for index, block in enumerate(self.blocks):
+            if block.element is None or index in self.pager or (spans and index < spans[-1][0].stop):
+                continue
+            found = self._layout.entry(index)
+            if found is None or self._holds_several(found.blocks):
+                spans.append((range(index, index + 1), block.element))
+                continue
+            while spans and spans[-1][0].stop > found.blocks.start:
+                spans.pop()
+            spans.append((found.blocks, found.element))
+        return list(self._with_teasers([self._entry(*span) for span in spans]))
+
+    @cached_property
+    def content(self) -> list[Entry]:
+        """The entries outside menus, sidebars and footers."""
+        return [
+            entry
+            for entry in self.entries
+            if not in_chrome(entry.element) and not tells_position(entry.title)
+        ]
+
+    def share_of(self, entries: Sequence[Entry]) -> float:
+        """How much of the content's text is in these entries."""
+
+        def length(some: Sequence[Entry]) -> int:
+            return sum(len(self.blocks[index].text) for entry in some for index in entry.blocks)
+
+        return length(entries) / (length(self.content) or 1)
+
+    @cached_property
+    def digests(self) -> set[int]:
+        return {digest(self.blocks[index].text) for entry in self.content for index in entry.blocks}
+
+    def titles(self, index: int) -> list[Anchor]:
+        """The links that a block is mostly made of."""
+        least = _TITLE_SHARE * len(self.blocks[index].text)
+        return [anchor for anchor in self.anchors[index] if len(anchor.words) >= least]
+
+    def _entry(self, blocks: range, element: Element) -> Entry:
+        is_card = any(self.blocks[index].link for index in blocks)
+        named = [
+            (self.blocks[index].kind == "heading", len(anchor.words), anchor.url)
+            for index in blocks
+            for anchor in (self.anchors[index] if is_card else self.titles(index))
+        ]
+        targets = dict.fromkeys(url for *_, url in sorted(named, reverse=True))
+        return Entry(blocks, element, max((self.blocks[i].text for i in blocks), key=len), tuple(targets))
+
+    def _holds_several(self, blocks: range) -> bool:
+        """Lines that only <br> keeps apart, each with its link, are entries by themselves."""
+        lines = Counter(self.blocks[index].element for index in blocks if self.titles(index))
+        return max(lines.values(), default=0) > 1 or not self.pager.isdisjoint(blocks)
+
+    def _with_teasers(self, entries: list[Entry]) -> Iterator[Entry]:
+        """Give a linked heading the paragraphs after it, where no box holds them together."""
+
+        def is_title(entry: Entry) -> bool:
+            return entry.element.tag in _TITLE_TAGS and bool(entry.targets)
+
+        index, usual = 0, 1
+        while index < len(entries):
+            entry, end = entries[index], index + 1
+            if is_title(entry):
+                parent = entry.element.getparent()
+                for other in islice(entries, end, end + CARD):
+                    if other.element.tag in _TITLE_TAGS or parent not in [*other.element.iterancestors()]:
+                        break
+                    end += 1
+                if end < len(entries) and is_title(entries[end]):
+                    usual = end - index - 1
+                else:  # what follows the last entry is the page's own text
+                    end = min(end, index + 1 + usual)
+                blocks = range(entry.blocks.start, entries[end - 1].blocks.stop)
+                entry = replace(
+                    entry, blocks=blocks, title=max((self.blocks[i].text for i in blocks), key=len)
+                )
+            yield entry
+            index = end
+
+    def _pager_blocks(self, urls: Collection[str]) -> set[int]:
+        def turns(index: int) -> bool:
+            return any(anchor.url in urls for anchor in self.titles(index))
+
+        def fits(index: int) -> bool:
+            text = self.blocks[index].text
+            return (
+                turns(index)
+                or is_paging_word(text)
+                or tells_position(text)
+                or bool(_NUMBER_OR_MARK.fullmatch(text))
+            )
+
+        found: set[int] = set()
+        for index in range(len(self.blocks)) if urls else ():
+            if index in found or not (
+                any(anchor.url in urls for anchor in self.anchors[index]) and fits(index)
+            ):
+                continue
+            found.add(index)
+            for element in islice(self._layout.line(index), 5):
+                around = self._layout.within(index, element, most=200)
+                if around is None or not all(map(fits, around)):
+                    break
+                found.update(around)
+        return found
+
+
+def _anchors(blocks: Sequence[Block], links: Sequence[tuple[str, Link]]) -> list[list[Anchor]]:
+    """Each block's links."""
+    of_element: defaultdict[Element | None, list[int]] = defaultdict(list)
+    for index, block in enumerate(blocks):
+        of_element[block.element].append(index)
+    anchors: list[list[Anchor]] = [[] for _ in blocks]
+    reached: dict[Element, int] = {}  # links come in page order, so no search starts from the top again
+    for url, link in links:
+        element, words = link.element, normalise(link.words)
+        if element.tag != "a":
+            continue
+        if inside := [index for inner in element.iter() for index in of_element.get(inner, ())]:
+            for index in inside:
+                anchors[index].append(Anchor(url, blocks[index].text, element))
+        elif (
+            words and (box := next((e for e in element.iterancestors() if e in of_element), None)) is not None
+        ):
+            lines, start = of_element[box], reached.get(box, 0)
+            for place in range(start, min(len(lines), start + 50)):
+                text, before = blocks[lines[place]].text, anchors[lines[place]]
+                if text.count(words) > sum(anchor.words.count(words) for anchor in before):
+                    before.append(Anchor(url, words, element))
+                    reached[box] = place
+                    break
+    return anchors
+
+
+def _split(block: Block, anchors: list[Anchor]) -> Iterator[tuple[Block, list[Anchor]]]:
+    if len(anchors) < 2 or 2 * sum(len(anchor.words) for anchor in anchors) < len(block.text):
+        yield block, anchors
+        return
+    rest = block.text
+    for anchor in anchors:
+        rest = rest.replace(anchor.words, " ", 1)
+        yield (
+            replace(block, text=anchor.words, link=block.link or anchor.url, element=anchor.element),
+            [anchor],
+        )
+    if words := " ".join(word for word in rest.split() if any(map(str.isalnum, word))):
+        yield replace(block, text=words), []

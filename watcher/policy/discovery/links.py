@@ -1,0 +1,166 @@
+"""Where a page leads within its site."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from watcher.documents.links import Link, Links, read_links
+from watcher.errors import PageError
+from watcher.model.content import Version
+from watcher.model.pages import Lead, Page, Role
+from watcher.policy.discovery.paging import Pager, find_pager, is_first_page, is_paging_word
+from watcher.policy.discovery.priority import Topic, priority
+from watcher.policy.discovery.scope import Scope
+from watcher.policy.discovery.traps import LONGEST_URL, is_endless
+from watcher.policy.urls import canonical, join
+
+if TYPE_CHECKING:
+    from watcher.documents.sitemaps import Listed
+    from watcher.policy.discovery.entries import Listing
+
+# How much of a page must be entries before an unmarked "next" turns a list, by the page's role.
+_LIST_SHARE: dict[Role, float] = {"seed": 0.05, "page": 0.5}
+_HUB_SHARE = 0.4
+
+
+class PageLinks:
+    """The links of one version of an HTML page, resolved."""
+
+    def __init__(
+        self, version: Version, page: Page, scope: Scope, agent: str, robots_tag: str | None
+    ) -> None:
+        self.version, self.page, self._scope = version, page, scope
+        self.found = Links() if version.tree is None else read_links(version.tree, robots_tag, agent)
+        self.here = canonical(version.url)
+        self._base = (self.found.base and join(version.url, self.found.base)) or version.url
+        addresses = {href: join(self._base, href) for href in {link.href for link in self.found.links}}
+        urls = {href: canonical(address) for href, address in addresses.items() if address}
+        self.links = [(urls[link.href], link) for link in self.found.links if link.href in urls]
+        self._addresses = addresses
+        self.endless = False  # whether `leads` left out addresses that come from a loop
+
+    @cached_property
+    def pager(self) -> Pager:
+        own = [(url, link) for url, link in self.links if self._scope.is_on_host(url)]
+        return find_pager(self.here, own, self._lists_things)
+
+    @cached_property
+    def listing(self) -> Listing:
+        return self._listing(self.pager.urls)
+
+    @property
+    def paginated(self) -> bool:
+        return self.page.role == "list" or bool(self.pager.urls)
+
+    def is_own(self, url: str) -> bool:
+        return self._scope.is_on_host(url)
+
+    def is_hub(self) -> bool:
+        """Whether it lists pages, as a section's front page does, and so may come to list more."""
+        if self.paginated:
+            return True
+        entries = [e for e in self.listing.content if e.targets and self._scope.is_on_host(e.targets[0])]
+        folder = self.here.partition("?")[0].removesuffix(".html").removesuffix("/index").rstrip("/") + "/"
+        below = any(entry.targets[0].startswith(folder) and entry.targets[0] != folder for entry in entries)
+        return below or (len(entries) > 1 and self.listing.share_of(entries) >= _HUB_SHARE)
+
+    def words_for(self, urls: Iterable[str]) -> dict[str, str]:
+        """The longest that the page calls each of these."""
+        words = dict.fromkeys(urls, "")
+        for url, link in self.links:
+            if url in words:
+                words[url] = max(words[url], link.words, key=len)
+        return words
+
+    def leads(self) -> Iterator[Lead]:
+        page, scope = self.page, self._scope
+        topic = Topic(scope.watch.topic)
+        relevance = topic.relevance(self.version.text) if scope.watch.topic else 0.0
+        foreign = not scope.speaks(self.found.language) and page.role != "seed"
+        for url, link in self._distinct():
+            language = link.element.get("hreflang")
+            if (
+                url == self.here
+                or url in scope.own_urls
+                or not scope.speaks(language)
+                or (foreign and not language)
+            ):
+                continue
+            turns = url in self.pager.urls
+            if turns and url != self.pager.next and is_first_page(url):
+                continue
+            role: Role = "list" if turns else "page"
+            depth = page.depth + (not turns)
+            if not scope.holds(url, role, depth, direct=page.depth == 0 or turns):
+                continue
+            if is_endless(url):
+                self.endless = True
+                continue
+            promise = topic.promise(link.words, url, relevance) if scope.watch.topic else 0.0
+            yield Lead(url, self._addresses[link.href] or url, role, depth, priority(role, depth, promise))
+        if page.role == "seed":
+            yield from source_leads((join(self._base, href) for href in self.found.feeds), "feed", 0, scope)
+
+    def searches(self, codec: str, most: int) -> Iterator[Lead]:
+        """The results of the watch's form. They stand level with the seed, as its later pages do."""
+        from watcher.documents.forms import form_queries
+
+        watch, tree = self._scope.watch, self.version.tree
+        if not watch.form or tree is None:
+            return
+        action, queries = form_queries(tree, watch.form, watch.form_values, codec)
+        target = join(self._base, action) if action else self.version.url
+        if target is None or not self._scope.is_on_host(canonical(target)):
+            raise PageError(f"the form '{watch.form}' is sent to another site")
+        for query in islice(queries, most):
+            address = f"{target.partition('?')[0]}?{query}"
+            if (
+                self._scope.holds(url := canonical(address), "list", 0, direct=True)
+                and len(url) <= LONGEST_URL
+            ):
+                yield Lead(url, address, "list", 0, priority("list", 0))
+
+    def _distinct(self) -> Iterable[tuple[str, Link]]:
+        """A link for each address: with a topic the one that says most, else the first."""
+        chosen: dict[str, Link] = {}
+        for url, link in self.links:
+            if url not in chosen or (self._scope.watch.topic and len(link.words) > len(chosen[url].words)):
+                chosen[url] = link
+        return chosen.items()
+
+    def _listing(self, pager_urls: frozenset[str]) -> Listing:
+        from watcher.policy.discovery.entries import Listing  # most pages are never read as lists
+
+        return Listing(self.version, self.links, pager_urls)
+
+    def _lists_things(self) -> bool:
+        if self.page.role == "list":
+            return True
+        listing = self._listing(frozenset())
+        items = [entry for entry in listing.content if entry.is_item and not is_paging_word(entry.title)]
+        keys = [entry.list_key for entry in items]
+        return len(set(keys)) < len(keys) and listing.share_of(items) >= _LIST_SHARE.get(self.page.role, 1)
+
+
+def source_leads(addresses: Iterable[str | None], role: Role, depth: int, scope: Scope) -> Iterator[Lead]:
+    """Leads to sitemaps or feeds."""
+    for address in filter(None, addresses):
+        url = canonical(address)
+        if url not in scope.own_urls and scope.holds(url, role, depth, direct=True) and not is_endless(url):
+            yield Lead(url, address, role, depth, priority(role, depth))
+
+
+def listed_leads(listed: Iterable[Listed], base: str, page: Page, scope: Scope) -> Iterator[Lead]:
+    """The leads in a sitemap or a feed."""
+    topic = Topic(scope.watch.topic)
+    for item in listed:
+        if not (address := join(base, item.address)) or (url := canonical(address)) in scope.own_urls:
+            continue
+        role: Role = "sitemap" if item.is_sitemap else "page"
+        depth = page.depth + (not item.is_sitemap)
+        if scope.holds(url, role, depth, direct=page.role == "seed") and not is_endless(url):
+            promise = topic.promise(item.title, url, 0.0) if scope.watch.topic else 0.0
+            yield Lead(url, address, role, depth, priority(role, depth, promise), item.modified_at)

@@ -1,0 +1,155 @@
+"""Telling the links that turn the pages of a list from those that lead to other pages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from watcher.documents.links import Link, relations
+
+Direction = Literal["next", "previous"]
+
+_ARROWS = " \u00a0\u200c«»‹›<>←→⟵⟶◀▶◄►❮❯|[]().…-–"
+_NOUN = (
+    r"(?:pages?|posts?|entries|articles?|news|stories|results?|comments|items|seite|beiträge|artikel|einträge"
+    r"|pagina|página|berichten|entradas|articoli|sayfa|strona|страница|sida|side|stránka|halaman|صفحه|\d+)"
+)
+_NEXT = (
+    r"next|older|earlier|(?:load|show|view|see) more|more|weiter|vor|nächste|ältere|mehr laden|suivante?s?"
+    r"|plus anciens|siguientes?|más antiguas|anteriores|próxim[ao]|seguinte|successiv[aoi]|avanti|volgende"
+    r"|oudere?|sonraki|ileri|i̇leri|daha eski|następna|dalej|далее|дальше|следующая|впер[её]д|nästa|neste"
+    r"|næste|seuraava|další|következő|berikutnya|selanjutnya|بعدی?|التالي|下一?[页頁]|后一?页|加载更多|次へ?"
+    r"|次のページへ?|다음(?: 페이지)?"
+)
+_PREVIOUS = (
+    r"prev|previous|newer|zurück|vorherige|neuere|précédente?s?|plus récents|anterior|precedent[ei]|indietro"
+    r"|vorige|nieuwere?|önceki|geri|poprzednia|назад|предыдущая|föregående|forrige|edellinen|předchozí|előző"
+    r"|sebelumnya|قبلی?|السابق|上一?[页頁]|前一?页|前へ|前のページへ?|이전(?: 페이지)?"
+)
+_ENDS = r"first|last|erste|letzte|première|dernière|primera|última|eerste|laatste|ilk|son|[首尾末][页頁]"
+_WORDING = re.compile(rf"(?:go to )?(?:{_NOUN} )?(?:({_NEXT})|({_PREVIOUS})|{_ENDS})(?: {_NOUN}){{0,2}}")
+_CLASS = re.compile(r"(?:^|[\s_-])(?:(next|older)|prev|previous|newer)(?:$|[\s_-])")
+_LABEL = re.compile(rf"{_NOUN} \d+|第 ?\d+ ?[页頁]|\d+ ?[-–] ?\d+")
+_LONGEST_WORDING = 32
+
+_PAGE = r"page|paged|pg|pagina|seite|sayfa|strona|pagenum(?:ber)?|page_?(?:no|nr|index)|pn"
+_NUMBERED = re.compile(
+    rf"[?&](?:[\w%]*(?:_|%5B))?(?:({_PAGE})|offset|start|skip|limitstart)(?:%5D)?=(\d{{1,9}})(?=&|$)"
+    rf"|[/_-]((?:comment-)?(?:{_PAGE}))[/_-]?(\d{{1,9}})(?=/?(?:\?|$)|\.\w+(?:\?|$))",
+    re.IGNORECASE,
+)
+_CURSOR = re.compile(
+    r"[?&](?:cursor|after|before|max_?id|page_?token|updated-max|continue)=[^&]*", re.IGNORECASE
+)
+_DIGITS = re.compile(r"\d+")
+_TAIL = re.compile(r"(?:/(?:index|default))?(?:[/_-]?p?#)?(?:\.\w{2,5}|/)?$")
+
+
+class _Turn(NamedTuple):
+    url: str
+    direction: Direction | None
+    number: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Pager:
+    """The links with which a page turns to others of its list."""
+
+    urls: frozenset[str] = frozenset()
+    next: str | None = None
+    previous: str | None = None
+
+
+def is_paging_word(text: str) -> bool:
+    return len(text) <= _LONGEST_WORDING and bool(_WORDING.fullmatch(text.strip(_ARROWS).lower()))
+
+
+def is_first_page(url: str) -> bool:
+    """Whether it only spells out what the list's plain address shows."""
+    found = _NUMBERED.search(url)
+    return found is not None and int(found[2] or found[4]) <= bool(found[1] or found[3])
+
+
+def is_later_page(url: str) -> bool:
+    """Whether the address itself says that it is a page of a list."""
+    return _number(url) is not None or has_cursor(url)
+
+
+def has_cursor(url: str) -> bool:
+    """Such an address names an entry and not a place, so a list gets new ones whenever it moves."""
+    return "?" in url and bool(_CURSOR.search(url))
+
+
+def find_pager(here: str, links: Iterable[tuple[str, Link]], lists_things: Callable[[], bool]) -> Pager:
+    """`links` are those within the site, each with its canonical URL.
+
+    Chapters and articles also have a "next". So an address that does not say that it is a later page is
+    taken for one only if it is like this page's own, and this page `lists_things`.
+    """
+    stem, own = _stem(here), _number(here)
+    sure: list[_Turn] = []
+    doubtful: list[_Turn] = []
+    for url, link in links:
+        is_kin, is_later = _stem(url) == stem, is_later_page(url)
+        if url == here or not (is_kin or is_later):
+            continue
+        words = link.words
+        direction, bare = _direction(link, words), words.strip(_ARROWS)
+        shown = int(bare) if bare.isdecimal() and len(bare) < 10 else None
+        is_plain = shown is not None or not bare or is_paging_word(words)
+        turn = _Turn(url, direction, shown if (number := _number(url)) is None else number)
+        if is_later and (direction or (is_kin and is_plain)):
+            sure.append(turn)
+        elif is_kin and (is_plain or _LABEL.fullmatch(bare.lower()) or (direction and own is not None)):
+            (sure if is_later and "?" in url else doubtful).append(turn)
+    if sure or own is not None:
+        # Other addresses beside an outspoken pager are years or issues, but for that of the first page.
+        sure += [
+            turn for turn in doubtful if turn.direction or (turn.number or 0) < 2 or is_later_page(turn.url)
+        ]
+    elif any(turn.direction for turn in doubtful) and lists_things():
+        sure = doubtful
+    marked = {turn.direction: turn.url for turn in reversed(sure)}
+    onward = marked.get("next") or _following(sure, own)
+    back = marked.get("previous")
+    return Pager(frozenset(turn.url for turn in sure), onward, None if back == onward else back)
+
+
+def _following(turns: list[_Turn], own: int | None) -> str | None:
+    later = [(turn.number, turn.url) for turn in turns if turn.number and turn.number > (own or 1)]
+    return min(later)[1] if later and (own is not None or is_later_page(min(later)[1])) else None
+
+
+def _direction(link: Link, words: str) -> Direction | None:
+    element = link.element
+    related = relations(element)
+    if "next" in related:
+        return "next"
+    if "prev" in related or "previous" in related:
+        return "previous"
+    if len(words) > _LONGEST_WORDING:
+        return None
+    for text in (words, element.get("aria-label"), element.get("title")):
+        if text and (found := _WORDING.fullmatch(text.strip(_ARROWS).lower())):
+            return "next" if found[1] else "previous" if found[2] else None
+    parent = element.getparent()
+    classes = element.get("class", "") + (" " + parent.get("class", "") if parent is not None else "")
+    if found := _CLASS.search(classes.lower()):
+        return "next" if found[1] else "previous"
+    return "next" if words in ("›", ">", "→") else "previous" if words in ("‹", "<", "←") else None
+
+
+@lru_cache(maxsize=4096)
+def _number(url: str) -> int | None:
+    found = _NUMBERED.search(url)
+    return int(found[2] or found[4]) if found else None
+
+
+@lru_cache(maxsize=4096)
+def _stem(url: str) -> str:
+    """What the addresses of one list's pages have in common."""
+    path = _NUMBERED.sub("", "/" + url.partition("?")[0].split("/", 3)[-1])
+    return _TAIL.sub("", _DIGITS.sub("#", path), count=1)

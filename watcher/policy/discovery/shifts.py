@@ -1,0 +1,163 @@
+"""What a site's new pages do to its lists, told apart from real edits.
+
+The entries that new pages explain are taken out of both versions, and what is left is compared as usual.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from watcher.model.content import Version
+from watcher.model.events import Edit, Op
+from watcher.policy.discovery.entries import Entry, Listing, digest, tells_position
+
+NEW_PAGE = "links to a new page, which is told by itself"
+SHIFTED = "moved along the list"
+PAGER = "the list's pager or count"
+
+_TALLY = re.compile(r"(.{1,60}?) ?\(\d+\)")  # "January (12)"
+_GROUP_HEADING = re.compile(r"\w|.{0,24}\d.{0,12}|today|yesterday", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What the rest of the site knows about a page's entries."""
+
+    new_pages: Container[str]  # those that are announced by themselves
+    elsewhere: Container[int]  # the digests of texts that were last seen on another page of a list
+    paginated: bool
+    is_later_page: bool
+    has_next: bool
+
+
+@dataclass(slots=True)
+class Explained:
+    """Blocks by their index, each with the reason why it does not count."""
+
+    old: dict[int, str] = field(default_factory=dict)
+    new: dict[int, str] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)  # the new pages among them, with the entry's words
+
+
+def explain(old: Listing, new: Listing, context: Context) -> Explained:
+    found = Explained()
+    was, now = _lists(old), _lists(new)
+    for key in {**was, **now}:
+        before, after = was.get(key, []), now.get(key, [])
+        come, gone = _only_in(new, after, old, before), _only_in(old, before, new, after)
+        pushing = [entry for entry in come if _explain_arrival(entry, new, context, found)]
+        for entry in _pushed_out(before, gone, after, come, pushing, context):
+            found.old |= dict.fromkeys(entry.blocks, SHIFTED)
+    _explain_added_links(old, new, context, found)
+    if found.new or context.paginated:
+        for listing, other, reasons in ((old, new, found.old), (new, old, found.new)):
+            reasons |= dict.fromkeys(_trimmings(listing, other, reasons), PAGER)
+    return found
+
+
+def remainder(listing: Listing, explained: Container[int]) -> Version:
+    blocks = tuple(block for index, block in enumerate(listing.blocks) if index not in explained)
+    return replace(listing.version, blocks=blocks)
+
+
+def as_edits(
+    op: Op, listing: Listing, reasons: Mapping[int, str | None], other: Container[str]
+) -> list[Edit]:
+    """An edit for each of these blocks, unless the other version has its text too."""
+    edits = []
+    for index, reason in sorted(reasons.items()):
+        block = listing.blocks[index]
+        if block.text not in other:
+            before, after = (None, block.text) if op == "added" else (block.text, None)
+            edits.append(Edit(op, " › ".join(block.section[-2:]) or None, before, after, block.link, reason))
+    return edits
+
+
+def _lists(listing: Listing) -> dict[Hashable, list[Entry]]:
+    lists = defaultdict(list)
+    for entry in listing.entries:
+        lists[entry.list_key].append(entry)
+    return lists
+
+
+def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: list[Entry]) -> list[Entry]:
+    """The entries that the other version does not have, not even in an edited form."""
+    targets = {entry.targets[0] for entry in others if entry.targets}
+
+    def is_there(entry: Entry) -> bool:
+        if not entry.targets:
+            return entry.title in other.texts
+        names = [entry.title, *([listing.blocks[entry.blocks[0]].text] if entry.element.tag == "tr" else [])]
+        return entry.targets[0] in targets or any(
+            listing.texts[name] == other.texts[name] == 1 for name in names
+        )
+
+    return [entry for entry in entries if not is_there(entry)]
+
+
+def _explain_arrival(entry: Entry, new: Listing, context: Context, found: Explained) -> bool:
+    """Returns whether the entry has pushed another one off the page."""
+    if announced := [url for url in entry.targets if url in context.new_pages]:
+        found.new |= dict.fromkeys(entry.blocks, NEW_PAGE)
+        found.links[announced[0]] = entry.title
+        return True
+    if context.paginated and entry.digest in context.elsewhere:
+        known = (index for index in entry.blocks if digest(new.blocks[index].text) in context.elsewhere)
+        found.new |= dict.fromkeys(known, SHIFTED)
+        return True
+    return context.has_next and entry.is_item
+
+
+def _pushed_out(
+    before: list[Entry],
+    gone: list[Entry],
+    after: list[Entry],
+    come: list[Entry],
+    pushing: list[Entry],
+    context: Context,
+) -> list[Entry]:
+    """Entries leave at the other end from where others came, and no more of them than came."""
+    leaving, coming = set(gone), set(come)
+    head = list(takewhile(leaving.__contains__, before))
+    tail = list(takewhile(leaving.__contains__, reversed(before)))
+    at_tail = set(takewhile(coming.__contains__, reversed(after))) if len(come) < len(after) else set()
+    appended = [entry for entry in pushing if entry in at_tail]
+    out = tail[: len(pushing) - len(appended)]
+    if context.is_later_page:  # an entry was taken out of an earlier page, and the rest moved up
+        return out + head[: len(appended)] + [entry for entry in head if entry.digest in context.elsewhere]
+    return out + head[: sum(any(url in context.new_pages for url in entry.targets) for entry in appended)]
+
+
+def _explain_added_links(old: Listing, new: Listing, context: Context, found: Explained) -> None:
+    """A line that is just a link to a new page, in a box that was there before."""
+    for index, block in enumerate(new.blocks):
+        if index not in found.new and block.text not in old.texts:
+            for anchor in new.titles(index):
+                if (
+                    anchor.url in context.new_pages
+                    and anchor.url not in found.links
+                    and not _was_linked(old, anchor.url)
+                ):
+                    found.new[index], found.links[anchor.url] = NEW_PAGE, block.text
+
+
+def _was_linked(listing: Listing, url: str) -> bool:
+    return any(anchor.url == url for anchors in listing.anchors for anchor in anchors)
+
+
+def _trimmings(listing: Listing, other: Listing, explained: Container[int]) -> Iterable[int]:
+    """What a list says about itself: its pager, its counts, and the dates that head its entries."""
+    yield from listing.pager
+    for index, block in enumerate(listing.blocks):
+        if block.text in other.texts or index in explained:
+            continue
+        heads_group = (
+            block.kind == "heading" and index + 1 in explained and _GROUP_HEADING.fullmatch(block.text)
+        )
+        is_tally = listing.titles(index) and _TALLY.fullmatch(block.text)
+        if heads_group or is_tally or (not block.link and tells_position(block.text)):
+            yield index

@@ -1,0 +1,63 @@
+"""Addresses without end: calendars, filters that combine, and paths that grow."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from watcher.model.content import Version
+
+LONGEST_URL = 2000
+_MOST_SEGMENTS = 20
+_MOST_PARAMETERS = 12
+_MOST_REPEATS = 3
+_NEW_WORDS = 3  # a page that says no more than this beyond the one that led to it is barren
+_DATE = re.compile(
+    r"(?<!\d)(?:19|2\d)\d\d(?:[-/._]\d\d?|\d{4})(?!\d)|[?&](?:year|month|week|day|date|ym)=", re.I
+)
+_VARIABLE = re.compile(r"[^/]*\d[^/]*(?:/[^/]*\d[^/]*)*")
+_WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|\b[^\W\d]+\b")
+_NESTED = re.compile(r"%25(?:25)+", re.IGNORECASE)  # an address inside an address inside an address
+
+
+def is_endless(url: str) -> bool:
+    """Whether the address alone shows that it comes from a loop."""
+    path, _, query = url.partition("?")
+    segments = path.split("/")[3:]
+    if len(url) > LONGEST_URL or len(segments) > _MOST_SEGMENTS:
+        return True
+    if len(segments) > _MOST_REPEATS:
+        words = Counter(segment for segment in segments if segment and not segment.isdigit())
+        if max(words.values(), default=0) > _MOST_REPEATS:
+            return True
+    if not query:
+        return False
+    names = Counter(pair.partition("=")[0] for pair in query.split("&"))
+    return (
+        names.total() > _MOST_PARAMETERS or max(names.values()) > _MOST_REPEATS or bool(_NESTED.search(query))
+    )
+
+
+def family(url: str) -> str:
+    """What the addresses that one trap makes have in common."""
+    path, _, query = url.split("/", 3)[-1].partition("?")
+    pattern = _VARIABLE.sub("#", path).rstrip("/")
+    if _DATE.search(url):
+        return f"date {pattern.removesuffix('#').rstrip('/')}"
+    return f"query {pattern} {query.partition('=')[0]}" if query else f"path {pattern}"
+
+
+def allowance(family: str) -> int:
+    """How many pages of a family are taken on the word of barren ones. Numbered paths are mostly real."""
+    return {"date": 12, "query": 20, "path": 200}[family.partition(" ")[0]]
+
+
+def is_barren(version: Version, referrers: Iterable[Version]) -> bool:
+    """Whether a page says what those that led to it said, but for numbers and a month's name."""
+    words = set(_WORD.findall(version.text))
+    for referrer in referrers:
+        words.difference_update(_WORD.findall(referrer.text))
+        if len(words) <= _NEW_WORDS:
+            return True
+    return False

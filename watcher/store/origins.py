@@ -1,0 +1,248 @@
+"""The pages of a site watch: how each was found, and why some are not fetched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    Table,
+    Text,
+    bindparam,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
+
+from watcher.model.pages import Lead, Page, Role, Ticket
+from watcher.policy.urls import host_of
+from watcher.store.database import put
+from watcher.store.pages import PAGE_COLUMNS, page_of, tickets
+from watcher.store.schema import metadata, owned_by, pages
+from watcher.store.sites import batches
+
+# Why a known page is not fetched.
+Parked = Literal["limit", "scope", "language", "imported", "forgotten"]
+UNSEEN: tuple[Parked, ...] = ("scope", "forgotten")  # a link to such a page takes it up again
+SOURCES: tuple[Role, ...] = ("sitemap", "feed")
+_FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held")
+
+origins = Table(
+    "origins",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("watch_id", Integer, owned_by("watches.id"), nullable=False),
+    Column("found_at", Double, nullable=False),
+    *(Column(name, Integer) for name in ("referrer", "alias_of")),
+    *(Column(name, Text) for name in ("words", "parked", "doubt")),
+    *(Column(name, Boolean, nullable=False) for name in _FLAGS),
+    Index("ix_origins_doubt", "watch_id", "doubt"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    found_at: float = 0.0
+    referrer: int | None = None
+    alias_of: int | None = None  # the page that had its first content before it
+    words: str | None = None  # what the link to a new page said
+    parked: Parked | None = None
+    doubt: str | None = None  # the family of addresses whose allowance it used
+    direct: bool = False  # taken wherever on the host it is
+    with_seed: bool = False  # fetched whenever the seed is
+    surveyed: bool = False  # its links have been read, so any that it gains are news
+    has_next: bool = False
+    is_hub: bool = True  # until it is known to be an article
+    dead_end: bool = False  # some of its links looked like a trap
+    held: bool = False  # a list kept quiet about its link, since the page was to be announced
+
+
+class Known(NamedTuple):
+    page: Page
+    origin: Origin
+
+
+class Arrival(NamedTuple):
+    """A page about to get its row."""
+
+    lead: Lead
+    origin: Origin
+    announce: bool = False
+    may_be_private: bool = False
+
+
+_FIELDS = [field.name for field in fields(Origin)]
+_ORIGIN_COLUMNS = [origins.c[name] for name in _FIELDS]
+_ORIGIN = select(*_ORIGIN_COLUMNS).where(origins.c.page_id == bindparam("page"))
+_KNOWN = select(*PAGE_COLUMNS, *_ORIGIN_COLUMNS).join(origins)
+_KNOWN_AT = _KNOWN.where(
+    pages.c.watch_id == bindparam("watch"), pages.c.url.in_(bindparam("urls", expanding=True))
+)
+_NO_SHORTCUTS = dict.fromkeys(["etag", "last_modified", "body_digest", "gist"])
+
+
+def get_origin(connection: Connection, page_id: int) -> Origin:
+    row = connection.execute(_ORIGIN, {"page": page_id}).first()
+    return Origin() if row is None else Origin(*row)
+
+
+def save_origin(connection: Connection, page: Page, origin: Origin) -> None:
+    put(connection, origins, page_id=page.id, watch_id=page.watch_id, **_values(origin))
+
+
+def change_origins(connection: Connection, page_ids: Iterable[int], **values: Any) -> None:
+    for batch in batches(page_ids):
+        connection.execute(update(origins).where(origins.c.page_id.in_(batch)).values(values))
+
+
+def known_at(connection: Connection, watch_id: int, urls: Iterable[str]) -> dict[str, Known]:
+    results = (connection.execute(_KNOWN_AT, {"watch": watch_id, "urls": batch}) for batch in batches(urls))
+    return {row.url: _known(row) for rows in results for row in rows}
+
+
+def all_known(connection: Connection, watch_id: int) -> Iterator[Known]:
+    """Every page of the site but its seed."""
+    return _known_where(connection, pages.c.watch_id == watch_id, pages.c.role != "seed")
+
+
+def companions(connection: Connection, watch_id: int, tries: int) -> list[Known]:
+    """What is fetched along with the seed: its sources, and new links that failed fewer than `tries` times."""
+    failed = pages.c.announce & pages.c.version.is_(None) & pages.c.failures.between(1, tries - 1)
+    wanted = or_(origins.c.with_seed, failed)
+    return list(_known_where(connection, pages.c.watch_id == watch_id, origins.c.parked.is_(None), wanted))
+
+
+def least_wanted(connection: Connection, watch_id: int, count: int) -> list[Known]:
+    """The pages with the lowest priority among those that wait for their first check."""
+    unfetched = pages.c.checked_at.is_(None), origins.c.parked.is_(None), pages.c.role.not_in(SOURCES)
+    query = _KNOWN.where(pages.c.watch_id == watch_id, *unfetched).order_by(
+        pages.c.priority, pages.c.id.desc()
+    )
+    return [_known(row) for row in connection.execute(query.limit(count))]
+
+
+def twin_showing(connection: Connection, page: Page, original: int) -> str | None:
+    """The URL of another page that shows what this one does now: `original`, or one of its aliases."""
+    twins = or_(pages.c.id == original, origins.c.alias_of == original)
+    same = pages.c.fingerprint == page.fingerprint, pages.c.id != page.id, pages.c.watch_id == page.watch_id
+    url: str | None = connection.scalar(select(pages.c.url).join(origins).where(twins, *same).limit(1))
+    return url
+
+
+def count_doubted(connection: Connection, watch_id: int, family: str) -> int:
+    query = select(func.count()).where(origins.c.watch_id == watch_id, origins.c.doubt == family)
+    return connection.scalar(query) or 0
+
+
+def seen_urls(connection: Connection, watch_id: int) -> Iterator[str]:
+    is_seen = or_(origins.c.parked.is_(None), origins.c.parked.not_in(UNSEEN))
+    query = (
+        select(pages.c.url).join(origins).where(pages.c.watch_id == watch_id, pages.c.role != "seed", is_seen)
+    )
+    return iter(connection.scalars(query.order_by(pages.c.id)))
+
+
+def sample_pages(connection: Connection, watch_id: int, count: int) -> list[Page]:
+    """Some pages with content of their own."""
+    own = pages.c.version.is_not(None), pages.c.role.in_(["seed", "page"]), origins.c.alias_of.is_(None)
+    query = _KNOWN.where(pages.c.watch_id == watch_id, *own).order_by(pages.c.id).limit(count)
+    return [page_of(row) for row in connection.execute(query)]
+
+
+def add_pages(connection: Connection, watch_id: int, arrivals: Sequence[Arrival], now: float) -> list[Ticket]:
+    """Give rows to pages that have none. Those that are not parked are due at once."""
+    found = []
+    for batch in batches(arrivals):
+        rows = [_page_row(watch_id, arrival, now) for arrival in batch]
+        ids = {
+            row.url: row.id
+            for row in connection.execute(insert(pages).returning(pages.c.url, pages.c.id), rows)
+        }
+        described = [{"page_id": ids[a.lead.url], "watch_id": watch_id, **_values(a.origin)} for a in batch]
+        connection.execute(insert(origins), described)
+        found += [
+            Ticket.for_page(ids[row["url"]], 0, row["host"], row["priority"], row["role"], None)
+            for row in rows
+            if row["due_at"] is not None
+        ]
+    return found
+
+
+def change_pages(connection: Connection, changes: Mapping[int, Mapping[str, Any]]) -> None:
+    """Set the same columns of several pages, each to values of its own."""
+    if changes:
+        statement = update(pages).where(pages.c.id == bindparam("page"))
+        connection.execute(statement, [{"page": page_id, **values} for page_id, values in changes.items()])
+
+
+def wake(
+    connection: Connection, page_ids: Iterable[int], now: float, *, afresh: bool = False
+) -> list[Ticket]:
+    """Make pages due. `afresh` has their links read even if their bytes are the same."""
+    found = []
+    for batch in batches(page_ids):
+        values = {"due_at": now, **(_NO_SHORTCUTS if afresh else {})}
+        connection.execute(update(pages).where(pages.c.id.in_(batch)).values(values))
+        found += tickets(connection, pages.c.id.in_(batch))
+    return found
+
+
+def retire(connection: Connection, page_ids: Iterable[int]) -> None:
+    """Fetch these pages no more. The new revision voids their tickets."""
+    for batch in batches(page_ids):
+        connection.execute(
+            update(pages).where(pages.c.id.in_(batch)).values(due_at=None, revision=pages.c.revision + 1)
+        )
+
+
+def park(connection: Connection, page_ids: Sequence[int], why: Parked) -> None:
+    retire(connection, page_ids)
+    change_origins(connection, page_ids, parked=why)
+
+
+def tally(connection: Connection, watch_id: int) -> list[Any]:
+    """The site's pages, counted by all that says how far each has come."""
+    fetched = pages.c.version.is_not(None).label("fetched")
+    groups = pages.c.role, fetched, pages.c.result, pages.c.http, origins.c.parked, origins.c.dead_end
+    query = (
+        select(*groups, func.count().label("pages")).outerjoin(origins).where(pages.c.watch_id == watch_id)
+    )
+    return list(connection.execute(query.group_by(*groups)))
+
+
+def _known_where(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Known]:
+    return map(_known, connection.execute(_KNOWN.where(*conditions).order_by(pages.c.id)))
+
+
+def _known(row: Any) -> Known:
+    return Known(page_of(row), Origin(*row[len(PAGE_COLUMNS) :]))
+
+
+def _values(origin: Origin) -> dict[str, Any]:
+    return {name: getattr(origin, name) for name in _FIELDS}
+
+
+def _page_row(watch_id: int, arrival: Arrival, now: float) -> dict[str, Any]:
+    lead = arrival.lead
+    return {
+        "watch_id": watch_id,
+        "url": lead.url,
+        "request_url": lead.request_url,
+        "host": host_of(lead.url),
+        "role": lead.role,
+        "depth": lead.depth,
+        "priority": lead.priority,
+        "announce": arrival.announce,
+        "may_be_private": arrival.may_be_private,
+        "due_at": None if arrival.origin.parked else now,
+    }
