@@ -8,6 +8,8 @@ from tests.support.command import Watcher
 from tests.support.servers import RedisServer, SmtpServer
 from tests.support.site import Hook, Site
 
+pytest_plugins = ["tests.support.postgres"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )

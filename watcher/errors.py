@@ -23,6 +23,10 @@ class StoreError(WatcherError):
     """The database or Redis cannot be used."""
 
 
+class AwayError(StoreError):
+    """The database or Redis does not answer now, and may later."""
+
+
 class DeliveryError(WatcherError):
     """A channel did not take a digest. The message never holds a secret."""
 

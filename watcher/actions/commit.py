@@ -79,7 +79,7 @@ def commit(
 ) -> tuple[Line, list[Ticket]]:
     """Returns the result line, and the pages to check next. `for_others` answers waiting commands too."""
     now, page_id = time.time(), visit.page.id
-    with workspace.database.write() as connection:
+    with workspace.database.write(only=f"watch {visit.page.watch_id}") as connection:
         outcome, next_pages = discovery.record(connection, visit, outcome, now)
         if visit.fetch.retry_at is not None:
             outcome = replace(outcome, page=replace(outcome.page, due_at=visit.fetch.retry_at))

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError, OperationalError
 
-from watcher.errors import StoreError, UsageError
+from watcher.errors import AwayError, StoreError, UsageError
 from watcher.store import migrate
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 
 FILE_NAME = "watcher.db"
 _LOCK_WAIT_SECONDS = 30
+_STALLED_SECONDS = 600.0
+_IDLE_SECONDS = 5.0
+_ALL, _PART, _TASK = 1, 2, 3  # kinds of advisory lock
+_LIMIT_PASSED = "54"  # an SQLSTATE class that psycopg counts as operational, though no wait cures it
 _DAMAGED = "It was left as it is; restore it from a backup, or move it away to start afresh."
 _ADVICE = {
     "SQLITE_NOTADB": _DAMAGED,
@@ -37,13 +42,17 @@ class Database:
 
     def __init__(self, url: URL) -> None:
         self.path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self.name = str(self.path or url.set(query={}).render_as_string(hide_password=True))
+        self.name = str(
+            self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+        )
         self.engine = _sqlite_engine(url) if self.path else _postgresql_engine(url)
+        # PostgreSQL ends a transaction of ours that stands still for this long, as in a paused process.
+        self.stalled_seconds = _STALLED_SECONDS
 
     @classmethod
     def open(cls, url: str | None, folder: Path) -> Database:
         """Open the database at `url`, or else the one in `folder`, and migrate it."""
-        database = cls(_parse(url) if url else URL.create("sqlite", database=str(folder / FILE_NAME)))
+        database = cls(locate(url, folder))
         try:
             database._migrate()
         except BaseException:
@@ -65,19 +74,37 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
+        """Each statement sees what is committed at its start."""
         try:
             with self.engine.connect() as connection:
                 yield connection
         except (DBAPIError, sqlite3.Error) as error:
-            raise self._explain(error.orig if isinstance(error, DBAPIError) else error) from error
+            raise self._explain(error) from error
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction."""
+    def snapshot(self) -> Iterator[Connection]:
+        """All statements see one moment, and hold up no writer. Results can be streamed."""
+        with self.read() as connection:
+            if self.path:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+            yield connection
+
+    @contextmanager
+    def write(self, only: str | None = None) -> Iterator[Connection]:
+        """One transaction, with no other writer beside it, so that what it reads stays true.
+
+        `only` names the one thing that it touches. On PostgreSQL, writers of other things go on meanwhile.
+        """
         with self.read() as connection, connection.begin():
             if self.path:
                 # A transaction that starts by reading cannot wait for the write lock later.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif only is None:
+                _begin(connection, self.stalled_seconds, _lock(_ALL))
+            else:
+                _begin(connection, self.stalled_seconds, _lock(_ALL, shared=True), _lock(_PART, only))
             yield connection
 
     @contextmanager
@@ -89,17 +116,31 @@ class Database:
             with FileLock(self.path.with_name(f"{task}.lock")):
                 yield
         else:
-            with self.write() as connection:
-                connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(task.encode()))))
+            with self.read() as connection:
+                _begin(connection, _STALLED_SECONDS, _lock(_TASK, task))
                 yield
 
     def close(self) -> None:
         self.engine.dispose()
 
-    def _explain(self, cause: BaseException | None) -> StoreError:
+    def _explain(self, error: Exception) -> StoreError:
+        cause = error.orig if isinstance(error, DBAPIError) else error
         code = "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
         said = str(cause).strip().split("\n")[0]
-        return StoreError(f"The database {self.name} cannot be used: {said}. {_ADVICE.get(code, '')}".strip())
+        state = getattr(cause, "sqlstate", None) or ""
+        lost = isinstance(error, OperationalError) or getattr(error, "connection_invalidated", False)
+        passing = code == "SQLITE_BUSY" if self.path else lost and not state.startswith(_LIMIT_PASSED)
+        message = f"The database {self.name} cannot be used: {said}. {_ADVICE.get(code, '')}".strip()
+        return AwayError(message) if passing else StoreError(message)
+
+
+def _lock(kind: int, name: str = "", *, shared: bool = False) -> str:
+    return f"SELECT pg_advisory_xact_lock{'_shared' * shared}({kind}, {zlib.crc32(name.encode()) >> 1})"
+
+
+def _begin(connection: Connection, stalled_seconds: float, *locks: str) -> None:
+    patience = f"SET LOCAL idle_in_transaction_session_timeout = {int(stalled_seconds * 1000)}"
+    connection.exec_driver_sql("; ".join(["BEGIN", patience, *locks]))
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
@@ -121,7 +162,9 @@ def put(connection: Connection, table: Table, **values: Any) -> None:
     connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), values)
 
 
-def _parse(text: str) -> URL:
+def locate(text: str | None, folder: Path) -> URL:
+    if not text:
+        return URL.create("sqlite", database=str(folder / FILE_NAME))
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
@@ -131,7 +174,8 @@ def _parse(text: str) -> URL:
     if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
     raise UsageError(
-        "WATCHER_DATABASE_URL must look like postgresql://user@host/name or sqlite:////a/file.db"
+        "A database URL, as in WATCHER_DATABASE_URL, must look like postgresql://user@host/name "
+        "or sqlite:////a/file.db"
     )
 
 
@@ -142,14 +186,37 @@ def _sqlite_engine(url: URL) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA foreign_keys=ON")
         connection.execute("PRAGMA synchronous=NORMAL")
+        connection.execute("PRAGMA secure_delete=ON")  # what is erased does not linger in free pages
 
     return engine
 
 
 def _postgresql_engine(url: URL) -> Engine:
+    # Without these, a server that vanishes from the network is waited for as long as TCP sees fit.
+    defaults = {
+        "connect_timeout": 10,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 30_000,
+    }
+    options = {name: value for name, value in defaults.items() if name not in url.query}
     try:
-        return create_engine(url, connect_args={"connect_timeout": 10})
+        # A read then costs one round trip. `write` begins its own transaction, as on SQLite.
+        engine = create_engine(url, connect_args=options, isolation_level="AUTOCOMMIT")
     except ImportError as error:
         raise UsageError(
             'PostgreSQL needs an extra: run pip install ".[postgres]" in the checkout.'
         ) from error
+
+    @event.listens_for(engine, "checkout")
+    def drop_if_dead(connection: Any, record: Any, _: object) -> None:
+        """The server may have restarted while this connection lay idle."""
+        now = time.monotonic()
+        idle, record.info["used"] = now - record.info.get("used", now), now
+        if idle > _IDLE_SECONDS:
+            try:
+                engine.dialect.do_ping(connection)
+            except engine.dialect.loaded_dbapi.Error as error:
+                raise DisconnectionError from error
+
+    return engine

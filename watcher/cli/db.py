@@ -1,0 +1,45 @@
+"""`db copy`."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from watcher.cli.options import AsJson
+from watcher.cli.output import counted, say, say_json
+
+app = typer.Typer()
+db = typer.Typer(no_args_is_help=True, help="Move the history to another database.")
+app.add_typer(db, name="db")
+
+
+@db.command()
+def copy(
+    target: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[URL]",
+            help="An empty database: postgresql://user@host/name or sqlite:////a/file.db. "
+            "Without it, the data folder's SQLite file is copied to WATCHER_DATABASE_URL.",
+        ),
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="URL", help="Copy this database, not the one in use.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Copy every watch, version and event, and verify the copy. The source stays as it is."""
+    from watcher.actions.moving import open_ends
+    from watcher.store.copy import copy_database
+
+    old, new = open_ends(source, target)
+    with closing(old), closing(new):
+        rows = copy_database(old, new)
+    if as_json:
+        say_json({"from": old.name, "to": new.name, "rows": rows})
+        return
+    kinds = (("watches", "watch"), ("pages", "page"), ("versions", "version"), ("events", "event"))
+    say(f"Copied and verified {', '.join(counted(rows[table], noun) for table, noun in kinds)}.")
+    say(f"To use the copy, set WATCHER_DATABASE_URL to {new.name}; {old.name} is as it was.")
