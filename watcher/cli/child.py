@@ -1,0 +1,55 @@
+"""What `watcher serve` starts: `run`, or one fetch for a preview. It ends when the server does."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import closing
+
+from watcher.errors import WatcherError
+
+_GRACE_SECONDS = 20.0
+
+
+def _end_with_the_server() -> None:
+    def watch() -> None:
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(_GRACE_SECONDS)
+        os._exit(1)  # every check commits whole or not at all, so nothing is lost
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _fetch(options: dict[str, object]) -> None:
+    """Writes a line of JSON, and then the body."""
+    from watcher.actions.workspace import Workspace
+    from watcher.crawl import fetch_pages
+    from watcher.model.pages import Fetch
+
+    try:
+        with closing(Workspace.open()) as workspace:
+            (fetch,) = fetch_pages(workspace, [options])
+    except WatcherError as error:
+        fetch = Fetch(refusal="failed", reason=str(error))
+    answer, snapshot = {"http": fetch.http, "reason": fetch.reason}, fetch.snapshot
+    if snapshot:
+        answer |= {"url": snapshot.url, "content_type": snapshot.content_type}
+    sys.stdout.buffer.write(json.dumps(answer).encode() + b"\n" + (snapshot.body if snapshot else b""))
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "fetch":
+        wanted = json.loads(sys.stdin.readline())
+        _end_with_the_server()
+        _fetch(wanted)
+    else:
+        from watcher.cli.main import main
+
+        _end_with_the_server()
+        main()

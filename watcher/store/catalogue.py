@@ -1,0 +1,119 @@
+"""Watches, pages and versions, filtered and a screenful at a time."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Connection, Index, func, or_, select, update
+
+from watcher.model.pages import Page
+from watcher.model.watch import Kind, Watch
+from watcher.store.pages import PAGE_COLUMNS, page_of
+from watcher.store.schema import pages, screenshots, versions, watches
+from watcher.store.watches import StoredWatch, stored_watch
+
+Index("ix_pages_role", pages.c.watch_id, pages.c.role)
+
+Standing = Literal["active", "failing", "paused", "muted", "removed"]
+
+_TAGS = watches.c.options["tags"].as_string()  # the list, as JSON text
+_SEED = (pages.c.watch_id == watches.c.id) & (pages.c.role == "seed")
+_FAILING = pages.c.result.in_(("failed", "blocked", "deferred"))
+_PRESENT = watches.c.state != "removed"
+_STANDINGS: dict[Standing | None, ColumnElement[bool]] = {
+    None: _PRESENT,
+    "active": watches.c.state == "active",
+    "failing": (watches.c.state == "active") & select(pages.c.id).where(_SEED, _FAILING).exists(),
+    "paused": watches.c.state.in_(("paused", "left")),
+    "muted": _PRESENT & watches.c.muted,
+    "removed": ~_PRESENT,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    words: str = ""  # all must be in the name or the address
+    tag: str | None = None
+    kind: Kind | None = None
+    standing: Standing | None = None
+
+
+def all_tags(connection: Connection) -> list[str]:
+    lists = connection.scalars(select(_TAGS).where(_PRESENT).distinct())
+    spellings = {tag.casefold(): tag for written in lists if written for tag in json.loads(written)}
+    return [spellings[folded] for folded in sorted(spellings)]
+
+
+def tagged(connection: Connection, tag: str) -> ColumnElement[bool]:
+    """Tags are compared here, since the two databases fold case and search JSON in different ways."""
+    lists = filter(None, connection.scalars(select(_TAGS).distinct()))
+    return _TAGS.in_([text for text in lists if tag.casefold() in map(str.casefold, json.loads(text))])
+
+
+def of_kind(kind: Kind) -> ColumnElement[bool]:
+    return func.coalesce(watches.c.options["kind"].as_string(), "page") == kind
+
+
+def count_chosen(connection: Connection, choice: Choice) -> int:
+    return connection.scalar(select(func.count(watches.c.id)).where(*_conditions(connection, choice))) or 0
+
+
+def chosen_watches(
+    connection: Connection, choice: Choice, limit: int, *, offset: int = 0, after: int | None = None
+) -> list[tuple[StoredWatch, Page]]:
+    """Each with its seed: by name; or, with `after`, by id."""
+    query = select(watches.c.id).where(*_conditions(connection, choice)).limit(limit).offset(offset)
+    if after is None:
+        bare = func.replace(func.replace(watches.c.address, "https://", ""), "http://", "")
+        query = query.order_by(func.lower(func.coalesce(watches.c.name, bare)), watches.c.id)
+    else:
+        query = query.where(watches.c.id > after).order_by(watches.c.id)
+    ids = connection.scalars(query).all()
+    found = {row.id: row for row in connection.execute(select(watches).where(watches.c.id.in_(ids)))}
+    rows = connection.execute(select(*PAGE_COLUMNS).where(pages.c.watch_id.in_(ids), pages.c.role == "seed"))
+    seeds = {row.watch_id: page_of(row) for row in rows}
+    return [(stored_watch(found[id]), seeds[id]) for id in ids if id in found and id in seeds]
+
+
+def watches_with_channels(connection: Connection) -> list[Watch]:
+    has_own = watches.c.options["notify"].as_string().is_not(None)
+    query = select(watches.c.options, watches.c.id).where(_PRESENT, has_own).order_by(watches.c.id)
+    return [Watch.from_options(*row) for row in connection.execute(query)]
+
+
+def site_pages(
+    connection: Connection,
+    watch_id: int,
+    limit: int,
+    *,
+    words: str = "",
+    failing: bool = False,
+    offset: int = 0,
+    after: int = 0,
+) -> list[Page]:
+    """In the order in which they were found."""
+    query = select(*PAGE_COLUMNS).where(pages.c.watch_id == watch_id, pages.c.id > after)
+    query = query.where(*(pages.c.url.icontains(word, autoescape=True) for word in words.split()))
+    query = query.where(_FAILING) if failing else query
+    return list(map(page_of, connection.execute(query.order_by(pages.c.id).limit(limit).offset(offset))))
+
+
+def has_screenshot(connection: Connection, page_id: int, number: int) -> bool:
+    mine = versions.c.page_id == page_id, versions.c.number == number
+    return connection.scalar(select(screenshots.c.version_id).join(versions).where(*mine)) is not None
+
+
+def keep_pages_public(connection: Connection, watch_id: int) -> None:
+    connection.execute(update(pages).where(pages.c.watch_id == watch_id).values(may_be_private=False))
+
+
+def _conditions(connection: Connection, choice: Choice) -> list[ColumnElement[bool]]:
+    conditions = [_STANDINGS[choice.standing]]
+    conditions += [tagged(connection, choice.tag)] if choice.tag else []
+    conditions += [of_kind(choice.kind)] if choice.kind else []
+    columns = watches.c.name, watches.c.address
+    return conditions + [
+        or_(*(column.icontains(word, autoescape=True) for column in columns)) for word in choice.words.split()
+    ]

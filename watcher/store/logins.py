@@ -1,0 +1,28 @@
+"""Browsers that have given the password. Only a digest of each one's cookie is kept."""
+
+from __future__ import annotations
+
+from sqlalchemy import Column, Connection, Double, Table, Text, delete, insert, select
+
+from watcher.store.schema import metadata
+
+logins = Table(
+    "logins",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("expires_at", Double, nullable=False),
+)
+
+
+def add_login(connection: Connection, digest: str, now: float, seconds: float) -> None:
+    connection.execute(delete(logins).where(logins.c.expires_at < now))
+    connection.execute(insert(logins), {"digest": digest, "expires_at": now + seconds})
+
+
+def has_login(connection: Connection, digest: str, now: float) -> bool:
+    query = select(logins.c.digest).where(logins.c.digest == digest, logins.c.expires_at > now)
+    return connection.scalar(query) is not None
+
+
+def drop_login(connection: Connection, digest: str) -> None:
+    connection.execute(delete(logins).where(logins.c.digest == digest))

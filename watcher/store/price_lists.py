@@ -1,0 +1,58 @@
+"""Stored prices, a screenful at a time: one feed can hold tens of thousands of items."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, false, or_, select, true
+
+from watcher.model.offers import Observation
+from watcher.store.prices import observation_of, observations
+from watcher.store.schema import pages
+
+_DESCRIBING = [observations.c[name] for name in ("name", "item", "seller", "location")]
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    id: int
+    watch_id: int
+    observation: Observation
+
+
+def listed_prices(
+    connection: Connection,
+    limit: int,
+    *,
+    watch_id: int | None = None,
+    item: str | None = None,
+    words: str = "",
+    history: bool = False,
+    offset: int = 0,
+    after: int = 0,
+) -> list[Price]:
+    """What is on offer now, or with `history` every observation; oldest first."""
+    query = _query(watch_id, item).where(observations.c.id > after)
+    if not history:
+        query = query.where(observations.c.latest == true(), observations.c.gone == false())
+    for word in words.split():
+        query = query.where(or_(*(column.icontains(word, autoescape=True) for column in _DESCRIBING)))
+    rows = connection.execute(query.order_by(observations.c.id).limit(limit).offset(offset))
+    return list(map(_price, rows))
+
+
+def item_history(connection: Connection, watch_id: int, item: str, limit: int) -> list[Observation]:
+    """One item's newest observations, oldest first."""
+    rows = connection.execute(_query(watch_id, item).order_by(observations.c.id.desc()).limit(limit))
+    return [_price(row).observation for row in rows][::-1]
+
+
+def _query(watch_id: int | None, item: str | None) -> Select[Any]:
+    query = select(observations, pages.c.watch_id).join(pages)
+    query = query if watch_id is None else query.where(pages.c.watch_id == watch_id)
+    return query if item is None else query.where(observations.c.item == item)
+
+
+def _price(row: Row[Any]) -> Price:
+    return Price(row.id, row.watch_id, observation_of(row))

@@ -1,0 +1,116 @@
+"""The password, the API token and logins. Of each, only a hash is stored."""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+import os
+import secrets
+import time
+import unicodedata
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from watcher.errors import UsageError
+from watcher.store import logins
+from watcher.store.database import Database
+from watcher.store.facts import get_fact, set_fact
+
+LOGIN_SECONDS = 30 * 86400
+_SHORTEST_PASSWORD = 8
+_SHORTEST_TOKEN = 16  # guesses at a token are not slowed down, so it must be beyond guessing
+_PASSWORD, _TOKEN, _SECRET = "web password", "web token", "web secret"
+
+
+def set_password(connection: Connection, password: str | None) -> None:
+    if password is not None and len(password) < _SHORTEST_PASSWORD:
+        raise UsageError(f"A password needs at least {_SHORTEST_PASSWORD} characters.")
+    set_fact(connection, _PASSWORD, _hash(password, secrets.token_hex(16)) if password else "")
+
+
+def new_token(connection: Connection) -> str:
+    """It replaces the last one, and cannot be shown again."""
+    token = f"watcher_{secrets.token_urlsafe(32)}"
+    set_fact(connection, _TOKEN, _digest(token))
+    return token
+
+
+def revoke_token(connection: Connection) -> None:
+    set_fact(connection, _TOKEN, "")
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """What opens the door at this moment."""
+
+    secret: str
+    password: str | None  # its hash
+    token: str | None  # its digest
+
+    def takes_password(self, given: str) -> bool:
+        return self.password is not None and same(self.password, _hash(given, self.password.split("$")[1]))
+
+    def takes_token(self, given: str) -> bool:
+        return self.token is not None and same(self.token, _digest(given))
+
+    @property
+    def feed_token(self) -> str:
+        """Opens the feed and nothing else, since it is handed to feed readers in an address."""
+        return self._sign("feed")[:40]
+
+    def form_token(self, cookie: str) -> str:
+        return self._sign(f"form {cookie}")
+
+    def log_in(self, connection: Connection) -> str:
+        cookie = secrets.token_urlsafe(32)
+        logins.add_login(connection, self._sign(f"login {cookie}"), time.time(), LOGIN_SECONDS)
+        return cookie
+
+    def is_logged_in(self, connection: Connection, cookie: str) -> bool:
+        return logins.has_login(connection, self._sign(f"login {cookie}"), time.time())
+
+    def log_out(self, connection: Connection, cookie: str) -> None:
+        logins.drop_login(connection, self._sign(f"login {cookie}"))
+
+    def _sign(self, text: str) -> str:
+        # The password is part of the key, so a new one ends every login.
+        return hmac.new(f"{self.secret} {self.password}".encode(), _bytes(text), "sha256").hexdigest()
+
+
+class Access:
+    """The environment wins over the database, which is asked at each request."""
+
+    def __init__(self, database: Database) -> None:
+        with database.exclusive("web"), database.write() as connection:
+            self._secret = get_fact(connection, _SECRET) or secrets.token_hex(32)
+            set_fact(connection, _SECRET, self._secret)
+        password, token = os.environ.get("WATCHER_PASSWORD"), os.environ.get("WATCHER_TOKEN", "").strip()
+        if token and len(token) < _SHORTEST_TOKEN:
+            raise UsageError(f"WATCHER_TOKEN needs at least {_SHORTEST_TOKEN} characters.")
+        # A steady salt, so that logins outlast a restart.
+        self._password = _hash(password, _digest(self._secret)[:32]) if password else None
+        self._token = _digest(token) if token else None
+
+    def keys(self, connection: Connection) -> Keys:
+        password = self._password or get_fact(connection, _PASSWORD)
+        token = self._token or get_fact(connection, _TOKEN)
+        return Keys(self._secret, password or None, token or None)
+
+
+def same(known: str, given: str) -> bool:
+    return hmac.compare_digest(_bytes(known), _bytes(given))
+
+
+def _hash(password: str, salt: str) -> str:
+    typed = _bytes(unicodedata.normalize("NFKC", password))
+    key = hashlib.scrypt(typed, salt=salt.encode(), n=2**15, r=8, p=3, maxmem=64 << 20, dklen=32)
+    return f"scrypt${salt}${key.hex()}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(_bytes(text)).hexdigest()
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")

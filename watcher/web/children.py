@@ -1,0 +1,99 @@
+"""Crawling, in processes of its own: Twisted wants the main thread, and screens must not wait for it.
+
+A child ends when its standard input closes, which the system sees to however the server dies.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from watcher.actions import locks
+from watcher.actions.sync import sync
+from watcher.actions.workspace import Workspace
+from watcher.errors import BusyError, WatcherError
+from watcher.model.content import Snapshot
+from watcher.model.pages import Fetch
+
+logger = logging.getLogger(__name__)
+_LOOK_SECONDS = 2.0
+_LONGEST_RESTART_WAIT = 60.0
+_fetches: set[subprocess.Popen[bytes]] = set()
+
+
+def fetch(options: Mapping[str, Any]) -> Fetch:
+    """Fetch a page under all rules of conduct, through whoever is crawling or else in the child itself."""
+    with _start("fetch", stdout=subprocess.PIPE) as child:
+        assert child.stdin and child.stdout  # noqa: PT018
+        _fetches.add(child)
+        try:
+            child.stdin.write(json.dumps(options).encode() + b"\n")
+            child.stdin.flush()
+            answer = json.loads(child.stdout.readline())
+            body = child.stdout.read()
+        except (OSError, ValueError):
+            return Fetch(refusal="failed", reason="watcher could not fetch it; the server's log says why")
+        finally:
+            _fetches.discard(child)
+    if "url" not in answer:
+        return Fetch(answer["http"], refusal="failed", reason=answer["reason"])
+    return Fetch(answer["http"], Snapshot(answer["url"], body, answer["content_type"]))
+
+
+def end_fetches() -> None:
+    for child in list(_fetches):
+        child.kill()
+
+
+@contextmanager
+def tending(workspace: Workspace, *, check: bool) -> Iterator[None]:
+    """Keep a `run` at work, or without `check` only keep the watches up to date from their files."""
+    stopping = threading.Event()
+    work = _keep_running if check else _keep_in_step
+    thread = threading.Thread(target=work, args=(workspace, stopping), name="tending", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def _keep_running(workspace: Workspace, stopping: threading.Event) -> None:
+    crashes, wait = 0, 0.0
+    while not stopping.wait(wait):
+        wait = _LOOK_SECONDS
+        with suppress(WatcherError):
+            if locks.is_taken(workspace, "run"):
+                crashes = 0
+                continue
+        with _start("run") as child:  # leaving this block closes its input and waits for it
+            while child.poll() is None and not stopping.wait(0.2):
+                pass
+        if not stopping.is_set() and child.returncode != BusyError.exit_code:
+            crashes += 1
+            wait = min(2.0 ** min(crashes - 1, 10), _LONGEST_RESTART_WAIT)
+            logger.warning("The checks stopped (exit code %d); they restart in %g s.", child.returncode, wait)
+
+
+def _keep_in_step(workspace: Workspace, stopping: threading.Event) -> None:
+    said = None
+    while not stopping.wait(_LOOK_SECONDS):
+        try:
+            sync(workspace)
+        except WatcherError as error:
+            if str(error) != said:
+                logger.warning("%s The watches stay as they were.", error)
+            said = str(error)
+
+
+def _start(task: str, stdout: int | None = None) -> subprocess.Popen[bytes]:
+    # In a session of its own it does not get the terminal's Ctrl-C, and so is told to stop only once.
+    command = [sys.executable, "-P", "-m", "watcher.cli.child", task]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=stdout, start_new_session=True)

@@ -1,0 +1,143 @@
+"""What every request passes: the Host check, the cross-site check, the password, and the reply's headers.
+
+It stands in front of the router, so a new route is closed until it is named in OPEN.
+"""
+
+from __future__ import annotations
+
+import os
+from ipaddress import ip_address
+from urllib.parse import quote, urlsplit
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from watcher.errors import StoreError
+from watcher.web.access import Keys, same
+from watcher.web.state import Server
+
+OPEN = frozenset({"/bot", "/bot/style.css", "/health", "/login", "/login/style.css"})
+LOGIN_COOKIE = "watcher_login"
+_FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed", "/metrics")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    # With "no-referrer", browsers would send our own forms with the origin "null".
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, server: Server) -> None:
+        self._app, self._server = app, server
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        if scope["type"] != "http":
+            return
+        if scope["method"] == "HEAD":  # uvicorn leaves the body out
+            scope = {**scope, "method": "GET"}
+        refusal = await run_in_threadpool(self._refusal, Request(scope))
+        await (refusal or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, request: Request) -> Response | None:
+        server, path = self._server, request.scope["path"]
+        server.follow_settings()
+        if not _is_our_name(server, _name_in(f"//{request.headers.get('host', '')}"), path):
+            advice = "The operator can name it in web_url or WATCHER_WEB_HOSTS."
+            return _refuse(request, 400, f"watcher does not answer to this host name. {advice}")
+        if "\0" in path or b"%00" in request.scope["query_string"]:
+            return _refuse(request, 400, "The address holds a null character.")
+        if _is_cross_site(server, request):
+            return _refuse(request, 403, "This request came from another site, so nothing was done.")
+        if path in OPEN and path != "/login":
+            return None
+        try:
+            admitted = self._admits(request)
+        except StoreError:
+            return _refuse(request, 503, "watcher cannot use its database. `watcher status` says why.")
+        if admitted or path == "/login":
+            return None
+        if request.method == "GET" and not is_for_programs(request):
+            asked = quote(path) + (
+                f"?{query}" if (query := request.scope["query_string"].decode("latin-1")) else ""
+            )
+            return RedirectResponse(
+                "/login" + (f"?next={quote(asked, safe='')}" if asked != "/" else ""), 303
+            )
+        refusal = _refuse(request, 401, "Log in at /login, or send a token as Authorization: Bearer.")
+        refusal.headers["WWW-Authenticate"] = "Bearer"
+        return refusal
+
+    def _admits(self, request: Request) -> bool:
+        with self._server.workspace.database.read() as connection:
+            keys = request.state.keys = self._server.access.keys(connection)
+            cookie = request.cookies.get(LOGIN_COOKIE)
+            request.state.admitted = (
+                (keys.password is None and not self._server.exposed)
+                or _has_token(request, keys)
+                or (bool(cookie) and keys.is_logged_in(connection, cookie or ""))
+            )
+        return bool(request.state.admitted)
+
+
+def is_for_programs(request: Request) -> bool:
+    return bool(request.scope["path"].startswith(_FOR_PROGRAMS))
+
+
+def _has_token(request: Request, keys: Keys) -> bool:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and keys.takes_token(given.strip()):
+        return True
+    given = request.query_params.get("token", "") if request.scope["path"] == "/feed.atom" else ""
+    return bool(given) and (same(keys.feed_token, given) or keys.takes_token(given))
+
+
+def _is_our_name(server: Server, name: str, path: str) -> bool:
+    """Anyone can point a name of theirs at this server, and their scripts would then share its origin."""
+    named = [server.host, *os.environ.get("WATCHER_WEB_HOSTS", "").replace(",", " ").split()]
+    ours = {"localhost", *(_name_in(f"//{host}") for host in named), _name_in(server.settings.web_url)}
+    if path.startswith("/bot"):
+        ours.add(_name_in(server.settings.contact))
+    try:
+        return bool(name) and (name in ours or bool(ip_address(name)))
+    except ValueError:
+        return False
+
+
+def _name_in(url: str | None) -> str:
+    try:
+        return (urlsplit(url or "").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def _is_cross_site(server: Server, request: Request) -> bool:
+    """Other sites may link here, and do nothing else. Another port of this host is another site."""
+    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    if request.method == "GET":
+        return site in ("cross-site", "same-site") and request.headers.get("sec-fetch-mode") != "navigate"
+    if site is not None:
+        return site not in ("same-origin", "none")
+    ours = request.headers["host"], urlsplit(server.settings.web_url or "").netloc
+    return origin is not None and origin.partition("://")[2] not in filter(None, ours)
+
+
+def _refuse(request: Request, status: int, message: str) -> Response:
+    if is_for_programs(request):
+        return JSONResponse({"detail": message}, status)
+    return PlainTextResponse(message, status)

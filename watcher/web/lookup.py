@@ -1,0 +1,45 @@
+"""From the numbers in an address to what they stand for, or a 404."""
+
+from __future__ import annotations
+
+from typing import Annotated, TypeVar
+
+from fastapi import HTTPException, Path, Query
+from sqlalchemy import Connection
+
+from watcher.model.pages import Page
+from watcher.store import inbox, pages, watches
+from watcher.store.inbox import Entry
+from watcher.store.versions import VersionInfo
+from watcher.store.watches import StoredWatch
+
+T = TypeVar("T")
+LARGEST = 2**31 - 1  # PostgreSQL refuses to compare its integers with more
+
+Id = Annotated[int, Path(ge=1, le=LARGEST)]
+Number = Annotated[int | None, Query(ge=0, le=LARGEST)]
+Offset = Annotated[int, Query(ge=0, le=LARGEST)]
+Words = Annotated[str, Query(max_length=300)]
+
+
+def watch(connection: Connection, watch_id: int) -> StoredWatch:
+    return found(watches.get_watch(connection, watch_id), f"watch {watch_id}")
+
+
+def page(connection: Connection, page_id: int) -> tuple[StoredWatch, Page]:
+    stored = found(pages.get_page(connection, page_id), f"page {page_id}")
+    return watch(connection, stored.watch_id), stored
+
+
+def entry(connection: Connection, event_id: str) -> Entry:
+    return found(inbox.get_entry(connection, event_id), "such change")
+
+
+def version(history: list[VersionInfo], number: int) -> VersionInfo:
+    return found(next((info for info in history if info.number == number), None), f"version {number}")
+
+
+def found(value: T | None, what: str) -> T:
+    if value is None:
+        raise HTTPException(404, f"There is no {what}. It may have been pruned or removed.")
+    return value

@@ -1,0 +1,96 @@
+"""One request for a screen: its form, and the ways to answer it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request
+from starlette.datastructures import FormData
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from watcher.config.settings import Settings
+from watcher.store import inbox
+from watcher.store.database import Database
+from watcher.web.access import Keys, same
+from watcher.web.guard import LOGIN_COOKIE
+from watcher.web.state import Note, Server, Shared
+from watcher.web.templating import templates
+
+MOST_UPLOAD_MB = 5
+PER_SCREEN = 50
+_NOTE_COOKIE = "watcher_note"
+_MOST_UNREAD_COUNTED = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    request: Request
+    server: Server
+    form: FormData
+
+    @property
+    def database(self) -> Database:
+        return self.server.workspace.database
+
+    @property
+    def settings(self) -> Settings:
+        return self.server.settings
+
+    @property
+    def keys(self) -> Keys:
+        keys: Keys = self.request.state.keys
+        return keys
+
+    @property
+    def form_token(self) -> str:
+        return self.keys.form_token(self.request.cookies.get(LOGIN_COOKIE, ""))
+
+    def field(self, name: str) -> str:
+        return next(reversed(self.fields(name)), "")
+
+    def fields(self, name: str) -> list[str]:
+        return [value.replace("\0", "") for value in self.form.getlist(name) if isinstance(value, str)]
+
+    def show(self, template: str, *, status: int = 200, **values: Any) -> Response:
+        with self.database.read() as connection:
+            unread = inbox.count_unread(connection, _MOST_UNREAD_COUNTED)
+        note_key, url = self.request.cookies.get(_NOTE_COOKIE), self.request.url
+        frame = {
+            "unread": f"{unread - 1}+" if unread == _MOST_UNREAD_COUNTED else unread,
+            "note": self.server.notes.take(note_key) if note_key else None,
+            "csrf": self.form_token,
+            "locked": self.keys.password is not None,
+            "here": f"{url.path}?{url.query}" if url.query else url.path,
+        }
+        html = templates.get_template(template).render(frame | values)
+        response = HTMLResponse(html.encode(errors="replace"), status)
+        if note_key:
+            response.delete_cookie(_NOTE_COOKIE)
+        return response
+
+    def go(self, path: str, note: Note | str | None = None) -> Response:
+        """After a form: on to a screen of ours, with a word on what was done."""
+        response = RedirectResponse(own_path(path), 303)
+        if note:
+            key = self.server.notes.put(Note(note) if isinstance(note, str) else note)
+            response.set_cookie(_NOTE_COOKIE, key, max_age=60, httponly=True)
+        return response
+
+
+def own_path(path: str, otherwise: str = "/") -> str:
+    return path if re.fullmatch(r"/(?!/)[^\\\x00-\x20]*", path) else otherwise
+
+
+async def _screen(request: Request, server: Shared) -> Screen:
+    if request.method == "GET":
+        return Screen(request, server, FormData())
+    form = await request.form(max_files=1, max_fields=5000, max_part_size=MOST_UPLOAD_MB << 20)
+    screen = Screen(request, server, form)
+    if not same(screen.form_token, screen.field("csrf")):
+        raise HTTPException(403, "This form is out of date, so nothing was done. Load it again.")
+    return screen
+
+
+Viewing = Annotated[Screen, Depends(_screen)]

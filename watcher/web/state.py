@@ -1,0 +1,109 @@
+"""What all requests of one server share."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Depends, Request
+
+from watcher.actions.workspace import Workspace
+from watcher.config.settings import Settings
+from watcher.errors import UsageError
+from watcher.model.pages import Fetch
+from watcher.web import children
+from watcher.web.access import Access
+from watcher.web.attempts import Attempts
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class Shelf(Generic[T]):
+    """The latest few of something, each under a key that cannot be guessed."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._items: dict[str, T] = {}
+        self._lock = threading.Lock()
+
+    def put(self, item: T) -> str:
+        key = secrets.token_urlsafe(12)
+        with self._lock:
+            self._items[key] = item
+            if len(self._items) > self._size:
+                del self._items[next(iter(self._items))]
+        return key
+
+    def get(self, key: str) -> T | None:
+        return self._items.get(key)
+
+    def take(self, key: str) -> T | None:
+        with self._lock:
+            return self._items.pop(key, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Said once, at the top of the next screen."""
+
+    text: str
+    problem: bool = False
+    details: tuple[str, ...] = ()
+    undo: str | None = None  # an address to post to
+
+
+@dataclass(slots=True)
+class Draft:
+    """A watch that is being previewed."""
+
+    options: Mapping[str, Any]
+    fetch: Future[Fetch]
+
+
+@dataclass
+class Server:
+    workspace: Workspace
+    access: Access
+    host: str = "127.0.0.1"
+    exposed: bool = False  # it listens beyond loopback, so it is never open, whatever becomes of the password
+    attempts: Attempts = field(default_factory=Attempts)
+    notes: Shelf[Note] = field(default_factory=lambda: Shelf(200))
+    drafts: Shelf[Draft] = field(default_factory=lambda: Shelf(10))
+    _fetching: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2, "preview"))
+    _config_stamp: object = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    def follow_settings(self) -> None:
+        """Read the configuration again if it has changed. A broken one leaves the settings as they were."""
+        try:
+            stat = self.workspace.config.stat() if self.workspace.config else None
+            stamp = stat and (stat.st_mtime_ns, stat.st_size)
+            if stamp != self._config_stamp:
+                self._config_stamp = stamp
+                self.workspace.reload_settings()
+        except (OSError, UsageError) as error:
+            logger.debug("The settings stay as they were: %s", error)
+
+    def fetch(self, options: Mapping[str, Any]) -> Future[Fetch]:
+        return self._fetching.submit(children.fetch, options)
+
+    def close(self) -> None:
+        self._fetching.shutdown(wait=False, cancel_futures=True)
+        children.end_fetches()
+
+
+async def _server_of(request: Request) -> Server:
+    server: Server = request.app.state.server
+    return server
+
+
+Shared = Annotated[Server, Depends(_server_of)]

@@ -1,0 +1,46 @@
+"""Templates and assets, read from the package so that they work from a wheel or a zipped egg."""
+
+from __future__ import annotations
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from watcher import __version__
+from watcher.web import wording
+
+ASSETS = {
+    "base.css": "text/css",
+    "screens.css": "text/css",
+    "changes.css": "text/css",
+    "keys.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
+
+
+@cache
+def asset(name: str) -> str:
+    return files(__package__).joinpath("static", name).read_text("utf-8")
+
+
+@cache
+def asset_url(name: str) -> str:
+    """The address changes with the content, so browsers may keep it for ever."""
+    return f"/static/{name}?v={hashlib.sha256(asset(name).encode()).hexdigest()[:10]}"
+
+
+def template_names() -> list[str]:
+    return [entry.name for entry in files(__package__).joinpath("templates").iterdir()]
+
+
+templates = Environment(
+    loader=FunctionLoader(lambda name: files(__package__).joinpath("templates", name).read_text("utf-8")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.filters.update(wording.FILTERS)
+templates.globals.update(asset_url=asset_url, release=__version__, link=wording.link)

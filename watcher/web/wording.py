@@ -1,0 +1,133 @@
+"""Times, addresses, states and errors as the screens word them."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from watcher.model.events import iso_time
+from watcher.model.pages import Page
+from watcher.model.watch import Watch
+from watcher.policy.schedule import is_auto, is_cron, seconds
+
+_EVENT_NAMES = {
+    "page.changed": "Changed",
+    "page.added": "New page",
+    "page.failing": "Failing",
+    "page.recovered": "Recovered",
+    "page.flapping": "Back and forth",
+    "price.changed": "Price",
+    "stock.changed": "Stock",
+}
+_UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
+_SIGN_IN = "The site does not let watcher see this page. It may need a login, or turn robots away."
+_GONE = "The page is no longer at this address. If it has moved, edit the address; the history stays."
+_BY_STATUS = {401: _SIGN_IN, 403: _SIGN_IN, 404: _GONE, 410: _GONE}
+
+
+def link(path: str, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value is not None and value != ""}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def counted(number: int, noun: str) -> str:
+    ending = "" if number == 1 else "es" if noun.endswith(("ch", "ss")) else "s"
+    return f"{number:,} {noun}{ending}"
+
+
+def day(moment: float) -> str:
+    local = datetime.fromtimestamp(moment).astimezone()
+    return f"{local.day} {local:%b %Y}"
+
+
+def minute(moment: float) -> str:
+    return f"{day(moment)}, {datetime.fromtimestamp(moment).astimezone():%H:%M}"
+
+
+def distance(moment: float, now: float) -> str:
+    """Such as "3 hours ago" or "in 2 days"."""
+    gap = abs(now - moment)
+    for unit, length in _UNITS:
+        if gap >= 0.98 * length:  # a daily check is next due "in 1 day", not "in 24 hours"
+            amount = counted(round(gap / length), unit)
+            return f"{amount} ago" if moment < now else f"in {amount}"
+    return "just now" if moment <= now else "in a moment"
+
+
+def ago(moment: float) -> Markup:
+    now = time.time()
+    return _time(moment, day(moment) if now - moment > 14 * 86400 else distance(moment, now))
+
+
+def dated(moment: float) -> Markup:
+    return _time(moment, minute(moment))
+
+
+def due(moment: float | None) -> str:
+    return "not planned" if moment is None else "due now" if moment <= time.time() else ago(moment)
+
+
+def span(length: float) -> str:
+    for unit, size in (("week", 7 * 86400), *_UNITS[2:]):
+        if length >= size and length % size == 0:
+            return counted(int(length // size), unit)
+    return f"{length:g} second{'' if length == 1 else 's'}"
+
+
+def schedule(every: str) -> str:
+    if is_auto(every):
+        return "As often as it tends to change"
+    return (
+        f"On the schedule {every}" if is_cron(every) else f"Every {span(seconds(every)).removeprefix('1 ')}"
+    )
+
+
+def bare(url: str) -> str:
+    return re.sub(r"^https?://(www\.)?", "", url).removesuffix("/")
+
+
+def called(watch: Watch) -> str:
+    return watch.name or bare(watch.url)
+
+
+def outward(url: str | None) -> str | None:
+    """An address from a page becomes a link only if it leads to the web."""
+    return url if url and re.match(r"https?://", url, re.IGNORECASE) else None
+
+
+def sentence(reason: str) -> str:
+    first = reason.partition(" ")[0]
+    opening = reason[:1].upper() if first.isalpha() and first != "watcher" else reason[:1]
+    return f"{opening}{reason[1:].rstrip('.')}."
+
+
+def trouble(page: Page) -> str | None:
+    """Why the last check gave no page, for someone who does not know HTTP."""
+    if page.result not in ("failed", "blocked", "deferred"):
+        return None
+    reason = page.reason or page.result
+    if page.result == "deferred":
+        return f"The site asked for a rest, so watcher waits and tries again ({reason})."
+    if page.result == "failed" and page.http and (page.http in _BY_STATUS or page.http >= 500):
+        plain = _BY_STATUS.get(page.http, "The site has a fault of its own. watcher keeps trying.")
+        return f"{plain.rstrip('.')} ({reason})."
+    return sentence(reason)
+
+
+def _time(moment: float, text: str) -> Markup:
+    exact = f"{minute(moment)} {datetime.fromtimestamp(moment).astimezone():%Z}"
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(iso_time(moment), exact, text)
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "event_name": _EVENT_NAMES.get,
+    "number": "{:,}".format,
+    **{f.__name__: f for f in (ago, bare, called, counted, dated, day, due, minute, outward, schedule)},
+    **{f.__name__: f for f in (sentence, span, trouble)},
+}
