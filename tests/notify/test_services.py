@@ -63,7 +63,7 @@ def test_it_is_cut_to_the_services_limit(told, event, channel, limit, events, ed
     )
 
 
-@pytest.mark.parametrize("channel", [DISCORD, SLACK, TELEGRAM])
+@pytest.mark.parametrize("channel", [DISCORD, SLACK, TELEGRAM, f"{TELEGRAM}?format=markdown"])
 def test_page_text_cannot_mention_or_format(told, event, channel):
     text = told(channel, [event(text=HOSTILE, watch=HOSTILE, url="https://example.com/@everyone<!here>")])
     for live in ("@everyone", "<!", "<@", "<b>x", "<a ", "]("):

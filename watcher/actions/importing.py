@@ -131,21 +131,22 @@ def _add(connection: Connection, job: Job) -> int:
 
 
 def _read_history(job: Job, known: set[float], limits: Limits) -> Iterator[_Past]:
-    """Their text has been through their filters, so it is read with none of ours."""
-    as_it_is = Watch(job.options["url"], noise="off")
+    """Their text has been through their filters, so no selector applies. It is stored whole."""
+    as_text = Watch(job.options["url"], noise="off", ignore=tuple(job.options.get("ignore", ())))
     last: Version | None = None
+    last_text = None
     faults = []
     for when, text in job.history():
-        snapshot = Snapshot(as_it_is.url, text.encode(errors="replace"), "text/plain; charset=utf-8")
+        snapshot = Snapshot(as_text.url, text.encode(errors="replace"), "text/plain; charset=utf-8")
         try:
-            version = read(snapshot, as_it_is, limits)
+            version = read(snapshot, as_text, limits)
         except PageError as error:
             faults.append(error)
             continue
-        if when not in known and (last is None or version.fingerprint != last.fingerprint):
-            edits = compare(last, version, as_it_is) if last else ()
+        if when not in known and text != last_text:
+            edits = compare(last, version, as_text) if last else ()
             yield _Past(when, snapshot, version.fingerprint, edits)
-        last = version
+        last, last_text = version, text
     if faults:
         job.lost.append(f"{len(faults):,} of its versions: {faults[0]}")
 

@@ -41,14 +41,14 @@ def import_watches(
             if as_json:
                 say_json(asdict(line))
             elif line.result != "note":
-                say(_one_line(_progress(line)))
+                say(_progress(line))
     if not as_json:
         _close(lines, dry_run)
 
 
 def _progress(line: Imported) -> str:
     details = [counted(line.versions, "version")] * bool(line.versions) + ["paused"] * line.paused
-    return f"{line.result:8} {line.watch}" + (f" ({', '.join(details)})" if details else "")
+    return f"{line.result:8} {_one_line(line.watch or '')}" + (f" ({', '.join(details)})" if details else "")
 
 
 def _close(lines: list[Imported], dry_run: bool) -> None:

@@ -16,7 +16,10 @@ from watcher.cli.output import say, warn
 from watcher.errors import WatcherError
 
 # Each module has an `app` with its commands.
-_MODULES = ("check", "watches", "listing", "history", "preview", "hosts", "status", "notify")
+_MODULES = (
+    *("check", "watches", "listing", "history", "preview", "search", "prices", "report", "status"),
+    *("serve", "notify", "hosts", "importing", "extract", "model", "db"),
+)
 _VARIABLES = {
     "--data": "WATCHER_DATA",
     "--config": "WATCHER_CONFIG",

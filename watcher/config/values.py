@@ -18,6 +18,7 @@ Reader = Callable[[Any], Any]
 _YES = frozenset({"true", "yes", "y", "on", "1", "x", "wahr", "vrai", "verdadero", "waar", "ja", "oui"})
 _NO = frozenset({"false", "no", "n", "off", "0", "falsch", "faux", "falso", "onwaar", "nein", "non"})
 _MOST = 2**31 - 1  # what an integer column holds on every database
+_MARKS = str.maketrans("．，٫٬", ".,.,")
 _MOST_REPEATS = 100_000
 
 
@@ -71,7 +72,7 @@ def choice(*words: str) -> Reader:
 
 def decimal_text(value: object) -> str:
     """A number that is not negative, with a point. `12,50` is understood; `1,299` could be either."""
-    written = text(value)
+    written = re.sub(r"\d", lambda digit: str(int(digit[0])), text(value)).translate(_MARKS)
     if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", written):
         plain, pointed = written.replace(",", ""), written.replace(",", ".")
         raise UsageError(f"{shown(value)} could be {plain} or {pointed}; write one of those")

@@ -9,27 +9,35 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+import openpyxl
+from openpyxl.xml.functions import iterparse
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
+from openpyxl.utils.cell import range_boundaries
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.cell.read_only import EMPTY_CELL
 from watcher.config.rows import Row
 from watcher.errors import UsageError
 
 MOST_UNZIPPED_MB = 64
-MOST_ROWS = 200_000
+MOST_TAGS = 2_000_000  # about 100,000 rows of an address and a name
+MOST_SHEETS = 100
 MOST_COLUMNS = 100
+_LAST_ROW = 1 << 20
 
 Links = dict[tuple[int, int], str]  # by row number and column index
 
 
 def sheet_rows(data: bytes, name: str) -> list[list[Row]]:
     """The rows of each visible sheet."""
-    import openpyxl
-
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions that we do not read
             _refuse_unfit(archive, name)
             # Only the streaming mode is bounded: the other makes an object of each cell in a merged range.
             values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
+            sheets: list[Any] = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
+            if len(sheets) > MOST_SHEETS or len({sheet._worksheet_path for sheet in sheets}) < len(sheets):
+                raise UsageError(f"{name} has more than {MOST_SHEETS} sheets, or repeats one")
             return [list(_rows(sheet, _links(archive, sheet), len(sheets) > 1, name)) for sheet in sheets]
     except UsageError:
         raise
@@ -45,6 +53,8 @@ def _refuse_unfit(archive: zipfile.ZipFile, name: str) -> None:
     usual = all(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members)
     if not usual or "[Content_Types].xml" not in archive.namelist():
         raise UsageError(f"{name} is not an XLSX workbook; save it as XLSX or CSV")
+    if sum(archive.read(member).count(b"<") for member in members) > MOST_TAGS:
+        raise UsageError(f"{name} has too many cells; save it as CSV")
 
 
 def _rows(sheet: Any, links: Links, several_sheets: bool, name: str) -> Iterator[Row]:
@@ -53,20 +63,18 @@ def _rows(sheet: Any, links: Links, several_sheets: bool, name: str) -> Iterator
     linked_rows: dict[int, dict[int, str]] = {}
     for (number, column), target in links.items():
         linked_rows.setdefault(number, {})[column] = target
-    count = 0
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        texts = [_text(cell) for cell in cells[:MOST_COLUMNS]]
-        count += bool(cells)
-        if (count > MOST_ROWS and any(texts)) or number > 1 << 20:
-            raise UsageError(f"{name} has more than {MOST_ROWS:,} rows")
-        if any(texts) or number in linked_rows:
+    for number, cells in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS), 1):
+        if number > _LAST_ROW:
+            raise UsageError(f"{name} has more rows than a workbook can")
+        if cells.count(EMPTY_CELL) < len(cells) or number in linked_rows:
+            texts = ["" if cell.value is None else _text(cell) for cell in cells]
+            while len(texts) > 1 and not texts[-1]:
+                texts.pop()
             yield Row(f"{title}line {number}", texts, linked_rows.get(number, {}))
 
 
 def _text(cell: Any) -> str:
     value = cell.value
-    if value is None:
-        return ""
     if isinstance(value, int | float) and not isinstance(value, bool):
         if "%" in cell.number_format:
             return f"{value * 100:.10g}%"
@@ -78,10 +86,6 @@ def _text(cell: Any) -> str:
 
 def _links(archive: zipfile.ZipFile, sheet: Any) -> Links:
     """Hyperlinks and HYPERLINK formulas, which the streaming mode does not give."""
-    from openpyxl.packaging.relationship import get_dependents, get_rels_path
-    from openpyxl.utils.cell import range_boundaries
-    from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
-    from openpyxl.xml.functions import iterparse
 
     path, links = sheet._worksheet_path, {}
     if b"hyperlink" not in (source := archive.read(path)) and b"HYPERLINK" not in source:
@@ -89,7 +93,7 @@ def _links(archive: zipfile.ZipFile, sheet: Any) -> Links:
     relations = get_rels_path(path)  # type: ignore[no-untyped-call]
     outward = get_dependents(archive, relations) if relations in archive.namelist() else []
     targets = {relation.Id: relation.Target for relation in outward}
-    budget = MOST_ROWS * 2
+    budget = source.count(b"<")  # a link's range may claim far more cells than there are
     for _, element in iterparse(io.BytesIO(source)):
         target, cells = None, element.get("ref") or element.get("r")
         if element.tag == f"{{{SHEET_MAIN_NS}}}hyperlink":

@@ -109,6 +109,8 @@ def _wide_encoding(sample: bytes, content_type: str | None) -> str | None:
     if min(zeros[:2]) > 0.9 * quarter > 2 * zeros[3]:
         return "utf-32-be"
     even, odd = zeros[0] + zeros[2], zeros[1] + zeros[3]
+    if sample[:2] in (b"<\x00", b"\x00<"):  # a page in Chinese may have few zeros, but it opens with a tag
+        return "utf-16-le" if sample[0] else "utf-16-be"
     least = 1 if "utf-16" in (content_type or "").lower() else max(3, len(sample) / 25)
     if max(even, odd) >= max(least, 4 * min(even, odd)):
         return "utf-16-le" if odd > even else "utf-16-be"

@@ -56,7 +56,7 @@ _FREQUENT_EAST_ASIAN = frozenset(
 _SIGNS = frozenset("\xa0\xad€£¥©®™°§«»‘’‚“”„–—…•·×½²³№¿¡،؛؟\u200c\u200e\u200f")
 _WIDE_SIGNS = frozenset("\u3000，。、：；！？（）「」『』《》【】・ー～“”…")
 _WORD = re.compile(rb"[A-Za-z]?[\x80-\xff][\x40-\x7e\x80-\xff]*")
-_LETTER_RUN = re.compile(r"[^\W\d_]+")
+_LETTER_RUN = re.compile(r"(?:[^\W\d_]|[\u0e31-\u0e4e])+")
 _DECLARED_CREDIT = 0.3
 
 
@@ -95,7 +95,9 @@ def _plausibility(sample: bytes, codec: str) -> float:
         )
         for alphabets in (_LATIN_ALPHABETS, _OTHER_ALPHABETS)
     )
-    fit = (signs * 0.9 + max(latin, other)) / total
+    # The Cyrillic encodings, read as one another, swap small letters for capitals.
+    capitals = sum(count for each, count in counts.items() if each.isupper()) * (other > latin)
+    fit = (signs * 0.9 + max(latin, other) - 0.25 * capitals) / total
     return fit - 0.7 * _misspelt(text, latin=latin >= other) / total
 
 

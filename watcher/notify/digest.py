@@ -23,6 +23,7 @@ _WORDS: dict[EventType, tuple[str, str, str]] = {
     "page.recovered": ("Recovered", "page recovered", "pages recovered"),
 }
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _CONTEXT = 120  # characters kept on each side of a change
 _LONGEST = 600  # characters of one changed run
 _LEAST_LINE = 4  # no event or edit takes less room, which bounds how many are tried
@@ -143,6 +144,8 @@ def _item(event: Event, lines: Sequence[Line]) -> Item:
     rest = len(event.edits) - len(lines) + event.more_edits
     note = f"{rest:,}{' more' if lines else ''} edit{'' if rest == 1 else 's'} left out" if rest else None
     watch, summary = one_line(_bare(event.watch), 120), one_line(event.summary, 300)
+    if _RIGHT_TO_LEFT.search(summary):  # else the two sides change places, and the arrow does not turn
+        summary = "\u200e" + summary.replace(" → ", "\u200e → \u200e")
     return Item(event, _WORDS[event.type][0], watch, summary, web_link(event.url), lines, note)
 
 

@@ -58,7 +58,10 @@ def load(address: str) -> Any:
     _muffle_logs()
     asset = AppriseAsset(app_id="watcher", app_desc="watcher", image_url_mask="", image_url_logo="")
     # Discord's test builds give out addresses that Apprise does not know.
-    service = Apprise.instantiate(re.sub(r"^https://(?:ptb|canary)\.(?=discord)", "https://", address), asset)
+    address = re.sub(r"^https://(?:ptb|canary)\.(?=discord)", "https://", address)
+    if scheme_of(address) in ("tgram", "telegram"):  # in Markdown, a page's lone * would fail the message
+        address = re.sub(r"(?<=[?&])format=\w+", "format=html", address)
+    service = Apprise.instantiate(address, asset)
     if service is None:
         raise UsageError(
             f"Apprise cannot use this {scheme_of(address)}:// address: a part is missing or wrong, or the "

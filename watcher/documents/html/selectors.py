@@ -15,6 +15,8 @@ _REGEX_FUNCTIONS = {"re": "http://exslt.org/regular-expressions"}
 # Names with long numbers or build hashes in them do not outlive a deployment.
 _STEADY_NAME = re.compile(r"(?!css-|sc-|jsx-)[A-Za-z][A-Za-z_-]*\d{0,2}")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_CALL = re.compile(r"(?<![\w-])((?:re:)?[a-z][\w-]*)\s*\(")
+_LITERAL = re.compile("'[^']*'|\"[^\"]*\"")
 _LONGEST_PATH = 12
 
 
@@ -27,11 +29,23 @@ def compile_selector(selector: str) -> etree.XPath:
     try:
         path = selector if is_xpath else HTMLTranslator().css_to_xpath(selector)
         compiled = etree.XPath(path, namespaces=_REGEX_FUNCTIONS)
-        compiled(etree.Element("html"))  # unknown functions and prefixes show only when it runs
+        compiled(etree.Element("html"))  # unknown prefixes show only when it runs
+        if is_xpath:
+            _check_functions(path)
     except (SelectorError, etree.XPathError, ValueError, RecursionError, re.error) as error:
         language = "XPath" if is_xpath else "CSS"
         raise UsageError(f"'{selector}' is not a valid {language} selector: {error}") from error
     return compiled
+
+
+def _check_functions(path: str) -> None:
+    """A function in a predicate is looked up only on a page that reaches it, so each is tried alone."""
+    for name in _CALL.findall(_LITERAL.sub("", path)):
+        try:
+            etree.XPath(f"{name}()", namespaces=_REGEX_FUNCTIONS)(etree.Element("html"))
+        except (etree.XPathError, TypeError) as error:
+            if "Unregistered" in str(error) and name not in ("and", "or", "div", "mod"):
+                raise ValueError(f"XPath 1.0 has no function {name}()") from None
 
 
 def validate_selector(selector: str) -> None:
