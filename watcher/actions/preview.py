@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from watcher.changes.impostors import impostor
+from watcher.changes.noise.quiet import quiet_reasons
 from watcher.config.settings import Settings
 from watcher.documents.advertised import advertised_feeds
 from watcher.documents.html.read import left_out
@@ -31,9 +32,6 @@ def preview(watch: Watch, fetch: Fetch, settings: Settings) -> Preview:
     if watch.kind != "price" and (reason := impostor(version, None, watch)):
         raise PageError(reason)
     dropped = left_out(fetch.snapshot, watch, settings.limits) if version.format == "html" else []
-    blocks = list(zip(version.blocks, _quiet_reasons(version, watch, settings), strict=True))
+    reasons = quiet_reasons(version, watch, model_path=settings.model)
+    blocks = list(zip(version.blocks, reasons, strict=True))
     return Preview(version, blocks, dropped, advertised_feeds(version))
-
-
-def _quiet_reasons(version: Version, watch: Watch, settings: Settings) -> list[str | None]:
-    return [None] * len(version.blocks)
