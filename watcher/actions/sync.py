@@ -116,8 +116,8 @@ def _apply(
     claims: dict[int, Claims] = defaultdict(list)
     for path, in_file in entries.items():
         grouped: dict[str, list[Options]] = defaultdict(list)
-        for options in in_file.watches:
-            grouped[canonical(options["url"])].append(options)
+        for entry in in_file.watches:
+            grouped[canonical(entry["url"])].append(entry)
         new: list[tuple[str, Options]] = []
         for address, group in grouped.items():
             for options, match in _pair(group, at_address[address], path):

@@ -18,7 +18,7 @@ from watcher.errors import WatcherError
 # Each module has an `app` with its commands.
 _MODULES = (
     *("check", "watches", "listing", "history", "preview", "search", "prices", "report", "status"),
-    *("serve", "notify", "hosts", "importing", "extract", "model", "db"),
+    *("serve", "notify", "hosts", "importing", "extract", "model", "db", "demo"),
 )
 _VARIABLES = {
     "--data": "WATCHER_DATA",

@@ -36,10 +36,11 @@ def add_event(
             "more_edits": max(0, len(notice.edits) - MOST_EDITS),
         },
     )
-    (number,) = added.inserted_primary_key or ()
+    assert added.inserted_primary_key
+    number: int = added.inserted_primary_key[0]
     if notify:
         connection.execute(insert(outbox), {"event": number})
-    return int(number)
+    return number
 
 
 def event_of(row: Row[Any]) -> Event:

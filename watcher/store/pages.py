@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, or_, select, update
 
 from watcher.model.pages import CLOCK_SLACK, Flips, Page, Ticket
 from watcher.model.watch import Watch
@@ -25,7 +25,7 @@ _LOAD = select(*PAGE_COLUMNS, watches.c.options, watches.c.muted).where(
 _SAVE = update(pages).where(pages.c.id == bindparam("page"), pages.c.revision == bindparam("read_at"))
 
 
-def page_of(row: Row[Any]) -> Page:
+def page_of(row: Iterable[Any]) -> Page:
     """The page in a row that starts with PAGE_COLUMNS."""
     values = dict(zip(_FIELDS, row, strict=False))
     flips = values["flips"]

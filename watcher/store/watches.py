@@ -62,7 +62,7 @@ def add_watches(
     """Store watches from their validated options. Their seeds are due at once."""
     if not entries:
         return []
-    common = {"origin": origin, "state": "active", "muted": False, "additions": {}, "created_at": now}
+    common = dict[str, Any](origin=origin, state="active", muted=False, additions={}, created_at=now)
     statement = insert(watches).returning(watches.c.id, sort_by_parameter_order=True)
     ids = list(connection.scalars(statement, [common | _watch_row(options) for options in entries]))
     seeds = [

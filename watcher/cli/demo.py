@@ -1,0 +1,66 @@
+"""`demo`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from watcher.cli.output import console, counted, say, styled
+from watcher.errors import UsageError
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(
+    keep: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep the demo's data in this new folder.")
+    ] = None,
+) -> None:
+    """Watch a small local site change; needs no network."""
+    import shlex
+    from tempfile import TemporaryDirectory
+
+    if keep is None:
+        with TemporaryDirectory(prefix="watcher-demo-") as folder:
+            _tell(Path(folder))
+        say("\nNow a page of your own: watcher check https://example.com/terms")
+        return
+    try:
+        keep.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if any(keep.iterdir()):
+            raise UsageError(f"{keep} is not empty. Name a new folder.")
+    except OSError as error:
+        raise UsageError(f"{keep} cannot be made: {error.strerror}.") from error
+    _tell(keep.absolute())
+    say(f"\nTo see this in a browser: watcher --data {shlex.quote(str(keep))} serve --no-check")
+
+
+def _tell(folder: Path) -> None:
+    from watcher.demo.story import telling
+
+    with telling(folder) as story:
+        say(f"Serving a supplier's site at {story.url}.")
+        say(f"First check: {counted(len(story.check()), 'page')} stored, nothing to tell.")
+        story.change()
+        say("A day passes, and every page differs. Second check:")
+        lines = story.check()
+    for event in sorted(story.events, key=lambda event: event["watch"], reverse=True):
+        _print_event(event)
+    reasons = Counter(edit["ignored"] for line in lines for edit in line["edits"] if "ignored" in edit)
+    say(f"\n{counted(reasons.total(), 'other edit')} did not alert:")
+    for reason, count in reasons.most_common():
+        say(f"{count:>4}  {reason}")
+
+
+def _print_event(event: dict[str, Any]) -> None:
+    from watcher.cli.edits import print_edits
+    from watcher.model.events import Edit
+
+    terminal = console()
+    terminal.print(styled(f"\n{event['watch']}", "bold") + styled(f"  {event['url']}", "dim"), soft_wrap=True)
+    terminal.print(styled(f"  {event['summary']}", "bold green"), soft_wrap=True)
+    print_edits((Edit(**edit | {"section": None}) for edit in event["edits"]), terminal, indent=2)

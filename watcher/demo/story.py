@@ -1,0 +1,95 @@
+"""Serves the demo site, and has the real `watcher check` visit it before and after it changes."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from watcher.config.places import CONFIG_NAME
+from watcher.demo.pages import site
+from watcher.errors import WatcherError
+
+_WATCHES = [
+    ("/terms", "Supplier terms", "page", "legal"),
+    ("/plans", "Plans", "price", "prices"),
+    ("/delivery", "Delivery charges", "page", "prices"),
+    ("/notices/", "Notices", "site", "legal"),
+    ("/about", "About Norrow", "page", "suppliers"),
+]
+
+
+class Story(ThreadingHTTPServer):
+    """The site, and the webhook that takes its digests."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.folder, self.url = folder, f"http://127.0.0.1:{self.server_port}"
+        self.pages = site(later=False)
+        self.events: list[dict[str, Any]] = []
+
+    def change(self) -> None:
+        self.pages = site(later=True)
+
+    def check(self) -> list[dict[str, Any]]:
+        """The result lines. Each check is a process, since Twisted runs once in each."""
+        # The user's own database, Redis and proxy have no part in the demo.
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("WATCHER_") and not name.lower().endswith("_proxy")
+        }
+        env |= {"WATCHER_DATA": str(self.folder), "WATCHER_CONFIG": str(self.folder / CONFIG_NAME)}
+        command = [sys.executable, "-m", "watcher", "check", "--all", "--json"]
+        done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", check=False)
+        if done.returncode:
+            raise WatcherError(f"The demo's check failed: {done.stderr.strip()}")
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@contextmanager
+def telling(folder: Path) -> Iterator[Story]:
+    """Set up `folder` as a data folder, and serve the site while the block lasts."""
+    with Story(folder) as story:
+        settings = f'contact = "https://example.com/bot"\ndelay = 0\nnotify = ["{story.url}/hook"]\n'
+        watches = "".join(
+            f'\n[[watch]]\nurl = "{story.url}{path}"\nname = "{name}"\nkind = "{kind}"\ntags = ["{tag}"]\n'
+            for path, name, kind, tag in _WATCHES
+        )
+        (folder / CONFIG_NAME).write_text(settings + watches, "utf-8")
+        threading.Thread(target=story.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield story
+        finally:
+            story.shutdown()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Story
+
+    def do_GET(self) -> None:
+        page = self.server.pages.get(self.path)
+        self._reply(200 if page else 404, page or "Not found")
+
+    def do_POST(self) -> None:
+        digest = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.events += digest["data"]["events"]
+        self._reply(200, "")
+
+    def _reply(self, status: int, text: str) -> None:
+        body = text.encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """The demo says in its own words what happens."""
