@@ -38,8 +38,26 @@ def learn(before: Page, after: Page, now: float, *, found_news: bool = False) ->
 
 def changes_a_day(page: Page) -> float | None:
     """The rate that the page's own checks suggest; None until they span an hour."""
+    return _daily(_record(page))
+
+
+def site_changes_a_day(connection: Connection, watch_id: int) -> float | None:
+    """The sum over a watch's pages."""
+    from watcher.store.sites import change_records
+
+    rates = [_daily(Record(*row)) for row in change_records(connection, watch_id)]
+    return sum(filter(None, rates), 0.0) if any(rate is not None for rate in rates) else None
+
+
+def rate_in_words(a_day: float | None) -> str:
+    if not a_day:
+        return "" if a_day is None else "never so far"
     return (
-        revisits.own_rate(_record(page)) * DAY if page.quiet_seconds + page.changed_seconds >= 3600 else None
+        f"{a_day:,.0f} a day"
+        if a_day >= 1.5
+        else "daily"
+        if a_day > 2 / 3
+        else f"every {1 / a_day:,.0f} days"
     )
 
 
@@ -73,6 +91,11 @@ class Pacing:
             records = [Record(*row) for row in revisit_records(connection, watch, settings.every, _SAMPLE)]
             fitted = self._paces[pool] = now, revisits.fit_pace(records, _bounds(settings))
         return fitted[1]
+
+
+def _daily(record: Record) -> float | None:
+    watched = record.quiet_seconds + record.changed_seconds
+    return revisits.own_rate(record) * DAY if watched >= 3600 else None
 
 
 def _record(page: Page) -> Record:

@@ -36,6 +36,12 @@ def watches_with_seeds(
         yield StoredWatch(row.watch_id, *row[len(PAGE_COLUMNS) :]), page_of(row)
 
 
+def next_checks(connection: Connection) -> dict[int, float | None]:
+    """When the first page of each active watch is due."""
+    query = select(pages.c.watch_id, func.min(pages.c.due_at)).select_from(_OF_ACTIVE)
+    return dict(connection.execute(query.group_by(pages.c.watch_id)).tuples().all())
+
+
 def totals(connection: Connection, overdue_before: float) -> Totals:
     by_result = select(pages.c.result, func.count()).select_from(_OF_ACTIVE).group_by(pages.c.result)
     overdue = func.count().filter(pages.c.due_at < overdue_before)

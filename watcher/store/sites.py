@@ -62,6 +62,9 @@ Index("ix_versions_fingerprint", versions.c.fingerprint)
 _SITE = select(sites).where(sites.c.watch_id == bindparam("watch"))
 _SITE_FOR_UPDATE = _SITE.with_for_update()
 _IMPORTED = select(imported_filters.c.digest).where(imported_filters.c.watch_id == bindparam("watch"))
+_RECORDS = select(pages.c.changes, pages.c.quiet_seconds, pages.c.changed_seconds).where(
+    pages.c.due_at.is_not(None), pages.c.version.is_not(None)
+)
 _HOLDER = (
     select(versions.c.page_id)
     .where(versions.c.fingerprint == bindparam("fingerprint"))
@@ -152,12 +155,17 @@ def drop_imported(connection: Connection, watch_id: int) -> None:
     connection.execute(delete(imported_filters).where(imported_filters.c.watch_id == watch_id))
 
 
+def change_records(connection: Connection, watch_id: int) -> Iterable[tuple[float, float, float]]:
+    """What the checks of each page have shown. Sitemaps and feeds only repeat the others' news."""
+    query = _RECORDS.where(pages.c.watch_id == watch_id, pages.c.role.not_in(["sitemap", "feed"]))
+    return connection.execute(query).tuples()
+
+
 def revisit_records(
     connection: Connection, watch: Watch, default_every: str, most: int
 ) -> list[tuple[float, float, float]]:
     """An even sample of the pages that share a budget: a site's, or else all single ones with "auto"."""
-    query = select(pages.c.changes, pages.c.quiet_seconds, pages.c.changed_seconds)
-    query = query.where(pages.c.due_at.is_not(None), pages.c.version.is_not(None))
+    query = _RECORDS
     if watch.kind == "site":
         query = query.where(pages.c.watch_id == watch.id)
     else:
