@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from xxhash import xxh3_128
 
+from watcher.documents.html.gist import gist
 from watcher.documents.read import read, reading_key
+from watcher.documents.sniff import sniff
 from watcher.errors import PageError
 from watcher.model.content import Snapshot, Version
 from watcher.model.pages import Page
@@ -39,11 +41,23 @@ def same_bytes(watch: Watch, page: Page, snapshot: Snapshot) -> Reading | None:
 
 
 def read_snapshot(watch: Watch, page: Page, snapshot: Snapshot, limits: Limits) -> Reading:
-    digest = body_digest(snapshot)
+    digest, its_gist = body_digest(snapshot), _gist(watch, snapshot, limits)
+    if its_gist and its_gist == page.gist and is_current(watch, page):
+        return Reading(digest, its_gist)
     try:
-        return Reading(digest, None, read(snapshot, watch, limits))
+        return Reading(digest, its_gist, read(snapshot, watch, limits))
     except PageError as error:
         return Reading(digest, error=str(error))
+
+
+def _gist(watch: Watch, snapshot: Snapshot, limits: Limits) -> str | None:
+    """None where the watch may look at what a gist leaves out: scripts, meta tags and hidden fields."""
+    looks_deeper = watch.select or watch.exclude or watch.form or watch.kind == "price"
+    reads_otherwise = watch.encoding or watch.preset or watch.feed is not None
+    too_large = len(snapshot.body) > min(limits.max_html_mb, limits.max_body_mb) * 2**20
+    if looks_deeper or reads_otherwise or too_large or sniff(snapshot.body, snapshot.content_type) != "html":
+        return None
+    return gist(snapshot)
 
 
 def body_digest(snapshot: Snapshot) -> str:

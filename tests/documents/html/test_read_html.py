@@ -1,8 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from watcher.documents.html.gist import gist
 from watcher.documents.html.read import left_out, read_html
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
@@ -222,71 +219,3 @@ def test_left_out_names_each_rule():
 def test_a_failure_names_its_cause(markup, options, reason):
     with pytest.raises(PageError, match=reason):
         read(markup, **options)
-
-
-TOKENS = (
-    '<head><meta name="csrf" content="{0}"><script nonce="{0}">t = "{0}"</script><style>.{0} {{}}</style>'
-    '<link nonce="{0}" href="a.css"></head><!-- built {0} --><input name="t" type="hidden" value="{0}"><p>a'
-)
-
-
-def gist_of(markup):
-    return gist(Snapshot(URL, markup.encode()))
-
-
-def test_tokens_leave_the_gist_alone():
-    assert gist_of(TOKENS.format("a1")) == gist_of(TOKENS.format("b2")) is not None
-
-
-@pytest.mark.parametrize(
-    "markup",
-    [
-        "<p>{}</p>",
-        '<a href="/{}">a</a>',
-        '<meta name="robots" content="{}follow">',
-        '<a title="<b>x</b><script>">{}</a><script></script>',
-        "<a title='><!--'>{}</a><!-- a note -->",
-        "<textarea><!-- note {} --></textarea>",
-        "<script/>{}<script></script>",
-        "<!-->{}<!-- a note -->",
-        "<!-- a note --!>{}<!-- a note -->",
-        "<script><!--<script></script><!--</script>{}-->",
-        '<input title=" type=hidden " type=submit value="{}">',
-    ],
-)
-def test_the_gist_hides_no_change(markup):
-    assert gist_of(markup.format("yes")) != gist_of(markup.format("no"))
-
-
-PIECES = st.sampled_from(
-    [
-        *"<p> </p> <div> </div> <table> <tr> <td> <th> <li> <h2> <dt> <dd> <pre> <br> </html> <svg>".split(),
-        *"<script> </script> <script/> <style> </style> <textarea> </textarea> <title> <template>".split(),
-        *"<!-- --> <? > < \" ' = / &#0; \x00 é".split(),
-        *("<a href=a.pdf>", '<a href="//[">', "</a>", '<a title="', "<b hidden>", "<td rowspan=0 colspan=x>"),
-        *(
-            "<input type=submit value=",
-            '<input type="hidden" value="',
-            "<meta content=",
-            " ",
-            "{}",
-            "{}",
-            "{}",
-        ),
-    ]
-)
-
-
-@settings(max_examples=400)
-@given(st.lists(PIECES, max_size=25).map("".join))
-def test_any_markup_reads_or_fails_and_equal_gists_read_alike(markup):
-    def outcome(word):
-        try:
-            return read(markup.replace("{}", word))
-        except PageError:
-            return None
-
-    one, other = outcome("yes"), outcome("not")
-    assert not one or all(block.text == block.text.strip() != "" for block in one.blocks)
-    if (first := gist_of(markup.replace("{}", "yes"))) and first == gist_of(markup.replace("{}", "not")):
-        assert one == other

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 from xxhash import xxh3_128_hexdigest
 
@@ -21,17 +22,18 @@ _PLAIN_END = re.compile(rb"""[^<"']*+""")
 _TAG = re.compile(rb"<(/?[A-Za-z]*+)%s|</[^>]*+>" % _ATTRIBUTES)
 _COMMENT = re.compile(rb"<!--(?:-?>|.*?--!?>)", re.DOTALL)
 _END_TAGS = {name: re.compile(rb"</(?i:%s)[\s/>]" % name) for name in _RAW_TEXT}
-_STEERING_META = re.compile(rb"charset|refresh|follow|index|robots|none", re.IGNORECASE)
+_STEERING_META = re.compile(rb"charset|refresh|language|follow|index|robots|none|&#", re.IGNORECASE)
 _HIDDEN_INPUT = re.compile(
     rb"""<input(?:\s+(?!type)[\w-]+="[^"]*")*\s+type=["']?hidden["'\s>]""", re.IGNORECASE
 )
-_NONCE = re.compile(rb"""\snonce=["'][\w+/=-]*["']""")
+_LINK_NONCE = re.compile(rb"""^(<link(?:\s+[\w-]+(?:="[^"]*")?)*?)\s+nonce=(?:"[^"]*"|'[^']*')""")
 
 
 def gist(snapshot: Snapshot) -> str | None:
     """Pages with equal gists have equal text, structure and links. None when that cannot be promised."""
     body = snapshot.body
-    if b"\x00" in body or b"\x1b" in body:  # UTF-16 and ISO-2022 do not spell markup as ASCII does
+    # UTF-16 and ISO-2022 do not spell markup as ASCII does.
+    if b"\x00" in body or b"\x1b" in body or body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return None
     kept = [f"{snapshot.url}\n{snapshot.content_type}\n".encode("utf-8", "replace")]
     place = 0
@@ -75,7 +77,7 @@ def _special(body: bytes, start: int) -> tuple[bytes, int]:
     if name not in _END_TAGS:
         if (name == b"meta" and not _STEERING_META.search(markup)) or _HIDDEN_INPUT.match(markup):
             return b"<%s:>" % name, tag.end()
-        return _NONCE.sub(b"", markup), tag.end()
+        return _LINK_NONCE.sub(rb"\1", markup), tag.end()
     if markup.endswith((b'"/>', b" />", name + b"/>")) and b"= />" not in markup:  # empty, to libxml2
         return markup, tag.end()
     closing = _END_TAGS[name].search(body, tag.end())
