@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -126,18 +127,40 @@ def resume(names: WatchNames) -> None:
 @app.command()
 def remove(
     names: Annotated[list[str], typer.Argument(metavar="WATCH|FILE...", help="Watches, or lists of them.")],
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Also erase all that is stored of them. This cannot be undone.")
+    ] = False,
 ) -> None:
-    """Stop watching; the history stays."""
+    """Stop watching; the history stays unless it is purged."""
     from watcher.actions import watches
     from watcher.actions.checking import list_path
     from watcher.actions.sync import forget_list
 
     lists = [path for name in names if (path := list_path(name))]
+    others = [name for name in names if not list_path(name)]
+    if purge:
+        _purge(others, lists)
+        return
     for path in lists:
         with workspace() as opened:
             say(f"No longer following {path}; {counted(forget_list(opened, path), 'watch')} paused.")
-    if others := [name for name in names if not list_path(name)]:
+    if others:
         _for_each(others, watches.remove, "Removed {}; its history is kept.")
+
+
+def _purge(names: list[str], lists: list[Path]) -> None:
+    from watcher.actions.purging import purge, unfollow
+    from watcher.actions.watches import find_watch
+
+    with workspace() as opened:
+        with opened.database.read() as connection:
+            found = [find_watch(connection, name) for name in names]
+        found += [stored for path in lists for stored in unfollow(opened, path)]
+        purge(opened, found)
+    for path in lists:
+        say(f"No longer following {path}.")
+    for stored in found:
+        say(f"Erased {stored.watch.label} and its history.")
 
 
 def _for_each(names: list[str], act: Callable[[Connection, StoredWatch], None], message: str) -> None:

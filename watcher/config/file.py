@@ -64,7 +64,7 @@ SETTINGS = {
     "lists": Key(several(_path), "Watch lists to read at each run."),
     "model": Key(_path, "A block classifier of your own."),
     "browser": Key(_path, "The Chromium for rendered pages."),
-    "keep_days": Key(whole(1), "Prune versions older than this many days."),
+    "keep_days": Key(whole(1), "Erase versions replaced more than this many days ago."),
     "keep_versions": Key(whole(1), "Prune all but this many versions of each page."),
     "notify": Key(several(channels.validate), "Channels that get every event."),
     "webhook_secret": Key(channels.validate_secret, "The key that signs webhooks."),

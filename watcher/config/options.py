@@ -157,7 +157,7 @@ _GENERAL = {
     "matters": Key(several(_selector), "Selectors for places whose edits always count."),
     "trigger": Key(_patterns, "Regular expressions; only a change that matches one alerts."),
     "min_change": Key(_min_change, "The least change that alerts: words (20) or a share of the page (5%)."),
-    "keep_days": Key(whole(1), "Prune versions older than this many days."),
+    "keep_days": Key(whole(1), "Erase versions replaced more than this many days ago."),
     "keep_versions": Key(whole(1), "Prune all but this many versions of each page."),
 }
 _PRICE = {

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from watcher.errors import StoreError
 from watcher.model.content import Snapshot
@@ -21,8 +21,13 @@ MOST_CHAIN_BYTES = 48_000_000
 IMPORTED = "imported"
 
 _NUMBERED = (versions.c.page_id == bindparam("page")) & (versions.c.number == bindparam("version"))
-_BY_NUMBER = select(snapshots).join(versions).where(_NUMBERED)
-_BY_ID = select(snapshots.c.base_id, snapshots.c.body).where(snapshots.c.version_id == bindparam("id"))
+_TIP = select(snapshots.c.version_id, snapshots.c.base_id).join(versions).where(_NUMBERED).cte(recursive=True)
+_BASES = snapshots.alias()
+_LINKS = _TIP.union_all(
+    select(_BASES.c.version_id, _BASES.c.base_id).where(_BASES.c.version_id == _TIP.c.base_id)
+)
+# One statement, so that a prune cannot take a link away while the chain is read.
+_CHAIN = select(snapshots).where(snapshots.c.version_id.in_(select(_LINKS.c.version_id)))
 _LAST_NUMBER = select(func.max(versions.c.number)).where(versions.c.page_id == bindparam("page"))
 _LATEST = select(latest_snapshots).where(latest_snapshots.c.page_id == bindparam("page"))
 _DROP_LATEST = delete(latest_snapshots).where(latest_snapshots.c.page_id == bindparam("page"))
@@ -53,14 +58,17 @@ def add_version(
     screenshot: bytes | None = None,
 ) -> None:
     """Store a version, as a delta against version `after` unless that chain is full."""
-    described = {name: getattr(info, name) for name in info.__slots__}
-    added = connection.execute(insert(versions), described | {"page_id": page_id, "edits": pack_edits(edits)})
-    (version_id,) = added.inserted_primary_key or ()
-    stored = {"version_id": version_id, "url": snapshot.url, "content_type": snapshot.content_type}
-    base = None if after is None else _snapshot_row(connection, page_id, after)
-    if base and base.chain < min(LONGEST_CHAIN, MOST_CHAIN_BYTES // (len(snapshot.body) + 1)):
-        delta = pack(snapshot.body, _body(connection, base))
-        stored |= {"base_id": base.version_id, "chain": base.chain + 1, "body": delta}
+    described = asdict(info) | {"page_id": page_id, "edits": pack_edits(edits)}
+    version_id = connection.scalar(insert(versions).returning(versions.c.id), described)
+    stored: dict[str, Any] = {
+        "version_id": version_id,
+        "url": snapshot.url,
+        "content_type": snapshot.content_type,
+    }
+    chain = [] if after is None else _chain(connection, page_id, after)
+    if chain and chain[-1].chain < min(LONGEST_CHAIN, MOST_CHAIN_BYTES // (len(snapshot.body) + 1)):
+        delta = pack(snapshot.body, _body(chain))
+        stored |= {"base_id": chain[-1].version_id, "chain": chain[-1].chain + 1, "body": delta}
     else:
         stored |= {"base_id": None, "chain": 0, "body": pack(snapshot.body)}
     connection.execute(insert(snapshots), stored)
@@ -71,8 +79,8 @@ def add_version(
 
 
 def get_snapshot(connection: Connection, page_id: int, number: int) -> Snapshot | None:
-    row = _snapshot_row(connection, page_id, number)
-    return None if row is None else Snapshot(row.url, _body(connection, row), row.content_type)
+    chain = _chain(connection, page_id, number)
+    return Snapshot(chain[-1].url, _body(chain), chain[-1].content_type) if chain else None
 
 
 def get_baseline(connection: Connection, page_id: int, number: int) -> Snapshot | None:
@@ -93,7 +101,7 @@ def keep_latest(connection: Connection, page_id: int, number: int, snapshot: Sna
 
 def list_versions(connection: Connection, page_id: int) -> list[VersionInfo]:
     """Oldest first. Imported versions can be older than their numbers say."""
-    columns = [versions.c[name] for name in VersionInfo.__slots__]
+    columns = [versions.c[field.name] for field in fields(VersionInfo)]
     query = select(*columns).where(versions.c.page_id == page_id).order_by(versions.c.time, versions.c.number)
     return [VersionInfo(*row) for row in connection.execute(query)]
 
@@ -111,19 +119,34 @@ def get_screenshot(connection: Connection, page_id: int, number: int) -> bytes |
     return image
 
 
-def _snapshot_row(connection: Connection, page_id: int, number: int) -> Row[Any] | None:
-    return connection.execute(_BY_NUMBER, {"page": page_id, "version": number}).first()
+def drop_versions(connection: Connection, page_id: int, numbers: Collection[int]) -> None:
+    """Delete versions. One that stays, and was a delta against one of them, is stored whole."""
+    links = select(versions.c.id, versions.c.number, snapshots.c.base_id).join(snapshots)
+    rows = connection.execute(links.where(versions.c.page_id == page_id)).all()
+    gone = {row.id for row in rows if row.number in numbers}
+    for row in rows:
+        if row.base_id in gone and row.id not in gone:
+            whole = {
+                "base_id": None,
+                "chain": 0,
+                "body": pack(_body(_chain(connection, page_id, row.number))),
+            }
+            connection.execute(update(snapshots).where(snapshots.c.version_id == row.id).values(whole))
+    if gone:
+        one = delete(versions).where(versions.c.id == bindparam("gone"))
+        connection.execute(one, [{"gone": version_id} for version_id in gone])
 
 
-def _body(connection: Connection, row: Row[Any]) -> bytes:
-    chain = [row.body]
-    while row.base_id is not None:
-        base = connection.execute(_BY_ID, {"id": row.base_id}).first()
-        if base is None:
-            raise StoreError("A stored version has lost its base. Restore the database from a backup.")
-        row = base
-        chain.append(row.body)
+def _chain(connection: Connection, page_id: int, number: int) -> list[Row[Any]]:
+    """A whole body, and the deltas that lead from it to this version."""
+    rows = connection.execute(_CHAIN, {"page": page_id, "version": number})
+    return sorted(rows, key=lambda row: row.version_id)
+
+
+def _body(chain: Sequence[Row[Any]]) -> bytes:
+    if chain[0].base_id is not None:
+        raise StoreError("A stored version has lost its base. Restore the database from a backup.")
     body = b""
-    for packed in reversed(chain):
-        body = unpack(packed, body)
+    for row in chain:
+        body = unpack(row.body, body)
     return body

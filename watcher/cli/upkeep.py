@@ -1,0 +1,91 @@
+"""`prune`, `backup` and `restore`."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from watcher.cli.options import AsJson, Tag, workspace
+from watcher.cli.output import counted, say, say_json
+
+app = typer.Typer()
+
+
+@app.command()
+def prune(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WATCH]...", help="Watches, or pages of sites. Default: all."),
+    ] = None,
+    tag: Tag = None,
+    keep_days: Annotated[
+        int | None, typer.Option(min=1, max=10**6, help="Keep what pages showed in this many days.")
+    ] = None,
+    keep_versions: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="Keep this many versions of each page.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only count the versions that would go.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Erase old versions for good, as the flags or else the watches' retention say."""
+    from watcher.actions import retention
+    from watcher.actions.scope import choose
+    from watcher.policy.retention import Retention
+    from watcher.store.scrubbing import scrub
+
+    with workspace() as opened:
+        with opened.database.read() as connection:
+            scope = choose(connection, names or [], tag)
+        pruned = retention.prune(opened, scope, Retention(keep_days, keep_versions), dry_run=dry_run)
+        if not dry_run:
+            scrub(opened.database)
+    if as_json:
+        say_json({"versions": pruned.versions} if dry_run else asdict(pruned))
+    elif not pruned.watches:
+        say("Every version is kept. Give --keep-days or --keep-versions, or set keep_days or keep_versions.")
+    elif dry_run:
+        say(f"Would erase {counted(pruned.versions, 'version')}.")
+    else:
+        erased = f"{counted(pruned.versions, 'version')}, {counted(pruned.events, 'event')}"
+        say(f"Erased {erased} and {counted(pruned.observations, 'price')}.")
+
+
+@app.command()
+def backup(
+    target: Annotated[
+        Path, typer.Argument(metavar="FILE|FOLDER", help="In a folder, the file is named by the time.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Copy every watch, version and event into one file. Checks go on meanwhile."""
+    from watcher.actions.backup import back_up
+    from watcher.actions.workspace import Workspace
+
+    with closing(Workspace.open()) as opened:
+        file = back_up(opened, target.expanduser())
+    size = file.stat().st_size
+    if as_json:
+        say_json({"file": str(file), "bytes": size})
+    else:
+        say(f"Wrote and verified {file} ({size / 1e6:,.1f} MB).")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `watcher backup` wrote.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Discard what the database holds now.")] = False,
+) -> None:
+    """Fill the database from a backup."""
+    from watcher.actions import backup as backups
+
+    restored = backups.restore(file.expanduser(), replace=replace)
+    if restored.set_aside:
+        say(f"The database was damaged, and is now at {restored.set_aside}.")
+    watches, versions = restored.rows["watches"], restored.rows["versions"]
+    say(f"Restored {counted(watches, 'watch')} and {counted(versions, 'version')}.")
