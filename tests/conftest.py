@@ -5,8 +5,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.command import Watcher
+from tests.support.offline import Offline
 from tests.support.servers import RedisServer, SmtpServer
 from tests.support.site import Hook, Site
+from watcher.actions.workspace import Workspace
 
 pytest_plugins = ["tests.support.postgres"]
 
@@ -41,6 +43,22 @@ def hook():
 def watcher(tmp_path):
     with closing(Watcher(tmp_path)) as command:
         yield command
+
+
+@pytest.fixture
+def workspace(watcher, monkeypatch):
+    """The data folder and configuration of the `watcher` fixture, opened in this process."""
+    for name in ("WATCHER_DATABASE_URL", "WATCHER_REDIS_URL"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in watcher.variables.items():
+        monkeypatch.setenv(name, value)
+    with closing(Workspace.open()) as opened:
+        yield opened
+
+
+@pytest.fixture
+def offline(workspace):
+    return Offline(workspace)
 
 
 @pytest.fixture

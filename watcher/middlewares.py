@@ -50,7 +50,7 @@ class ConductMiddleware:
         request.headers["User-Agent"] = settings.user_agent
         request.headers["Accept"] = _ACCEPT
         request.meta["download_timeout"] = settings.timeout
-        request.meta["download_maxsize"] = int(settings.limits.max_body_mb * 1_000_000)
+        request.meta["download_maxsize"] = settings.limits.body_bytes
         await self._turns.take(host, hop)
 
     async def process_response(self, request: Request, response: Response) -> Response:

@@ -16,8 +16,8 @@ DOWNLOAD_HANDLERS_BASE = {
 }
 DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
 DOWNLOADER_MIDDLEWARES = {
-    "watcher.download.decompression.StrictDecompression": 590,
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
+    "watcher.download.decompression.DecompressionMiddleware": 590,
+    "watcher.download.proxy.ProxyMiddleware": 750,
     # Next to the downloader, so that it sees every reply and ends every turn.
     "watcher.middlewares.ConductMiddleware": 950,
 }

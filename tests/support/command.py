@@ -14,6 +14,7 @@ class Watcher:
     def __init__(self, home):
         self.home, self.data, self.config = home, home / "data", home / "watcher.toml"
         self.variables = {"WATCHER_DATA": str(self.data), "WATCHER_CONFIG": str(self.config)}
+        self.variables["WATCHER_LOOK"] = "0"  # `add` would fetch the addresses that tests make up
         self.settings = {"contact": "mailto:ops@example.com", "delay": 0}
         self._started = []
         self.configure()

@@ -26,8 +26,7 @@ def fetch_for(error: BaseException, settings: Settings) -> Fetch | None:
 def _reason(error: BaseException, settings: Settings) -> str:
     if isinstance(error, exceptions.DownloadTimeoutError):
         return f"no whole reply within {settings.timeout:g} s (timeout)"
-    # Scrapy raises both only for size: as received, and as decompressed.
-    if isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
+    if isinstance(error, exceptions.DownloadCancelledError):  # Scrapy cancels only for size
         return f"the body is larger than {settings.limits.max_body_mb:g} MB (max_body_mb)"
     if isinstance(error, exceptions.DownloadConnectionRefusedError):
         return "the connection was refused"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Kind = Literal["page", "site", "price"]
+MEGABYTE = 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,3 +92,11 @@ class Limits:
     max_redirects: int = 10
     max_pages: int = 10_000
     max_regex_seconds: float = 1.0
+
+    @property
+    def body_bytes(self) -> int:
+        return int(self.max_body_mb * MEGABYTE)
+
+    @property
+    def html_bytes(self) -> int:
+        return int(self.max_html_mb * MEGABYTE)

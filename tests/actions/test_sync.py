@@ -1,0 +1,93 @@
+import pytest
+
+from watcher.actions import watches
+from watcher.actions.sync import forget_list, sync
+from watcher.errors import UsageError
+from watcher.store.watches import all_watches
+
+A, B = "https://example.com/a", "https://example.com/b"
+
+
+def states(workspace, *named):
+    workspace.reload_settings()
+    sync(workspace, named)
+    with workspace.database.read() as connection:
+        return {stored.watch.label: (stored.id, stored.state) for stored in all_watches(connection)}
+
+
+def test_a_watch_that_leaves_its_file_is_paused_and_comes_back_as_itself(watcher, workspace):
+    watcher.configure(A, B)
+    before = states(workspace)
+    watcher.configure(A)
+    assert states(workspace)[B] == (before[B][0], "left")
+    watcher.configure(B, A)
+    assert states(workspace) == before
+
+
+def test_renaming_keeps_the_watch(watcher, workspace):
+    watcher.configure({"url": A, "name": "Old"})
+    before = states(workspace)
+    watcher.configure({"url": A, "name": "New"})
+    assert states(workspace) == {"New": before["Old"]}
+
+
+def test_one_url_watched_twice_is_known_by_its_names(watcher, workspace):
+    twins = [{"url": A, "name": "Head", "select": "h1"}, {"url": A, "name": "Body", "select": "p"}]
+    watcher.configure(*twins)
+    before = states(workspace)
+    watcher.configure(twins[1])
+    assert states(workspace) == {"Body": before["Body"], "Head": (before["Head"][0], "left")}
+
+
+def test_only_the_file_that_added_a_watch_can_pause_it(watcher, workspace, tmp_path):
+    watcher.configure(A)
+    states(workspace)
+    listed = tmp_path / "list.txt"
+    listed.write_text(f"{A}\n{B}\n")
+    states(workspace, listed)
+    listed.write_text("https://example.com/c\n")
+    assert {label: state for label, (_, state) in states(workspace).items()} == {
+        A: "active",
+        B: "left",
+        "https://example.com/c": "active",
+    }
+
+
+@pytest.mark.parametrize("content", [None, b"", b"PK\x03\x04 half a workbook"])
+def test_an_unreadable_list_is_reported_at_every_run_and_pauses_nothing(workspace, tmp_path, content):
+    listed = tmp_path / "list.txt"
+    listed.write_text(f"{A}\n")
+    before = states(workspace, listed)
+    listed.unlink() if content is None else listed.write_bytes(content)
+    for _ in range(2):
+        (problem,) = sync(workspace)
+        assert str(listed) in problem
+    assert states(workspace) == before
+
+
+def test_a_list_that_is_forgotten_pauses_its_watches(workspace, tmp_path):
+    listed = tmp_path / "list.txt"
+    listed.write_text(f"{A}\n{B}\n")
+    states(workspace, listed)
+    assert forget_list(workspace, listed) == 2
+    assert {state for _, state in states(workspace).values()} == {"left"}
+
+
+def test_a_pause_and_a_rule_outlive_a_change_to_the_file(watcher, workspace):
+    watcher.configure({"url": A, "exclude": ".promo"})
+    states(workspace)
+    with workspace.database.write() as connection:
+        stored = watches.find_watch(connection, A)
+        watches.set_rule(connection, stored, "exclude", ".clock", workspace.settings, present=True)
+        watches.pause(connection, stored)
+    watcher.configure({"url": A, "exclude": ".advert"})
+    assert states(workspace)[A][1] == "paused"
+    with workspace.database.read() as connection:
+        assert watches.find_watch(connection, A).watch.exclude == (".advert", ".clock")
+
+
+def test_a_watch_from_a_file_is_changed_in_that_file(watcher, workspace):
+    watcher.configure(A)
+    states(workspace)
+    with workspace.database.write() as connection, pytest.raises(UsageError, match=r"watcher\.toml"):
+        watches.edit(connection, watches.find_watch(connection, A), {"every": "1h"}, (), workspace.settings)

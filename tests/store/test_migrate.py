@@ -1,0 +1,56 @@
+import importlib
+import pkgutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from watcher import store
+from watcher.errors import StoreError
+from watcher.store.database import FILE_NAME, Database
+from watcher.store.schema import metadata
+
+
+def test_the_migrations_build_the_tables_that_the_code_declares(database):
+    for module in pkgutil.iter_modules(store.__path__):
+        importlib.import_module(f"watcher.store.{module.name}")
+    with database.read() as connection:
+        differences = compare_metadata(MigrationContext.configure(connection), metadata)
+    # The search index and the list of migrations are not declared, and nor is every index.
+    assert [found for found in differences if found[0] not in ("remove_table", "remove_index")] == []
+
+
+def made_by(folder, statement):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as connection, connection:
+        connection.execute(statement)
+
+
+def newer(folder):
+    Database.open(None, folder).close()
+    made_by(folder, "INSERT INTO migrations VALUES ('m9999_later')")
+
+
+def cut_off(folder):
+    Database.open(None, folder).close()
+    path = folder / FILE_NAME
+    path.write_bytes(path.read_bytes()[:6000])
+
+
+@pytest.mark.parametrize(
+    ("prepare", "cause"),
+    [
+        (newer, "newer watcher"),
+        (cut_off, "backup"),
+        (lambda folder: (folder / FILE_NAME).write_text("no database " * 100), "backup"),
+        (lambda folder: made_by(folder, "CREATE TABLE recipes (name)"), "another program"),
+    ],
+)
+def test_a_database_that_cannot_be_used_is_refused_by_name_and_left_alone(tmp_path, prepare, cause):
+    prepare(tmp_path)
+    before = (tmp_path / FILE_NAME).read_bytes()
+    with pytest.raises(StoreError, match=cause) as refusal:
+        Database.open(None, tmp_path)
+    assert str(tmp_path / FILE_NAME) in str(refusal.value)
+    assert (tmp_path / FILE_NAME).read_bytes() == before

@@ -1,0 +1,23 @@
+"""Scrapy's use of `http_proxy`, `https_proxy` and `no_proxy`, with the proxy's faults put down to it."""
+
+from __future__ import annotations
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.http11 import TunnelError
+from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
+from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError
+
+from watcher.download.hop import Refusal
+
+_FAULTS = {
+    DownloadConnectionRefusedError: "refused the connection",
+    CannotResolveHostError: "has a name that cannot be resolved",
+    TunnelError: "would not open a tunnel to this host",
+}
+
+
+class ProxyMiddleware(HttpProxyMiddleware):
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        # Scrapy has taken the password out of this address.
+        if (proxy := request.meta.get("proxy")) and (fault := _FAULTS.get(type(exception))):
+            raise Refusal.failed(f"the proxy {proxy} {fault}") from exception
