@@ -23,6 +23,13 @@ def _contact(value: object) -> str:
     return contact
 
 
+def _email(value: object) -> str:
+    address = text(value).removeprefix("mailto:")
+    if not re.fullmatch(r"[^\s@<>]+@[^\s@<>]+\.[^\s@<>]+", address):
+        raise UsageError(f"{shown(value)} is not an e-mail address such as ops@example.com")
+    return address
+
+
 def _agent(value: object) -> str:
     token = text(value)
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", token):
@@ -52,6 +59,7 @@ def _path(value: object) -> Path:
 
 SETTINGS = {
     "contact": Key(_contact, "Where a site's owner can reach you; it goes in the User-Agent."),
+    "contact_email": Key(_email, "The person whom the page for site owners names."),
     "agent": Key(_agent, "The product token, in the User-Agent and for robots.txt."),
     "delay": Key(duration, "The least time from a reply to that host's next request."),
     "timeout": Key(lasting, "The time for a whole reply."),

@@ -21,6 +21,7 @@ class Channel:
 @dataclass(frozen=True, slots=True)
 class Settings:
     contact: str | None = None
+    contact_email: str | None = None  # shown on the page for site owners
     agent: str = "watcher"
     delay: float = 1.0
     timeout: float = 30.0
