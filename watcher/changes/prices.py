@@ -11,13 +11,10 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from watcher.errors import PageError
-from watcher.model.events import Edit, Notice
+from watcher.model.events import Edit, EventType, Notice
 from watcher.model.offers import Offer, show_amount
 from watcher.model.watch import Watch
 
-_USUAL_MOST_LOSS = 25  # percent
-_LEAST_SUSPECT_LOSS = 20  # records
 _STOCK_WORDS = {"InStock": "in stock", "OutOfStock": "out of stock", "PreOrder": "on pre-order"}
 
 
@@ -25,19 +22,6 @@ class _Finding(NamedTuple):
     edit: Edit
     summary: str = ""
     weight: Decimal = Decimal(0)  # the largest heads the summary
-
-
-def check_whole(old: Sequence[Offer], new: Sequence[Offer], watch: Watch) -> None:
-    """A feed that was cut between two rows is well-formed, so only its loss of records gives it away."""
-    if watch.feed is None and watch.preset is None:
-        return
-    lost = len(old) - len(new)
-    most = (watch.feed or {}).get("max_loss", _USUAL_MOST_LOSS)
-    if lost >= _LEAST_SUSPECT_LOSS and lost * 100 > most * len(old):
-        raise PageError(
-            f"the feed looks truncated: it has {len(new):,} records where it had {len(old):,}; "
-            f"if they are really gone, raise the feed's `max_loss` (now {most}%)"
-        )
 
 
 def compare_offers(
@@ -52,9 +36,10 @@ def compare_offers(
         prices += _price_findings(before, after, mark, watch)
         if before and after:
             stock += _stock_findings(before, after, watch)
+    by_type: dict[EventType, list[_Finding]] = {"price.changed": prices, "stock.changed": stock}
     notices = [
         Notice(type, _summary(counted), tuple(finding.edit for finding in counted))
-        for type, findings in (("price.changed", prices), ("stock.changed", stock))
+        for type, findings in by_type.items()
         if (counted := [finding for finding in findings if not finding.edit.ignored])
     ]
     return tuple(finding.edit for finding in (*prices, *stock)), tuple(notices)
@@ -86,7 +71,7 @@ def stock_words(availability: str | None) -> str:
 def _pairs(old: Sequence[Offer], new: Sequence[Offer]) -> Iterator[tuple[Offer | None, Offer | None]]:
     """The offers that differ. One whose key changed is still known by its SKU or label."""
     left = {offer.item: offer for offer in old}
-    matched = [(left.pop(offer.item, None), offer) for offer in new]
+    matched = [(before, offer) for offer in new if (before := left.pop(offer.item, None)) != offer]
     by_name = {offer.sku or offer.label: offer.item for offer in left.values()}
     for before, after in matched:
         if before is None and (item := by_name.pop(after.sku or after.label, None)) is not None:

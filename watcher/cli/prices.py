@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
-from watcher.cli.output import counted, local_time, plain, say, say_json, table
+from watcher.cli.output import counted, local_time, say, say_json, table
+from watcher.cli.spreadsheet import write_csv
 from watcher.errors import UsageError
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def prices(
     found = lookup.lowest(found) if lowest else found
     lines = (line for series in found for line in series.lines())
     if as_csv:
-        write_csv(lookup.COLUMNS, lines)
+        write_csv(sys.stdout, lookup.COLUMNS, lines, numbers=("price",))
     elif as_json:
         for line in lines:
             say_json(line)
@@ -70,22 +71,6 @@ def sparkline(amounts: Sequence[Decimal]) -> str:
     return "".join(_BARS[round((amount - low) * 7 / (high - low)) if high > low else 3] for amount in shown)
 
 
-def write_csv(columns: Sequence[str], lines: Iterable[Mapping[str, object]]) -> None:
-    import csv
-
-    writer = csv.writer(sys.stdout)
-    writer.writerow(columns)
-    writer.writerows([_cell(line[name], is_number=name == "price") for name in columns] for line in lines)
-
-
-def _cell(value: object, *, is_number: bool) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    text = plain(str(value or ""))
-    # A spreadsheet would run these as formulas.
-    return f"'{text}" if not is_number and text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
-
-
 def _print(found: Sequence[Series], *, history: bool) -> None:
     shown = found[:_MOST_ITEMS]
     if not history:
@@ -99,9 +84,7 @@ def _print(found: Sequence[Series], *, history: bool) -> None:
         for series in shown:
             _print_history(series)
     if len(shown) < len(found):
-        say(
-            f"And {counted(len(found) - len(shown), 'more item')}: narrow with --item, or use --csv or --json."
-        )
+        say(f"And {counted(len(found) - len(shown), 'more item')}: see --item, --csv and --json.")
     credits = {(s.last.offer.source, s.last.offer.licence) for s in shown if s.last.offer.licence}
     for source, licence in sorted(credits, key=str):
         say(f"Source: {source}, {licence}" if source else f"Licence: {licence}")

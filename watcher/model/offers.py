@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 UNAVAILABLE = frozenset({"OutOfStock", "SoldOut", "Discontinued"})
+OWN_ITEM = "product"  # a lone offer keeps its history through renamings, and when its markup comes or goes
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """Where a web page shows a price, as a path of tags and classes. It is never stored."""
+
+    place: str | None  # None where only markup gives it
+    is_declared: bool = False
+    is_listed: bool = False  # one row of many, not the page's own product
+    others: frozenset[str] = frozenset()  # the places of fees, neighbours and the like
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +31,7 @@ class Offer:
     location: str | None = None
     source: str | None = None
     licence: str | None = None
+    spot: Spot | None = field(default=None, compare=False, repr=False)
 
     @property
     def unavailable(self) -> bool:

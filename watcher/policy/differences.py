@@ -81,7 +81,8 @@ def _weigh_text(
 def _weigh_offers(
     watch: Watch, page: Page, old: Version, new: Version, number: int, history: History
 ) -> Outcome:
-    from watcher.changes.prices import check_whole, compare_offers
+    from watcher.changes.price_losses import check_whole
+    from watcher.changes.prices import compare_offers
 
     check_whole(old.offers, new.offers, watch)
     edits, notices = compare_offers(old.offers, new.offers, watch, told=history.told_offers())

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from decimal import Decimal
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -29,7 +30,8 @@ from watcher.model.offers import Observation, Offer, show_amount
 from watcher.model.watch import Watch
 from watcher.store.schema import metadata, owned_by, pages
 
-_OFFER_FIELDS = tuple(field.name for field in fields(Offer))
+_OFFER_FIELDS = tuple(field.name for field in fields(Offer) if field.compare)
+_FIELDS_OF = attrgetter(*_OFFER_FIELDS)
 _BATCH = 2000
 
 observations = Table(
@@ -57,8 +59,10 @@ def record_offers(
     corrections: list[dict[str, Any]] = []
     superseded: list[dict[str, Any]] = []
     for row in connection.execute(_latest(page_id)):
+        offer = unseen.pop(row[0], None)
+        if offer and not row.gone and _cells(offer) == row[: len(_OFFER_FIELDS)]:
+            continue
         last = _offer(row)
-        offer = unseen.pop(last.item, None)
         if offer and not row.gone and _terms(offer) == _terms(last):
             if offer != last:
                 corrections.append({"row": row.id, **_values(offer)})
@@ -110,7 +114,12 @@ def _terms(offer: Offer) -> tuple[object, ...]:
 
 
 def _values(offer: Offer) -> dict[str, Any]:
-    return {name: getattr(offer, name) for name in _OFFER_FIELDS} | {"price": _text(offer.price)}
+    return dict(zip(_OFFER_FIELDS, _cells(offer), strict=True))
+
+
+def _cells(offer: Offer) -> tuple[str | None, ...]:
+    item, name, price, *rest = _FIELDS_OF(offer)
+    return item, name, _text(price), *rest
 
 
 def _offer(row: Row[Any]) -> Offer:

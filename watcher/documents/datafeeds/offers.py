@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
 from watcher.documents.datafeeds.mapping import FILTERS, PLACEHOLDER, PRESETS
@@ -15,7 +18,7 @@ from watcher.documents.formats.archives import gunzip, unzip_data
 from watcher.documents.formats.records import number_repeats
 from watcher.documents.formats.sizes import check_count
 from watcher.documents.offers.amounts import Notation, decimal_mark, is_sane
-from watcher.documents.offers.currencies import currency_code
+from watcher.documents.offers.currencies import currency_code, currency_in_label
 from watcher.documents.offers.money import parse_price
 from watcher.documents.offers.stock import availability_name
 from watcher.documents.sniff import sniff
@@ -25,25 +28,24 @@ from watcher.model.content import Snapshot
 from watcher.model.offers import UNAVAILABLE, Offer
 from watcher.model.watch import Limits, Watch
 
-Record = dict[str, str | Decimal]
+Reader = Callable[[Row], str | None]
 
 # Places and names repeat from record to record: one string serves them all.
 _clean = lru_cache(maxsize=256)(normalise)
+_availability = lru_cache(maxsize=256)(availability_name)
 
 
 def feed_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> tuple[Offer, ...]:
+    """In the feed's own order, by which a cut can be known."""
     feed = _mapping(watch)
     paths = _paths(feed)
+    is_wanted = _filter(feed, paths, watch)
     records, seen = [], 0
     for row in _rows(snapshot, feed, paths, watch, limits):
         check_count(seen := seen + 1, "records", limits)
-        record = dict(zip(paths, row, strict=True))
-        if _is_wanted(record, feed, watch):
-            records.append(record)
-    notation = Notation(
-        decimal=feed.get("decimal") or _shown_mark(records, feed), currency=feed.get("currency")
-    )
-    offers = [offer for record in records if (offer := _offer(record, feed, notation))]
+        if is_wanted(row):
+            records.append(row)
+    offers = list(_offers(records, feed, paths))
     if not seen:
         raise PageError(
             f"the feed has no records at {feed.get('record', 'its top')}; see the feed's `record`"
@@ -58,7 +60,7 @@ def feed_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> tuple[Offer
 def _mapping(watch: Watch) -> dict[str, Any]:
     """The preset, under the watch's own table, under its own options."""
     own = {name: getattr(watch, name) for name in ("currency", "decimal", "source", "licence")}
-    feed = {**PRESETS.get(watch.preset or "", {}), **(watch.feed or {})}
+    feed = {"source": watch.url, **PRESETS.get(watch.preset or "", {}), **(watch.feed or {})}
     feed |= {name: value for name, value in own.items() if value}
     if "fields" not in feed:
         raise PageError("the feed's mapping needs `fields`, or the watch a `preset`")
@@ -101,63 +103,67 @@ def _rows(
     return csv_rows(text, paths)
 
 
-def _field(record: Record, spec: str | None) -> str | None:
-    if spec is None:
-        return None
-    if spec in record:
-        return _clean(str(record[spec])) or None
-    return _clean(PLACEHOLDER.sub(lambda found: str(record[found[1]]), spec)).strip(", ") or None
+def _reader(spec: str, paths: list[str]) -> Reader:
+    """Reads a field, or a template such as "{town} ({postcode})", from a row."""
+    if spec in paths:
+        at = paths.index(spec)
+        return lambda row: _clean(str(row[at])) or None
+    literals = [text.replace("{", "{{").replace("}", "}}") for text in PLACEHOLDER.split(spec)[::2]]
+    places = [f"{{{paths.index(path)}!s}}" for path in PLACEHOLDER.findall(spec)]
+    template = "".join(chain.from_iterable(zip(literals, [*places, ""], strict=True)))
+    return lambda row: _clean(template.format(*row)).strip(", ") or None
 
 
-def _is_wanted(record: Record, feed: Mapping[str, Any], watch: Watch) -> bool:
-    if watch.postcodes and not (_field(record, feed["filters"]["postcodes"]) or "").startswith(
-        watch.postcodes
-    ):
-        return False
+def _filter(feed: Mapping[str, Any], paths: list[str], watch: Watch) -> Callable[[Row], bool]:
     conditions = list(feed.get("where", {}).items())
     if watch.fuels:
         conditions.append((feed["filters"]["fuels"], watch.fuels))
-    return all(
-        (_field(record, spec) or "").casefold() in map(str.casefold, values) for spec, values in conditions
-    )
+    tests = [(_reader(spec, paths), {value.casefold() for value in values}) for spec, values in conditions]
+    postcode = _reader(feed["filters"]["postcodes"], paths) if watch.postcodes else None
+
+    def is_wanted(row: Row) -> bool:
+        if postcode and not (postcode(row) or "").startswith(watch.postcodes):
+            return False
+        return not tests or all((read(row) or "").casefold() in values for read, values in tests)
+
+    return is_wanted
 
 
-def _shown_mark(records: list[Record], feed: Mapping[str, Any]) -> str | None:
-    """The decimal mark that the feed's own prices give away."""
-    prices = (record.get(feed["fields"]["price"]) for record in records)
-    return next((mark for price in prices if isinstance(price, str) and (mark := decimal_mark(price))), None)
+def _offers(rows: list[Row], feed: Mapping[str, Any], paths: list[str]) -> Iterator[Offer]:
+    spec = feed["fields"]["price"]
+    readers = {name: _reader(spec, paths) for name, spec in feed["fields"].items()}
+    key = [_reader(spec, paths) for spec in feed["key"]]
+    price_of = itemgetter(paths.index(spec)) if spec in paths else readers["price"]
+    written = (price for price in map(price_of, rows) if isinstance(price, str))
+    usual = feed.get("currency") or currency_in_label(spec, None)
+    mark = feed.get("decimal") or next(filter(None, map(decimal_mark, written)), None)
 
+    @lru_cache(maxsize=4096)
+    def money(price: str | Decimal | None, stated: str | None) -> tuple[Decimal | None, str | None]:
+        code = currency_code(stated, usual)
+        if isinstance(price, Decimal):
+            return price if is_sane(price) else None, code or usual
+        amount, marked = parse_price(_clean(price or ""), Notation(mark, code or usual))
+        return amount, code or marked or usual
 
-def _offer(record: Record, feed: Mapping[str, Any], notation: Notation) -> Offer | None:
-    values = {name: _field(record, spec) for name, spec in feed["fields"].items()}
-    number = record.get(feed["fields"]["price"])
-    price: Decimal | None
-    if isinstance(number, Decimal):
-        price, currency = number if is_sane(number) else None, None
-    else:
-        price, currency = parse_price(values["price"] or "", notation)
-    availability = availability_name(values.get("availability"))
-    if not price and availability not in UNAVAILABLE:
-        return None  # feeds write a missing price as blank or as zero
-    return Offer(
-        item=" / ".join(_field(record, spec) or "" for spec in feed["key"]),
-        name=values.get("name"),
-        price=price or None,
-        currency=currency_code(values.get("currency"), notation.currency) or currency or notation.currency,
-        availability=availability,
-        sku=values.get("sku"),
-        seller=values.get("seller"),
-        location=values.get("location"),
-        source=values.get("source") or feed.get("source"),
-        licence=values.get("licence") or feed.get("licence"),
-    )
+    for row in rows:
+        get = {name: read(row) for name, read in readers.items()}.get
+        price, currency = money(price_of(row), get("currency"))
+        availability = _availability(get("availability"))
+        if price or availability in UNAVAILABLE:  # feeds write a missing price as blank or as zero
+            item = " / ".join([read(row) or "" for read in key])
+            credit = get("source") or feed["source"], get("licence") or feed.get("licence")
+            where = get("sku"), get("seller"), get("location")
+            yield Offer(item, get("name"), price or None, currency, availability, *where, *credit)
 
 
 def _with_unique_items(offers: list[Offer]) -> tuple[Offer, ...]:
-    """In the order of their keys, since a feed's own order means nothing."""
-    offers.sort(key=lambda offer: (offer.item, offer.label, offer.price or 0))
-    items = number_repeats(offer.item for offer in offers)
-    return tuple(
-        offer if item == offer.item else replace(offer, item=item)
-        for offer, item in zip(offers, items, strict=True)
-    )
+    """Twins are numbered by what they hold, since their order in the feed means nothing."""
+    counts = Counter(offer.item for offer in offers)
+    twins = [n for n, offer in enumerate(offers) if counts[offer.item] > 1]
+    twins.sort(key=lambda n: (offers[n].item, offers[n].label, offers[n].price or 0))
+    alone = [item for item, count in counts.items() if count == 1] if twins else []
+    items = islice(number_repeats([*alone, *(offers[n].item for n in twins)]), len(alone), None)
+    for n, item in zip(twins, items, strict=True):
+        offers[n] = replace(offers[n], item=item)
+    return tuple(offers)

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from watcher.documents.formats.sizes import check_count, too_deep
 from watcher.errors import PageError
 from watcher.model.watch import Limits
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 Row = list[str | Decimal]  # a Decimal is a JSON number, whose point is beyond doubt
 
@@ -47,7 +51,7 @@ def xml_rows(text: str, record: str | None, paths: Sequence[str], limits: Limits
     del text
     try:
         records = etree.XPath(_unprefixed(f"self::*{first[2] or ''}/{steps[first.end() :] or '.'}"))
-        fields = [etree.XPath(f"string({_unprefixed(path)})", smart_strings=False) for path in paths]
+        fields = [_xml_field(_unprefixed(path)) for path in paths]
         for _, outer in etree.iterparse(source, tag=f"{{*}}{first[1]}", **PARSER_OPTIONS):
             if has_namespaces:
                 drop_namespaces(outer)
@@ -62,6 +66,19 @@ def xml_rows(text: str, record: str | None, paths: Sequence[str], limits: Limits
         raise PageError(f"the feed is XML, and its mapping is not valid XPath: {error}") from None
 
 
+def _xml_field(path: str) -> Callable[[Element], str]:
+    """XPath is slow, so an attribute is read without it, and a parent's field once for all its records."""
+    from lxml import etree
+
+    if re.fullmatch(r"@[A-Za-z_][\w.-]*", path):
+        return lambda element: element.get(path[1:], "")
+    if re.fullmatch(r"\.\./@?[\w/-]+", path):
+        of_parent = lru_cache(maxsize=1)(_xml_field(path[3:]))
+        return lambda element: "" if (parent := element.getparent()) is None else of_parent(parent)
+    evaluate = etree.XPath(f"string({path})", smart_strings=False)
+    return lambda element: str(evaluate(element))
+
+
 def json_rows(text: str, record: str | None, paths: Sequence[str], limits: Limits) -> Iterator[Row]:
     """`record` is names and [*], such as $.shops[*].products[*]; `../` in a field is the outer record."""
     import ijson
@@ -69,6 +86,12 @@ def json_rows(text: str, record: str | None, paths: Sequence[str], limits: Limit
     text = text.lstrip()
     default = "[*]" if text.startswith("[") else ""
     first, *inner = (record or default).removeprefix("$").split("[*]")
+    if (
+        (name := first.strip("."))
+        and not inner
+        and re.search(rf'"{re.escape(name.split(".")[-1])}"\s*:\s*\[', text)
+    ):
+        inner = [""]  # "products" means products[*], which streams
     prefix = ".".join(filter(None, (first.strip("."), "item" if inner else "")))
     lists = [name for step in inner if (name := step.strip("."))]
     source = io.BytesIO(text.encode())

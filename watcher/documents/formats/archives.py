@@ -9,7 +9,7 @@ import zlib
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
-from watcher.documents.formats.sizes import check_size, most_bytes
+from watcher.documents.formats.sizes import check_size
 from watcher.errors import PageError
 from watcher.model.watch import Limits
 
@@ -22,7 +22,7 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 def gunzip(body: bytes, limits: Limits) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(body)) as file:
-            inner = file.read(most_bytes(limits) + 1)
+            inner = file.read(limits.body_bytes + 1)
     except _DAMAGE as error:
         raise PageError(f"the gzip file is truncated or malformed: {error}") from None
     check_size(len(inner), "the decompressed file", limits)

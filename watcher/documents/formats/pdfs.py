@@ -11,7 +11,7 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
-from watcher.documents.formats.sizes import check_count, check_size, most_bytes
+from watcher.documents.formats.sizes import check_count, check_size
 from watcher.errors import PageError
 from watcher.model.watch import Limits
 
@@ -77,7 +77,7 @@ def _check_streams(body: bytes, limits: Limits) -> None:
             continue
         inflater, position = zlib.decompressobj(), stream.end()
         with suppress(zlib.error):
-            while not inflater.eof and position < len(body) and size <= most_bytes(limits):
-                size += len(inflater.decompress(view[position : position + _STEP], most_bytes(limits) + 1))
+            while not inflater.eof and position < len(body) and size <= limits.body_bytes:
+                size += len(inflater.decompress(view[position : position + _STEP], limits.body_bytes + 1))
                 position += _STEP
         check_size(size, "the decompressed PDF", limits)

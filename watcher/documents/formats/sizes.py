@@ -6,12 +6,8 @@ from watcher.errors import PageError
 from watcher.model.watch import Limits
 
 
-def most_bytes(limits: Limits) -> int:
-    return int(limits.max_body_mb * 1024 * 1024)
-
-
 def check_size(size: int, what: str, limits: Limits) -> None:
-    if size > most_bytes(limits):
+    if size > limits.body_bytes:
         raise PageError(f"{what} is too large: over the limit of {limits.max_body_mb:g} MB (max_body_mb)")
 
 

@@ -37,7 +37,7 @@ def parse_xml(text: str, limits: Limits) -> Element:
     """The tree, with namespaces taken off its names so that selectors need no prefixes."""
     check_count(text.count("<") - text.count("</") + text.count('="'), "elements and attributes", limits)
     try:
-        root = etree.fromstring(text.lstrip().encode(), etree.XMLParser(**PARSER_OPTIONS))
+        root: Element = etree.fromstring(text.lstrip().encode(), etree.XMLParser(**PARSER_OPTIONS))
     except etree.XMLSyntaxError as error:
         raise syntax_error(error, limits) from None
     depth = 0

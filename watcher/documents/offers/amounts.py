@@ -54,7 +54,7 @@ def decimal_mark(text: str) -> str | None:
 
 
 def parse_amount(figure: str, notation: Notation, currency: str | None = None) -> Decimal | None:
-    """None when it is no amount, as a date is not. Raises UnsettledError for a 1.299 with nothing to go by."""
+    """None when it is no amount, such as a date. Raises UnsettledError for a 1.299 that nothing settles."""
     if doubtful := _THREE_AFTER_ONE_MARK.fullmatch(figure):
         mark: str | None = _settle(figure, doubtful[1], notation, currency or notation.currency)
     else:

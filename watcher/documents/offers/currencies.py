@@ -15,9 +15,9 @@ TWD $ NT$ NTD 元 | NT 圓; MXN $ MX$ Mex$ pesos; ARS $ AR$ pesos; CLP $ CL$ CLP
 UYU $ $U; DOP $ RD$; JMD $ J$; TTD $ TT$; BZD $ BZ$; GYD $ G$ GY$; MOP MOP$; TOP T$; ZWG Z$; CUP $ CUC$
 NAD $ N$; BRL R$ reais; NIO C$; BOB $b | Bs; VES | Bs; PEN S/ soles; PAB B/; PYG ₲ | Gs; CRC ₡; GTQ | Q
 HNL | L; HTG | G; CHF SFr Franken | Fr franc francs; SEK kr kronor; NOK kr kroner; DKK kr kroner; ISK kr
-PLN zł zl złotych; CZK Kč | Kc; HUF Ft forint; RON lei leu; MDL lei | L; BGN лв лева; HRK | kn; BAM | KM км
+PLN zł zl złotych; CZK Kč | Kc; HUF forint | Ft; RON lei leu; MDL lei | L; BGN лв лева; HRK | kn; BAM | KM км
 RSD дин dinara | din; MKD ден | den; ALL lek lekë | L; TRY ₺ TL; RUB ₽ руб рублей рубля рубль р | rbl p
-BYN руб р бел.руб | Br; UAH ₴ грн hrn гривень; KZT ₸ тг тенге; UZS so'm soʻm сум сўм | sum S' Sʻ
+BYN руб р б.р бел.руб | Br; UAH ₴ грн hrn гривень; KZT ₸ тг тенге; UZS so'm soʻm сум сўм | sum S' Sʻ
 KGS сом | som с; TJS сомони; GEL ₾ ლ ლარი lari; AMD ֏ դր драм; AZN ₼ manat; MNT ₮; AFN ؋
 INR ₹ Rs ₨ र रु ரூ rupees | Re; PKR Rs ₨ rupees; LKR Rs ₨ රු; NPR Rs ₨ रु; MUR Rs ₨; BDT ৳ | Tk; BTN | Nu
 MVR | Rf; IDR Rp; MYR RM; THB ฿ บาท baht; VND ₫ đ VNĐ đồng; PHP ₱ | P; KHR ៛; LAK ₭; MMK | Ks K; VUV | Vt
@@ -63,6 +63,8 @@ def currency_of_mark(mark: str, local: str | None, *, expected: bool = False) ->
     """
     if mark in _CODES and mark not in _WORDLIKE_CODES:
         return mark
+    if mark == "Ft":  # in lower case it is feet
+        return "HUF"
     folded = mark.translate(_FULL_WIDTH).casefold()
     folded = re.sub(r"^([a-z]{1,3}) \$$", r"\1$", folded)  # "US $"
     sure, doubtful = _SURE.get(folded, []), _DOUBTFUL.get(folded, [])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from html import unescape
 
@@ -36,7 +36,7 @@ class Declared:
     seller: str | None = None
     location: str | None = None
     url: str | None = None
-    is_range: bool = False  # the lowest of several prices
+    element: Element | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ def _declared(offer: Node, parent: Node, thing: Node, *, is_only: bool) -> Decla
         seller=_words(offer, "seller", "offeredby"),
         location=_words(offer, "availableatorfrom"),
         url=_words(offer, "url"),
-        is_range=markup.text(holder, "price") is None,
+        element=offer.get(markup.ELEMENT),
     )
 
 

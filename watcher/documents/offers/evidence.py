@@ -121,7 +121,7 @@ def _name_signs(surface: Surface, candidate: Candidate) -> set[str]:
     box = _own_box(surface, candidate)
     own = {cue for element in box for cue in surface.cues(element)}
     signs = {f"named {cue}" for cue in own & {"present", "former", "regular", "extra"}}
-    nearby = [e for e in islice((candidate.element, *candidate.element.iterancestors()), 4)]
+    nearby = [candidate.element, *islice(candidate.element.iterancestors(), 3)]
     if "price" in own or any("price" in surface.cues(e) and surface.length(e) < 200 for e in nearby):
         signs.add("named price")
     if "struck" in own or any(element.tag in ("s", "del", "strike") for element in nearby):
@@ -137,22 +137,34 @@ def _word_signs(surface: Surface, candidate: Candidate, free_from: int, free_to:
     line_end = text.find("\n", money.end, money.end + 300)
     line_end = money.end + 300 if line_end < 0 else line_end
     start = line_start
-    if not re.search(r"\w", text[start : money.start]) and (box := _own_box(surface, candidate)):
-        # A label may stand on the line above, in the same small box.
-        start = max(surface.spans[box[-1]][0], text.rfind("\n", 0, line_start))
+    if not re.search(r"\w", text[start : money.start]):
+        # A label may stand on the line above: with a colon, in the cell before, or in the same small box.
+        above = max(0, text.rfind("\n", max(0, line_start - 300), line_start))
+        if text[above:line_start].rstrip().endswith((":", "：")) or _follows_label_cell(surface, candidate):
+            start = above
+        elif box := _own_box(surface, candidate):
+            start = max(surface.spans[box[-1]][0], above)
     before = surface.between(max(start, free_from, money.start - _LABEL_REACH), money.start).lower()
     after = surface.between(money.end, min(line_end, free_to, money.end + _LABEL_REACH)).lower()
     signs = _label_signs(before) | _tail_signs(after, is_last=free_to > line_end)
-    if len(re.findall(r"[^\W\d]{2,}", text[line_start:line_end])) > 12:
+    is_led = re.search(r"\w", text[line_start : money.start])
+    if is_led and len(re.findall(r"[^\W\d]{2,}", text[line_start:line_end])) > 12:
         signs.add("in a sentence")
     if re.search(r"(?<![\w\s])[-−+]$|^[-−+]$|\+ $", before) and free_from < line_start:
         signs.add("signed")
     return signs
 
 
+def _follows_label_cell(surface: Surface, candidate: Candidate) -> bool:
+    near = (candidate.element, *islice(candidate.element.iterancestors(), 2))
+    cell = next((each for each in near if each.tag in ("td", "dd")), None)
+    label = None if cell is None else cell.getprevious()
+    return label is not None and label.getprevious() is None and 0 < surface.length(label) < _LABEL_REACH
+
+
 def _label_signs(before: str) -> set[str]:
     """Of the words before an amount, those nearest to it count."""
-    before = re.split(r"[!|•]|[a-z]{5}\. |%\)? ?(?:off)?", before)[-1]
+    before = re.split(r"[!|•]|[a-z]{5}\. |\d[.,]\d\d|%\)? ?(?:off)?", before)[-1]
     kinds = {"former": cues.FORMER, "extra": cues.EXTRA, "saving": cues.SAVING, "threshold": cues.THRESHOLD}
     signs = {f"labelled {kind}" for kind, words in kinds.items() if words.search(before)}
     if re.search(
@@ -251,4 +263,5 @@ def _nearness(page: Landmarks, candidate: Candidate) -> float:
     if page.headline is None:
         return 1 - math.log2(1 + at / 2000)
     distance = max(0, at - page.end) if at >= page.start else 3 * (page.start - at)
-    return 3 - math.log2(1 + distance / 150)
+    nearness = 3 - math.log2(1 + distance / 150)
+    return nearness if page.is_titled else max(nearness, -0.5)  # such a headline may be the shop's

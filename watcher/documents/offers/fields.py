@@ -10,10 +10,9 @@ from watcher.documents.offers import cues
 from watcher.documents.offers.amounts import Notation, decimal_mark
 from watcher.documents.offers.currencies import currency_code, currency_in_label
 from watcher.documents.offers.money import parse_price, plain_figures, scan
-from watcher.documents.offers.product import OWN_ITEM
 from watcher.documents.offers.stock import availability_name
 from watcher.model.content import Block, Version
-from watcher.model.offers import Offer
+from watcher.model.offers import OWN_ITEM, Offer
 from watcher.model.watch import Watch
 
 _NOT_AN_AMOUNT = re.compile("currency|date|time|type|unit$|id$|valid|year$|month$")

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 
 from watcher.documents.formats.records import number_repeats, shorten
+from watcher.documents.offers.cues import is_price_caption
+from watcher.documents.offers.declared import Product
+from watcher.documents.offers.evidence import shape
 from watcher.documents.offers.fields import field_offers
-from watcher.documents.offers.fingerprint import offers_fingerprint
 from watcher.documents.offers.listings import Row, listing_rows, row_offers
 from watcher.documents.offers.product import best_shown, declared_offer, own_products, product_offers
 from watcher.documents.offers.selected import selected_offers
 from watcher.documents.offers.shop import Shop
+from watcher.documents.offers.spots import as_listed, as_own
 from watcher.documents.text import normalise
 from watcher.model.content import Version
 from watcher.model.offers import Offer
 from watcher.model.watch import Watch
 
-__all__ = ["find_offers", "offers_fingerprint"]
+_FULL_LIST = 8  # rows; a product seldom has so many neighbours without a heading that says so
 
 
 def find_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
@@ -46,14 +50,21 @@ def find_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
 def _page_offers(shop: Shop) -> list[Offer]:
     own = own_products(shop)
     if any(offer.price for product in own for offer in product.offers):
-        return product_offers(shop, own)
-    rows = [row for row in listing_rows(shop, shop.surface.root) if not _is_aside(shop, row)]
-    if not own and len(declared := _declared_list(shop)) > 1 and len(declared) >= len(rows):
-        if _lists_things(shop, rows) or not best_shown(shop):
-            return declared
-    if _lists_things(shop, rows) and not any(product.name for product in own):
-        return row_offers(shop, rows)
-    return product_offers(shop, own) or ([] if own else row_offers(shop, rows))
+        return as_own(shop, product_offers(shop, own), is_declared=True)
+    everywhere = listing_rows(shop, shop.surface.root)
+    rows = [row for row in everywhere if not _is_aside(shop, row)]
+    if len(rows) < 2 and not best_shown(shop) and not _sells_one_thing(shop, own):
+        rows = _veiled(shop, everywhere) or rows
+    is_list = _lists_things(shop, rows)
+    declared = [] if own else _declared_list(shop)
+    if len(declared) >= max(2, len(rows)) and (is_list or not best_shown(shop)):
+        return as_listed(shop, declared)
+    # A category may call itself a product, to get stars in search results.
+    is_category = len(rows) >= _FULL_LIST and not _sells_one_thing(shop, own)
+    if is_list and (is_category or not any(product.name for product in own)):
+        return as_listed(shop, row_offers(shop, rows))
+    offers = as_own(shop, product_offers(shop, own), is_declared=False)
+    return offers if offers or own else as_listed(shop, row_offers(shop, rows))
 
 
 def _declared_list(shop: Shop) -> list[Offer]:
@@ -66,11 +77,28 @@ def _is_aside(shop: Shop, row: Row) -> bool:
     return shop.page.is_aside(row.element) or next(row.element.iterancestors("aside"), None) is not None
 
 
+def _veiled(shop: Shop, rows: list[Row]) -> list[Row]:
+    """A page's only list may be hidden until a script has run, or share a box with the filters."""
+    lists = defaultdict(list)
+    for row in rows:
+        zone = shop.page.zone(row.element)
+        frame = next(row.element.iterancestors("aside", "nav", "header", "footer", "dialog"), None)
+        if row.link and "others" not in zone and frame is None:
+            lists[shape(row.element), "hidden" in zone].append(row)
+    longest = max(lists.values(), key=len, default=[])
+    return longest if len(longest) >= _FULL_LIST else []
+
+
+def _sells_one_thing(shop: Shop, own: list[Product]) -> bool:
+    return any(offer.availability for product in own for offer in product.offers)
+
+
 def _lists_things(shop: Shop, rows: list[Row]) -> bool:
-    """Whether the rows are the page's matter, and not the neighbours of a product."""
+    """Whether the rows are the page's matter, and not the neighbours or the price box of a product."""
     if len(rows) < 2:
         return False
     shown = best_shown(shop)
     if shown is None:
         return shop.page.availability(shop.page.start, shop.surface.spans[rows[0].element][0]) is None
-    return any(shop.surface.holds(row.element, shown.money.at) for row in rows)
+    holder = next((row for row in rows if shop.surface.holds(row.element, shown.money.at)), None)
+    return holder is not None and not is_price_caption(holder.name)

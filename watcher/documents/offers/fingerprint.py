@@ -13,5 +13,5 @@ def offers_fingerprint(offers: Iterable[Offer]) -> str:
     digest = hashlib.sha256()
     for offer in sorted(offers, key=lambda offer: offer.item):
         terms = (offer.item, offer.label, offer.price_text, offer.availability, offer.source, offer.licence)
-        digest.update(repr(terms).encode())
+        digest.update("\x1f".join([*(term or "" for term in terms), "\n"]).encode(errors="surrogatepass"))
     return digest.hexdigest()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from lxml.etree import _Element as Element
 
@@ -13,6 +14,7 @@ from watcher.documents.offers.stock import stated_availability
 from watcher.documents.offers.surface import Surface
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LIKE_TITLE = 0.5
 _STOCK_REACH = 1500  # characters after the headline
 
 
@@ -32,6 +34,7 @@ class Landmarks:
         self.surface = surface
         self.headline = self._find_headline(titles)
         self.name = surface.words(self.headline) if self.headline is not None else None
+        self.is_titled = any(likeness(self.name or "", title) >= _LIKE_TITLE for title in titles)
         self.start, self.end = surface.spans[self.headline] if self.headline is not None else (0, 0)
         self._around = set(self.headline.iterancestors()) if self.headline is not None else set()
         self._zones: dict[Element, frozenset[str]] = {}
@@ -45,7 +48,21 @@ class Landmarks:
 
         headings = [h for h in self.surface.root.iter(*HEADINGS[:3]) if 1 < self.surface.length(h) < 400]
         best = max(headings[:200], key=lambda heading: round(fitness(heading), 1), default=None)
-        return best if best is not None and fitness(best) >= 0.3 + 0.3 * (best.tag != "h1") else None
+        if best is not None and any(likeness(self.surface.words(best), t) >= _LIKE_TITLE for t in titles):
+            return best if fitness(best) >= 0.3 + 0.3 * (best.tag != "h1") else None
+        if (line := self._title_line(titles)) is not None:
+            return line
+        return best if best is not None and best.tag == "h1" else None
+
+    def _title_line(self, titles: Sequence[str]) -> Element | None:
+        """Older shops put the product's name in a cell or a box, not in a heading."""
+        for position, line in islice(self.surface.lines(0, len(self.surface.text)), 5000):
+            if any(len(title) / 2 <= len(line) < 200 and likeness(line, title) > 0.9 for title in titles):
+                element = self.surface.element_at(position)
+                is_plain = element.tag != "a" and not _is_link(element) and len(line) > 8
+                if is_plain and self.surface.length(element) < 400:
+                    return element
+        return None
 
     def surrounds_headline(self, element: Element) -> bool:
         return element in self._around or element.tag in ("body", "html")
@@ -101,7 +118,6 @@ class Landmarks:
     def availability(self, start: int | None = None, end: int | None = None) -> str | None:
         """What the page states in a stretch; by default, near its headline."""
         is_near_headline = start is None
-        stated = []
         for position, line in self.surface.lines(start or self.start, end or self.end + _STOCK_REACH):
             if found := stated_availability(line):
                 element = self.surface.element_at(position)
@@ -110,8 +126,8 @@ class Landmarks:
                     is_near_headline and (self.is_aside(element) or is_linked)
                 ):
                     continue
-                stated.append(found)
-        return stated[0] if stated else None
+                return found
+        return None
 
 
 def _is_link(heading: Element) -> bool:

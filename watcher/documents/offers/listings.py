@@ -21,8 +21,12 @@ from watcher.model.offers import Offer
 
 _LONGEST_CARD = 2500  # characters
 _TITLE_NAME = re.compile("title|name", re.IGNORECASE)
+_ITEM_PARAMETER = re.compile(r"(?:id|p|pid|sku|variant|colou?r|size|(?:product|item)\w*)=", re.IGNORECASE)
 _BADGE = re.compile(
-    r"(?:new|sale|from|quick \w+|(?:most )?popular|best ?seller|save\b.*|.*%.*)\W*", re.IGNORECASE
+    r"(?:new|sale|from|to|quick \w+|(?:most )?popular|best ?(?:seller|value)|recommended|sponsored"
+    r"|(?:subscribe (?:and|&) )?save\b.*|(?:\w+ ){0,2}[-−]?\d+ ?%(?: off| rabatt)?|only \d+ left.*"
+    r"|(?:original|current|regular|sale|unit) price(?: was| is)?)\W*",
+    re.IGNORECASE,
 )
 
 
@@ -79,9 +83,16 @@ def card_row(shop: Shop, card: Element) -> Row | None:
     availability = shop.page.availability(*shop.surface.spans[card])
     if price is None and availability != "OutOfStock":
         return None
-    link = next((href.partition("?")[0] for a in card.iter("a") if (href := a.get("href"))), None)
+    link = next((steady_link(href) for a in card.iter("a") if (href := a.get("href", "#"))[:1] != "#"), None)
     name = card_name(shop, card)
     return Row(card, name, price, availability, link=link) if name else None
+
+
+def steady_link(href: str) -> str:
+    """Without what tracks the visit or the card's rank, which would make one item look like many."""
+    path, _, query = href.partition("#")[0].partition("?")
+    kept = [pair for pair in query.split("&") if _ITEM_PARAMETER.match(pair)]
+    return "?".join(filter(None, (re.sub(r"/ref=[^/]*|;\w+=[^/]*", "", path), "&".join(kept))))
 
 
 def card_name(shop: Shop, card: Element) -> str | None:
@@ -123,10 +134,24 @@ def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
             continue
         if _holds_lists(shop, list(cards)):
             continue
-        found = [row for card in parent if shape(card) == kind and (row := card_row(shop, card))]
+        found = _alike([row for card in parent if shape(card) == kind and (row := card_row(shop, card))])
         if len({row.name for row in found if row.price}) >= 2:
             rows |= {row.element: row for row in found}
     return list(rows.values())
+
+
+def _alike(rows: list[Row]) -> list[Row]:
+    """Cards come from one template. The sections of a page may share a class, but not what is inside."""
+    insides = [{shape(each) for each in islice(row.element.iter("*"), 200)} for row in rows]
+    return [
+        row
+        for n, (row, inside) in enumerate(zip(rows, insides, strict=True))
+        if any(
+            len(inside & other) >= 0.6 * min(len(inside), len(other))
+            and len(inside & other) >= 0.3 * max(len(inside), len(other))
+            for other in insides[max(0, n - 3) : n] + insides[n + 1 : n + 4]
+        )
+    ]
 
 
 def _holds_lists(shop: Shop, cards: list[Element]) -> bool:

@@ -23,7 +23,7 @@ _VALUE_ATTRIBUTES = ("content", "href", "resource", "value")
 
 
 def nodes(root: Element) -> list[Node]:
-    """The outermost nodes. Properties have their short lower-case names: schema:priceCurrency is pricecurrency."""
+    """The outermost nodes. Names are short and in lower case: schema:priceCurrency is pricecurrency."""
     return [*_json_ld(root), *_annotated(root)]
 
 

@@ -15,7 +15,8 @@ SEAM = "\x01"  # stands in a page's text where an inline element starts or ends
 
 _NUMBER = re.compile(
     r"""(?<!\d)(?:\d{1,3}(?:(?:[ '’]|\x01?\xa0\x01?)\d{3}(?!\d))+|\d+|(?<=[$£€])(?=\.\d)|(?<!\S)(?=\.\d))
-        (?:[.,]\d+|[\x01\n][.,][\x01\n]?\d+|[.,][\x01\n]\d{2,3}(?!\d)|[ ][\x01\n][.,][ ]?[\x01\n]\d\d(?!\d))*+""",
+        (?:[.,]\d+|[\x01\n][.,][\x01\n]?\d+|[.,][\x01\n]\d{2,3}(?!\d)
+          |[ ][\x01\n][.,][ ]?[\x01\n]\d\d(?!\d))*+""",
     re.VERBOSE,
 )
 _RAISED_CENTS = re.compile(r"(?:[.,]?[ ]?[\x01\n][.,]?|[.,] )(\d\d)(?![\d%]|[.,]\d|[ \xa0]\d{3})")
@@ -192,6 +193,8 @@ def _belongs_to_next(text: str, mark: _Mark, is_complete: bool, has_own: bool, l
         return mark.gap == 2 > gap
     if gap != mark.gap:
         return gap < mark.gap
+    if (SEAM in space[0]) != (SEAM in text[mark.start - 2 : mark.start]):
+        return SEAM not in space[0]  # it shares an element with one of them
     has_cents = bool(re.search(r"[.,]\d\d$", following[0]))
     return not is_complete and (has_cents or text[mark.end - 1] in _LEADING_MARKS)
 

@@ -5,17 +5,26 @@ from __future__ import annotations
 from dataclasses import replace
 from decimal import Decimal
 
+from lxml.etree import _Element as Element
+
+from watcher.documents.formats.records import number_repeats
 from watcher.documents.offers.declared import Declared, Product
 from watcher.documents.offers.evidence import DISQUALIFYING, Candidate
 from watcher.documents.offers.landmarks import likeness
+from watcher.documents.offers.listings import steady_link
 from watcher.documents.offers.shop import Shop
-from watcher.model.offers import Offer
+from watcher.model.offers import OWN_ITEM, Offer
 
-OWN_ITEM = "product"  # a lone offer keeps its history through renamings, and when its markup comes or goes
 PLAUSIBLE = 0.5  # the least score of a price
 CONVINCING = 4.0  # the least that overrules markup
 _LIKE = 0.5
 _TRUST_IN_MARKUP = 5.0  # how much better than the declared price another must look
+_NOT_PAID = DISQUALIFYING | {"named former", "without tax"}
+_NEVER = DISQUALIFYING - {"labelled former"}  # "Regular price" is the price when there is no other
+_ELSEWHERE = frozenset({"among others", "in a card", "in the page's frame"})
+_CENT = Decimal("0.01")
+# From cents, and from a price before the common rates of VAT.
+_SCALES = (_CENT, *(1 + rate * _CENT for rate in (5, 7, 8, 10, 15, *range(18, 26), 27)))
 
 
 def own_products(shop: Shop) -> list[Product]:
@@ -27,11 +36,7 @@ def own_products(shop: Shop) -> list[Product]:
         # Neighbours have like names, so the likeness has to hold both ways.
         return max((likeness(name, t) * min(1, 0.5 + len(name) / len(t) / 2) for t in titles), default=0)
 
-    def is_neighbour(product: Product) -> bool:
-        element = product.element
-        return product.listed or (element is not None and "others" in shop.page.zone(element))
-
-    products = [product for product in shop.products if not is_neighbour(product)]
+    products = [p for p in shop.products if not p.listed and not _stands_among_others(shop, p.element)]
     named = [product for product in products if product.name]
     if len({product.name for product in named}) > 1:
         around = [p for p in named if p.element is not None and shop.page.surrounds_headline(p.element)]
@@ -45,7 +50,7 @@ def own_products(shop: Shop) -> list[Product]:
 
 
 def best_shown(shop: Shop) -> Candidate | None:
-    usable = (c for c in shop.candidates if any(c.values) and "struck" not in c.signs)
+    usable = (c for c in shop.candidates if any(c.values) and c.signs.isdisjoint(_NEVER))
     best = max(usable, key=lambda candidate: candidate.score, default=None)
     return best if best and best.score >= PLAUSIBLE else None
 
@@ -66,7 +71,7 @@ def product_offers(shop: Shop, products: list[Product]) -> list[Offer]:
         sources, key=lambda offers: (any(_support(shop, o.price) > 0 for o in offers), len(offers) > 1)
     )
     if len(offers) > 1:
-        return sorted(offers, key=lambda offer: (-max(0, _support(shop, offer.price)), offer.price is None))
+        return _variants(shop, offers, name, shown)
     offer = replace(offers[0], item=OWN_ITEM, name=name)
     offer = replace(offer, availability=offer.availability or stated or shop.page.availability())
     if shown and offer.price not in shown.values and _overrules(shop, shown, offer):
@@ -75,21 +80,51 @@ def product_offers(shop: Shop, products: list[Product]) -> list[Offer]:
     return [replace(offer, currency=offer.currency or next(filter(None, currencies), None))]
 
 
+def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidate | None) -> list[Offer]:
+    """The one on show comes first. Twins are numbered before that, as the show may change on its own."""
+    offers = sorted(offers, key=lambda offer: (offer.item, offer.price or 0))
+    items = number_repeats(offer.item for offer in offers)
+    offers = [replace(offer, item=item) for offer, item in zip(offers, items, strict=True)]
+    offers.sort(
+        key=lambda o: (-max(0, _support(shop, o.price)), o.price is None, o.unavailable, o.price or 0)
+    )
+    if shown and all(o.price not in shown.values for o in offers) and _overrules(shop, shown, offers[0]):
+        return [_as_shown(shop, Offer(OWN_ITEM, name, None, offers[0].currency), shown), *offers]
+    return offers
+
+
 def declared_offer(shop: Shop, declared: Declared, name: str | None) -> Offer | None:
     price, currency = shop.amount(declared)
     own = declared.name
     if own and name and likeness(own, name) < _LIKE:
         own = f"{name}, {own}"  # a variant's name may be just "Large"
-    parts = (declared.sku or own or declared.url or name, declared.seller, declared.location)
+    parts = (
+        declared.sku or own or steady_link(declared.url or "") or name,
+        declared.seller,
+        declared.location,
+    )
     item = " / ".join(filter(None, parts)) or OWN_ITEM
     offer = Offer(item, own or name, price, currency, declared.availability, declared.sku, *parts[1:])
     return offer if price or offer.unavailable else None
 
 
 def _priced(shop: Shop, product: Product, name: str | None) -> list[Offer]:
-    offers = (declared_offer(shop, declared, name) for declared in product.offers)
-    found = list(dict.fromkeys(offer for offer in offers if offer))
+    own = (each for each in product.offers if not _stands_among_others(shop, each.element))
+    found = list(dict.fromkeys(offer for each in own if (offer := declared_offer(shop, each, name))))
+    # Some shops declare the former price as one more offer of the same thing.
+    present = {offer.item for offer in found if not _is_superseded(shop, offer.price)}
+    found = [offer for offer in found if offer.item not in present or not _is_superseded(shop, offer.price)]
     return found if any(offer.price for offer in found) else []
+
+
+def _stands_among_others(shop: Shop, element: Element | None) -> bool:
+    return element is not None and "others" in shop.page.zone(element)
+
+
+def _is_superseded(shop: Shop, price: Decimal | None) -> bool:
+    """Whether the page shows this amount for its product, but never as what one pays."""
+    showing = [c for c in shop.showing(price) if c.signs.isdisjoint(_ELSEWHERE)]
+    return bool(showing) and all(candidate.signs & _NOT_PAID for candidate in showing)
 
 
 def _support(shop: Shop, price: Decimal | None) -> float:
@@ -99,13 +134,16 @@ def _support(shop: Shop, price: Decimal | None) -> float:
 
 def _overrules(shop: Shop, shown: Candidate, declared: Offer) -> bool:
     """Markup can hold the list price, the price before tax, or cents; people pay what they are shown."""
+    if declared.price and shown.score >= CONVINCING / 2 and _support(shop, declared.price) < shown.score:
+        scaled = (declared.price * factor for factor in _SCALES)
+        if any(abs(amount - value) < _CENT for amount in scaled for value in shown.values):
+            return _support(shop, declared.price) < PLAUSIBLE or _is_superseded(shop, declared.price)
     if shown.score < CONVINCING:
         return False
-    showing = shop.showing(declared.price)
-    if not showing:
-        return shown.score >= CONVINCING + 1
-    if all(c.signs & (DISQUALIFYING | {"named former", "without tax"}) for c in showing if c.score > -6):
+    if _is_superseded(shop, declared.price):
         return True
+    if _support(shop, declared.price) < -6:
+        return shown.score >= CONVINCING + 1
     return shown.score > _support(shop, declared.price) + _TRUST_IN_MARKUP
 
 

@@ -13,16 +13,17 @@ _BY_LETTERS |= dict.fromkeys(("true", "yes", "y", "available", "availablefororde
 _BY_LETTERS |= dict.fromkeys(("false", "no", "n", "oos"), "OutOfStock")
 
 _OUT = re.compile(
-    r"out of stock|sold out|not in stock|(?:currently|temporarily) unavailable|no longer available|^unavailable"
-    r"|^not available\W*$|(?:currently|item is|product is) not available|(?:been|^) ?discontinued|listing (?:has|was) ended"
-    r"|ausverkauft|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)|vergriffen"
-    r"|rupture de stock|en rupture|épuisé|indisponible|plus disponible|non disponibl?i?l?e|esaurito"
-    r"|agotado|sin (?:stock|existencias)|no (?:está )?disponible|esgotado|indisponível|fora de estoque"
-    r"|uitverkocht|niet (?:meer )?(?:op voorraad|leverbaar|beschikbaar)|slut i lager|slutsåld|udsolgt|utsolgt"
+    r"out of stock|sold out|not in stock|(?:currently|temporarily) unavailable|no longer available"
+    r"|^unavailable|^not available\W*$|(?:currently|item is|product is) not available"
+    r"|(?:been|^) ?discontinued|listing (?:has|was) ended|ausverkauft"
+    r"|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)|vergriffen|rupture de stock|en rupture"
+    r"|épuisé|indisponible|plus disponible|non disponibl?i?l?e|esaurito|agotado|sin (?:stock|existencias)"
+    r"|no (?:está )?disponible|esgotado|indisponível|fora de estoque|uitverkocht"
+    r"|niet (?:meer )?(?:op voorraad|leverbaar|beschikbaar)|slut i lager|slutsåld|udsolgt|utsolgt"
     r"|ikke på lager|loppuunmyyty|niedostępny|brak w magazynie|wyprzedan|vyprod[aá]no|vypredané|není skladem"
     r"|nedostupn|elfogyott|nincs készleten|stoc epuizat|indisponibil|tükendi|stokta yok|εξαντλ|μη διαθέσιμο"
-    r"|нет в наличии|нет в продаже|распродан|немає в наявності|изчерпан|غير متوفر|نفد|ناموجود|אזל"
-    r"|在庫切れ|在庫なし|売り切れ|品切れ|缺货|缺貨|售罄|售完|无货|품절|hết hàng|stok habis|สินค้าหมด"
+    r"|нет в наличии|нет в продаже|распродан|немає в наявності|изчерпан|غير متوفر|نفد|ناموجود|אזל|在庫切れ"
+    r"|在庫なし|売り切れ|品切れ|缺货|缺貨|售罄|售完|无货|품절|hết hàng|stok habis|สินค้าหมด"
 )
 _IN = re.compile(
     r"in stock|auf lager|(?:sofort )lieferbar|vorrätig|en stock|disponibilità immediata|^disponibl?i?l?e\W*$"

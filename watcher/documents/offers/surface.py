@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -29,6 +31,7 @@ _TAG_CUES = {
 }
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-price-type")
 _SPACES = re.compile(r"[^\S\xa0\u202f\u2009]+")
+_RANGE = re.compile(r"[.,]\d\d[\s\x01]{0,3}[-–—][\s\x01]{0,3}\d[\d\s.,]*[.,]\d\d\D+")  # 5,00 – 9,00 €
 _INVISIBLE = re.compile("[\x00-\x08\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\xad]")
 
 
@@ -74,7 +77,11 @@ class Surface:
     @cached_property
     def money(self) -> list[Money]:
         """The amounts that have a currency, and the bare numbers that fill an element named as a price."""
-        return [money for money in scan(self.text, self.local) if money.marked or self._is_named_price(money)]
+        found = list(scan(self.text, self.local))
+        for n, (low, high) in enumerate(pairwise(found)):
+            if high.marked and not low.marked and _RANGE.fullmatch(self.text, low.end - 3, high.end):
+                found[n] = replace(low, currency=high.currency, marked=True)
+        return [money for money in found if money.marked or self._is_named_price(money)]
 
     def _is_named_price(self, money: Money) -> bool:
         element = self.element_at(money.at)
@@ -82,7 +89,7 @@ class Surface:
             if holder is not None and "price" in self.cues(holder):
                 start, end = self.spans[holder]
                 rest = self.text[start : money.start] + self.text[money.end : end]
-                return end - start < 40 and not re.search(r"[\d%(]|\w{5}", rest)
+                return end - start < 40 and not re.search(r"[\d%(#]|\w{5}|(?i:sku|ref|art|ean)", rest)
         return False
 
     def money_in(self, element: Element) -> list[Money]:

@@ -1,0 +1,52 @@
+"""Note where a page shows its prices, so that a fee or a neighbour cannot stand in for one that has gone."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import islice
+
+from watcher.documents.offers.evidence import Candidate, shape
+from watcher.documents.offers.shop import Shop
+from watcher.model.offers import Offer, Spot
+
+# These become the price when a sale ends.
+_FORMER = frozenset({"struck", "named former", "labelled former"})
+_BESIDE = 60  # characters
+
+
+def as_own(shop: Shop, offers: list[Offer], *, is_declared: bool) -> list[Offer]:
+    if not offers:
+        return offers
+    prices = {offer.price for offer in offers}
+    shown = _showing(shop, offers[0])
+    own = {
+        _place(candidate)
+        for candidate in shop.candidates
+        if (candidate.values & prices and "in a card" not in candidate.signs)
+        or candidate is shown
+        or _is_former(candidate, shown)
+    }
+    others = frozenset(map(_place, shop.candidates)) - own
+    spot = Spot(shown and _place(shown), is_declared, others=others)
+    return [replace(offer, spot=spot) for offer in offers]
+
+
+def as_listed(shop: Shop, offers: list[Offer]) -> list[Offer]:
+    return [
+        replace(offer, spot=Spot((shown := _showing(shop, offer)) and _place(shown), is_listed=True))
+        for offer in offers
+    ]
+
+
+def _showing(shop: Shop, offer: Offer) -> Candidate | None:
+    return max(shop.showing(offer.price)[:50], key=lambda candidate: candidate.score, default=None)
+
+
+def _is_former(candidate: Candidate, shown: Candidate | None) -> bool:
+    is_beside = shown is not None and abs(candidate.money.at - shown.money.at) < _BESIDE
+    return bool(candidate.signs & _FORMER) or (is_beside and "dearer of two" in candidate.signs)
+
+
+def _place(candidate: Candidate) -> str:
+    path = (candidate.element, *islice(candidate.element.iterancestors(), 30))
+    return "<".join(f"{tag}.{name}" for tag, name in map(shape, path))
