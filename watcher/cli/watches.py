@@ -34,6 +34,9 @@ def add(
     ignore: flag.Ignore = None,
     encoding: flag.Encoding = None,
     others: flag.Others = None,
+    look: Annotated[
+        bool, typer.Option(envvar="WATCHER_LOOK", help="Fetch each new page once, to point out its feeds.")
+    ] = True,
 ) -> None:
     """Watch pages, or follow a list of them."""
     from watcher.actions import watches
@@ -68,6 +71,10 @@ def add(
     for stored, is_new in added:
         advice = " `watcher edit` changes it; with --name it is watched a second time." if options else ""
         say(f"Added {stored.watch.label}" if is_new else f"{stored.watch.label} is watched already.{advice}")
+    if look:
+        from watcher.cli.advertised import point_out_feeds
+
+        point_out_feeds(stored.watch for stored, is_new in added if is_new)
 
 
 @app.command()
