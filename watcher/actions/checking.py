@@ -6,18 +6,22 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection
 
 from watcher.actions import locks, watches
+from watcher.actions.awaiting import Awaited, AwaitedFetches, AwaitedPages
 from watcher.actions.deliver import deliver
+from watcher.actions.joining import folder_name, may_crawl
+from watcher.actions.outages import patiently
+from watcher.actions.retention import apply_retention
 from watcher.actions.run import Run
 from watcher.actions.sync import sync
 from watcher.actions.workspace import Workspace
-from watcher.errors import BusyError, DeliveryError, UsageError
+from watcher.errors import AwayError, BusyError, DeliveryError, UsageError
 from watcher.model.pages import Fetch, Ticket
 from watcher.policy.urls import canonical, parse_address
 from watcher.store import errands, pages
@@ -48,17 +52,33 @@ def checking(
         for problem in sync(workspace, lists):
             logger.warning("%s", problem)
         _mention_contact(workspace)
+        if workspace.uses_redis and not targets:
+            from watcher.actions.start_urls import take_start_urls
+
+            while take_start_urls(workspace):
+                pass
         run = stack.enter_context(closing(Run(workspace, notify=notify, everything=everything)))
         run.on_line = on_line
-        crawl_lock = stack.enter_context(ExitStack())
-        alone = locks.take(workspace, "crawl", crawl_lock)
-        with workspace.database.write() as connection:
-            tickets = _choose(workspace, connection, addresses, lists, everything)
-            page_ids = (ticket.page_id for ticket in tickets)
-            errand = None if alone else errands.add_check(connection, page_ids, notify, time.time())
-        run.push(tickets if errand is None else _wait_for_pages(run, errand, crawl_lock))
-        yield run
-        _end(run)
+        with ExitStack() as crawling:
+            # In a fleet any worker may check any page, so the results always come through an errand.
+            alone = not workspace.uses_redis and may_crawl(run, crawling)
+            now = _shared_time(workspace)
+            with workspace.database.write() as connection:
+                tickets = _choose(workspace, connection, addresses, lists, everything)
+                errand = _replace_errand(workspace, connection, [] if alone else tickets, notify, now)
+            if errand is not None:
+                crawling.callback(_drop_errand, workspace, errand)
+                tickets = _wait_for_pages(run, errand, crawling)
+            run.push(tickets)
+            del tickets  # or each would be kept twice
+            yield run
+            if not run.fault:
+                run.collect()
+        try:
+            _end(run)
+        finally:
+            if not run.fault:
+                apply_retention(workspace)
 
 
 @contextmanager
@@ -66,17 +86,20 @@ def running(workspace: Workspace, *, notify: bool = True) -> Iterator[Run]:
     """A run that goes on until it is stopped."""
     with ExitStack() as stack:
         # `status` takes the lock for a moment to see whether it is free.
-        if not locks.take(workspace, "run", stack, wait=1.0):
+        if not workspace.uses_redis and not locks.take(workspace, "run", stack, wait=1.0):
             raise BusyError(f"Another `watcher run` is at work in {workspace.folder}. More need Redis.")
-        sync(workspace)
-        _mention_contact(workspace)
-        while not locks.take(workspace, "crawl", stack):
-            time.sleep(_POLL_SECONDS)
+        patiently(lambda: sync(workspace))
+        patiently(lambda: _mention_contact(workspace))
         run = stack.enter_context(closing(Run(workspace, notify=notify, forever=True)))
-        yield run
+        with ExitStack() as crawling:
+            while not patiently(lambda: may_crawl(run, crawling)):
+                time.sleep(_POLL_SECONDS)
+            yield run
+            leads = run.frontier.term() is not None
         try:
-            _end(run)
-        except DeliveryError as error:
+            if leads:
+                _end(run)
+        except (DeliveryError, AwayError) as error:
             logger.warning("%s", error)
 
 
@@ -87,27 +110,21 @@ def fetch_once(
 
     Whoever is crawling does it; `crawl` is called when nobody is.
     """
-    database = workspace.database
+    database, now = workspace.database, _shared_time(workspace)
     with database.write() as connection:
-        asked = {errands.add_fetch(connection, options, time.time()): options for options in wanted}
+        asked = {errands.add_fetch(connection, options, now): options for options in wanted}
     with ExitStack() as stack:
         for errand in asked:
             stack.callback(_drop_errand, workspace, errand)
-        crawled = False
-        while True:
-            with database.read() as connection:
-                open_errands = asked.keys() & errands.open_errands(connection).keys()
-                if crawled or not open_errands:
-                    stopped = Fetch(refusal="failed", reason="stopped before the page was fetched")
-                    return [errands.fetch_answer(connection, errand) or stopped for errand in asked]
-            if crawled := locks.take(workspace, "crawl", stack):
-                with closing(Run(workspace, notify=False)) as run:
-                    run.push(errands.fetch_ticket(errand, asked[errand]) for errand in sorted(open_errands))
-                    crawl(run)
-                if run.fault:
-                    raise run.fault
-            else:
-                time.sleep(_POLL_SECONDS)
+        run = stack.enter_context(closing(Run(workspace, notify=False)))
+        if _wait(run, AwaitedFetches(database, asked), stack):
+            run.push(errands.fetch_ticket(errand, options) for errand, options in asked.items())
+            crawl(run)
+        if run.fault:
+            raise run.fault
+        stopped = Fetch(refusal="failed", reason="stopped before the page was fetched")
+        with database.read() as connection:
+            return [errands.fetch_answer(connection, errand) or stopped for errand in asked]
 
 
 def list_path(target: str) -> Path | None:
@@ -163,28 +180,53 @@ def _watches_in(connection: Connection, path: Path) -> Iterator[int]:
         yield from (stored.id for stored in stored_watches.watches_at(connection, options["url"]))
 
 
-def _wait_for_pages(run: Run, errand: int, crawl_lock: ExitStack) -> list[Ticket]:
-    """Collect results from whoever is crawling. If they stop, what is left is returned to be checked here."""
-    workspace, shown = run.workspace, set[int]()
-    try:
-        while True:
-            alone = locks.take(workspace, "crawl", crawl_lock)
-            with workspace.database.read() as connection:
-                left = errands.page_tickets(connection, errand)
-                answers = errands.page_answers(connection, errand, but=shown)
-            for line in answers.values():
-                run.handed_over.append(line)
-                run.on_line(line)
-            shown.update(answers)
-            if alone or not left:
-                return left
-            time.sleep(_POLL_SECONDS + len(left) / 10_000)
-    finally:
-        _drop_errand(workspace, errand)
+def _shared_time(workspace: Workspace) -> float:
+    """An errand's time is compared with those of workers, whose own clocks may differ."""
+    if workspace.redis is None:
+        return time.time()
+    from watcher.frontier.connection import time_of
+
+    return time_of(workspace.redis)
+
+
+def _replace_errand(
+    workspace: Workspace, connection: Connection, tickets: Sequence[Ticket], notify: bool, now: float
+) -> int | None:
+    """The errand of a check that was killed here must not silence this one's events."""
+    fact = f"errand of {folder_name(workspace)}"
+    if left := get_fact(connection, fact):
+        errands.remove(connection, int(left))
+    errand = errands.add_check(connection, (t.page_id for t in tickets), notify, now) if tickets else None
+    if left or errand:
+        set_fact(connection, fact, str(errand or ""))
+    return errand
+
+
+def _wait(run: Run, awaited: Awaited, crawling: ExitStack) -> bool:
+    """Collect results from whoever is crawling. True if this run is to crawl for what is left."""
+    run.awaited = awaited
+    while True:
+        started = time.monotonic()
+        allowed = may_crawl(run, crawling)
+        run.collect()
+        if awaited.is_over:
+            return False
+        if allowed:
+            run.awaited = awaited if run.shared else None
+            return True
+        time.sleep(max(_POLL_SECONDS, min(5 * (time.monotonic() - started), 2.0)))
+
+
+def _wait_for_pages(run: Run, errand: int, crawling: ExitStack) -> list[Ticket]:
+    if not _wait(run, AwaitedPages(run.workspace.database, errand), crawling):
+        return []
+    with run.workspace.database.read() as connection:
+        return errands.page_tickets(connection, errand)
 
 
 def _drop_errand(workspace: Workspace, errand: int) -> None:
-    with workspace.database.write() as connection:
+    # Where the database is away, that is the error to report, and it is on its way.
+    with suppress(AwayError), workspace.database.write() as connection:
         errands.remove(connection, errand)
 
 

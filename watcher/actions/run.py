@@ -7,15 +7,17 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from watcher.actions.awaiting import Awaited
 from watcher.actions.commit import Overtaken, commit, judge
 from watcher.actions.discovery import Discovery
+from watcher.actions.outages import RETRY_SECONDS, Outage
 from watcher.actions.visit import Visit
 from watcher.actions.workspace import Workspace
-from watcher.errors import WatcherError
+from watcher.errors import AwayError, WatcherError
 from watcher.frontier.local import LocalFrontier
 from watcher.frontier.protocol import Frontier
 from watcher.model.pages import Outcome, Page, Ticket
@@ -27,9 +29,13 @@ from watcher.store import errands
 from watcher.store.errands import Line
 from watcher.store.pages import load_for_check
 
+if TYPE_CHECKING:
+    from watcher.frontier.shared.frontier import SharedFrontier
+
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 _RETRY_AFTER_FAULT = 5.0
+_SHUN_SECONDS = 300.0
 
 
 class Run:
@@ -42,19 +48,26 @@ class Run:
         # A longer `delay` is the operator's wish; less patience would never get past robots.txt.
         self.patience = max(PATIENCE, workspace.settings.delay)
         self.frontier: Frontier = LocalFrontier(self.patience)
+        self.shared: SharedFrontier | None = None  # the same, once this run has joined a fleet
+        self.awaited: Awaited | None = None  # what a single run in a fleet ends with
         self.discovery = Discovery(workspace, everything=everything, forever=forever)
         self.handed_over: list[Line] = []  # results that another process got for us
-        self.robots_stale: dict[str, float] = {}  # for each host, robots.txt from before then is read again
         self.fault: WatcherError | None = None  # ends a single run
         self.on_line: Callable[[Line], None] = lambda line: None
         self.wake: Callable[[], None] = lambda: None  # the scheduler sets it
+        self.hand_over: Callable[[Line], None] = self.handed_over.append  # and this
+        self.is_waiting = False  # for a server that is away
+        self._outage = Outage()
         self._hold_until = 0.0
+        self._broke_at = -float("inf")
+        self._shunned: dict[int, float] = {}  # tickets that watcher itself failed at, and until when
         # Reading and diffing can take seconds, in which replies must not time out.
         self._reading_thread = ThreadPoolExecutor(1, "reading")
 
     @property
     def has_work(self) -> bool:
-        return self.forever or (self.fault is None and len(self.frontier) > 0)
+        left = not self.awaited.is_over if self.awaited else len(self.frontier) > 0
+        return self.forever or (self.fault is None and left)
 
     def push(self, tickets: Iterable[Ticket], *, impatient: bool = False) -> None:
         if impatient or not self.forever:
@@ -63,19 +76,30 @@ class Run:
         self.wake()
 
     def next_visit(self) -> Visit | None:
-        while self.fault is None and time.monotonic() >= self._hold_until and (ticket := self.frontier.pop()):
-            try:
-                if visit := self._begin(ticket):
+        try:
+            while (
+                self._may_begin and time.monotonic() >= self._hold_until and (ticket := self.frontier.pop())
+            ):
+                try:
+                    visit = self._begin(ticket)
+                except Exception:
+                    self.frontier.give_back(ticket)
+                    raise
+                if visit:
                     return visit
-            except WatcherError as error:
-                self.trouble(error)
-            self.frontier.done(ticket)
+                self.frontier.done(ticket)
+        except Exception as error:
+            self.trouble(error)
         return None
 
     def wait(self) -> float | None:
         """Seconds until `next_visit` may give something; None if only a push or a result can cause that."""
-        wait = None if self.fault else self.frontier.wait()
+        wait = self.frontier.wait() if self._may_begin else None
         return None if wait is None else max(wait, self._hold_until - time.monotonic())
+
+    @property
+    def _may_begin(self) -> bool:
+        return not (self.fault or self.is_waiting or (self.awaited and self.awaited.is_over))
 
     async def read(self, visit: Visit) -> None:
         """Read what was fetched, as far as is needed, and find its links."""
@@ -93,6 +117,7 @@ class Run:
 
     async def finish(self, visit: Visit) -> Line | None:
         """Decide, commit, and queue what follows. None where there is no result to show."""
+        visit.void |= not self.frontier.holds(visit.ticket)
         if visit.void:
             return None
         if visit.ticket.errand is not None:
@@ -103,21 +128,50 @@ class Run:
         if outcome is None:
             self.push([replace(visit.ticket, confirming=True)])
             return None
+        # A single run in a fleet checks others' pages too. Its own wish is in its errand, as are its results.
+        joined = self.shared is not None and not self.forever
+        notify, for_others = self.notify or joined, self.forever or joined
         try:
             line, next_pages = commit(
-                self.workspace, self.discovery, visit, outcome, notify=self.notify, for_others=self.forever
+                self.workspace, self.discovery, visit, outcome, notify=notify, for_others=for_others
             )
         except Overtaken:
             return None
-        self.on_line(line)
+        if self.shared:
+            self.shared.checked += 1
+        if not joined:
+            self.on_line(line)
         self.discovery.committed(visit)
         if next_pages:
             self.push(next_pages, impatient=visit.ticket.impatient)
-        return line
+        return None if joined else line
 
     def release(self, visit: Visit) -> None:
         """Called once for every visit, however it ended."""
-        self.frontier.done(visit.ticket)
+        if not visit.void:
+            self.frontier.done(visit.ticket)
+        elif self.forever and time.monotonic() - self._broke_at < RETRY_SECONDS:
+            self._shun(visit)
+        else:
+            self.frontier.give_back(visit.ticket)
+        self.wake()
+
+    def collect(self) -> None:
+        """Show the results that the fleet has got for this run."""
+        if self.awaited:
+            for line in self.awaited.collect():
+                self.hand_over(line)
+                self.on_line(line)
+            if self.awaited.is_over:
+                self.wake()
+
+    def robots_since(self, ticket: Ticket) -> float:
+        """robots.txt is read in every run, and for a command that waits, its errand is a new run."""
+        since = self.shared.member.since if self.shared else 0.0
+        if ticket.impatient and (self.forever or self.shared or ticket.errand):
+            with self.workspace.database.read() as connection:
+                since = max(since, errands.asked_at(connection, ticket) or 0.0)
+        return since
 
     @contextmanager
     def guarding(self, visit: Visit) -> Iterator[None]:
@@ -135,26 +189,54 @@ class Run:
             error = WatcherError(f"Unexpected error: {error!r}")
         if not self.forever:
             self.fault = self.fault or error
-        elif time.monotonic() >= self._hold_until:
-            logger.error("%s Trying again shortly.", error)
-            self._hold_until = time.monotonic() + _RETRY_AFTER_FAULT
+            self.wake()
+        elif isinstance(error, AwayError):
+            self.is_waiting = True
+            self._outage.goes_on(error)
+        else:
+            self._broke_at = time.monotonic()
+            if self._broke_at >= self._hold_until:
+                logger.error("%s Trying again shortly.", error)
+                self._hold_until = self._broke_at + _RETRY_AFTER_FAULT
+
+    def all_is_well(self) -> None:
+        """A round has reached the database."""
+        if self.shared:
+            self.shared.pulse()
+            if fault := self.shared.member.fault:
+                raise type(fault)(*fault.args)
+        if self.is_waiting:
+            self.is_waiting = False
+            self._outage.is_over()
+            self.wake()
 
     def close(self) -> None:
         self._reading_thread.shutdown()
         self.discovery.close()
 
+    def _shun(self, visit: Visit) -> None:
+        """A page that cannot be stored is not fetched over and over, and nobody waits for it for ever."""
+        self.frontier.done(visit.ticket)
+        now = time.monotonic()
+        self._shunned = {key: until for key, until in self._shunned.items() if until > now}
+        self._shunned[visit.ticket.key] = now + _SHUN_SECONDS
+        with suppress(WatcherError), self.workspace.database.write() as connection:
+            errands.answer_with_failure(connection, visit.ticket, visit.page.url, visit.watch.label)
+
     def _begin(self, ticket: Ticket) -> Visit | None:
+        if not ticket.impatient and self._shunned.get(ticket.key, 0.0) > time.monotonic():
+            return None
         with self.workspace.database.read() as connection:
             if ticket.errand is not None:
                 watch = errands.watch_to_fetch(connection, ticket.errand)
                 if watch is None:
                     return None
                 page = Page(0, 0, watch.url, request_url(watch.url), may_be_private=not watch.public_only)
-                return Visit(ticket, watch, page, False, time.time())
+                return Visit(ticket, watch, page, False, self.frontier.now())
             found = load_for_check(connection, ticket.page_id)
         if found is None or found[1].revision != ticket.revision:
             return None
-        return Visit(ticket, *found, time.time())
+        return Visit(ticket, *found, self.frontier.now())
 
     async def _judge(self, visit: Visit) -> Outcome | None:
         new = visit.reading.version if visit.reading else None

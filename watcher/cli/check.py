@@ -47,13 +47,14 @@ def check(
 def run(no_notify: NoNotify = False, as_json: AsJson = False) -> None:
     """Check pages as they fall due, until stopped."""
     from watcher.actions.checking import running
+    from watcher.actions.outages import patiently
     from watcher.actions.workspace import Workspace
     from watcher.cli.results import JsonLines, NewsLines
     from watcher.crawl import crawl
 
     # Until Scrapy takes the signal over, there is nothing to finish.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with closing(Workspace.open()) as workspace, running(workspace, notify=not no_notify) as ongoing:
+    with closing(patiently(Workspace.open)) as workspace, running(workspace, notify=not no_notify) as ongoing:
         if sys.stdout.isatty() and not as_json:
             say("Watching. Changes appear here; Ctrl-C stops.")
         ongoing.on_line = (JsonLines() if as_json else NewsLines()).add

@@ -46,6 +46,12 @@ def _network(value: object) -> str:
         raise UsageError(f"{shown(value)} is not a network such as 10.1.0.0/16") from None
 
 
+def _lease(value: object) -> float:
+    if (seconds := lasting(value)) < 1:
+        raise UsageError(f"{shown(value)} is too short to be renewed in time; give at least 1 second")
+    return seconds
+
+
 def _web_url(value: object) -> str:
     return options.address(value).rstrip("/")
 
@@ -64,6 +70,7 @@ SETTINGS = {
     "delay": Key(duration, "The least time from a reply to that host's next request."),
     "timeout": Key(lasting, "The time for a whole reply."),
     "concurrency": Key(whole(1), "How many hosts are asked at a time."),
+    "lease": Key(_lease, "With Redis: the time until a silent worker's hosts are taken over."),
     "ca_file": Key(_path, "Certificates of a private CA, trusted beside the public ones."),
     "public_networks": Key(several(_network, ",; "), "Private ranges that count as public."),
     "every": Key(options.every, "How often to check a watch that does not say."),

@@ -26,6 +26,7 @@ class Settings:
     delay: float = 1.0
     timeout: float = 30.0
     concurrency: int = 32  # hosts at a time
+    lease: float = 15.0  # seconds until a silent worker's hosts are taken over
     ca_file: Path | None = None
     public_networks: tuple[str, ...] = ()  # private ranges that count as public
     limits: Limits = field(default_factory=Limits)  # its keys stand at the top of the file, like the rest

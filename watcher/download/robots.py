@@ -1,12 +1,13 @@
-"""Each origin's robots.txt, fetched once in a run and again every hour."""
+"""Each origin's robots.txt, fetched once in a run and again every hour, by one worker for all."""
 
 from __future__ import annotations
 
 import asyncio
-import time
-from collections import defaultdict
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from scrapy import Request
 from scrapy.http import Response
@@ -15,11 +16,12 @@ from watcher.actions.run import Run
 from watcher.download.faults import fetch_for
 from watcher.download.hop import Hop, Refusal
 from watcher.download.turns import Turns
+from watcher.frontier.protocol import ROBOTS_SECONDS
 from watcher.model.pages import Fetch
-from watcher.policy.robots import Robots
+from watcher.policy.robots import MOST_BYTES, Robots
 
-_FRESH_SECONDS = 3600.0
 _UNREACHABLE_SECONDS = 60.0  # in `run`; a single run asks once
+_parse = lru_cache(32)(Robots.parse)  # many hosts have the same file, or none
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,23 +33,38 @@ class _Known:
 class RobotsFiles:
     def __init__(self, run: Run, turns: Turns, download: Callable[[Request], Awaitable[Response]]) -> None:
         self._run, self._turns, self._download = run, turns, download
-        self._known: dict[str, _Known] = {}
-        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._known: OrderedDict[str, _Known] = OrderedDict()  # the oldest first
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def get(self, origin: str, host: str, hop: Hop) -> Robots:
         """Raises a Refusal where the file is unreachable, which allows nothing."""
-        async with self._locks[origin]:
-            known = self._known.get(origin)
-            if known is None or self._is_stale(known, host):
-                known = self._known[origin] = _Known(await self._fetch(origin, host, hop), time.monotonic())
+        async with self._locks.setdefault(origin, asyncio.Lock()):
+            since, known = self._run.robots_since(hop.visit.ticket), self._known.get(origin)
+            if known is None or self._is_stale(known, since):
+                known = self._recall(origin)
+                if known is None or self._is_stale(known, since):
+                    known = _Known(await self._fetch(origin, host, hop), self._run.frontier.now())
+                self._keep(origin, known)
         if isinstance(known.robots, Fetch):
             raise Refusal(known.robots)
         return known.robots
 
-    def _is_stale(self, known: _Known, host: str) -> bool:
+    def _is_stale(self, known: _Known, since: float = 0.0) -> bool:
         unreachable = self._run.forever and isinstance(known.robots, Fetch)
-        life = _UNREACHABLE_SECONDS if unreachable else _FRESH_SECONDS
-        return known.time < max(time.monotonic() - life, self._run.robots_stale.get(host, -float("inf")))
+        now = self._run.frontier.now()
+        # Either time can lie in the future, once a clock has been set back.
+        too_old = abs(now - known.time) > (_UNREACHABLE_SECONDS if unreachable else ROBOTS_SECONDS)
+        return too_old or known.time < since <= now
+
+    def _recall(self, origin: str) -> _Known | None:
+        shared = self._run.frontier.recall_robots(origin)
+        return _Known(_parse(shared[1], self._run.workspace.settings.agent), shared[0]) if shared else None
+
+    def _keep(self, origin: str, known: _Known) -> None:
+        self._known.pop(origin, None)
+        while self._known and self._is_stale(next(iter(self._known.values()))):
+            self._known.popitem(last=False)
+        self._known[origin] = known
 
     async def _fetch(self, origin: str, host: str, page_hop: Hop) -> Robots | Fetch:
         settings = self._run.workspace.settings
@@ -61,6 +78,8 @@ class RobotsFiles:
             return replace(fetch, reason=f"robots.txt is unreachable: {fetch.reason}")
         if response.status >= 500:
             return Fetch(refusal="failed", reason=f"robots.txt is unreachable: HTTP {response.status}")
-        robots = Robots.parse(response.body if 200 <= response.status < 300 else b"", settings.agent)
+        body = response.body[:MOST_BYTES] if 200 <= response.status < 300 else b""
+        robots = _parse(body, settings.agent)
         await self._turns.add_crawl_delay(host, hop, robots.crawl_delay)
+        self._run.frontier.share_robots(origin, body)
         return robots

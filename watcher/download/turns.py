@@ -31,13 +31,14 @@ class Turns:
 
     async def take(self, name: str, hop: Hop) -> None:
         while True:
-            if not self._is_running():
+            if not self._is_running() or not self._frontier.holds(hop.visit.ticket):
                 raise Stopping
             host = self.refuse_if_blocked(name)
             now = self._frontier.now()
-            wait = self._frontier.take_turn(name)
+            unpaced = hop.unpaced and not host.strikes
+            wait = self._frontier.take_turn(name, hop.pause, unpaced=unpaced)
             if not wait:
-                wait = host.wait(now)
+                wait = 0.0 if unpaced else host.wait(now)
                 if not wait:
                     hop.has_turn, hop.strikes = True, host.strikes
                     return
@@ -61,7 +62,7 @@ class Turns:
         One that is too long to wait for starts with the first page, or no run would get that far.
         """
         if hop.pause < crawl_delay <= self._run.patience:
-            while wait := self._frontier.take_turn(name):
+            while wait := self._frontier.take_turn(name, crawl_delay):
                 if wait > self._run.patience:
                     return
                 await asyncio.sleep(wait)
@@ -78,7 +79,7 @@ class Turns:
         hop.has_turn = False
         try:
             if pause or strikes != hop.strikes:
-                with self._database.write() as connection:
+                with self._database.write(only=f"host {name}") as connection:
                     hosts.set_pause(connection, name, self._frontier.now(), pause, strikes)
         finally:
             self._frontier.end_turn(name, pause)

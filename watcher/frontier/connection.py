@@ -6,21 +6,34 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from redis import Redis, RedisError
+from redis import Redis, RedisError, exceptions
 from scrapy.settings import BaseSettings
 from scrapy_redis.connection import get_redis_from_settings
 
-from watcher.errors import StoreError, UsageError
+from watcher.errors import AwayError, StoreError, UsageError
+
+# scrapy-redis waits for 30 s, which is longer than a lease.
+_PARAMS = {"socket_timeout": 5, "socket_connect_timeout": 5}
+# A replica is read-only for a moment while it takes over.
+_PASSING = exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError
 
 
 def connect(settings: Mapping[str, Any]) -> Redis:
+    params = _PARAMS | BaseSettings(dict(settings)).getdict("REDIS_PARAMS") | {"decode_responses": False}
+    chosen = BaseSettings({**settings, "REDIS_DECODE_RESPONSES": False, "REDIS_PARAMS": params})
     try:
-        client: Redis = get_redis_from_settings(BaseSettings({**settings, "REDIS_DECODE_RESPONSES": False}))
+        client: Redis = get_redis_from_settings(chosen)
     except ValueError as error:
         raise UsageError("WATCHER_REDIS_URL must look like redis://host:6379/0") from error
     with explained(client):
         client.ping()
     return client
+
+
+def time_of(client: Redis) -> float:
+    with explained(client):
+        seconds, microseconds = client.time()
+    return seconds + microseconds / 1e6
 
 
 @contextmanager
@@ -31,4 +44,6 @@ def explained(client: Redis) -> Iterator[None]:
     except RedisError as error:
         place = client.connection_pool.connection_kwargs
         server = place.get("path") or f"{place.get('host')}:{place.get('port', 6379)}"
-        raise StoreError(f"Redis at {server} cannot be used: {error}") from error
+        passing = isinstance(error, _PASSING) and not isinstance(error, exceptions.AuthenticationError)
+        message = f"Redis at {server} cannot be used: {str(error).rstrip('.')}."
+        raise (AwayError if passing else StoreError)(message) from error

@@ -11,6 +11,8 @@ from itertools import count
 from watcher.frontier.protocol import BUSY_WAIT
 from watcher.model.pages import Ticket
 
+_SPARE_HOSTS = 1000
+
 
 @dataclass(slots=True)
 class _Host:
@@ -20,6 +22,9 @@ class _Host:
     in_turn: bool = False
     ready_at: float = 0.0
     listed_at: float | None = None  # its live entry among the waiting hosts
+
+    def is_idle(self, now: float) -> bool:
+        return not (self.tickets or self.leased or self.in_turn) and self.ready_at <= now
 
     def best(self) -> Ticket:
         while self.order[0][-1] not in self.tickets:
@@ -36,6 +41,7 @@ class LocalFrontier:
         self._waiting: list[tuple[float, str]] = []  # a heap of hosts by when they give a ticket
         self._arrivals = count()
         self._size = 0
+        self._prune_at = _SPARE_HOSTS
 
     def push(self, tickets: Iterable[Ticket]) -> None:
         touched = set()
@@ -62,14 +68,25 @@ class LocalFrontier:
         heapq.heappop(host.order)
         return ticket
 
+    def holds(self, ticket: Ticket) -> bool:
+        return ticket.host in self._hosts and self._hosts[ticket.host].leased
+
     def done(self, ticket: Ticket) -> None:
         self._host(ticket.host).leased = False
         self._list(ticket.host)
+        if len(self._hosts) > self._prune_at:
+            now = time.monotonic()
+            self._hosts = {name: host for name, host in self._hosts.items() if not host.is_idle(now)}
+            self._prune_at = len(self._hosts) * 5 // 4 + _SPARE_HOSTS
+
+    def give_back(self, ticket: Ticket) -> None:
+        self.push([ticket])
+        self.done(ticket)
 
     def wait(self) -> float | None:
         while self._waiting:
             moment, name = self._waiting[0]
-            if self._hosts[name].listed_at == moment:
+            if name in self._hosts and self._hosts[name].listed_at == moment:
                 return max(0.0, moment - time.monotonic())
             heapq.heappop(self._waiting)
         return None
@@ -77,21 +94,30 @@ class LocalFrontier:
     def __len__(self) -> int:
         return self._size
 
-    def take_turn(self, host: str) -> float:
+    def take_turn(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
         state = self._host(host)
         if state.in_turn:
             return BUSY_WAIT
-        wait = max(0.0, state.ready_at - time.monotonic())
+        wait = 0.0 if unpaced else max(0.0, state.ready_at - time.monotonic())
         state.in_turn = not wait
         return wait
 
     def end_turn(self, host: str, pause: float) -> None:
         state = self._host(host)
-        state.in_turn, state.ready_at = False, time.monotonic() + pause
+        state.in_turn, state.ready_at = False, max(state.ready_at, time.monotonic() + pause)
         self._list(host)
 
     def now(self) -> float:
         return time.time()
+
+    def term(self) -> str | None:
+        return "alone"
+
+    def recall_robots(self, origin: str) -> tuple[float, bytes] | None:
+        return None
+
+    def share_robots(self, origin: str, body: bytes) -> None:
+        """There is nobody to share it with."""
 
     def _host(self, name: str) -> _Host:
         if name not in self._hosts:

@@ -8,6 +8,7 @@ from typing import Protocol
 from watcher.model.pages import Ticket
 
 BUSY_WAIT = 0.05  # how soon to ask again for a host that another request is using
+ROBOTS_SECONDS = 3600.0  # how long a robots.txt is good for
 
 
 class Frontier(Protocol):
@@ -22,8 +23,14 @@ class Frontier(Protocol):
         An impatient ticket is also given when its host's wait is too long, so that it can be deferred.
         """
 
+    def holds(self, ticket: Ticket) -> bool:
+        """Whether the lease that `pop` gave still stands. Without it nothing is sent or committed."""
+
     def done(self, ticket: Ticket) -> None:
         """The ticket's result is committed, or it was void."""
+
+    def give_back(self, ticket: Ticket) -> None:
+        """In place of `done`: the page was not checked, and is queued again."""
 
     def wait(self) -> float | None:
         """Seconds until `pop` may give something; None if it takes a `push` or a `done`."""
@@ -31,15 +38,25 @@ class Frontier(Protocol):
     def __len__(self) -> int:
         """Tickets that are queued."""
 
-    def take_turn(self, host: str) -> float:
+    def take_turn(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
         """0 if the caller may now send one request, and must call `end_turn`; else seconds to wait.
 
         Turns are apart from tickets because redirects and robots.txt reach other hosts. No request
-        holds two turns, so none can wait for another for ever.
+        holds two turns, so none can wait for another for ever. `pause` follows the turn if its
+        holder dies. An `unpaced` turn waits for the request in flight, but not for the pause.
         """
 
     def end_turn(self, host: str, pause: float) -> None:
-        """Give no turn at this host for `pause` seconds."""
+        """Give no turn at this host for `pause` seconds. A longer pause that has begun is kept."""
 
     def now(self) -> float:
         """The clock that all users of this frontier share."""
+
+    def term(self) -> str | None:
+        """None unless this user is the one that feeds due pages. It changes when tickets may be lost."""
+
+    def recall_robots(self, origin: str) -> tuple[float, bytes] | None:
+        """When a user of this frontier last read an origin's robots.txt, and its bytes, if they are kept."""
+
+    def share_robots(self, origin: str, body: bytes) -> None:
+        """Spare the other users the request."""

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 FILE_NAME = "watcher.db"
 _LOCK_WAIT_SECONDS = 30
 _STALLED_SECONDS = 600.0
+_BULK = 4  # a transaction on everything may have much to work out between its statements
 _IDLE_SECONDS = 5.0
 _ALL, _PART, _TASK = 1, 2, 3  # kinds of advisory lock
 _LIMIT_PASSED = "54"  # an SQLSTATE class that psycopg counts as operational, though no wait cures it
@@ -47,7 +48,7 @@ class Database:
         )
         self.engine = _sqlite_engine(url) if self.path else _postgresql_engine(url)
         # PostgreSQL ends a transaction of ours that stands still for this long, as in a paused process.
-        self.stalled_seconds = _STALLED_SECONDS
+        self.stalled_seconds = _STALLED_SECONDS / _BULK
 
     @classmethod
     def open(cls, url: str | None, folder: Path) -> Database:
@@ -102,7 +103,7 @@ class Database:
                 # A transaction that starts by reading cannot wait for the write lock later.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif only is None:
-                _begin(connection, self.stalled_seconds, _lock(_ALL))
+                _begin(connection, _BULK * self.stalled_seconds, _lock(_ALL))
             else:
                 _begin(connection, self.stalled_seconds, _lock(_ALL, shared=True), _lock(_PART, only))
             yield connection

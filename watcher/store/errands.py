@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch, Ticket
@@ -14,11 +14,12 @@ from watcher.model.watch import Watch
 from watcher.policy.urls import host_of
 from watcher.store.database import upsert
 from watcher.store.pages import tickets
-from watcher.store.schema import errand_pages, errands, pages
+from watcher.store.schema import errand_pages, errands, pages, watches
 
 Line = dict[str, Any]
 
-_ABANDONED_SECONDS = 86400
+_ABANDONED_SECONDS = 7 * 86400
+_BATCH = 5000
 _ANSWERED = [
     field.name for field in fields(Fetch) if field.name not in ("snapshot", "screenshot", "sitemaps")
 ]
@@ -28,6 +29,11 @@ _WAITING = (
     select(errands.c.id, errands.c.notify)
     .join(errand_pages)
     .where(errand_pages.c.page_id == bindparam("page"), _OPEN, errands.c.created_at <= bindparam("started"))
+)
+_NEWEST = (
+    select(func.max(errands.c.created_at))
+    .join_from(errands, errand_pages)
+    .where(errand_pages.c.page_id == bindparam("page"), _OPEN)
 )
 
 
@@ -71,6 +77,23 @@ def page_tickets(connection: Connection, errand_id: int) -> list[Ticket]:
     return tickets(connection, pages.c.id.in_(open_pages))
 
 
+def has_open_pages(connection: Connection, errand_id: int) -> bool:
+    """Those of a watch that was paused meanwhile are not waited for."""
+    query = select(errand_pages.c.page_id).select_from(errand_pages.join(pages).join(watches)).limit(1)
+    mine = errand_pages.c.errand_id == errand_id
+    return connection.scalar(query.where(mine, _OPEN, watches.c.state == "active")) is not None
+
+
+def asked_at(connection: Connection, ticket: Ticket) -> float | None:
+    """When the last command that waits for this ticket asked for it."""
+    if ticket.errand is None:
+        return connection.scalar(_NEWEST, {"page": ticket.page_id})
+    moment: float | None = connection.scalar(
+        select(errands.c.created_at).where(errands.c.id == ticket.errand)
+    )
+    return moment
+
+
 def waiting_for(connection: Connection, page_id: int, started: float) -> list[Waiting]:
     """The errands that a check answers: one that began before an errand was made is too old for it."""
     return [Waiting(*row) for row in connection.execute(_WAITING, {"page": page_id, "started": started})]
@@ -81,9 +104,26 @@ def answer_page(connection: Connection, errand_id: int, page_id: int, line: Line
     connection.execute(update(errand_pages).where(mine).values(line=line))
 
 
+def answer_with_failure(connection: Connection, ticket: Ticket, url: str, watch: str) -> None:
+    reason = "`watcher run` could not store this page; its log says why"
+    if ticket.errand is not None:
+        answer_fetch(connection, ticket.errand, Fetch(refusal="failed", reason=reason))
+        return
+    line = {"url": url, "watch": watch, "result": "failed", "http": None, "reason": reason}
+    waiting = update(errand_pages).where(errand_pages.c.page_id == ticket.page_id, _OPEN)
+    connection.execute(waiting.values(line=line | {"edits": [], "events": []}))
+
+
 def page_answers(connection: Connection, errand_id: int, but: Container[int] = ()) -> dict[int, Line]:
-    query = select(errand_pages).where(errand_pages.c.errand_id == errand_id, ~_OPEN)
-    return {row.page_id: row.line for row in connection.execute(query) if row.page_id not in but}
+    answered = select(errand_pages.c.page_id).where(errand_pages.c.errand_id == errand_id, ~_OPEN)
+    new = [page_id for page_id in connection.scalars(answered) if page_id not in but]
+    lines = answered.add_columns(errand_pages.c.line)
+    batches = (new[start : start + _BATCH] for start in range(0, len(new), _BATCH))
+    return {
+        row.page_id: row.line
+        for batch in batches
+        for row in connection.execute(lines.where(errand_pages.c.page_id.in_(batch)))
+    }
 
 
 def watch_to_fetch(connection: Connection, errand_id: int) -> Watch | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from sqlalchemy import Connection, bindparam, or_, select
+from sqlalchemy import Connection, Executable, bindparam, or_, select
 
-from watcher.model.pages import Host
-from watcher.store.database import put
+from watcher.model.pages import CLOCK_SLACK, Host
+from watcher.store.database import put, upsert
 from watcher.store.schema import hosts
 
 _BY_NAME = select(hosts).where(hosts.c.name == bindparam("host"))
+_SET_PAUSE: dict[str, Executable] = {}
 
 
 def get_host(connection: Connection, name: str) -> Host:
@@ -24,7 +25,22 @@ def restricted_hosts(connection: Connection, now: float) -> list[Host]:
 
 
 def set_pause(connection: Connection, name: str, now: float, seconds: float, strikes: int) -> None:
-    put(connection, hosts, name=name, paused_at=now, ready_at=now + seconds, strikes=strikes)
+    """A longer pause stays, so that a worker that wakes late cannot end a newer rest."""
+    values = {"paused_at": now, "ready_at": now + seconds, "strikes": strikes}
+    connection.execute(_set_pause(connection), {"name": name, **values})
+
+
+def _set_pause(connection: Connection) -> Executable:
+    """Built once for each kind of database, since it runs after every request."""
+    if connection.dialect.name not in _SET_PAUSE:
+        statement = upsert(connection, hosts)
+        new = statement.excluded
+        _SET_PAUSE[connection.dialect.name] = statement.on_conflict_do_update(
+            index_elements=[hosts.c.name],
+            set_={name: new[name] for name in ("paused_at", "ready_at", "strikes")},
+            where=or_(hosts.c.ready_at <= new.ready_at, hosts.c.paused_at > new.paused_at + CLOCK_SLACK),
+        )
+    return _SET_PAUSE[connection.dialect.name]
 
 
 def set_blocked(connection: Connection, name: str, blocked: bool) -> None:

@@ -1,0 +1,47 @@
+"""A command's wait for pages that other processes may check."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Protocol
+
+from watcher.store import errands
+from watcher.store.database import Database
+from watcher.store.errands import Line
+
+
+class Awaited(Protocol):
+    errand: int | None  # the one whose pages it waits for
+    is_over: bool
+
+    def collect(self) -> list[Line]:
+        """The results that have come since the last call. Sets `is_over`."""
+
+
+class AwaitedPages:
+    def __init__(self, database: Database, errand: int) -> None:
+        self.errand: int | None = errand
+        self.is_over = False
+        self._database, self._errand = database, errand
+        self._collected: set[int] = set()
+
+    def collect(self) -> list[Line]:
+        with self._database.read() as connection:
+            # In this order, so that no result can come between the last look and the end.
+            is_over = not errands.has_open_pages(connection, self._errand)
+            answers = errands.page_answers(connection, self._errand, but=self._collected)
+        self._collected.update(answers)
+        self.is_over = is_over
+        return list(answers.values())
+
+
+class AwaitedFetches:
+    def __init__(self, database: Database, asked: Collection[int]) -> None:
+        self.errand: int | None = None
+        self.is_over = False
+        self._database, self._asked = database, asked
+
+    def collect(self) -> list[Line]:
+        with self._database.read() as connection:
+            self.is_over = errands.open_errands(connection).keys().isdisjoint(self._asked)
+        return []

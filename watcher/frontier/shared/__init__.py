@@ -1,0 +1,1 @@
+"""The frontier that workers share through Redis."""

@@ -1,0 +1,215 @@
+"""One worker's side of the shared frontier."""
+
+from __future__ import annotations
+
+import json
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import fields
+from itertools import islice
+from typing import Any, TypeVar
+
+from redis import Redis
+
+from watcher.errors import StoreError, WatcherError
+from watcher.frontier.connection import explained
+from watcher.frontier.protocol import BUSY_WAIT, ROBOTS_SECONDS
+from watcher.frontier.shared.member import Member, Reply, Worker
+from watcher.model.pages import Ticket
+from watcher.policy.ownership import owner_of
+
+T = TypeVar("T")
+_BATCH = 500  # a script holds up every other client, so each is kept to some milliseconds
+_HUNG_LEASES = 8
+_FIELDS = [field.name for field in fields(Ticket)]
+
+
+class SharedFrontier:
+    """Call `beat` once to join, and then keep it `beating`."""
+
+    def __init__(self, redis: Redis, worker: Worker, lease: float, patience: float) -> None:
+        self.member = Member(redis, worker, lease, patience)
+        self.on_tickets: Callable[[], object] = lambda: None  # called in the heartbeat's thread
+        self.checked = 0  # for `status`
+        self._redis, self._lock = redis, threading.RLock()
+        self._leases: dict[str, Ticket] = {}
+        self._turns: dict[str, float] = {}
+        self._claimed: tuple[str | None, str | None] | None = None
+        self._pulse = time.monotonic()
+
+    def push(self, tickets: Iterable[Ticket]) -> None:
+        for batch in _batches(tickets):
+            encoded, hosts = [_encode(ticket) for ticket in batch], sorted({ticket.host for ticket in batch})
+            with self._working():
+                while not self._assign(encoded, [(h, owner_of(h, self.member.weights)) for h in hosts]):
+                    self._renew()
+
+    def pop(self) -> Ticket | None:
+        with self._working():
+            while self.wait() == 0:
+                if text := self._call("pop").get("ticket"):
+                    values = json.loads(text)
+                    ticket = Ticket(**{name: values[name] for name in _FIELDS if name in values})
+                    self._leases[ticket.host] = ticket
+                    return ticket
+        return None
+
+    def holds(self, ticket: Ticket) -> bool:
+        if not self.member.is_renewed:
+            with suppress(WatcherError), self._working():
+                self._renew()
+        return self.member.is_renewed and self._leases.get(ticket.host) is ticket
+
+    def done(self, ticket: Ticket) -> None:
+        # Where Redis is away, the next beat gives the ticket back, and its revision makes it void.
+        with self._lock, suppress(WatcherError):
+            if self._forget(ticket) and not self.member.fault:
+                self._call("done", host=ticket.host)
+
+    def give_back(self, ticket: Ticket) -> None:
+        with self._lock, suppress(WatcherError):
+            if self._forget(ticket) and not self.member.fault:
+                self._renew()
+
+    def wait(self) -> float | None:
+        """What other workers push is learned at the next beat, which calls `on_tickets`."""
+        moment = self.member.ticket_at
+        return None if moment is None else max(0.0, moment - time.monotonic())
+
+    def __len__(self) -> int:
+        return self.member.queued
+
+    def __bool__(self) -> bool:
+        """An empty frontier is still one."""
+        return True
+
+    def take_turn(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
+        with self._working():
+            if host in self._turns:
+                return BUSY_WAIT
+            reply = self._call("take_turn", host=host, pause=pause, unpaced=unpaced)
+            if not reply.get("turn"):
+                return reply.get("turn_in") or BUSY_WAIT
+            self._turns[host] = pause
+            return 0.0
+
+    def end_turn(self, host: str, pause: float) -> None:
+        with self._lock, suppress(WatcherError):
+            self._turns.pop(host, None)
+            if not self.member.fault:
+                self._call("end_turn", host=host, pause=pause)
+
+    def now(self) -> float:
+        return self.member.now()
+
+    def term(self) -> str | None:
+        member = self.member
+        leads = member.leader == member.worker.id and member.is_renewed and not member.fault
+        return f"{member.epoch} {member.since}" if leads else None
+
+    def recall_robots(self, origin: str) -> tuple[float, bytes] | None:
+        with self._working(), explained(self._redis):
+            stored: Any = self._redis.get(f"watcher:robots:{origin}")
+        if stored is None:
+            return None
+        moment, _, body = stored.partition(b"\n")
+        return float(moment), body
+
+    def share_robots(self, origin: str, body: bytes) -> None:
+        with self._working(), explained(self._redis):
+            stored = b"%f\n%s" % (self.now(), body)
+            self._redis.set(f"watcher:robots:{origin}", stored, ex=int(ROBOTS_SECONDS))
+
+    def beat(self) -> None:
+        """Renew the leases, and claim this worker's hosts if the fleet has changed."""
+        with self._lock:
+            self._renew()
+            roster = self.member.epoch, self.member.roster
+        if roster != self._claimed and self._claim():
+            self._claimed = roster
+
+    def pulse(self) -> None:
+        """The worker can work. One that hangs, or is cut off from the database, gives up its hosts."""
+        self._pulse = time.monotonic()
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        """Beat in a thread, since a commit can keep the crawl waiting for longer than a lease. Then leave."""
+        stop = threading.Event()
+
+        def keep_beating() -> None:
+            while not stop.wait(self.member.beat_seconds):
+                with suppress(WatcherError):  # it stays in `member.fault`, for the next call to raise
+                    if time.monotonic() - self._pulse < _HUNG_LEASES * self.member.lease:
+                        self.beat()
+                if self.member.ticket_at is not None or self.member.fault:
+                    self.on_tickets()
+
+        thread = threading.Thread(target=keep_beating, name="heartbeat", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+            self.leave()
+
+    def leave(self) -> None:
+        with suppress(WatcherError), self._working():
+            self.member.call("leave", forever=self.member.worker.forever)
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        """While Redis is away only the heartbeat waits for it."""
+        if fault := self.member.fault:
+            raise type(fault)(*fault.args)
+        with self._lock:
+            yield
+
+    def _call(self, operation: str, **arguments: Any) -> Reply:
+        reply = self.member.call(operation, **arguments)
+        if "lapsed" in reply:
+            self._renew()
+        return reply
+
+    def _renew(self) -> None:
+        leases = {host: json.dumps(_encode(ticket)) for host, ticket in self._leases.items()}
+        standing = self.member.beat(leases, self._turns, self.checked)
+        self._leases = {host: ticket for host, ticket in self._leases.items() if host in standing}
+
+    def _forget(self, ticket: Ticket) -> bool:
+        """False for a ticket whose lease was lost; its host may be leased again by now."""
+        return self._leases.get(ticket.host) is ticket and bool(self._leases.pop(ticket.host))
+
+    def _assign(self, tickets: Sequence[dict[str, Any]], owners: Sequence[tuple[str, str]]) -> bool:
+        reply = self.member.call("assign", roster=self.member.roster, tickets=tickets, owners=owners)
+        return "stale" not in reply and "lapsed" not in reply
+
+    def _claim(self) -> bool:
+        """False if the fleet has changed again meanwhile."""
+        me, weights = self.member.worker.id, self.member.weights
+        try:
+            with explained(self._redis):
+                listed = self._redis.hscan_iter("watcher:owners", count=_BATCH)
+                others = [host.decode() for host, owner in listed if owner.decode() != me]
+        except StoreError as error:
+            self.member.fault = error
+            raise
+        for batch in _batches((host, me) for host in others if owner_of(host, weights) == me):
+            with self._lock:
+                if self.member.weights is not weights or not self._assign([], batch):
+                    return False
+        return True
+
+
+def _encode(ticket: Ticket) -> dict[str, Any]:
+    values = {name: value for name in _FIELDS if (value := getattr(ticket, name)) is not None}
+    return values | {"key": ticket.key}
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch

@@ -1,0 +1,49 @@
+"""The next pages for `run`, in a portion that is small however many are due."""
+
+from __future__ import annotations
+
+from sqlalchemy import Connection, bindparam, case, func, or_, select
+
+from watcher.model.pages import CLOCK_SLACK, Ticket
+from watcher.store.schema import hosts, pages, watches
+
+_NOW = bindparam("now", type_=pages.c.due_at.type)
+_DUE = pages.c.due_at <= _NOW
+# The clock has been set back since, and the due time may be years away.
+_CHECKED_IN_THE_FUTURE = pages.c.due_at.is_not(None) & (pages.c.checked_at > _NOW + CLOCK_SLACK)
+_ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & (watches.c.state == "active"))
+_RESTING = select(hosts.c.name).where(
+    hosts.c.name == pages.c.host,
+    hosts.c.ready_at > bindparam("horizon"),
+    hosts.c.paused_at < _NOW + CLOCK_SLACK,
+)
+_LEAD = case((pages.c.result == "deferred", 0), (pages.c.role == "seed", 1), else_=2)
+_RANK = func.row_number().over(
+    partition_by=pages.c.host,
+    order_by=(_LEAD, pages.c.priority.desc(), func.coalesce(pages.c.checked_at, 0), pages.c.id),
+)
+_PORTION = (
+    select(pages.c.id, pages.c.revision, pages.c.host, pages.c.priority, pages.c.role, pages.c.result)
+    .select_from(_ACTIVE)
+    .where(~_RESTING.exists())
+    .order_by(_RANK, pages.c.due_at, pages.c.id)
+    .limit(bindparam("most"))
+)
+_OF_ALL = _PORTION.where(or_(_DUE, _CHECKED_IN_THE_FUTURE))
+_OF_LATE = _PORTION.where(_DUE, pages.c.due_at >= bindparam("since"))
+
+
+def portion(
+    connection: Connection, now: float, horizon: float, most: int, since: float | None = None
+) -> list[Ticket]:
+    """Every host's best due page, then every host's second, and so on: no host can crowd out another.
+
+    Hosts that rest beyond `horizon` are left out. With `since`, only pages that fell due after it count.
+    """
+    query = _OF_ALL if since is None else _OF_LATE
+    rows = connection.execute(query, {"now": now, "horizon": horizon, "most": most, "since": since})
+    return [Ticket.for_page(*row) for row in rows]
+
+
+def count_due(connection: Connection, now: float) -> int:
+    return connection.scalar(select(func.count()).select_from(_ACTIVE).where(_DUE), {"now": now}) or 0
