@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Discovery:
     """One for each run. `read`, `repeated` and `sift` are called in the reading thread."""
 
-    def __init__(self, workspace: Workspace, *, everything: bool, forever: bool) -> None:
+    def __init__(self, workspace: Workspace, *, forever: bool, everything: bool = False) -> None:
         self._workspace, self._forever = workspace, forever
         self._pacing = Pacing()
         self._started = time.time()
@@ -71,6 +71,8 @@ class Discovery:
         """The leads have their rows, so they may be marked as seen."""
         if visit.marks:
             self._sites.filters.mark(visit.watch, *visit.marks)
+        if visit.watch.kind == "site" and visit.page.role == "seed":
+            self._sites.filters.current(visit.watch)  # a lost one comes back, though every page is a 304
 
     def before_digest(self) -> None:
         """Called at the end of a single run, and before each digest of `run`."""

@@ -25,9 +25,7 @@ class Visit:
     leads: tuple[Lead, ...] = ()  # set by the spider: all that the page links to within its site
     unseen: tuple[Lead, ...] = ()  # set by the spider middleware: those not seen before
     survey: Survey | None = None  # what a site's page holds, beside its leads
-    marks: tuple[list[str], str, str] | None = (
-        None  # for the seen filter: URLs, and the stamp before and after
-    )
+    marks: tuple[list[str], str, str] | None = None  # for the seen filter: URLs, the old stamp, the new one
     void: bool = False  # watcher failed or is stopping: there is no result, and the page stays due
 
     @property

@@ -41,10 +41,11 @@ class Links:
     feeds: tuple[str, ...] = ()
     language: str | None = None  # as the page declares it
     nofollow: bool = False  # the whole page asks that its links be left alone
+    canonical: str | None = None  # the address that the page gives as its own
 
 
 def read_links(root: Element, robots_tag: str | None = None, agent: str = "watcher") -> Links:
-    base, links, feeds = None, [], []
+    base, canonical, links, feeds = None, None, [], []
     language = root.get("lang") or root.get("xml:lang")
     nofollow = says_nofollow(robots_tag, agent)
     for element in root.iter("base", "meta", *_ADDRESS):
@@ -68,10 +69,12 @@ def read_links(root: Element, robots_tag: str | None = None, agent: str = "watch
                 links.append(Link(href, element))
             elif "alternate" in related and element.get("type", "").strip().lower().startswith(_FEED_TYPES):
                 feeds.append(href)
+            elif "canonical" in related:
+                canonical = canonical or href
     if nofollow:
         links, feeds = [], []
     language = language.strip().lower().replace("_", "-") if language else None
-    return Links(base, tuple(links), tuple(feeds), language or None, nofollow)
+    return Links(base, tuple(links), tuple(feeds), language or None, nofollow, canonical)
 
 
 def relations(element: Element) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _AMPERSAND = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.DOTALL
 )
 _TEXT_LINE = re.compile(r"^[ \t]*(https?://\S+)[ \t\r]*$", re.MULTILINE | re.IGNORECASE)
+_BEFORE_XML = "\xef\xbb\xbf \t\r\n"
 _HEAD = 4096
 _CHUNK = 65536
 _LAST_TIME_ZONE = 36 * 3600.0  # from the start of a day in UTC until it has ended everywhere
@@ -38,7 +40,14 @@ class Listed(NamedTuple):
 
 
 def is_sitemap(body: bytes) -> bool:
-    return bool(_ROOT.search(body[:_HEAD].decode("latin-1")))
+    head = body[:_HEAD]
+    if sniff(head, None) == "gzip":
+        try:
+            head = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(head, _HEAD)
+        except zlib.error:
+            return False
+    text = head.decode("latin-1")
+    return text.lstrip(_BEFORE_XML).startswith("<") and bool(_ROOT.search(text))
 
 
 def read_sitemap(snapshot: Snapshot, limits: Limits) -> list[Listed]:

@@ -32,7 +32,7 @@ from watcher.store.schema import metadata, owned_by, pages
 from watcher.store.sites import batches
 
 # Why a known page is not fetched.
-Parked = Literal["limit", "scope", "language", "imported", "forgotten"]
+Parked = Literal["limit", "scope", "language", "elsewhere", "imported", "forgotten"]
 UNSEEN: tuple[Parked, ...] = ("scope", "forgotten")  # a link to such a page takes it up again
 SOURCES: tuple[Role, ...] = ("sitemap", "feed")
 _FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held")
@@ -47,6 +47,16 @@ origins = Table(
     *(Column(name, Text) for name in ("words", "parked", "doubt")),
     *(Column(name, Boolean, nullable=False) for name in _FLAGS),
     Index("ix_origins_doubt", "watch_id", "doubt"),
+    Index("ix_origins_alias_of", "alias_of"),
+)
+
+_UNFETCHED = pages.c.checked_at.is_(None) & pages.c.due_at.is_not(None)
+Index(
+    "ix_pages_unfetched",
+    pages.c.watch_id,
+    pages.c.priority,
+    sqlite_where=_UNFETCHED,
+    postgresql_where=_UNFETCHED,
 )
 
 
@@ -122,21 +132,24 @@ def companions(connection: Connection, watch_id: int, tries: int) -> list[Known]
     return list(_known_where(connection, pages.c.watch_id == watch_id, origins.c.parked.is_(None), wanted))
 
 
-def least_wanted(connection: Connection, watch_id: int, count: int) -> list[Known]:
-    """The pages with the lowest priority among those that wait for their first check."""
-    unfetched = pages.c.checked_at.is_(None), origins.c.parked.is_(None), pages.c.role.not_in(SOURCES)
-    query = _KNOWN.where(pages.c.watch_id == watch_id, *unfetched).order_by(
-        pages.c.priority, pages.c.id.desc()
-    )
-    return [_known(row) for row in connection.execute(query.limit(count))]
+def least_wanted(connection: Connection, beside: Page, count: int) -> list[Known]:
+    """The site's other pages with the lowest priority among those that wait for their first check."""
+    others = pages.c.watch_id == beside.watch_id, pages.c.id != beside.id, pages.c.role == "page"
+    query = _KNOWN.where(_UNFETCHED, *others).order_by(pages.c.priority).limit(count)
+    return [_known(row) for row in connection.execute(query)]
 
 
 def twin_showing(connection: Connection, page: Page, original: int) -> str | None:
     """The URL of another page that shows what this one does now: `original`, or one of its aliases."""
-    twins = or_(pages.c.id == original, origins.c.alias_of == original)
-    same = pages.c.fingerprint == page.fingerprint, pages.c.id != page.id, pages.c.watch_id == page.watch_id
-    url: str | None = connection.scalar(select(pages.c.url).join(origins).where(twins, *same).limit(1))
-    return url
+    same = select(pages.c.url).where(pages.c.fingerprint == page.fingerprint, pages.c.id != page.id)
+    url: str | None = connection.scalar(same.where(pages.c.id == original))
+    return url or connection.scalar(same.join(origins).where(origins.c.alias_of == original).limit(1))
+
+
+def originals(connection: Connection, beside: Page) -> Iterator[str]:
+    """The URLs of the site's fetched pages that are no aliases."""
+    own = pages.c.watch_id == beside.watch_id, pages.c.version.is_not(None), origins.c.alias_of.is_(None)
+    return iter(connection.scalars(select(pages.c.url).join(origins).where(*own)))
 
 
 def count_doubted(connection: Connection, watch_id: int, family: str) -> int:
@@ -155,7 +168,7 @@ def seen_urls(connection: Connection, watch_id: int) -> Iterator[str]:
 def sample_pages(connection: Connection, watch_id: int, count: int) -> list[Page]:
     """Some pages with content of their own."""
     own = pages.c.version.is_not(None), pages.c.role.in_(["seed", "page"]), origins.c.alias_of.is_(None)
-    query = _KNOWN.where(pages.c.watch_id == watch_id, *own).order_by(pages.c.id).limit(count)
+    query = _KNOWN.where(pages.c.watch_id == watch_id, *own).order_by(pages.c.url).limit(count)
     return [page_of(row) for row in connection.execute(query)]
 
 

@@ -37,6 +37,7 @@ sites = Table(
     *(Column(name, Text, nullable=False) for name in ("seed", "home", "scope", "stamp")),
     Column("private", Boolean, nullable=False),
     *(Column(name, Integer, nullable=False) for name in ("taken", "waiting", "sources")),
+    Column("session_ids", Text, nullable=False),
 )
 
 # Each text of a paginated list, and the page that it was last seen on.
@@ -89,6 +90,7 @@ class Site:
     taken: int = 1  # pages that count towards max_pages, the seed among them
     waiting: int = 0  # pages beyond it
     sources: int = 0  # sitemaps and feeds
+    session_ids: str = ""  # the parameters that it was found to ignore, with spaces between
 
 
 def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
@@ -109,6 +111,7 @@ def save_site(connection: Connection, site: Site) -> None:
 
 def seen_fingerprints(connection: Connection, watch_id: int) -> Iterator[str]:
     query = select(versions.c.fingerprint).join(pages).where(pages.c.watch_id == watch_id)
+    query = query.where(pages.c.role.not_in(["sitemap", "feed"]))
     return filter(None, connection.scalars(query))
 
 

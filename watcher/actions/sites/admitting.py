@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
-from watcher.actions.sites.filters import new_stamp
 from watcher.actions.sites.plan import Plan
 from watcher.actions.sites.survey import Survey
 from watcher.actions.visit import Visit
@@ -51,11 +50,13 @@ class Intake:
         searches = {lead.url for lead in survey.searches}
         arrivals = []
         for lead in plan.leads:
+            # One that has a row was forgotten, which outweighs a filter.
+            is_imported = lead.role == "page" and lead.url not in plan.known and lead.url in imported
             origin = Origin(
                 found_at=self.now,
                 referrer=page.id,
                 words=words.get(lead.url, "")[:_LONGEST_WORDS] or None,
-                parked="imported" if lead.role == "page" and lead.url in imported else None,
+                parked="imported" if is_imported else None,
                 doubt=plan.doubts.get(lead.url),
                 direct=lead.role == "list"
                 or page.role == "seed"
@@ -96,9 +97,7 @@ class Intake:
             origins.park(self.connection, [page.id for page, _ in dropped], "scope")
             sources = sum(page.role in SOURCES for page, _ in dropped)
             taken = self.site.taken - (len(dropped) - sources)
-            self.site = replace(
-                self.site, stamp=new_stamp(), sources=self.site.sources - sources, taken=taken
-            )
+            self.site = replace(self.site, sources=self.site.sources - sources, taken=taken)
             self.shrunk = True
 
     def turn_page(self, survey: Survey) -> None:
@@ -134,15 +133,20 @@ class Intake:
             # Only at powers of two, so that a menu's links cost a few look-ups in all.
             if (count > 1 and count.bit_count() == 1) or on_topic:
                 bonuses[lead.url] = on_topic + for_links(count)
-        raised = {
-            page.id: {"priority": wanted}
+        raised = [
+            Known(replace(page, priority=wanted), origin)
             for page, origin in self._known(bonuses).values()
             if (wanted := priority(page.role, page.depth) + bonuses[page.url]) > page.priority
             and page.checked_at is None
-            and origin.parked is None
-        }
-        origins.change_pages(self.connection, raised)
-        self.tickets += tickets_for_pages(self.connection, raised) if raised else []
+        ]
+        origins.change_pages(self.connection, {page.id: {"priority": page.priority} for page, _ in raised})
+        if queued := [page.id for page, origin in raised if origin.parked is None]:
+            self.tickets += tickets_for_pages(self.connection, queued)
+        waiting = [page for page, origin in raised if origin.parked == "limit"]
+        waiting.sort(key=lambda page: -page.priority)
+        promoted = [page.id for page in waiting[: self._oust([page.priority for page in waiting])]]
+        origins.change_origins(self.connection, promoted, parked=None)
+        self.tickets += origins.wake(self.connection, promoted, self.now)
 
     def shorten_paths(self) -> None:
         """A page that turns out to be nearer the seed may have links that `depth` now lets in."""
@@ -163,9 +167,7 @@ class Intake:
         for arrival in placed:
             if arrival.lead.url in known:
                 self._take_up(known[arrival.lead.url], arrival)
-        if placed:
-            self.seen += [arrival.lead.url for arrival in placed]
-            self.site = replace(self.site, stamp=new_stamp())
+        self.seen += [arrival.lead.url for arrival in placed]
 
     def _within_limits(self, arrivals: list[Arrival]) -> list[Arrival]:
         """The best come first. Those past max_pages wait, unless they promise more than some that were taken."""
@@ -175,25 +177,28 @@ class Intake:
         wanted = [a for a in arrivals if a.lead.role not in SOURCES and not a.origin.parked]
         room = max(limit - site.taken, 0)
         surplus = wanted[room:]
-        ousted = []
-        if surplus and self.visit.watch.topic:
-            weakest = origins.least_wanted(self.connection, site.watch_id, len(surplus))
-            ousted = [
-                page.id
-                for (page, _), a in zip(weakest, surplus, strict=False)
-                if a.lead.priority > page.priority
-            ]
-            origins.park(self.connection, ousted, "limit")
-        taken, surplus = wanted[: room + len(ousted)], surplus[len(ousted) :]
+        ousted = self._oust([arrival.lead.priority for arrival in surplus])
+        taken, surplus = wanted[: room + ousted], surplus[ousted:]
         self.turned_away |= bool(surplus or ousted)
         waiting = surplus[: max(max(limit, _FEWEST_WAITING) - site.waiting, 0)]
         self.site = replace(
             site,
-            taken=site.taken + len(taken) - len(ousted),
-            waiting=site.waiting + len(waiting) + len(ousted),
+            taken=site.taken + len(taken) - ousted,
+            waiting=site.waiting + len(waiting) + ousted,
             sources=site.sources + len(sources),
         )
         return [*sources, *imported, *taken, *(_parked(arrival, "limit") for arrival in waiting)]
+
+    def _oust(self, priorities: list[float]) -> int:
+        """With a topic, make room for the first of these that promise more than pages yet to be fetched."""
+        if not (priorities and self.visit.watch.topic):
+            return 0
+        weakest = origins.least_wanted(self.connection, self.visit.page, len(priorities))
+        ousted = [
+            page.id for (page, _), rival in zip(weakest, priorities, strict=False) if rival > page.priority
+        ]
+        origins.park(self.connection, ousted, "limit")
+        return len(ousted)
 
     def _take_up(self, known: Known, arrival: Arrival) -> None:
         page, lead = known.page, arrival.lead

@@ -15,6 +15,7 @@ from watcher.store.pages import pages_of
 _PARKED = {
     "limit": "beyond max_pages",
     "language": "in another language",
+    "elsewhere": "redirected out of the site",
     "imported": "imported as seen",
     "forgotten": "forgotten",
 }

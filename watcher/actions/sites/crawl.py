@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from watcher.actions.pacing import Pacing, learn
 from watcher.actions.sites import sifting, telling
 from watcher.actions.sites.admitting import Intake
+from watcher.actions.sites.aliases import SessionIds
 from watcher.actions.sites.filters import NO_SITE, Filters, new_stamp
 from watcher.actions.sites.imported import Imported
 from watcher.actions.sites.plan import Plan, make_plan
@@ -24,6 +25,7 @@ from watcher.model.content import Version
 from watcher.model.pages import Lead, Outcome, Ticket
 from watcher.policy.discovery.links import PageLinks
 from watcher.policy.discovery.scope import Scope
+from watcher.policy.urls import canonical
 from watcher.store import origins, sites
 from watcher.store.origins import Origin
 from watcher.store.sites import Site
@@ -40,6 +42,7 @@ class SiteCrawl:
         self.filters = Filters(workspace)
         self.templates = Templates(workspace)
         self._imported = Imported()
+        self._session_ids = SessionIds()
         self._warned: set[tuple[int, str]] = set()
 
     def unseen(self, visit: Visit) -> tuple[Lead, ...]:
@@ -78,6 +81,8 @@ class SiteCrawl:
             plan = self._plan(connection, visit, survey)
             outcome, origin = self._tell(connection, visit, survey, plan, outcome)
             found_news = bool(plan.news)
+        if survey and survey.unselected:
+            outcome = telling.of_unselected(connection, visit, outcome)
         if not worked and before.version is None and before.role != "seed":
             outcome = telling.of_broken_link(connection, visit, outcome)
         if survey or (worked and before.role == "seed"):
@@ -119,6 +124,9 @@ class SiteCrawl:
         elif page.version is None and outcome.version:
             origin = replace(origin, alias_of=plan.alias_of, held=False)
             outcome = telling.of_first_version(connection, visit, survey, plan, outcome)
+            # A site's files are often kept elsewhere, but another site's pages are not its own.
+            if links and page.role != "seed" and survey.scope.has_left(links.here):
+                origin = replace(origin, parked="elsewhere")
         elif outcome.page.result == "changed":
             outcome = telling.of_change(connection, visit, survey, outcome)
         origins.save_origin(connection, page, origin)
@@ -139,7 +147,7 @@ class SiteCrawl:
             scope = Scope(watch, stored.home, self._workspace.settings.limits)
         else:
             return outcome, []
-        site = stored or Site(watch.id, watch.url, scope.home, scope.key, new_stamp())
+        site = stored or Site(watch.id, watch.url, scope.home, scope.key, NO_SITE)
         intake = Intake(connection, visit, site, scope, now, self._started or visit.started)
         if is_seed:
             intake.site = replace(site, seed=watch.url, home=scope.home, private=visit.fetch.private)
@@ -150,15 +158,21 @@ class SiteCrawl:
             self._follow(intake, survey)
         if is_seed:
             intake.attend_seed(survey)
+        if intake.shrunk:
+            intake.site = replace(intake.site, stamp=new_stamp())
+        elif seen := intake.seen + ([] if stored else [canonical(watch.url)]):
+            intake.site = replace(intake.site, stamp=new_stamp(after=site.stamp))
+            visit.marks = seen, site.stamp, intake.site.stamp
         if intake.site != stored:
             sites.save_site(connection, intake.site)
-        if not intake.shrunk and (intake.seen or stored is None):
-            visit.marks = intake.seen, stored.stamp if stored else NO_SITE, intake.site.stamp
         return self._with_problems(visit, survey, intake, outcome), intake.tickets
 
     def _follow(self, intake: Intake, survey: Survey) -> None:
         visit, connection = intake.visit, intake.connection
         plan = self._plan(connection, visit, survey)
+        if plan.alias_of and (names := self._session_ids.shown_by(connection, visit.page, plan.alias_of)):
+            learned = " ".join(sorted({*names, *intake.site.session_ids.split()}))
+            intake.site = replace(intake.site, session_ids=learned)
         if survey.links and not survey.origin.surveyed:
             intake.rank(self.filters.inlinks(visit.watch))
         imported = self._imported.of(connection, visit.watch.id) if plan.leads else ()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
+from watcher.actions.sites.aliases import original_of
 from watcher.actions.sites.filters import Filters
 from watcher.actions.sites.survey import Survey, stored_version
 from watcher.actions.visit import Visit
@@ -17,7 +18,6 @@ from watcher.model.pages import Lead
 from watcher.policy.discovery import traps
 from watcher.policy.discovery.links import PageLinks
 from watcher.policy.discovery.paging import has_cursor
-from watcher.policy.urls import canonical
 from watcher.store import origins, sites
 from watcher.store.origins import UNSEEN, Known
 from watcher.store.pages import get_page
@@ -33,9 +33,7 @@ class Plan:
     news: set[str] = field(default_factory=set)  # the URLs among the leads that are to be announced
     doubts: dict[str, str] = field(default_factory=dict)
     dead_end: bool = False
-    places: dict[int, int] = field(
-        default_factory=dict
-    )  # the page on which each text of a list was last seen
+    places: dict[int, int] = field(default_factory=dict)  # the page where each text of a list was last seen
     brings_new: bool = False  # so the list's next page is worth a fetch
 
 
@@ -43,7 +41,8 @@ def make_plan(
     connection: Connection, filters: Filters, settings: Settings, visit: Visit, survey: Survey
 ) -> Plan:
     links, watch_id = survey.links, visit.watch.id
-    plan = Plan(alias_of=_original(connection, filters, visit), dead_end=bool(links and links.endless))
+    original = original_of(connection, filters, settings.limits, visit, survey)
+    plan = Plan(alias_of=original, dead_end=bool(links and links.endless))
     plan.known = origins.known_at(connection, watch_id, (lead.url for lead in visit.unseen))
     fresh = [
         lead
@@ -64,22 +63,6 @@ def make_plan(
     plan.leads = _short_of_traps(connection, settings, visit, links, plan, fresh) if links else fresh
     plan.news = gained.intersection(lead.url for lead in plan.leads)
     return plan
-
-
-def _original(connection: Connection, filters: Filters, visit: Visit) -> int | None:
-    """The page that a newly found one turns out to be: by its content, or by where it redirects."""
-    version, page = visit.reading.version if visit.reading else None, visit.page
-    if version is None:
-        return None
-    site = sites.get_site(connection, page.watch_id)
-    may_be_held = filters.note_content(visit.watch, version.fingerprint, site.stamp if site else None)
-    if page.version is not None or page.role == "seed":
-        return None
-    if may_be_held and (holder := sites.holder_of(connection, page.watch_id, version.fingerprint)):
-        return origins.get_origin(connection, holder).alias_of or holder
-    final = canonical(version.url)
-    target = origins.known_at(connection, page.watch_id, [final]).get(final) if final != page.url else None
-    return target.page.id if target and target.page.version is not None else None
 
 
 def _gained(

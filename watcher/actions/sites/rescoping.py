@@ -49,7 +49,7 @@ def rescope(connection: Connection, site: Site, scope: Scope, now: float) -> tup
     outside: list[Known] = []
     for known in origins.all_known(connection, site.watch_id):
         page, origin = known
-        if origin.parked not in ("imported", "forgotten"):
+        if origin.parked not in ("elsewhere", "imported", "forgotten"):
             (inside if scope.holds(page.url, page.role, page.depth, origin.direct) else outside).append(known)
     sources = [known for known in inside if known.page.role in SOURCES]
     ranked = sorted(

@@ -16,7 +16,7 @@ from watcher.model.events import Edit
 from watcher.policy.decide import FAILURES_TO_TELL
 from watcher.policy.discovery import shifts
 from watcher.policy.discovery.links import PageLinks
-from watcher.policy.urls import canonical, join
+from watcher.policy.urls import join
 from watcher.store import origins, sites
 from watcher.store.origins import Known
 
@@ -60,7 +60,7 @@ def sift_page(
 
 def sift_feed(connection: Connection, visit: Visit, survey: Survey, plan: Plan, edits: Edits) -> Edits:
     targets = {edit: join(edit.link, "") for edit in edits if edit.op == "added" and edit.link}
-    urls = {edit: canonical(target) for edit, target in targets.items() if target}
+    urls = {edit: survey.scope.canonical(target) for edit, target in targets.items() if target}
     new_pages = _announced(connection, visit, survey, plan, urls.values())
     survey.held |= {url: edit.after or "" for edit, url in urls.items() if url in new_pages}
     return tuple(

@@ -42,9 +42,7 @@ class Survey:
 
     # Left by later steps
     plan: Plan | None = None
-    held: dict[str, str] = field(
-        default_factory=dict
-    )  # new pages whose entries were kept quiet, and their words
+    held: dict[str, str] = field(default_factory=dict)  # new pages, with the words of their silenced entries
     departed: set[int] = field(default_factory=set)  # the texts that the last version had
 
 
@@ -54,12 +52,10 @@ def survey_page(workspace: Workspace, visit: Visit, snapshot: Snapshot) -> None:
     with workspace.database.read() as connection:
         site, origin = get_site(connection, watch.id), get_origin(connection, page.id)
     home = canonical(snapshot.url) if page.role == "seed" or site is None else site.home
-    survey = Survey(Scope(watch, home, limits), origin)
+    survey = Survey(Scope(watch, home, limits, site.session_ids if site else ""), origin)
     format = sniff(snapshot.body, snapshot.content_type)
     # A feed that is the seed may list other sites' pages, so it is compared like any page as well.
-    lists_pages = (format == "xml" and is_sitemap(snapshot.body)) or (
-        format == "feed" and page.role != "seed"
-    )
+    lists_pages = page.role != "seed" if format == "feed" else format != "html" and is_sitemap(snapshot.body)
     survey.is_source = page.role in SOURCES or lists_pages
     try:
         if survey.is_source:

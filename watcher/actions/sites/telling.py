@@ -89,10 +89,19 @@ def of_change(connection: Connection, visit: Visit, survey: Survey, outcome: Out
     )
 
 
+def of_unselected(connection: Connection, visit: Visit, outcome: Outcome) -> Outcome:
+    """A page that `select` never matched is only a way to those that it does match, if there are any."""
+    if visit.page.version is not None or not origins.sample_pages(connection, visit.watch.id, 1):
+        return outcome
+    return Outcome(replace(outcome.page, failures=0, failing_told=False))
+
+
 def of_broken_link(connection: Connection, visit: Visit, outcome: Outcome) -> Outcome:
     """A discovered link that has never worked."""
     page = outcome.page
-    if page.http in GONE:  # there was no page, so whatever comes to be there is new
+    if (
+        page.http in GONE and page.role not in origins.SOURCES
+    ):  # there was no page, so whatever comes to be there is new
         page = replace(page, announce=True)
     if not visit.fetch.tried or (page.result != "blocked" and page.failures < FAILURES_TO_TELL):
         return replace(outcome, page=page)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -33,6 +33,9 @@ _POSITION = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_POSITION = 80
+_LONGEST_LINE = 120
+_SHORTEST_RUN = 2
+_LONGEST_TEASER = 4  # in blocks, with its link
 
 
 class Anchor(NamedTuple):
@@ -108,7 +111,8 @@ class Listing:
             while spans and spans[-1][0].stop > found.blocks.start:
                 spans.pop()
             spans.append((found.blocks, found.element))
-        return list(self._with_teasers([self._entry(*span) for span in spans]))
+        entries = self._with_teasers(self._with_leading_links([self._entry(*span) for span in spans]))
+        return list(self._under_plain_titles(list(entries)))
 
     @cached_property
     def content(self) -> list[Entry]:
@@ -151,6 +155,53 @@ class Listing:
         lines = Counter(self.blocks[index].element for index in blocks if self.titles(index))
         return max(lines.values(), default=0) > 1 or not self.pager.isdisjoint(blocks)
 
+    def _with_leading_links(self, entries: list[Entry]) -> list[Entry]:
+        """In prose a short link is a remark. A run of lines that have one each is a list."""
+
+        def urls(entry: Entry) -> tuple[str, ...]:
+            return tuple(anchor.url for index in entry.blocks for anchor in self.anchors[index])
+
+        def is_line(entry: Entry) -> bool:
+            first = entry.blocks[0]
+            opens = any(self.blocks[first].text.startswith(anchor.words) for anchor in self.anchors[first])
+            return len(urls(entry)) == 1 and (opens or len(self.blocks[first].text) <= _LONGEST_LINE)
+
+        found: list[Entry] = []
+        for (_, linked), group in groupby(entries, lambda entry: (entry.list_key, is_line(entry))):
+            run = list(group)
+            is_list = linked and len(run) >= _SHORTEST_RUN
+            found += [replace(entry, targets=urls(entry)) for entry in run] if is_list else run
+        return found
+
+    def _under_plain_titles(self, entries: list[Entry]) -> Iterator[Entry]:
+        """Join a title or a date to the one link below it, where the next or last title has the same."""
+
+        def span(index: int) -> int:
+            if entries[index].element.tag not in _TITLE_TAGS or entries[index].targets:
+                return 0
+            for length, entry in enumerate(entries[index + 1 : index + 1 + _LONGEST_TEASER], 2):
+                if entry.element.tag in _TITLE_TAGS:
+                    break
+                if entry.targets:
+                    after = entries[index + length : index + length + 1]
+                    return 0 if any(e.targets and e.element.tag not in _TITLE_TAGS for e in after) else length
+            return 0
+
+        index, last = 0, 0
+        while index < len(entries):
+            length = span(index)
+            follows = length and index + length < len(entries) and span(index + length) == length
+            last = length if follows or length == last else 0
+            entry, end = entries[index], index + (last or 1)
+            if last:
+                entry = replace(self._joined(entry, entries[end - 1]), targets=entries[end - 1].targets)
+            yield entry
+            index = end
+
+    def _joined(self, first: Entry, last: Entry) -> Entry:
+        blocks = range(first.blocks.start, last.blocks.stop)
+        return replace(first, blocks=blocks, title=max((self.blocks[i].text for i in blocks), key=len))
+
     def _with_teasers(self, entries: list[Entry]) -> Iterator[Entry]:
         """Give a linked heading the paragraphs after it, where no box holds them together."""
 
@@ -170,10 +221,7 @@ class Listing:
                     usual = end - index - 1
                 else:  # what follows the last entry is the page's own text
                     end = min(end, index + 1 + usual)
-                blocks = range(entry.blocks.start, entries[end - 1].blocks.stop)
-                entry = replace(
-                    entry, blocks=blocks, title=max((self.blocks[i].text for i in blocks), key=len)
-                )
+                entry = self._joined(entry, entries[end - 1])
             yield entry
             index = end
 

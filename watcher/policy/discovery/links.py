@@ -34,10 +34,10 @@ class PageLinks:
     ) -> None:
         self.version, self.page, self._scope = version, page, scope
         self.found = Links() if version.tree is None else read_links(version.tree, robots_tag, agent)
-        self.here = canonical(version.url)
+        self.here = scope.canonical(version.url)
         self._base = (self.found.base and join(version.url, self.found.base)) or version.url
         addresses = {href: join(self._base, href) for href in {link.href for link in self.found.links}}
-        urls = {href: canonical(address) for href, address in addresses.items() if address}
+        urls = {href: scope.canonical(address) for href, address in addresses.items() if address}
         self.links = [(urls[link.href], link) for link in self.found.links if link.href in urls]
         self._addresses = addresses
         self.endless = False  # whether `leads` left out addresses that come from a loop
@@ -50,6 +50,12 @@ class PageLinks:
     @cached_property
     def listing(self) -> Listing:
         return self._listing(self.pager.urls)
+
+    @property
+    def declared(self) -> str | None:
+        """What the page gives as its own address."""
+        address = self.found.canonical and join(self._base, self.found.canonical)
+        return address and self._scope.canonical(address)
 
     @property
     def paginated(self) -> bool:
@@ -157,7 +163,7 @@ def listed_leads(listed: Iterable[Listed], base: str, page: Page, scope: Scope) 
     """The leads in a sitemap or a feed."""
     topic = Topic(scope.watch.topic)
     for item in listed:
-        if not (address := join(base, item.address)) or (url := canonical(address)) in scope.own_urls:
+        if not (address := join(base, item.address)) or (url := scope.canonical(address)) in scope.own_urls:
             continue
         role: Role = "sitemap" if item.is_sitemap else "page"
         depth = page.depth + (not item.is_sitemap)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -33,7 +33,9 @@ _ENDS = r"first|last|erste|letzte|première|dernière|primera|última|eerste|laa
 _WORDING = re.compile(rf"(?:go to )?(?:{_NOUN} )?(?:({_NEXT})|({_PREVIOUS})|{_ENDS})(?: {_NOUN}){{0,2}}")
 _CLASS = re.compile(r"(?:^|[\s_-])(?:(next|older)|prev|previous|newer)(?:$|[\s_-])")
 _LABEL = re.compile(rf"{_NOUN} \d+|第 ?\d+ ?[页頁]|\d+ ?[-–] ?\d+")
+_ONWARD = re.compile(rf"\b(?:{_NEXT})\b")
 _LONGEST_WORDING = 32
+_FIRST_YEAR = 1900
 
 _PAGE = r"page|paged|pg|pagina|seite|sayfa|strona|pagenum(?:ber)?|page_?(?:no|nr|index)|pn"
 _NUMBERED = re.compile(
@@ -44,6 +46,8 @@ _NUMBERED = re.compile(
 _CURSOR = re.compile(
     r"[?&](?:cursor|after|before|max_?id|page_?token|updated-max|continue)=[^&]*", re.IGNORECASE
 )
+_SECOND = re.compile(r"[/=_-]2(?:/|\.\w{2,5})?$")
+_ENDS_IN_NUMBER = re.compile(r"\d(?:/|\.\w{2,5})?$")
 _DIGITS = re.compile(r"\d+")
 _TAIL = re.compile(r"(?:/(?:index|default))?(?:[/_-]?p?#)?(?:\.\w{2,5}|/)?$")
 
@@ -83,7 +87,7 @@ def has_cursor(url: str) -> bool:
     return "?" in url and bool(_CURSOR.search(url))
 
 
-def find_pager(here: str, links: Iterable[tuple[str, Link]], lists_things: Callable[[], bool]) -> Pager:
+def find_pager(here: str, links: Sequence[tuple[str, Link]], lists_things: Callable[[], bool]) -> Pager:
     """`links` are those within the site, each with its canonical URL.
 
     Chapters and articles also have a "next". So an address that does not say that it is a later page is
@@ -92,6 +96,7 @@ def find_pager(here: str, links: Iterable[tuple[str, Link]], lists_things: Calla
     stem, own = _stem(here), _number(here)
     sure: list[_Turn] = []
     doubtful: list[_Turn] = []
+    worded: dict[str, str] = {}
     for url, link in links:
         is_kin, is_later = _stem(url) == stem, is_later_page(url)
         if url == here or not (is_kin or is_later):
@@ -105,22 +110,74 @@ def find_pager(here: str, links: Iterable[tuple[str, Link]], lists_things: Calla
             sure.append(turn)
         elif is_kin and (is_plain or _LABEL.fullmatch(bare.lower()) or (direction and own is not None)):
             (sure if is_later and "?" in url else doubtful).append(turn)
-    if sure or own is not None:
+        elif is_kin:
+            worded[url] = words
+    if sure:
         # Other addresses beside an outspoken pager are years or issues, but for that of the first page.
-        sure += [
-            turn for turn in doubtful if turn.direction or (turn.number or 0) < 2 or is_later_page(turn.url)
-        ]
-    elif any(turn.direction for turn in doubtful) and lists_things():
-        sure = doubtful
+        sure += [turn for turn in doubtful if _belongs(turn)]
+    elif any(_turns_a_list(turn, here) for turn in doubtful):
+        sure = [turn for turn in doubtful if own is None or _belongs(turn)]
+        sure = sure if own is not None or lists_things() else []
+    if not any(turn.direction == "next" for turn in sure) and not _following(sure, here):
+        unusual = _in_own_words(here, worded) or ([] if sure else _into_another_folder(here, links))
+        sure += unusual if unusual and lists_things() else []
     marked = {turn.direction: turn.url for turn in reversed(sure)}
-    onward = marked.get("next") or _following(sure, own)
+    onward = marked.get("next") or _following(sure, here)
     back = marked.get("previous")
     return Pager(frozenset(turn.url for turn in sure), onward, None if back == onward else back)
 
 
-def _following(turns: list[_Turn], own: int | None) -> str | None:
-    later = [(turn.number, turn.url) for turn in turns if turn.number and turn.number > (own or 1)]
-    return min(later)[1] if later and (own is not None or is_later_page(min(later)[1])) else None
+def _belongs(turn: _Turn) -> bool:
+    return bool(turn.direction) or (turn.number or 0) < 2 or is_later_page(turn.url)
+
+
+def _turns_a_list(turn: _Turn, here: str) -> bool:
+    """Whether it has a direction, or counts pages and not years."""
+    counts = turn.number in (1, 2, _place(here) - 1) and (turn.number or 0) < _FIRST_YEAR
+    return bool(turn.direction) or counts or is_later_page(turn.url)
+
+
+def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
+    """Such as "Browse earlier notices". A page with more links of that shape has them for a menu or entries."""
+    if len(worded) > 2:
+        return []
+    onward = [
+        url
+        for url, words in worded.items()
+        if _comes_after(url, here)
+        and len(words) <= 2 * _LONGEST_WORDING
+        and (is_later_page(url) or _ONWARD.search(words.lower()))
+    ]
+    return [_Turn(url, "next" if url == onward[0] else "previous", None) for url in worded] if onward else []
+
+
+def _into_another_folder(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:
+    """As from / to /archive/2. A contents page's "next" is one of its chapters, and so has other words too."""
+    numbered = [(url, link) for url, link in links if _SECOND.search(url) and url != here]
+    onward = {url for url, link in numbered if _direction(link, link.words) == "next"}
+    onward -= {url for url, link in numbered if link.words and not is_paging_word(link.words)}
+    # "More" under each entry leads to many addresses of one shape.
+    alone = [url for url in onward if len({other for other, _ in links if _stem(other) == _stem(url)}) == 1]
+    return [_Turn(alone[0], "next", None)] if len(alone) == 1 else []
+
+
+def _following(turns: list[_Turn], here: str) -> str | None:
+    onward = (turn.url for turn in turns if turn.number and turn.direction != "previous")
+    return min((url for url in onward if _comes_after(url, here)), key=_place, default=None)
+
+
+def _comes_after(url: str, here: str) -> bool:
+    if is_later_page(url) != is_later_page(here):
+        return is_later_page(url) and not is_first_page(url)
+    return _place(url) > _place(here)
+
+
+def _place(url: str) -> int:
+    """Where in its list an address seems to be: its page number or offset, or else its last number."""
+    if (number := _number(url)) is not None:
+        return number
+    numbers = _DIGITS.findall(url.split("/", 3)[-1])
+    return int(numbers[-1][:9]) if numbers and _ENDS_IN_NUMBER.search(url) else 0
 
 
 def _direction(link: Link, words: str) -> Direction | None:

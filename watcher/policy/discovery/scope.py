@@ -13,6 +13,7 @@ import regex
 from watcher.errors import PageError
 from watcher.model.pages import Role
 from watcher.model.watch import Limits, Watch
+from watcher.policy.discovery.sessions import without
 from watcher.policy.urls import canonical
 
 _PARTS = re.compile(r"https?://(?:www\.)?([^/]*)([^?]*)")
@@ -50,7 +51,8 @@ def page_limit(watch: Watch, limits: Limits) -> int:
 class Scope:
     """Every URL here is canonical. `home` is where the seed's redirects led."""
 
-    def __init__(self, watch: Watch, home: str, limits: Limits) -> None:
+    def __init__(self, watch: Watch, home: str, limits: Limits, session_ids: str = "") -> None:
+        self._session_ids = frozenset(session_ids.split())
         self.watch, self.home, self.limit = watch, home, page_limit(watch, limits)
         self.own_urls = {canonical(watch.url), home}
         self._host, home_path = _host_and_path(home)
@@ -68,6 +70,10 @@ class Scope:
         return hashlib.sha256(
             json.dumps([self._host, self._folder, self.limit, options]).encode()
         ).hexdigest()[:16]
+
+    def canonical(self, address: str) -> str:
+        """Without the parameters that this site was found to ignore."""
+        return without(canonical(address), self._session_ids)
 
     def holds(self, url: str, role: Role, depth: int, direct: bool) -> bool:
         """`direct`: the seed, or a later page of it, links to this address."""
@@ -90,6 +96,10 @@ class Scope:
             and self._takes_file(path)
             and self.speaks(marked[1] if marked else None)
         )
+
+    def has_left(self, url: str) -> bool:
+        """Whether a redirect that ends here has led to another site, or to a denied part of this one."""
+        return not self.is_on_host(url) or self._matches(self._deny, url)
 
     def is_given(self, url: str) -> bool:
         """Whether the watch itself names this sitemap."""

@@ -20,6 +20,8 @@ SHIFTED = "moved along the list"
 PAGER = "the list's pager or count"
 
 _TALLY = re.compile(r"(.{1,60}?) ?\(\d+\)")  # "January (12)"
+_RANK = re.compile(r"#?(\d{1,6})[.)]?")
+_SHORTEST_PAGE = 3
 _GROUP_HEADING = re.compile(r"\w|.{0,24}\d.{0,12}|today|yesterday", re.IGNORECASE)
 
 
@@ -49,7 +51,8 @@ def explain(old: Listing, new: Listing, context: Context) -> Explained:
     for key in {**was, **now}:
         before, after = was.get(key, []), now.get(key, [])
         come, gone = _only_in(new, after, old, before), _only_in(old, before, new, after)
-        pushing = [entry for entry in come if _explain_arrival(entry, new, context, found)]
+        slides = context.has_next and _slides(before, gone, after, come)
+        pushing = [entry for entry in come if _explain_arrival(entry, new, context, found) or slides]
         for entry in _pushed_out(before, gone, after, come, pushing, context):
             found.old |= dict.fromkeys(entry.blocks, SHIFTED)
     _explain_added_links(old, new, context, found)
@@ -81,7 +84,27 @@ def _lists(listing: Listing) -> dict[Hashable, list[Entry]]:
     lists = defaultdict(list)
     for entry in listing.entries:
         lists[entry.list_key].append(entry)
+    for entries in lists.values():
+        first = entries[0]
+        is_unlinked = len(entries) > 1 and entries[1].targets and not first.targets
+        if first.element.tag == "tr" and (is_unlinked or first.element.find("td") is None):
+            del entries[0]  # a table's header
     return lists
+
+
+def _slides(before: list[Entry], gone: list[Entry], after: list[Entry], come: list[Entry]) -> bool:
+    """Whether as many left at the bottom as came at the top, which shows even bare paragraphs to be a list."""
+    is_full = len(before) == len(after) >= _SHORTEST_PAGE
+    return is_full and come == after[: len(come)] and gone == before[len(before) - len(come) :]
+
+
+def _ranks(listing: Listing) -> Iterable[int]:
+    """The numbers with which a list counts its own entries."""
+    for entries in _lists(listing).values():
+        firsts = [entry.blocks[0] for entry in entries if len(entry.blocks) > 1]
+        numbers = [int(found[1]) for i in firsts if (found := _RANK.fullmatch(listing.blocks[i].text))]
+        if numbers and numbers == list(range(numbers[0], numbers[0] + len(firsts))):
+            yield from firsts
 
 
 def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: list[Entry]) -> list[Entry]:
@@ -91,7 +114,12 @@ def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: lis
     def is_there(entry: Entry) -> bool:
         if not entry.targets:
             return entry.title in other.texts
-        names = [entry.title, *([listing.blocks[entry.blocks[0]].text] if entry.element.tag == "tr" else [])]
+        first = listing.blocks[entry.blocks[0]]
+        is_named = entry.element.tag == "tr" or first.kind == "heading"
+        names = [
+            entry.title,
+            *([first.text] if is_named and not _GROUP_HEADING.fullmatch(first.text) else []),
+        ]
         return entry.targets[0] in targets or any(
             listing.texts[name] == other.texts[name] == 1 for name in names
         )
@@ -152,6 +180,7 @@ def _was_linked(listing: Listing, url: str) -> bool:
 def _trimmings(listing: Listing, other: Listing, explained: Container[int]) -> Iterable[int]:
     """What a list says about itself: its pager, its counts, and the dates that head its entries."""
     yield from listing.pager
+    yield from _ranks(listing)
     for index, block in enumerate(listing.blocks):
         if block.text in other.texts or index in explained:
             continue

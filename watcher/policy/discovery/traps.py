@@ -14,7 +14,9 @@ _MOST_PARAMETERS = 12
 _MOST_REPEATS = 3
 _NEW_WORDS = 3  # a page that says no more than this beyond the one that led to it is barren
 _DATE = re.compile(
-    r"(?<!\d)(?:19|2\d)\d\d(?:[-/._]\d\d?|\d{4})(?!\d)|[?&](?:year|month|week|day|date|ym)=", re.I
+    r"(?<!\d)(?:19|2\d)\d\d(?:[-/._]\d\d?|\d{4})(?!\d)|[?&](?:year|month|week|day|date|ym)="
+    r"|/(?:cal|[ck]alend[a-z]+|agenda|day|week|month)/-?\d",
+    re.IGNORECASE,
 )
 _VARIABLE = re.compile(r"[^/]*\d[^/]*(?:/[^/]*\d[^/]*)*")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|\b[^\W\d]+\b")

@@ -23,6 +23,7 @@ def upgrade(op: Operations) -> None:
         *(sa.Column(name, sa.Text(), nullable=False) for name in ("seed", "home", "scope", "stamp")),
         sa.Column("private", sa.Boolean(), nullable=False),
         *(sa.Column(name, sa.Integer(), nullable=False) for name in ("taken", "waiting", "sources")),
+        sa.Column("session_ids", sa.Text(), nullable=False),
     )
     flags = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held")
     op.create_table(
@@ -35,6 +36,15 @@ def upgrade(op: Operations) -> None:
         *(sa.Column(name, sa.Boolean(), nullable=False) for name in flags),
     )
     op.create_index("ix_origins_doubt", "origins", ["watch_id", "doubt"])
+    op.create_index("ix_origins_alias_of", "origins", ["alias_of"])
+    unfetched = sa.text("checked_at IS NULL AND due_at IS NOT NULL")
+    op.create_index(
+        "ix_pages_unfetched",
+        "pages",
+        ["watch_id", "priority"],
+        sqlite_where=unfetched,
+        postgresql_where=unfetched,
+    )
     op.create_table(
         "list_texts",
         watch_id(primary_key=True),
