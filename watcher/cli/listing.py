@@ -2,19 +2,36 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
 from watcher.cli.output import local_time, say, say_json, state, styled, table
+from watcher.errors import UsageError
 from watcher.model.events import iso_time
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from watcher.actions.sites.coverage import Coverage, Gap
     from watcher.model.pages import Page
     from watcher.store.watches import StoredWatch
 
 app = typer.Typer()
+
+
+class _Row(NamedTuple):
+    """A watch with its seed, or one page of it."""
+
+    stored: StoredWatch
+    page: Page
+    every: str
+    changes_a_day: float | None
+    due_at: float | None
+    coverage: Coverage | None = None
+    gap: Gap | None = None
 
 
 @app.command("list")
@@ -24,35 +41,67 @@ def list_watches(
     ] = None,
     tag: Tag = None,
     removed: Annotated[bool, typer.Option("--all", help="Removed watches too.")] = False,
+    missing: Annotated[
+        bool,
+        typer.Option("--missing", help="Only a site's pages that are not fetched, broken links among them."),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the watches, or the pages of one."""
-    from watcher.actions.watches import find_watch
-    from watcher.store.overview import watches_with_seeds
-    from watcher.store.pages import pages_of
-
+    if missing and not site:
+        raise UsageError("--missing needs a watch: watcher list WATCH --missing")
     with workspace() as opened, opened.database.read() as connection:
+        every = opened.settings.every
         if site:
-            stored = find_watch(connection, site)
-            rows = [(stored, page) for page in pages_of(connection, stored.id)]
+            rows = [row for row in _pages(connection, site, every) if row.gap or not missing]
         else:
-            rows = [
-                row
-                for row in watches_with_seeds(connection, removed=removed)
-                if not tag or tag in row[0].watch.tags
-            ]
-        default_every = opened.settings.every
+            rows = list(_watches(connection, tag, removed, every))
     if as_json:
-        for stored, page in rows:
-            say_json(_line(stored, page, default_every))
+        for row in rows:
+            say_json(_line(row))
     elif rows:
-        _print_table(rows, default_every, by_page=bool(site))
+        first = ["Page"] if site else ["", "Watch", "Kind"]
+        table(
+            [*first, "Every", "Result", "Changes", "Last check", "Next check"],
+            (_cells(r, bool(site)) for r in rows),
+        )
+    elif missing:
+        say("Every known page is fetched.")
     else:
         say(f"No watch has the tag {tag}." if tag else "No watches yet. `watcher add URL` adds one.")
 
 
-def _line(stored: StoredWatch, page: Page, default_every: str) -> dict[str, Any]:
-    watch, active = stored.watch, stored.state == "active"
+def _watches(connection: Connection, tag: str | None, removed: bool, default_every: str) -> Iterator[_Row]:
+    from watcher.actions.pacing import changes_a_day, site_changes_a_day
+    from watcher.actions.sites.coverage import coverage
+    from watcher.store.overview import next_checks, watches_with_seeds
+
+    due = next_checks(connection)
+    for stored, seed in list(watches_with_seeds(connection, removed=removed)):
+        watch = stored.watch
+        if not tag or tag in watch.tags:
+            is_site = watch.kind == "site"
+            rate = site_changes_a_day(connection, watch.id) if is_site else changes_a_day(seed)
+            covered = coverage(connection, watch.id) if is_site else None
+            yield _Row(stored, seed, watch.every or default_every, rate, due.get(watch.id), covered)
+
+
+def _pages(connection: Connection, name: str, default_every: str) -> Iterator[_Row]:
+    from watcher.actions.pacing import changes_a_day
+    from watcher.actions.sites.coverage import gaps
+    from watcher.actions.watches import find_watch
+    from watcher.store.pages import pages_of
+
+    stored = find_watch(connection, name)
+    own_every, missing = stored.watch.every, {gap.url: gap for gap in gaps(connection, stored.id)}
+    for page in pages_of(connection, stored.id):
+        every = own_every or (default_every if page.role == "seed" else "auto")
+        due_at = page.due_at if stored.state == "active" else None
+        yield _Row(stored, page, every, changes_a_day(page), due_at, gap=missing.get(page.url))
+
+
+def _line(row: _Row) -> dict[str, Any]:
+    stored, page, watch = row.stored, row.page, row.stored.watch
     return {
         "id": watch.id,
         "url": page.url,
@@ -60,9 +109,9 @@ def _line(stored: StoredWatch, page: Page, default_every: str) -> dict[str, Any]
         "name": watch.name,
         "kind": watch.kind,
         "tags": watch.tags,
-        "every": watch.every or default_every,
+        "every": row.every,
         "state": "paused" if stored.state == "left" else stored.state,
-        "paused": not active,
+        "paused": stored.state != "active",
         "muted": stored.muted,
         "file": stored.origin,
         "result": page.result,
@@ -70,28 +119,29 @@ def _line(stored: StoredWatch, page: Page, default_every: str) -> dict[str, Any]
         "version": page.version,
         "last_check": page.checked_at and iso_time(page.checked_at),
         "last_change": page.changed_at and iso_time(page.changed_at),
-        "next_check": iso_time(page.due_at) if active and page.due_at is not None else None,
+        "next_check": None if row.due_at is None else iso_time(row.due_at),
+        "changes_a_day": row.changes_a_day,
+        "coverage": row.coverage and row.coverage.as_json(),
+        "missing": row.gap and row.gap.why,
+        "linked_from": row.gap and row.gap.linked_from,
     }
 
 
-def _print_table(rows: list[tuple[StoredWatch, Page]], default_every: str, *, by_page: bool) -> None:
-    def cells(stored: StoredWatch, page: Page) -> list[Any]:
-        watch, active = stored.watch, stored.state == "active"
-        label = styled(page.url if by_page else watch.label)
-        if not by_page:
-            label += styled(f"\n{watch.url}" if watch.name else "", "dim")
-            label += styled("".join(f" #{tag}" for tag in watch.tags), "dim")
-        inactive = {"left": "left its file"}.get(stored.state, stored.state)
-        result = state(page.result) if active else styled(inactive, "yellow")
-        return [
-            "" if by_page else str(watch.id),
-            label,
-            watch.kind,
-            watch.every or default_every,
-            result + styled(f"\n{page.reason}" if active and page.reason else "", "dim"),
-            local_time(page.checked_at),
-            local_time(page.due_at) if active else "",
-        ]
+def _cells(row: _Row, by_page: bool) -> list[Any]:
+    from watcher.actions.pacing import rate_in_words
 
-    headers = ["", "Page" if by_page else "Watch", "Kind", "Every", "Result", "Last check", "Next check"]
-    table(headers, (cells(*row) for row in rows))
+    stored, page, watch = row.stored, row.page, row.stored.watch
+    if stored.state == "active":
+        result = styled(row.gap.why, "yellow") if row.gap else state(page.result)
+        result += styled(f"\n{page.reason}" if page.reason else "", "dim")
+    else:
+        result = styled({"left": "left its file"}.get(stored.state, stored.state), "yellow")
+    if by_page:
+        source = f"\nfrom {row.gap.linked_from}" if row.gap and row.gap.linked_from else ""
+        first: list[Any] = [styled(page.url) + styled(source, "dim")]
+    else:
+        notes = f"\n{watch.url}" if watch.name else ""
+        notes += "".join(f" #{tag}" for tag in watch.tags) + (f"\n{row.coverage}" if row.coverage else "")
+        first = [str(watch.id), styled(watch.label) + styled(notes, "dim"), watch.kind]
+    times = local_time(page.checked_at), local_time(row.due_at)
+    return [*first, row.every, result, rate_in_words(row.changes_a_day), *times]

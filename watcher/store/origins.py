@@ -210,6 +210,13 @@ def wake(
     return found
 
 
+def read_again(connection: Connection, page_ids: Iterable[int], now: float) -> None:
+    """Have the links of these pages read at the next run, unless they are fetched no more."""
+    for batch in batches(page_ids):
+        live = pages.c.id.in_(batch), pages.c.due_at.is_not(None)
+        connection.execute(update(pages).where(*live).values(due_at=now, **_NO_SHORTCUTS))
+
+
 def retire(connection: Connection, page_ids: Iterable[int]) -> None:
     """Fetch these pages no more. The new revision voids their tickets."""
     for batch in batches(page_ids):

@@ -208,7 +208,10 @@ class Intake:
             "referrer": arrival.origin.referrer,
         }
         origins.change_origins(self.connection, [page.id], **found)
-        origins.change_pages(self.connection, {page.id: {"depth": lead.depth, "priority": lead.priority}})
+        # An imported URL has a row, but was never linked to.
+        place = {"role": lead.role, "depth": lead.depth, "priority": lead.priority}
+        request = {"request_url": lead.request_url, "may_be_private": arrival.may_be_private}
+        origins.change_pages(self.connection, {page.id: place | request})
         if arrival.origin.parked is None:
             self.tickets += origins.wake(self.connection, [page.id], self.now, afresh=True)
 

@@ -1,0 +1,201 @@
+"""`seen`: the sets that keep a site crawl from meeting a URL twice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from watcher.cli.options import AsJson, workspace
+from watcher.cli.output import counted, say, say_json, table, warn
+from watcher.errors import UsageError
+
+if TYPE_CHECKING:
+    from watcher.actions.sites.holdings import Holding
+    from watcher.actions.sites.seen import SeenSet
+    from watcher.actions.workspace import Workspace
+
+app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True, help="Inspect and change the URLs that site watches have seen.")
+app.add_typer(commands, name="seen")
+
+_SITE_HELP = "A site watch's name, URL or number."
+Site = Annotated[str, typer.Argument(metavar="WATCH", help=_SITE_HELP)]
+AnySite = Annotated[str | None, typer.Argument(metavar="[WATCH]", help=f"{_SITE_HELP} Without one, all.")]
+_FILE_HELP = "A URL a line if its name ends in .txt, else a pybloom-live filter."
+
+
+@commands.command()
+def stats(site: AnySite = None, as_json: AsJson = False) -> None:
+    """Show each set's count, memory, fill and present error rate."""
+    with workspace() as opened:
+        lines = [seen.stats() for seen in _each(opened, site)]
+    if as_json:
+        for line in lines:
+            say_json(line)
+    elif lines:
+        table(
+            ["Watch", "Kind", "URLs", "Contents", "Memory", "Fill", "Error rate", "Kept in"], map(_row, lines)
+        )
+    else:
+        say('No watch has kind = "site".')
+
+
+@commands.command()
+def has(
+    site: Site, urls: Annotated[list[str], typer.Argument(metavar="URL...")], as_json: AsJson = False
+) -> None:
+    """Say whether a watch has seen these URLs."""
+    with workspace() as opened, _one(opened, site) as seen:
+        for url, held in seen.has(urls).items():
+            if as_json:
+                say_json({"watch": seen.watch.label, "url": url, "seen": held})
+            else:
+                say(f"{'seen' if held else 'not seen':8}  {url}")
+
+
+@commands.command()
+def forget(
+    site: Site,
+    urls: Annotated[list[str] | None, typer.Argument(metavar="[URL...]")] = None,
+    imported: Annotated[bool, typer.Option("--imported", help="Forget all that was imported.")] = False,
+) -> None:
+    """Forget URLs, so that the next link to them is followed. Their history stays."""
+    if not urls and not imported:
+        raise UsageError("Give the URLs to forget, or --imported.")
+    with workspace() as opened, _one(opened, site) as seen:
+        for url, held in seen.forget(urls).items() if urls else ():
+            say(f"Forgot {url}" if held else f"{url} was not seen.")
+        if imported:
+            seen.forget_imported()
+            say(f"{seen.watch.label} has forgotten all that was imported.")
+
+
+@commands.command()
+def rebuild(site: AnySite = None) -> None:
+    """Build the sets anew from the database. A crawl does so by itself when one is lost."""
+    with workspace() as opened:
+        for seen in _each(opened, site):
+            seen.rebuild()
+            say(f"{seen.watch.label}: rebuilt with {counted(seen.stats()['count'], 'URL')}.")
+
+
+@commands.command()
+def export(site: Site, file: Annotated[Path, typer.Argument(help=_FILE_HELP)]) -> None:
+    """Write a watch's seen URLs to a file."""
+    with workspace() as opened, _one(opened, site) as seen:
+        _write(file, seen.export(listed=_is_list(file)))
+    say(f"Wrote {file}.")
+
+
+@commands.command("import")
+def import_file(
+    site: Site, file: Annotated[Path, typer.Argument(help="A list of URLs, or a pybloom-live filter.")]
+) -> None:
+    """Mark a file's URLs as seen: they will be neither fetched nor announced."""
+    with workspace() as opened:
+        _take_in(opened, site, _read(file))
+
+
+@commands.command()
+def merge(
+    sources: Annotated[list[str], typer.Argument(metavar="WATCH|FILE...")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=_FILE_HELP)] = None,
+    into: Annotated[
+        str | None, typer.Option(metavar="WATCH", help="Import the result into this watch.")
+    ] = None,
+    common: Annotated[
+        bool, typer.Option("--intersection/--union", help="What all of them hold, or what any does.")
+    ] = False,
+) -> None:
+    """Join the sets of watches and files."""
+    from watcher.actions.sites.holdings import intersection, union
+
+    if output is None and into is None:
+        raise UsageError("Say where the result goes: --output FILE or --into WATCH.")
+    with workspace() as opened:
+        joined = (intersection if common else union)([_source(opened, source) for source in sources])
+        if output:
+            _write(output, joined.as_bytes(listed=_is_list(output)))
+            say(f"Wrote {'about ' * (joined.bloom is not None)}{counted(len(joined), 'URL')} to {output}.")
+        if into:
+            _take_in(opened, into, joined)
+
+
+@contextmanager
+def _one(opened: Workspace, name: str) -> Iterator[SeenSet]:
+    from watcher.actions.sites.seen import SeenSet
+    from watcher.actions.watches import find_watch
+
+    with opened.database.read() as connection:
+        watch = find_watch(connection, name).watch
+    with closing(SeenSet(opened, watch)) as seen:
+        yield seen
+
+
+def _each(opened: Workspace, name: str | None) -> Iterator[SeenSet]:
+    from watcher.actions.sites.seen import SeenSet
+    from watcher.actions.watches import find_watch
+    from watcher.store.overview import watches_with_seeds
+
+    with opened.database.read() as connection:
+        sites = (stored for stored, _ in watches_with_seeds(connection) if stored.watch.kind == "site")
+        chosen = [find_watch(connection, name)] if name else list(sites)
+    for stored in chosen:
+        with closing(SeenSet(opened, stored.watch)) as seen:
+            yield seen
+
+
+def _source(opened: Workspace, name: str) -> Holding:
+    if "://" not in name and Path(name).exists():
+        return _read(Path(name))
+    try:
+        with _one(opened, name) as seen:
+            return seen.holding()
+    except UsageError as error:
+        raise UsageError(f"{error} Nor is {name} a file.") from None
+
+
+def _take_in(opened: Workspace, name: str, holding: Holding) -> None:
+    with _one(opened, name) as seen:
+        say(f"{seen.watch.label}: {counted(seen.take_in(holding), 'URL')} added as seen.")
+        if holding.bloom is not None:
+            say(
+                f"The chance that a new page is taken for a seen one is now {seen.stats()['error_rate']:.1g}."
+            )
+
+
+def _read(file: Path) -> Holding:
+    from watcher.actions.sites.holdings import read_holding
+
+    holding = read_holding(file)
+    for problem in holding.problems:
+        warn(problem)
+    return holding
+
+
+def _is_list(file: Path) -> bool:
+    return file.suffix.lower() == ".txt"
+
+
+def _write(file: Path, data: bytes) -> None:
+    try:
+        file.write_bytes(data)
+    except OSError as error:
+        raise UsageError(f"{file} cannot be written: {error.strerror}.") from None
+
+
+def _row(line: dict[str, Any]) -> list[str]:
+    return [
+        line["watch"],
+        line["kind"],
+        f"{line['count']:,}" + (f"\n+ {line['imported']:,} in imported filters" if line["imported"] else ""),
+        f"{line['fingerprints']:,}",
+        f"{line['memory'] / 1000:,.0f} kB",
+        "" if line["fill"] is None else f"{line['fill']:.2%}",
+        f"{line['error_rate']:.1g}",
+        line["place"],
+    ]
