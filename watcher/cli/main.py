@@ -17,7 +17,7 @@ from watcher.errors import WatcherError
 
 # Each module has an `app` with its commands.
 _MODULES = (
-    *("check", "watches", "listing", "history", "preview", "search", "prices", "report", "status"),
+    *("check", "watches", "listing", "seen", "history", "preview", "search", "prices", "report", "status"),
     *("export", "upkeep"),
     *("serve", "notify", "hosts", "importing", "extract", "model", "db", "demo"),
 )
