@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from watcher.actions.awaiting import Awaited
 from watcher.actions.commit import Overtaken, commit, judge
+from watcher.actions.desk import Desk
 from watcher.actions.discovery import Discovery
 from watcher.actions.outages import RETRY_SECONDS, Outage
 from watcher.actions.visit import Visit
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
     from watcher.frontier.shared.frontier import SharedFrontier
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 _RETRY_AFTER_FAULT = 5.0
 _SHUN_SECONDS = 300.0
 
@@ -61,8 +59,7 @@ class Run:
         self._hold_until = 0.0
         self._broke_at = -float("inf")
         self._shunned: dict[int, float] = {}  # tickets that watcher itself failed at, and until when
-        # Reading and diffing can take seconds, in which replies must not time out.
-        self._reading_thread = ThreadPoolExecutor(1, "reading")
+        self._desk = Desk()
 
     @property
     def has_work(self) -> bool:
@@ -108,8 +105,9 @@ class Run:
             return
         visit.reading = same_bytes(visit.watch, visit.page, snapshot)
         if visit.reading is None:
+            await self._desk.make_room(visit)
             try:
-                await self._aside(self.discovery.read, visit, snapshot)
+                await self._desk.do(self.discovery.read, visit, snapshot)
             except WatcherError:
                 raise
             except Exception as error:
@@ -148,6 +146,7 @@ class Run:
 
     def release(self, visit: Visit) -> None:
         """Called once for every visit, however it ended."""
+        self._desk.clear(visit)
         if not visit.void:
             self.frontier.done(visit.ticket)
         elif self.forever and time.monotonic() - self._broke_at < RETRY_SECONDS:
@@ -211,7 +210,7 @@ class Run:
             self.wake()
 
     def close(self) -> None:
-        self._reading_thread.shutdown()
+        self._desk.close()
         self.discovery.close()
 
     def _shun(self, visit: Visit) -> None:
@@ -242,16 +241,13 @@ class Run:
         new = visit.reading.version if visit.reading else None
         try:
             if new and new.fingerprint != visit.page.fingerprint:
-                return await self._aside(judge, self.workspace, self.discovery, visit)
+                return await self._desk.do(judge, self.workspace, self.discovery, visit)
             return judge(self.workspace, self.discovery, visit)
         except WatcherError:
             raise
         except Exception as error:
             failed = replace(visit.fetch, refusal="failed", reason=_our_fault(visit, error))
             return refused(visit.page, failed, time.time())
-
-    async def _aside(self, work: Callable[..., T], *args: object) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._reading_thread, work, *args)
 
 
 def _our_fault(visit: Visit, error: Exception) -> str:

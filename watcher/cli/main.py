@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -21,6 +23,7 @@ _MODULES = (
     *("export", "upkeep"),
     *("serve", "notify", "hosts", "importing", "extract", "model", "db", "demo"),
 )
+_STARTING_THRESHOLD = 50_000
 _VARIABLES = {
     "--data": "WATCHER_DATA",
     "--config": "WATCHER_CONFIG",
@@ -86,6 +89,9 @@ def _global_flags_first(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    # Imports make only objects that stay, and exiting frees all: collecting in either is a fifth of a check.
+    gc.set_threshold(_STARTING_THRESHOLD)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Cron has no locale, and JSON is UTF-8 everywhere.
         sys.stdout.reconfigure(

@@ -1,0 +1,40 @@
+"""Where pages are read and compared: beside the crawl, and few at a time."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from watcher.actions.visit import Visit
+from watcher.model.pages import Fetch
+
+T = TypeVar("T")
+# A parsed page takes ten times its bytes. With two, one is read while the other is stored.
+_OPEN_PAGES = 2
+
+
+class Desk:
+    def __init__(self) -> None:
+        # Reading and diffing can take seconds, in which replies must not time out.
+        self._thread = ThreadPoolExecutor(1, "reading")
+        self._room = asyncio.Semaphore(_OPEN_PAGES)
+        self._open: set[int] = set()
+
+    async def make_room(self, visit: Visit) -> None:
+        await self._room.acquire()
+        self._open.add(id(visit))
+
+    async def do(self, work: Callable[..., T], *args: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work, *args)
+
+    def clear(self, visit: Visit) -> None:
+        # Reference cycles in Twisted keep a visit until the collector comes by.
+        visit.fetch, visit.reading, visit.survey = Fetch(), None, None
+        if id(visit) in self._open:
+            self._open.remove(id(visit))
+            self._room.release()
+
+    def close(self) -> None:
+        self._thread.shutdown()
