@@ -34,6 +34,14 @@ def admit(options: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
     return valid | {"public_only": True} if confined else valid
 
 
+def add(connection: Connection, admitted: Mapping[str, Any], settings: Settings) -> tuple[StoredWatch, bool]:
+    """The watch, and whether it is new."""
+    stored, is_new = watches.add(connection, admitted, settings)
+    if is_new and stored.watch.public_only:  # a removed site comes back with the pages that it had
+        catalogue.keep_pages_public(connection, stored.id)
+    return stored, is_new
+
+
 def edit(
     connection: Connection,
     stored: StoredWatch,

@@ -1,4 +1,4 @@
-"""What `watcher serve` starts: `run`, or one fetch for a preview. It ends when the server does."""
+"""What `watcher serve` starts: `run`, indexing, or one fetch for a preview. It ends when the server does."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ from contextlib import closing
 from watcher.errors import WatcherError
 
 _GRACE_SECONDS = 20.0
+_LOOK_SECONDS = 2.0
+_IDLE_LOOKS = 30
 
 
 def _end_with_the_server() -> None:
@@ -43,11 +45,32 @@ def _fetch(options: dict[str, object]) -> None:
     sys.stdout.buffer.write(json.dumps(answer).encode() + b"\n" + (snapshot.body if snapshot else b""))
 
 
+def _index() -> None:
+    """Stays for as long as versions keep coming, which spares a crawl many starts."""
+    from watcher.actions.indexing import catch_up
+    from watcher.actions.workspace import Workspace
+    from watcher.store.catalogue import count_unindexed
+
+    if hasattr(os, "nice"):
+        os.nice(10)
+    with closing(Workspace.open()) as workspace:
+        idle = 0
+        while idle < _IDLE_LOOKS:
+            with workspace.database.read() as connection:
+                idle = 0 if count_unindexed(connection) else idle + 1
+            if not idle:
+                catch_up(workspace)
+            time.sleep(_LOOK_SECONDS)
+
+
 if __name__ == "__main__":
     if sys.argv[1] == "fetch":
         wanted = json.loads(sys.stdin.readline())
         _end_with_the_server()
         _fetch(wanted)
+    elif sys.argv[1] == "index":
+        _end_with_the_server()
+        _index()
     else:
         from watcher.cli.main import main
 

@@ -72,7 +72,7 @@ def bot_page(
     from watcher.web import bot
 
     settings = current_settings()
-    html = bot.page(settings, standalone=True)
+    html = bot.page(settings)
     if bot.email_of(settings) is None:
         warn("The page names no e-mail address. Set contact_email in the configuration.")
     if file is None:

@@ -12,6 +12,7 @@ from watcher.model.pages import Page
 from watcher.model.watch import Kind, Watch
 from watcher.store.pages import PAGE_COLUMNS, page_of
 from watcher.store.schema import pages, screenshots, versions, watches
+from watcher.store.search import indexed_pages
 from watcher.store.watches import StoredWatch, stored_watch
 
 Index("ix_pages_role", pages.c.watch_id, pages.c.role)
@@ -103,6 +104,12 @@ def site_pages(
 def has_screenshot(connection: Connection, page_id: int, number: int) -> bool:
     mine = versions.c.page_id == page_id, versions.c.number == number
     return connection.scalar(select(screenshots.c.version_id).join(versions).where(*mine)) is not None
+
+
+def count_unindexed(connection: Connection) -> int:
+    """About how many versions a search does not see yet."""
+    stored = connection.scalar(select(func.count(versions.c.id))) or 0
+    return max(0, stored - (connection.scalar(select(func.sum(indexed_pages.c.versions))) or 0))
 
 
 def keep_pages_public(connection: Connection, watch_id: int) -> None:

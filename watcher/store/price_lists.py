@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, false, or_, select, true
 
 from watcher.model.offers import Observation
-from watcher.store.prices import observation_of, observations
+from watcher.store.prices import _COLUMNS, _offer, observations
 from watcher.store.schema import pages
 
 _DESCRIBING = [observations.c[name] for name in ("name", "item", "seller", "location")]
@@ -42,6 +42,16 @@ def listed_prices(
     return list(map(_price, rows))
 
 
+def first_item(connection: Connection, watch_id: int) -> str | None:
+    """The page's own product: the one first seen, of those still on offer if there are any."""
+    mine = select(observations.c.item).join(pages).where(pages.c.watch_id == watch_id)
+    offered = mine.where(observations.c.latest == true(), observations.c.gone == false())
+    first = connection.scalar(mine.order_by(observations.c.id).limit(1))
+    if connection.scalar(offered.where(observations.c.item == first)) is not None:
+        return first
+    return connection.scalar(offered.order_by(observations.c.id).limit(1)) or first
+
+
 def item_history(connection: Connection, watch_id: int, item: str, limit: int) -> list[Observation]:
     """One item's newest observations, oldest first."""
     rows = connection.execute(_query(watch_id, item).order_by(observations.c.id.desc()).limit(limit))
@@ -49,10 +59,10 @@ def item_history(connection: Connection, watch_id: int, item: str, limit: int) -
 
 
 def _query(watch_id: int | None, item: str | None) -> Select[Any]:
-    query = select(observations, pages.c.watch_id).join(pages)
+    query = select(*_COLUMNS, pages.c.watch_id).join(pages)
     query = query if watch_id is None else query.where(pages.c.watch_id == watch_id)
     return query if item is None else query.where(observations.c.item == item)
 
 
 def _price(row: Row[Any]) -> Price:
-    return Price(row.id, row.watch_id, observation_of(row))
+    return Price(row.id, row.watch_id, Observation(_offer(row), row.time, row.gone))

@@ -59,6 +59,10 @@ class Keys:
         """Opens the feed and nothing else, since it is handed to feed readers in an address."""
         return self._sign("feed")[:40]
 
+    def alias(self, secret: str) -> str:
+        """A name for it in an address, against which no guess at it can be tried."""
+        return self._sign(f"alias {secret}")[:24]
+
     def form_token(self, cookie: str) -> str:
         return self._sign(f"form {cookie}")
 

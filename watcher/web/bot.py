@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import re
 
-from markupsafe import Markup
-
 from watcher.config.settings import Settings
-from watcher.web.templating import asset, templates
+from watcher.web.templating import templates
 
 
-def page(settings: Settings, *, standalone: bool = False) -> str:
-    """A standalone page carries its own style, so that it is one file to publish."""
-    style = Markup(asset("base.css")) if standalone else None
-    return templates.get_template("bot.html").render(settings=settings, email=email_of(settings), style=style)
+def page(settings: Settings) -> str:
+    """It carries its own style, so that it is one file to publish."""
+    return templates.get_template("bot.html").render(settings=settings, email=email_of(settings))
 
 
 def email_of(settings: Settings) -> str | None:

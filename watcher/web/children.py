@@ -1,4 +1,4 @@
-"""Crawling, in processes of its own: Twisted wants the main thread, and screens must not wait for it.
+"""Crawling and indexing, in other processes: Twisted wants the main thread, and screens must not wait.
 
 A child ends when its standard input closes, which the system sees to however the server dies.
 """
@@ -20,6 +20,7 @@ from watcher.actions.workspace import Workspace
 from watcher.errors import BusyError, WatcherError
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
+from watcher.store import catalogue
 
 logger = logging.getLogger(__name__)
 _LOOK_SECONDS = 2.0
@@ -30,7 +31,8 @@ _fetches: set[subprocess.Popen[bytes]] = set()
 def fetch(options: Mapping[str, Any]) -> Fetch:
     """Fetch a page under all rules of conduct, through whoever is crawling or else in the child itself."""
     with _start("fetch", stdout=subprocess.PIPE) as child:
-        assert child.stdin and child.stdout  # noqa: PT018
+        assert child.stdin is not None
+        assert child.stdout is not None
         _fetches.add(child)
         try:
             child.stdin.write(json.dumps(options).encode() + b"\n")
@@ -53,16 +55,20 @@ def end_fetches() -> None:
 
 @contextmanager
 def tending(workspace: Workspace, *, check: bool) -> Iterator[None]:
-    """Keep a `run` at work, or without `check` only keep the watches up to date from their files."""
+    """Keep a `run` at work (without `check`, only follow the watches' files), and the search index fresh."""
     stopping = threading.Event()
-    work = _keep_running if check else _keep_in_step
-    thread = threading.Thread(target=work, args=(workspace, stopping), name="tending", daemon=True)
-    thread.start()
+    threads = [
+        threading.Thread(target=work, args=(workspace, stopping), name="tending", daemon=True)
+        for work in (_keep_running if check else _keep_in_step, _keep_indexed)
+    ]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stopping.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
 def _keep_running(workspace: Workspace, stopping: threading.Event) -> None:
@@ -73,13 +79,11 @@ def _keep_running(workspace: Workspace, stopping: threading.Event) -> None:
             if locks.is_taken(workspace, "run"):
                 crashes = 0
                 continue
-        with _start("run") as child:  # leaving this block closes its input and waits for it
-            while child.poll() is None and not stopping.wait(0.2):
-                pass
-        if not stopping.is_set() and child.returncode != BusyError.exit_code:
+        code = _see_through("run", stopping)
+        if not stopping.is_set() and code != BusyError.exit_code:
             crashes += 1
             wait = min(2.0 ** min(crashes - 1, 10), _LONGEST_RESTART_WAIT)
-            logger.warning("The checks stopped (exit code %d); they restart in %g s.", child.returncode, wait)
+            logger.warning("The checks stopped (exit code %d); they restart in %g s.", code, wait)
 
 
 def _keep_in_step(workspace: Workspace, stopping: threading.Event) -> None:
@@ -91,6 +95,25 @@ def _keep_in_step(workspace: Workspace, stopping: threading.Event) -> None:
             if str(error) != said:
                 logger.warning("%s The watches stay as they were.", error)
             said = str(error)
+
+
+def _keep_indexed(workspace: Workspace, stopping: threading.Event) -> None:
+    wait = 0.0
+    while not stopping.wait(wait):
+        wait = _LOOK_SECONDS
+        with suppress(WatcherError):
+            with workspace.database.read() as connection:
+                behind = catalogue.count_unindexed(connection)
+            if behind and _see_through("index", stopping):
+                wait = _LONGEST_RESTART_WAIT
+
+
+def _see_through(task: str, stopping: threading.Event) -> int:
+    """The child's exit code, once it has ended or the server stops."""
+    with _start(task) as child:  # leaving this block closes its input and waits for it
+        while child.poll() is None and not stopping.wait(0.2):
+            pass
+    return child.returncode
 
 
 def _start(task: str, stdout: int | None = None) -> subprocess.Popen[bytes]:

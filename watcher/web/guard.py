@@ -11,6 +11,7 @@ from urllib.parse import quote, urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -18,13 +19,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from watcher.errors import StoreError
 from watcher.web.access import Keys, same
 from watcher.web.state import Server
+from watcher.web.templating import inline_style_hash
 
-OPEN = frozenset({"/bot", "/bot/style.css", "/health", "/login", "/login/style.css"})
+OPEN = frozenset({"/bot", "/health", "/login"})
 LOGIN_COOKIE = "watcher_login"
+MOST_UPLOAD_MB = 5
+_TOO_LARGE = f"That is more than {MOST_UPLOAD_MB} MB. Split it, or name the list in the configuration."
 _FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed", "/metrics")
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"default-src 'none'; style-src 'self' {inline_style_hash()}; "
+    "script-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
     # With "no-referrer", browsers would send our own forms with the origin "null".
@@ -52,7 +57,7 @@ class Guard:
         if scope["method"] == "HEAD":  # uvicorn leaves the body out
             scope = {**scope, "method": "GET"}
         refusal = await run_in_threadpool(self._refusal, Request(scope))
-        await (refusal or self._app)(scope, receive, send_with_headers)
+        await (refusal or self._app)(scope, _bounded(receive), send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
         server, path = self._server, request.scope["path"]
@@ -60,10 +65,12 @@ class Guard:
         if not _is_our_name(server, _name_in(f"//{request.headers.get('host', '')}"), path):
             advice = "The operator can name it in web_url or WATCHER_WEB_HOSTS."
             return _refuse(request, 400, f"watcher does not answer to this host name. {advice}")
-        if "\0" in path or b"%00" in request.scope["query_string"]:
+        if "\0" in path or b"%00" in request.scope["query_string"]:  # PostgreSQL cannot hold one
             return _refuse(request, 400, "The address holds a null character.")
         if _is_cross_site(server, request):
             return _refuse(request, 403, "This request came from another site, so nothing was done.")
+        if int(request.headers.get("content-length") or 0) > MOST_UPLOAD_MB << 20:
+            return _refuse(request, 413, _TOO_LARGE)
         if path in OPEN and path != "/login":
             return None
         try:
@@ -99,6 +106,21 @@ def is_for_programs(request: Request) -> bool:
     return bool(request.scope["path"].startswith(_FOR_PROGRAMS))
 
 
+def _bounded(receive: Receive) -> Receive:
+    """A body that is sent in chunks states no length."""
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > MOST_UPLOAD_MB << 20:
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return counting
+
+
 def _has_token(request: Request, keys: Keys) -> bool:
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer" and keys.takes_token(given.strip()):
@@ -111,7 +133,7 @@ def _is_our_name(server: Server, name: str, path: str) -> bool:
     """Anyone can point a name of theirs at this server, and their scripts would then share its origin."""
     named = [server.host, *os.environ.get("WATCHER_WEB_HOSTS", "").replace(",", " ").split()]
     ours = {"localhost", *(_name_in(f"//{host}") for host in named), _name_in(server.settings.web_url)}
-    if path.startswith("/bot"):
+    if path == "/bot":
         ours.add(_name_in(server.settings.contact))
     try:
         return bool(name) and (name in ours or bool(ip_address(name)))

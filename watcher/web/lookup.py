@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from fastapi import HTTPException, Path, Query
 from sqlalchemy import Connection
@@ -19,6 +19,7 @@ LARGEST = 2**31 - 1  # PostgreSQL refuses to compare its integers with more
 Id = Annotated[int, Path(ge=1, le=LARGEST)]
 Number = Annotated[int | None, Query(ge=0, le=LARGEST)]
 Offset = Annotated[int, Query(ge=0, le=LARGEST)]
+AnyKind = Literal["", "page", "site", "price"]
 Words = Annotated[str, Query(max_length=300)]
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 from starlette.datastructures import FormData
@@ -14,11 +15,11 @@ from watcher.config.settings import Settings
 from watcher.store import inbox
 from watcher.store.database import Database
 from watcher.web.access import Keys, same
-from watcher.web.guard import LOGIN_COOKIE
+from watcher.web.guard import LOGIN_COOKIE, MOST_UPLOAD_MB
 from watcher.web.state import Note, Server, Shared
 from watcher.web.templating import templates
 
-MOST_UPLOAD_MB = 5
+T = TypeVar("T")
 PER_SCREEN = 50
 _NOTE_COOKIE = "watcher_note"
 _MOST_UNREAD_COUNTED = 1000
@@ -47,6 +48,10 @@ class Screen:
     def form_token(self) -> str:
         return self.keys.form_token(self.request.cookies.get(LOGIN_COOKIE, ""))
 
+    @property
+    def feed_token(self) -> str | None:
+        return self.keys.feed_token if self.keys.password else None
+
     def field(self, name: str) -> str:
         return next(reversed(self.fields(name)), "")
 
@@ -62,13 +67,17 @@ class Screen:
             "note": self.server.notes.take(note_key) if note_key else None,
             "csrf": self.form_token,
             "locked": self.keys.password is not None,
+            "feed_token": self.feed_token,
             "here": f"{url.path}?{url.query}" if url.query else url.path,
         }
-        html = templates.get_template(template).render(frame | values)
-        response = HTMLResponse(html.encode(errors="replace"), status)
+        response = render(template, status=status, **frame | values)
         if note_key:
             response.delete_cookie(_NOTE_COOKIE)
         return response
+
+    def back(self, otherwise: str, note: Note | str | None = None) -> Response:
+        """To the screen that the form stood on."""
+        return self.go(own_path(self.field("back"), otherwise), note)
 
     def go(self, path: str, note: Note | str | None = None) -> Response:
         """After a form: on to a screen of ours, with a word on what was done."""
@@ -79,18 +88,28 @@ class Screen:
         return response
 
 
+def render(template: str, *, status: int = 200, **values: Any) -> Response:
+    return HTMLResponse(templates.get_template(template).render(values).encode(errors="replace"), status)
+
+
+def screenful(rows: list[T]) -> tuple[list[T], bool]:
+    """Of PER_SCREEN + 1 rows at most: those to show, and whether more follow."""
+    return rows[:PER_SCREEN], len(rows) > PER_SCREEN
+
+
 def own_path(path: str, otherwise: str = "/") -> str:
     return path if re.fullmatch(r"/(?!/)[^\\\x00-\x20]*", path) else otherwise
 
 
-async def _screen(request: Request, server: Shared) -> Screen:
+async def _screen(request: Request, server: Shared) -> AsyncIterator[Screen]:
     if request.method == "GET":
-        return Screen(request, server, FormData())
-    form = await request.form(max_files=1, max_fields=5000, max_part_size=MOST_UPLOAD_MB << 20)
-    screen = Screen(request, server, form)
-    if not same(screen.form_token, screen.field("csrf")):
-        raise HTTPException(403, "This form is out of date, so nothing was done. Load it again.")
-    return screen
+        yield Screen(request, server, FormData())
+        return
+    async with request.form(max_files=1, max_fields=5000, max_part_size=MOST_UPLOAD_MB << 20) as form:
+        screen = Screen(request, server, form)
+        if not same(screen.form_token, screen.field("csrf")):
+            raise HTTPException(403, "This form is out of date, so nothing was done. Load it again.")
+        yield screen
 
 
 Viewing = Annotated[Screen, Depends(_screen)]

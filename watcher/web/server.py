@@ -26,7 +26,8 @@ def serve(
 ) -> None:
     """Returns after SIGINT or SIGTERM."""
     family, address = _resolve(host, port)
-    server = Server(workspace, Access(workspace.database), host, not ip_address(address).is_loopback)
+    exposed = not ip_address(address).is_loopback
+    server = Server(workspace, Access(workspace.database), host, exposed, checks=check)
     with workspace.database.read() as connection:
         if server.exposed and server.access.keys(connection).password is None:
             raise UsageError(

@@ -12,6 +12,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Request
 
+from watcher.actions import locks
 from watcher.actions.workspace import Workspace
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
@@ -56,11 +57,12 @@ class Note:
     problem: bool = False
     details: tuple[str, ...] = ()
     undo: str | None = None  # an address to post to
+    see: tuple[str, str] | None = None  # a link's words and address
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Draft:
-    """A watch that is being previewed."""
+    """A watch that is being previewed. Ticks in its form count the lines that these options give."""
 
     options: Mapping[str, Any]
     fetch: Future[Fetch]
@@ -72,9 +74,10 @@ class Server:
     access: Access
     host: str = "127.0.0.1"
     exposed: bool = False  # it listens beyond loopback, so it is never open, whatever becomes of the password
+    checks: bool = False  # it keeps a `run` of its own at work
     attempts: Attempts = field(default_factory=Attempts)
     notes: Shelf[Note] = field(default_factory=lambda: Shelf(200))
-    drafts: Shelf[Draft] = field(default_factory=lambda: Shelf(10))
+    drafts: Shelf[Draft] = field(default_factory=lambda: Shelf(20))
     _fetching: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2, "preview"))
     _config_stamp: object = None
 
@@ -92,6 +95,10 @@ class Server:
                 self.workspace.reload_settings()
         except (OSError, UsageError) as error:
             logger.debug("The settings stay as they were: %s", error)
+
+    def is_checking(self) -> bool:
+        """Whether a page that falls due is taken up without waiting for cron."""
+        return self.checks or self.workspace.uses_redis or locks.is_taken(self.workspace, "run")
 
     def fetch(self, options: Mapping[str, Any]) -> Future[Fetch]:
         return self._fetching.submit(children.fetch, options)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 from functools import cache
 from importlib.resources import files
@@ -31,6 +32,11 @@ def asset_url(name: str) -> str:
     return f"/static/{name}?v={hashlib.sha256(asset(name).encode()).hexdigest()[:10]}"
 
 
+def inline_style_hash() -> str:
+    """The open pages carry their style within them, since every asset needs the password."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(asset('base.css').encode()).digest()).decode()}'"
+
+
 def template_names() -> list[str]:
     return [entry.name for entry in files(__package__).joinpath("templates").iterdir()]
 
@@ -43,4 +49,4 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(wording.FILTERS)
-templates.globals.update(asset_url=asset_url, release=__version__, link=wording.link)
+templates.globals.update(asset=asset, asset_url=asset_url, release=__version__, link=wording.link)

@@ -6,12 +6,14 @@ import re
 import time
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import PurePath
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from markupsafe import Markup
 
-from watcher.model.events import iso_time
+from watcher.changes.words import Mark, mark
+from watcher.model.events import Edit, iso_time
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
 from watcher.policy.schedule import is_auto, is_cron, seconds
@@ -70,7 +72,7 @@ def dated(moment: float) -> Markup:
 
 
 def due(moment: float | None) -> str:
-    return "not planned" if moment is None else "due now" if moment <= time.time() else ago(moment)
+    return "not planned" if moment is None else "now" if moment <= time.time() else ago(moment)
 
 
 def span(length: float) -> str:
@@ -92,6 +94,11 @@ def bare(url: str) -> str:
     return re.sub(r"^https?://(www\.)?", "", url).removesuffix("/")
 
 
+def path(url: str) -> str:
+    """A page of a site, whose host goes without saying."""
+    return unquote(re.sub(r"^https?://[^/?#]*", "", url)) or "/"
+
+
 def called(watch: Watch) -> str:
     return watch.name or bare(watch.url)
 
@@ -104,7 +111,7 @@ def outward(url: str | None) -> str | None:
 def sentence(reason: str) -> str:
     first = reason.partition(" ")[0]
     opening = reason[:1].upper() if first.isalpha() and first != "watcher" else reason[:1]
-    return f"{opening}{reason[1:].rstrip('.')}."
+    return f"{opening}{reason[1:]}" + ("" if reason.endswith((".", ":", "?")) else ".")
 
 
 def trouble(page: Page) -> str | None:
@@ -114,10 +121,23 @@ def trouble(page: Page) -> str | None:
     reason = page.reason or page.result
     if page.result == "deferred":
         return f"The site asked for a rest, so watcher waits and tries again ({reason})."
-    if page.result == "failed" and page.http and (page.http in _BY_STATUS or page.http >= 500):
-        plain = _BY_STATUS.get(page.http, "The site has a fault of its own. watcher keeps trying.")
+    return plainly(reason, page.http if page.result == "failed" else None)
+
+
+def plainly(reason: str, http: int | None) -> str:
+    if http and (http in _BY_STATUS or http >= 500):
+        plain = _BY_STATUS.get(http, "The site has a fault of its own. watcher keeps trying.")
         return f"{plain.rstrip('.')} ({reason})."
     return sentence(reason)
+
+
+def spaced(name: str) -> str:
+    """OutOfStock is "Out of stock"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).capitalize()
+
+
+def marked(edit: Edit) -> list[Mark]:
+    return [("same", edit.after or "")] if edit.op == "moved" else mark(edit.before, edit.after)
 
 
 def _time(moment: float, text: str) -> Markup:
@@ -127,7 +147,9 @@ def _time(moment: float, text: str) -> Markup:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "event_name": _EVENT_NAMES.get,
+    "file_name": lambda file: PurePath(file).name,
+    "iso": iso_time,
     "number": "{:,}".format,
     **{f.__name__: f for f in (ago, bare, called, counted, dated, day, due, minute, outward, schedule)},
-    **{f.__name__: f for f in (sentence, span, trouble)},
+    **{f.__name__: f for f in (marked, path, sentence, spaced, span, trouble)},
 }

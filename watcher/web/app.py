@@ -1,0 +1,69 @@
+"""The routes behind the guard, and errors as screens or JSON."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from fastapi import FastAPI, Request
+from fastapi.exception_handlers import request_validation_exception_handler
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+
+from watcher import __version__
+from watcher.errors import PageError, UsageError, WatcherError
+from watcher.web import feed, service
+from watcher.web.api import history as history_api
+from watcher.web.api import watches as watches_api
+from watcher.web.guard import Guard, is_for_programs
+from watcher.web.screen import render
+from watcher.web.screens import add, blocks, changes, inbox, login, rules, status, versions, watch, watches
+from watcher.web.state import Server
+from watcher.web.templating import template_names, templates
+
+_DESCRIPTION = (
+    "With a password set, send the token from `watcher token` as `Authorization: Bearer`. "
+    "A list has `items` and `next`: the address of its next page, or null."
+)
+_TITLES = {403: "Not done", 404: "Not found", 405: "Not found", 413: "Too large", 503: "Not working"}
+
+
+def create_app(server: Server) -> FastAPI:
+    # The stock documentation pages load their scripts from a CDN.
+    app = FastAPI(
+        title="watcher", version=__version__, description=_DESCRIPTION, docs_url=None, redoc_url=None
+    )
+    app.state.server = server
+    for screens in (inbox, changes, rules, versions, watches, watch, add, blocks, status, login):
+        app.include_router(screens.router, include_in_schema=False)
+    for part in (watches_api, history_api, feed, service):
+        app.include_router(part.router)
+    for kind in (HTTPException, RequestValidationError, WatcherError):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Guard, server=server)
+    return app
+
+
+def warm_up() -> None:
+    """Do now what would otherwise hold up the first screens."""
+    for name in template_names():
+        templates.get_template(name)
+    for module in ("changes.compare", "changes.prices", "documents.html.read"):
+        import_module(f"watcher.{module}")
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    headers = None
+    if isinstance(error, RequestValidationError):
+        if is_for_programs(request):
+            return await request_validation_exception_handler(request, error)
+        code, message = 404, "There is nothing at this address."
+    elif isinstance(error, HTTPException):
+        code, message, headers = error.status_code, error.detail, error.headers
+        if message in ("Not Found", "Method Not Allowed") and not is_for_programs(request):
+            message = "There is nothing at this address."
+    else:
+        code, message = 400 if isinstance(error, UsageError | PageError) else 503, str(error)
+    if is_for_programs(request):
+        return JSONResponse({"detail": message}, code, headers)
+    return render("error.html", status=code, title=_TITLES.get(code, "That did not work"), message=message)

@@ -1,0 +1,55 @@
+"""A price's history as steps. Places are percentages, so any width leaves its text legible."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from watcher.model.offers import Observation, show_amount
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    observation: Observation
+    start: float
+    end: float
+    level: float  # from the top
+    from_level: float | None  # of the step that it joins
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    steps: list[Step]
+    marks: list[tuple[float, str]]  # levels, and their amounts
+    lowest: str
+    highest: str
+    since: float
+    until: float
+
+
+def chart(history: Sequence[Observation], until: float) -> Chart | None:
+    """There is a gap while the item was gone or had no price. Only its latest currency is drawn."""
+    currency = next((each.offer.currency for each in reversed(history) if each.offer.price is not None), None)
+    prices = [None if each.gone or each.offer.currency != currency else each.offer.price for each in history]
+    known = [price for price in prices if price is not None]
+    if not known:
+        return None
+    low, high, since = min(known), max(known), history[0].time
+    until = max(until, history[-1].time)
+    length = (until - since) or 1.0
+
+    def level(price: Decimal) -> float:
+        return round(88 - 76 * float((price - low) / (high - low)), 2) if high > low else 50.0
+
+    # The last price gets some room even when it is only a moment old.
+    edges = [*(round(1 + 95 * (each.time - since) / length, 2) for each in history), 100.0]
+    levels = [None if price is None else level(price) for price in prices]
+    steps = [
+        Step(history[k], edges[k], edges[k + 1], here, levels[k - 1] if k else None)
+        for k, here in enumerate(levels)
+        if here is not None
+    ]
+    marks = [(level(price), show_amount(price)) for price in sorted({low, high})]
+    lowest, highest = (f"{show_amount(price)} {currency or ''}".strip() for price in (low, high))
+    return Chart(steps, marks, lowest, highest, since, until)

@@ -1,0 +1,68 @@
+"""A watch's options as the text in a form's fields, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from watcher.config.options import KIND_OF_OPTION
+from watcher.notify.routing import describe
+from watcher.web.screen import Screen
+
+# What the forms offer. Other options are for the API and the command line, and a form leaves them alone.
+FIELDS = (
+    *("url", "name", "tags", "kind", "every", "select", "exclude", "ignore", "matters", "trigger", "notify"),
+    *("render", "price_alert", "below", "min_percent", "depth", "max_pages", "new_pages_only"),
+)
+_DEFAULTS = {"kind": "page", "price_alert": "any"}
+
+
+def as_fields(options: Mapping[str, Any]) -> dict[str, str]:
+    return {name: _as_text(name, options.get(name)) for name in FIELDS}
+
+
+def sent_fields(screen: Screen) -> dict[str, str]:
+    sent = {name: screen.field(name).replace("\r\n", "\n") for name in FIELDS}
+    return {name: text or _DEFAULTS.get(name, "") for name, text in sent.items()}
+
+
+def edited(options: Mapping[str, Any], sent: Mapping[str, str]) -> dict[str, Any]:
+    """The options after a form was sent. Those of another kind of watch fall away."""
+    shown = as_fields(options)
+    changed = {**options, **{name: text for name, text in sent.items() if text != shown[name]}}
+    return {
+        name: value
+        for name, value in changed.items()
+        if name != "public_only"
+        and not (isinstance(value, str) and not value.strip())
+        and KIND_OF_OPTION.get(name, sent["kind"]) == sent["kind"]
+        and (name != "wait_for" or sent["render"])
+    }
+
+
+def masked(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A channel's address is its secret, so it is never shown again."""
+    hidden = {"notify": list(map(describe, options["notify"]))} if "notify" in options else {}
+    return {**options, **hidden}
+
+
+def unmasked(changes: Mapping[str, Any], channels: Sequence[str]) -> dict[str, Any]:
+    """A channel that comes back as it was shown is the one that the watch has."""
+    given = changes.get("notify")
+    if not isinstance(given, str | list):
+        return dict(changes)
+    left, kept = list(channels), []
+    for channel in map(str.strip, given.splitlines()) if isinstance(given, str) else given:
+        own = next((known for known in left if channel in (known, describe(known))), None)
+        if own:
+            left.remove(own)
+        kept.append(own or channel)
+    return {**changes, "notify": kept}
+
+
+def _as_text(name: str, value: object) -> str:
+    if isinstance(value, list):
+        return (", " if name == "tags" else "\n").join(value)
+    if isinstance(value, bool):
+        return "true" if value else ""
+    return _DEFAULTS.get(name, "") if value is None else str(value)

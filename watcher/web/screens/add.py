@@ -1,0 +1,109 @@
+"""Adding watches: one with a preview, or many at once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import APIRouter
+from starlette.datastructures import UploadFile
+from starlette.responses import Response
+
+from watcher.actions import entries
+from watcher.config.lists import WatchList, parse_list
+from watcher.errors import UsageError
+from watcher.web import forms
+from watcher.web.screen import Screen, Viewing
+from watcher.web.state import Draft, Note
+from watcher.web.wording import called, counted
+
+router = APIRouter()
+MOST_AT_ONCE = 10_000
+_A_TRANSACTION = 100  # so few that a crawl hardly waits for its own
+_PROBLEMS_SHOWN = 50
+_SEVERAL_IN_A_LINE = re.compile(r"^(?:[ \t,;]*(?:https?://|www\.)\S+(?=\s|$)){2,}[ \t,;]*$", re.I | re.M)
+
+
+@router.get("/add")
+def show_form(screen: Viewing, url: str = "") -> Response:
+    return screen.show("add.html", fields=forms.as_fields({"url": url}))
+
+
+@router.post("/add")
+def take_form(screen: Viewing) -> Response:
+    sent = forms.sent_fields(screen)
+    try:
+        common = forms.edited({}, sent | {"url": ""})
+        listed = _listed(screen, sent["url"])
+        if len(listed.watches) != 1 or listed.problems:
+            return _add_all(screen, listed, common)
+        admitted = entries.admit(_merged(common, listed.watches[0]), screen.settings)
+        if screen.field("do") == "watch":
+            return add_one(screen, admitted)
+    except UsageError as error:
+        return screen.show("add.html", status=400, fields=sent, note=Note(str(error), problem=True))
+    return screen.go(f"/add/{screen.server.drafts.put(Draft(admitted, screen.server.fetch(admitted)))}")
+
+
+def add_one(screen: Screen, admitted: Mapping[str, Any]) -> Response:
+    with screen.database.write() as connection:
+        stored, is_new = entries.add(connection, admitted, screen.settings)
+    if is_new:
+        said = f"Watching {called(stored.watch)}. The first check stores it; later ones tell what changed."
+    else:
+        said = (
+            "This address is watched already. To watch it a second time, give that watch a name of its own."
+        )
+    return screen.go(f"/watches/{stored.id}", Note(said, problem=not is_new))
+
+
+def _listed(screen: Screen, pasted: str) -> WatchList:
+    lists = []
+    if pasted.strip():
+        text = _SEVERAL_IN_A_LINE.sub(lambda line: "\n".join(re.split(r"[,;]*\s+[,;\s]*", line[0])), pasted)
+        lists.append(_pasted(text))
+    upload = screen.form.get("list")
+    if isinstance(upload, UploadFile) and upload.filename:
+        lists.append(parse_list(upload.file.read(), upload.filename))
+    if not lists:
+        raise UsageError("Paste an address, or choose a list.")
+    found = [watch for each in lists for watch in each.watches]
+    if len(found) > MOST_AT_ONCE:
+        raise UsageError(f"That is more than {MOST_AT_ONCE:,} addresses. Name the list in the configuration.")
+    return WatchList(found, [problem for each in lists for problem in each.problems])
+
+
+def _pasted(text: str) -> WatchList:
+    if re.fullmatch(r"\s*[a-z][\w+.-]*://(?:(?!https?://)\S|(?<=[=/])http)*\s*", text, re.IGNORECASE):
+        # One address is taken to the letter, and its own fault is named.
+        return WatchList([{"url": text.strip()}])
+    return parse_list(text.encode(errors="replace") + b"\n", "The pasted text")
+
+
+def _merged(common: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """A row's own options win over the form's, and tags add up."""
+    tags = ",".join([common.get("tags", ""), *own.get("tags", ())])
+    return {**common, **own, "tags": tags}
+
+
+def _add_all(screen: Screen, listed: WatchList, common: Mapping[str, Any]) -> Response:
+    problems, admitted, added = list(listed.problems), [], 0
+    shared = {name: value for name, value in common.items() if name != "name"}
+    for own in listed.watches:
+        try:
+            admitted.append(entries.admit(_merged(shared, own), screen.settings))
+        except UsageError as error:
+            problems.append(f"{own['url']}: {error}")
+    for start in range(0, len(admitted), _A_TRANSACTION):
+        with screen.database.write() as connection:
+            batch = admitted[start : start + _A_TRANSACTION]
+            added += sum(entries.add(connection, options, screen.settings)[1] for options in batch)
+    said = f"Added {counted(added, 'watch')}."
+    said += f" Watched already: {len(admitted) - added:,}." if added < len(admitted) else ""
+    said += f" {counted(len(problems), 'problem')}:" if problems else ""
+    rest = [f"and {len(problems) - _PROBLEMS_SHOWN:,} more"] if problems[_PROBLEMS_SHOWN:] else []
+    note = Note(said, bool(problems), (*problems[:_PROBLEMS_SHOWN], *rest))
+    if not admitted:
+        return screen.show("add.html", status=400, fields=forms.sent_fields(screen), note=note)
+    return screen.go("/watches", note)

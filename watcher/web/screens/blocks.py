@@ -1,0 +1,117 @@
+"""Choosing what is watched on a page: in the preview of a new watch, or for one that exists."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import APIRouter, HTTPException
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from watcher.actions import entries
+from watcher.actions.preview import preview
+from watcher.actions.watches import set_rule
+from watcher.changes.rules import Rule
+from watcher.documents.read import reading_key
+from watcher.errors import PageError, UsageError
+from watcher.model.pages import Fetch, Page
+from watcher.model.watch import Watch
+from watcher.store import versions
+from watcher.web import forms, lookup
+from watcher.web.lines import as_lines
+from watcher.web.lookup import Id
+from watcher.web.picking import MOST_LINES, rules_for, with_rules
+from watcher.web.screen import Screen, Viewing
+from watcher.web.screens.add import add_one
+from watcher.web.state import Draft, Note
+from watcher.web.wording import counted, plainly
+
+router = APIRouter()
+
+
+@router.get("/add/{key}")
+def show_draft(screen: Viewing, key: str) -> Response:
+    draft = _draft(screen, key)
+    if not draft.fetch.done():
+        response = screen.show("fetching.html", url=draft.options["url"])
+        response.headers["Refresh"] = "1"
+        return response
+    seen = _seen(screen, Watch.from_options(draft.options), draft.fetch.result())
+    return screen.show("preview.html", fields=forms.as_fields(draft.options), **seen)
+
+
+@router.post("/add/{key}")
+def take_draft(screen: Viewing, key: str) -> Response:
+    draft, sent = _draft(screen, key), forms.sent_fields(screen)
+    seen = _seen(screen, Watch.from_options(draft.options), draft.fetch.result())
+    try:
+        typed = entries.admit(forms.edited(draft.options, sent), screen.settings)
+        admitted = with_rules(typed, _picked(screen, seen))
+        if screen.field("do") == "watch":
+            return add_one(screen, admitted)
+    except UsageError as error:
+        refused = {"fields": sent, "note": Note(str(error), problem=True), "ticked": _ticked(screen)}
+        return screen.show("preview.html", status=400, **seen | refused)
+    same_page = all(admitted.get(name) == draft.options.get(name) for name in ("url", "render"))
+    fetch = draft.fetch if same_page and draft.fetch.result().snapshot else screen.server.fetch(admitted)
+    return screen.go(f"/add/{screen.server.drafts.put(Draft(admitted, fetch))}")
+
+
+@router.get("/pages/{page_id}/blocks")
+def show_blocks(screen: Viewing, page_id: Id) -> Response:
+    with screen.database.read() as connection:
+        stored, page = lookup.page(connection, page_id)
+        fetch = _as_stored(connection, page)
+    seen = _seen(screen, stored.watch, fetch)
+    return screen.show("blocks.html", stored=stored, page=page, stamp=_stamp(stored.watch, page), **seen)
+
+
+@router.post("/pages/{page_id}/blocks")
+def save_blocks(screen: Viewing, page_id: Id) -> Response:
+    with screen.database.read() as connection:
+        stored, page = lookup.page(connection, page_id)
+        fetch = _as_stored(connection, page)
+    if screen.field("stamp") != _stamp(stored.watch, page):
+        stale = Note("The page or its rules changed meanwhile, so nothing was saved. Choose again.", True)
+        return screen.go(f"/pages/{page_id}/blocks", stale)
+    rules = _picked(screen, _seen(screen, stored.watch, fetch))
+    with screen.database.write() as connection:
+        for rule in rules:
+            current = lookup.watch(connection, stored.id)
+            set_rule(connection, current, rule.key, rule.value, screen.settings, present=True)
+    return screen.go(f"/watches/{stored.id}", f"Made {counted(len(rules), 'rule')}." if rules else None)
+
+
+def _draft(screen: Screen, key: str) -> Draft:
+    if draft := screen.server.drafts.get(key):
+        return draft
+    raise HTTPException(404, "This preview is no longer kept. Add the address again.")
+
+
+def _as_stored(connection: Connection, page: Page) -> Fetch:
+    snapshot = versions.get_baseline(connection, page.id, page.version) if page.version else None
+    return Fetch(snapshot=snapshot, reason="it has not been fetched yet")
+
+
+def _stamp(watch: Watch, page: Page) -> str:
+    """All that the numbers of the lines, and their ticks, depend on."""
+    return f"{page.version} {reading_key(watch)} {len(watch.matters)} {watch.noise}"
+
+
+def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
+    try:
+        seen = preview(watch, fetch, screen.settings)
+    except PageError as error:
+        return {"seen": None, "lines": [], "problem": plainly(str(error), fetch.http)}
+    lines = [] if watch.kind == "price" else as_lines(seen.blocks)
+    ticked = {number for number, line in enumerate(lines) if not line.quiet}
+    return {"seen": seen, "lines": lines, "most": MOST_LINES, "ticked": ticked, "problem": None}
+
+
+def _ticked(screen: Screen) -> set[int]:
+    return {int(number) for number in screen.fields("line") if number.isdecimal() and len(number) < 9}
+
+
+def _picked(screen: Screen, seen: Mapping[str, Any]) -> list[Rule]:
+    return rules_for(seen["lines"], _ticked(screen))

@@ -1,0 +1,133 @@
+"""A change, or any two versions compared."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Literal
+
+from fastapi import APIRouter
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from watcher.actions import history
+from watcher.changes.rules import Rule, insisting_rule, silencing_rule
+from watcher.changes.summary import summarise
+from watcher.config.settings import Settings
+from watcher.errors import PageError, UsageError
+from watcher.model.content import Block
+from watcher.model.events import MOST_EDITS, Edit
+from watcher.model.pages import Page
+from watcher.model.watch import Watch
+from watcher.store import catalogue, inbox, versions
+from watcher.store.inbox import Entry, Scope
+from watcher.store.versions import VersionInfo
+from watcher.store.watches import StoredWatch
+from watcher.web import lookup
+from watcher.web.lookup import Id, Number, Offset
+from watcher.web.outline import outline
+from watcher.web.screen import Viewing
+
+router = APIRouter()
+View = Literal["inline", "side"]
+_EDITS_A_SCREEN = 150
+
+
+@router.get("/changes/{event_id}")
+def show_change(screen: Viewing, event_id: str, view: View = "inline", offset: Offset = 0) -> Response:
+    with screen.database.read() as connection:
+        entry = lookup.entry(connection, event_id)
+        stored, page = lookup.page(connection, entry.page_id)
+        known = versions.list_versions(connection, page.id)
+        old, new = ({info.number: info for info in known}.get(n or 0) for n in (entry.since, entry.version))
+        shown = _laid_out(
+            connection, stored, page, _edits_of(connection, entry), old, new, screen.settings, offset
+        )
+        waiting = inbox.entries(connection, Scope(), 1, unread=True, before=entry.number)
+        waiting = waiting or inbox.entries(connection, Scope(), 1, unread=True, after=entry.number)
+    if entry.unread:
+        with screen.database.write() as connection:
+            inbox.set_unread(connection, entry.number, False)
+    described = {"entry": entry, "title": entry.summary, "untold": entry.row.more_edits, "versions": known}
+    return screen.show("change.html", **shown, **described, view=view, next_unread=next(iter(waiting), None))
+
+
+@router.post("/changes/{event_id}/unread")
+def keep_unread(screen: Viewing, event_id: str) -> Response:
+    with screen.database.write() as connection:
+        inbox.set_unread(connection, lookup.entry(connection, event_id).number, True)
+    return screen.go("/")
+
+
+@router.get("/pages/{page_id}/compare")
+def compare_versions(
+    screen: Viewing,
+    page_id: Id,
+    old: Number = None,
+    new: Number = None,
+    view: View = "inline",
+    offset: Offset = 0,
+) -> Response:
+    with screen.database.read() as connection:
+        stored, page = lookup.page(connection, page_id)
+        known = history.all_versions(connection, page)
+        later = known[-1] if new is None else lookup.version(known, new)
+        earlier = history.before(known, later) if old is None else lookup.version(known, old)
+        # What was judged at the time says why it stayed quiet, which today's comparison may not.
+        edits = versions.get_edits(connection, page.id, later.number) if old is None else ()
+        edits = edits or history.edits_between(
+            connection, stored.watch, page, earlier, later, screen.settings
+        )
+        shown = _laid_out(connection, stored, page, edits, earlier, later, screen.settings, offset)
+    counting = any(not edit.ignored for edit in edits)
+    title = summarise(edits) if counting else "Nothing that counts has changed" if edits else "No difference"
+    described = {"entry": None, "title": title, "untold": 0, "versions": known, "chosen": old is not None}
+    return screen.show("change.html", **shown, **described, view=view, next_unread=None)
+
+
+def _edits_of(connection: Connection, entry: Entry) -> Sequence[Edit]:
+    """The event's own, with the ignored ones among them where its version has those."""
+    told = entry.event.edits
+    judged = versions.get_edits(connection, entry.page_id, entry.version) if told and entry.version else ()
+    counting = [edit for edit in judged if not edit.ignored]
+    return judged if len(counting) <= MOST_EDITS and tuple(counting) == told else told
+
+
+def _laid_out(
+    connection: Connection,
+    stored: StoredWatch,
+    page: Page,
+    edits: Sequence[Edit],
+    old: VersionInfo | None,
+    new: VersionInfo | None,
+    settings: Settings,
+    offset: int,
+) -> dict[str, Any]:
+    watch = stored.watch
+    blocks: list[Sequence[Block]] = [(), ()]
+    if old and new and edits and watch.kind != "price":
+        with suppress(PageError, UsageError):  # the edits can do without the text around them
+            blocks = [history.open_version(connection, watch, page, v, settings).blocks for v in (old, new)]
+    placed, below = outline(edits[: 2 * MOST_EDITS], *blocks)
+    end = offset + _EDITS_A_SCREEN
+    ignored = [edit for edit in edits if edit.ignored]
+    return {
+        "stored": stored,
+        "page": page,
+        "old": old,
+        "new": new,
+        "placed": [(each, _rule(each.edit, watch)) for each in placed[offset:end]],
+        "below": below if placed and end >= len(placed) else [],
+        "later": end if end < len(placed) else None,
+        "left": sum(not edit.ignored for edit in edits) - min(end, len(placed)),
+        "ignored": [(edit, _rule(edit, watch)) for edit in ignored[:_EDITS_A_SCREEN]],
+        "ignored_count": len(ignored),
+        "shots": [v for v in (old, new) if v and catalogue.has_screenshot(connection, page.id, v.number)],
+    }
+
+
+def _rule(edit: Edit, watch: Watch) -> Rule | None:
+    """The one that would overturn the verdict on this edit."""
+    if watch.kind == "price":
+        return None
+    return insisting_rule(edit) if edit.ignored else silencing_rule(edit)

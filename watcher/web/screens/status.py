@@ -1,0 +1,52 @@
+"""Workers, hosts and channels."""
+
+from __future__ import annotations
+
+import time
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from watcher.actions.deliver import channel_key
+from watcher.actions.status import status
+from watcher.errors import DeliveryError
+from watcher.notify.routing import Audience, audiences, describe
+from watcher.notify.sample import sample_event
+from watcher.notify.send import send
+from watcher.store import catalogue, outbox
+from watcher.web import lookup
+from watcher.web.feed import home_of
+from watcher.web.screen import Screen, Viewing
+from watcher.web.state import Note
+from watcher.web.wording import link
+
+router = APIRouter()
+
+
+@router.get("/status")
+def show_status(screen: Viewing) -> Response:
+    with screen.database.read() as connection:
+        failing = outbox.failing(connection)
+    channels = [
+        (key, describe(audience.channel), audience.gets, failing.get(channel_key(audience.channel)))
+        for key, audience in _audiences(screen).items()
+    ]
+    feed = home_of(screen.request, screen.server) + link("/feed.atom", token=screen.feed_token)
+    state = status(screen.server.workspace)
+    return screen.show("status.html", state=state, channels=channels, feed=feed, settings=screen.settings)
+
+
+@router.post("/status/channels/{key}/test")
+def try_channel(screen: Viewing, key: str) -> Response:
+    audience, now = lookup.found(_audiences(screen).get(key), "such channel"), time.time()
+    try:
+        send(audience.channel, [sample_event(now)], screen.settings, now, public_only=audience.public_only)
+    except DeliveryError as error:
+        return screen.go("/status", Note(f"The test did not arrive. {error}", problem=True))
+    return screen.go("/status", f"A test was sent: {describe(audience.channel)}")
+
+
+def _audiences(screen: Screen) -> dict[str, Audience]:
+    with screen.database.read() as connection:
+        found = audiences(catalogue.watches_with_channels(connection), screen.settings)
+    return {screen.keys.alias(audience.channel): audience for audience in found}

@@ -1,0 +1,91 @@
+"""The list of watches, and what can be done to each."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from watcher.actions import entries, watches
+from watcher.errors import UsageError
+from watcher.store import catalogue, inbox
+from watcher.store.catalogue import Choice, Standing
+from watcher.store.watches import set_muted
+from watcher.web import forms, lookup
+from watcher.web.lookup import AnyKind, Id, Offset, Words
+from watcher.web.screen import PER_SCREEN, Viewing
+from watcher.web.state import Note
+from watcher.web.wording import called, link
+
+router = APIRouter()
+Deed = Literal["check", "pause", "resume", "mute", "unmute", "remove"]
+_DONE = {
+    "check": "{} is checked next.",
+    "pause": "{} is paused: it is not checked until you resume it.",
+    "resume": "{} is checked again.",
+    "mute": "{} is muted: its changes show here, and are sent nowhere.",
+    "unmute": "Changes to {} are sent again.",
+    "remove": "{} is removed. Its history is kept.",
+}
+
+
+@router.get("/watches")
+def list_watches(
+    screen: Viewing,
+    q: Words = "",
+    tag: Words = "",
+    kind: AnyKind = "",
+    state: Standing | Literal[""] = "",
+    offset: Offset = 0,
+) -> Response:
+    choice = Choice(q, tag or None, kind or None, state or None)
+    with screen.database.read() as connection:
+        rows = catalogue.chosen_watches(connection, choice, PER_SCREEN, offset=offset)
+        total = catalogue.count_chosen(connection, choice)
+        failing = catalogue.count_chosen(connection, replace(choice, standing="failing"))
+        latest = inbox.latest_entries(connection, [stored.id for stored, _ in rows])
+        tags = catalogue.all_tags(connection)
+    chosen = {"q": q, "tag": tag, "kind": kind, "state": state}
+    later = offset + PER_SCREEN < total and link("/watches", **chosen, offset=offset + PER_SCREEN)
+    counts = {"total": total, "failing": failing}
+    return screen.show("watches.html", rows=rows, latest=latest, tags=tags, later=later, **counts, **chosen)
+
+
+@router.get("/watches/{watch_id}/edit")
+def show_options(screen: Viewing, watch_id: Id) -> Response:
+    with screen.database.read() as connection:
+        stored = lookup.watch(connection, watch_id)
+    return screen.show("edit.html", stored=stored, fields=forms.as_fields(forms.masked(stored.options)))
+
+
+@router.post("/watches/{watch_id}/edit")
+def save_options(screen: Viewing, watch_id: Id) -> Response:
+    sent = forms.sent_fields(screen)
+    try:
+        with screen.database.write() as connection:
+            stored = lookup.watch(connection, watch_id)
+            wanted = forms.unmasked(forms.edited(forms.masked(stored.options), sent), stored.watch.notify)
+            unset = [name for name in stored.options if name not in wanted and name != "public_only"]
+            entries.edit(connection, stored, wanted, unset, screen.settings)
+    except UsageError as error:
+        return screen.show("edit.html", status=400, stored=stored, fields=sent, note=Note(str(error), True))
+    return screen.go(f"/watches/{watch_id}", "Saved.")
+
+
+@router.post("/watches/{watch_id}/{deed}")
+def act(screen: Viewing, watch_id: Id, deed: Deed) -> Response:
+    with screen.database.write() as connection:
+        stored = lookup.watch(connection, watch_id)
+        if deed in ("mute", "unmute"):
+            set_muted(connection, watch_id, deed == "mute")
+        else:
+            doing = {"check": entries.check_now, "pause": watches.pause, "resume": watches.resume}
+            doing.get(deed, watches.remove)(connection, stored)
+    said = _DONE[deed].format(called(stored.watch))
+    if deed == "remove":
+        return screen.go("/watches", Note(said, undo=f"/watches/{watch_id}/resume"))
+    if deed == "check" and not screen.server.is_checking():
+        said = f"{called(stored.watch)} is due now. No worker is running, so it waits for the next run."
+    return screen.back(f"/watches/{watch_id}", said)

@@ -1,0 +1,38 @@
+"""Routes that are neither screens nor the API: health, the page for site owners, and assets."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from watcher.errors import StoreError
+from watcher.store import inbox
+from watcher.web import bot, lookup
+from watcher.web.state import Shared
+from watcher.web.templating import ASSETS, asset
+
+router = APIRouter(tags=["service"])
+
+
+@router.get("/health", responses={503: {"description": "The database cannot be used"}})
+def health(server: Shared) -> Response:
+    """Whether the server can read its database. It needs no token, and tells nothing else."""
+    try:
+        with server.workspace.database.read() as connection:
+            inbox.count_unread(connection, 1)
+    except StoreError:
+        return JSONResponse({"status": "unavailable"}, 503)
+    return JSONResponse({"status": "ok"})
+
+
+@router.get("/bot", include_in_schema=False)
+def for_site_owners(server: Shared) -> Response:
+    return HTMLResponse(bot.page(server.settings))
+
+
+@router.get("/static/{name}", include_in_schema=False)
+def static(name: str) -> Response:
+    media_type = lookup.found(ASSETS.get(name), "such file")
+    return Response(
+        asset(name), headers={"Cache-Control": "private, max-age=31536000"}, media_type=media_type
+    )

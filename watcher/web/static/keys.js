@@ -1,0 +1,60 @@
+// Conveniences. Every screen works without them.
+"use strict";
+
+const one = (selector) => document.querySelector(selector);
+const useKeys = one("#use-keys");
+let going = false; // "g" was the last key
+
+function step(by) {
+  const rows = [...document.querySelectorAll("[data-row]")].filter((row) => row.checkVisibility?.() ?? true);
+  const at = rows.findIndex((row) => (row.closest("li, tr") ?? row).contains(document.activeElement));
+  rows[Math.max(0, at + by)]?.focus();
+}
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input:not([type=checkbox], [type=radio]), textarea, select");
+  if (typing && event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    typing.form?.querySelector("button")?.click();
+  }
+  if (typing || !useKeys.checked || event.ctrlKey || event.metaKey || event.altKey) return;
+  const [key, afterG] = [CSS.escape(event.key), going];
+  going = event.key === "g";
+  if (afterG) {
+    one(`[data-go="${key}"]`)?.click();
+  } else if (event.key === "j" || event.key === "k") {
+    step(event.key === "j" ? 1 : -1);
+  } else if (event.key === "/") {
+    event.preventDefault();
+    if (one("[type=search]")) one("[type=search]").focus();
+    else one('[data-go="f"]').click();
+  } else {
+    one(`[data-key="${key}"]`)?.click();
+  }
+});
+
+one('[data-key="?"]').hidden = false;
+useKeys.checked = localStorage.getItem("keys") !== "off";
+useKeys.addEventListener("change", () => localStorage.setItem("keys", useKeys.checked ? "on" : "off"));
+
+// A filter applies as soon as it is chosen with the pointer. Keys pass through choices, so they get the button.
+for (const form of document.querySelectorAll("[data-live]")) {
+  let byKeys = false;
+  form.querySelector("[data-apply]").hidden = true;
+  form.addEventListener("pointerdown", () => (byKeys = false));
+  form.addEventListener("keydown", () => (byKeys = true));
+  form.addEventListener("change", ({ target }) => {
+    if (!target.matches("select")) return;
+    if (byKeys) form.querySelector("[data-apply]").hidden = false;
+    else form.requestSubmit();
+  });
+}
+
+// A watch's screen shows the outcome of a check that it is waiting for.
+const waiting = one("[data-waiting]");
+async function look(pause) {
+  const reply = await fetch(waiting.dataset.waiting).catch(() => null);
+  const page = reply?.ok && (await reply.json()).page;
+  if (page && page.due_at !== waiting.dataset.due) location.reload();
+  else setTimeout(look, pause, Math.min(pause * 1.2, 30000));
+}
+if (waiting) setTimeout(look, 1000, 1000);
