@@ -1,18 +1,18 @@
-"""Scrapy middlewares: conduct for every request, and the seen filter for every link."""
+"""Scrapy middlewares: conduct for every request, rendering, and the seen filter for every link."""
 
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from watcher.actions.run import run_of
 from watcher.actions.visit import Visit
 from watcher.download.addresses import PinningResolver
-from watcher.download.hop import Hop, Refusal, hop_of
+from watcher.download.hop import Hop, Refusal, Stopping, hop_of
 from watcher.download.replies import header, redirect_target, refresh_target
 from watcher.download.robots import RobotsFiles
 from watcher.download.turns import Turns
@@ -21,6 +21,10 @@ from watcher.policy.reading import is_current
 from watcher.policy.rests import REST_STATUSES
 from watcher.policy.urls import host_of, join, origin_of, request_url
 
+if TYPE_CHECKING:
+    from watcher.download.render.browser import Browser
+
+_RENDERED = "rendered"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
 
@@ -48,7 +52,7 @@ class ConductMiddleware:
             await self._obey_robots(request.url, host, hop)
             self._add_validators(request, hop)
         request.headers["User-Agent"] = settings.user_agent
-        request.headers["Accept"] = _ACCEPT
+        request.headers.setdefault("Accept", _ACCEPT)
         request.meta["download_timeout"] = settings.timeout
         request.meta["download_maxsize"] = settings.limits.body_bytes
         await self._turns.take(host, hop)
@@ -58,7 +62,8 @@ class ConductMiddleware:
         if response.status in REST_STATUSES:
             raise self._turns.rest(host, hop, response.status, header(response, "Retry-After"))
         self._turns.end(host, hop, answered=True)
-        if target := redirect_target(response) or (None if hop.is_robots else refresh_target(response)):
+        is_page = not (hop.is_robots or hop.is_part)
+        if target := redirect_target(response) or (refresh_target(response) if is_page else None):
             return await self._follow(target, response, hop)
         return response
 
@@ -90,7 +95,7 @@ class ConductMiddleware:
 
     def _add_validators(self, request: Request, hop: Hop) -> None:
         page = hop.visit.page
-        if request.url != page.final_url or not is_current(hop.visit.watch, page):
+        if hop.is_part or request.url != page.final_url or not is_current(hop.visit.watch, page):
             return
         for name, value in (("If-None-Match", page.etag), ("If-Modified-Since", page.last_modified)):
             if value:
@@ -111,6 +116,51 @@ class ConductMiddleware:
 
     async def _download(self, request: Request) -> Response:
         return await self._crawler.engine.download_async(request)
+
+
+class RenderMiddleware:
+    """Hands the pages of watches with `render` to a browser. Nothing of one is loaded before that."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._run = crawler, run_of(crawler)
+        self._browser: Browser | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        hop = hop_of(request)
+        # After a redirect, the reply passes here once more for each hop that led to it.
+        if not hop.visit.watch.render or hop.is_robots or hop.is_part or _RENDERED in response.flags:
+            return response
+        from watcher.download.render.parts import is_page
+
+        if not is_page(response):
+            return response
+        try:
+            rendered = await self._render(response.replace(request=request))
+        except Refusal:
+            if not self._crawler.engine.running:
+                raise Stopping from None  # the signal that stops the crawl may have ended the browser
+            raise
+        rendered.flags.append(_RENDERED)
+        return rendered
+
+    async def _render(self, document: Response) -> Response:
+        try:
+            from watcher.download.render.browser import Browser
+            from watcher.download.render.page import render
+        except ImportError as error:
+            reason = (
+                'render needs an extra: run pip install ".[browser]" in the checkout, and install Chromium'
+            )
+            raise Refusal.failed(reason) from error
+        if self._browser is None:
+            self._browser = Browser(self._crawler)
+            self._crawler.signals.connect(self._browser.close, signals.spider_closed)
+        download = self._crawler.engine.download_async
+        return await render(document, self._browser, download, self._run.workspace.settings)
 
 
 class SeenMiddleware:

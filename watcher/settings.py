@@ -16,6 +16,7 @@ DOWNLOAD_HANDLERS_BASE = {
 }
 DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
 DOWNLOADER_MIDDLEWARES = {
+    "watcher.middlewares.RenderMiddleware": 580,
     "watcher.download.decompression.DecompressionMiddleware": 590,
     "watcher.download.proxy.ProxyMiddleware": 750,
     # Next to the downloader, so that it sees every reply and ends every turn.

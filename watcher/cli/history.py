@@ -5,12 +5,14 @@ from __future__ import annotations
 import sys
 import time
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from watcher.cli.options import AsJson, WatchName, workspace
 from watcher.cli.output import console, counted, local_time, say, say_json, state, styled, table
+from watcher.errors import UsageError
 from watcher.model.events import iso_time
 
 app = typer.Typer()
@@ -63,17 +65,23 @@ def show(
     watch: WatchName,
     version: Annotated[str | None, typer.Argument(help=f"{_WHICH} Default: the newest.")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="The bytes as they were fetched.")] = False,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a rendered page's screenshot, a PNG.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a stored version."""
     from watcher.actions.history import all_versions, open_version, pick
     from watcher.actions.watches import find_page
-    from watcher.store.versions import get_snapshot
+    from watcher.store.versions import get_screenshot, get_snapshot
 
     with workspace() as opened, opened.database.read() as connection:
         stored, page = find_page(connection, watch)
         versions = all_versions(connection, page)
         info = pick(versions, version, time.time()) if version else versions[-1]
+        if screenshot:
+            _save_screenshot(get_screenshot(connection, page.id, info.number), screenshot.expanduser())
+            return
         if raw and (snapshot := get_snapshot(connection, page.id, info.number)):
             _write_raw(snapshot.body)
             return
@@ -132,6 +140,15 @@ def diff(
         say(f"{counted(len(edits) - len(shown), 'edit')} did not count; --all shows why.")
     elif not edits:
         say("No difference.")
+
+
+def _save_screenshot(image: bytes | None, path: Path) -> None:
+    from watcher.actions.drafts import drafting
+
+    if image is None:
+        raise UsageError("This version has no screenshot. Only watches with render = true take them.")
+    with drafting(path) as draft:
+        draft.write_bytes(image)
 
 
 def _write_raw(body: bytes) -> None:

@@ -21,6 +21,8 @@ class Hop:
     may_be_private: bool
     is_robots: bool = False
     redirects: int = 0
+    is_part: bool = False  # a rendered page asked for it
+    unpaced: bool = False  # such a page's script or style, which need not wait out the pause
     # Filled in by the middleware.
     private: bool = False
     pause: float = 0.0
@@ -28,10 +30,13 @@ class Hop:
     has_turn: bool = False
     conditional: bool = False
     sitemaps: tuple[str, ...] = ()
+    screenshot: bytes | None = None
 
     def next(self) -> Hop:
         """Where this one redirects. A public address may not lead to a private one."""
-        return Hop(self.visit, self.private, self.is_robots, self.redirects + 1)
+        return Hop(
+            self.visit, self.private, self.is_robots, self.redirects + 1, self.is_part, unpaced=self.unpaced
+        )
 
     def request(self, url: str) -> Request:
         # The address is in its wire form already, and Scrapy would escape it a second way.

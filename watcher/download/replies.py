@@ -65,6 +65,7 @@ def fetch_of(response: Response, hop: Hop) -> Fetch:
         private=hop.private,
         sitemaps=hop.sitemaps,
         robots_tag=b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1") or None,
+        screenshot=hop.screenshot,
     )
 
 

@@ -1,0 +1,64 @@
+"""What passes between a page's scripts and the servers that they ask."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from scrapy.http import Response
+
+from watcher.documents.sniff import sniff
+from watcher.download.replies import header
+
+# Playwright's names for what is fetched, each with whether it is exempt from the pause.
+FETCHED = {"script": True, "stylesheet": True, "xhr": False, "fetch": False, "document": False}
+
+_UNSENT = re.compile(
+    r"cookie|user-agent|host|connection|accept-encoding|content-.*|range|if-.*|sec-.*|proxy-.*|upgrade.*"
+    r"|x-(?:http-)?method.*|x-forwarded-.*|:.*"
+)
+_UNPASSED = re.compile(r"set-cookie2?|content-(?:encoding|length)|transfer-encoding|connection")
+_CACHE_BUSTER = re.compile(r"(?<=[?=&])(?:(\d{10})(?:\d{3})?|0\.\d{8,})(?=&|$)")
+_DAY = 86400
+
+
+def sent_headers(asked: Mapping[str, str]) -> dict[str, str]:
+    """A script's own headers go along, since its API may need them."""
+    return {name: value for name, value in asked.items() if not _UNSENT.fullmatch(name.lower())}
+
+
+def passed_headers(response: Response) -> dict[str, str]:
+    names = (name.decode("latin-1") for name in response.headers)
+    return {name: header(response, name) or "" for name in names if not _UNPASSED.fullmatch(name.lower())}
+
+
+def is_page(response: Response) -> bool:
+    return response.status in (200, 203) and sniff(response.body, header(response, "Content-Type")) == "html"
+
+
+def document_type(response: Response, encoding: str | None) -> str:
+    """Chromium never guesses UTF-8, and watcher does wherever the bytes allow it."""
+    body, declared = response.body, (header(response, "Content-Type") or "").partition(";")[2]
+    # An ASCII page's declaration still says how its scripts are decoded.
+    speaks_for_scripts = body.isascii() and (declared or b"charset" in body[:1024].lower())
+    if not encoding and not speaks_for_scripts and _is_utf8(body):
+        encoding = "utf-8"
+    return f"text/html; charset={encoding}" if encoding else f"text/html;{declared}"
+
+
+def without_cache_busters(url: str, now: float) -> str:
+    """A page that polls puts the time, or a random number, into each address."""
+    return _CACHE_BUSTER.sub(lambda found: "" if abs(int(found[1] or now) - now) < _DAY else found[0], url)
+
+
+def is_own(host: str, page_host: str) -> bool:
+    site = page_host.removeprefix("www.")
+    return host == site or host.endswith(f".{site}")
+
+
+def _is_utf8(body: bytes) -> bool:
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
