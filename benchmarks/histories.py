@@ -17,6 +17,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from watcher.changes.compare import compare
@@ -102,9 +103,7 @@ def main() -> None:
             f"{part}, {count['series']} series: false alarms {count['false alarm']}/{count['same']}, "
             f"misses {count['miss']}/{count['changed']}, alerts without the edit {count['not shown']}"
         )
-    print(
-        f"CPU for a comparison: median {1000 * sorted(spent)[len(spent) // 2]:.1f} ms, most {1000 * max(spent):.0f} ms"
-    )
+    print(f"CPU for a comparison: median {1000 * median(spent):.1f} ms, most {1000 * max(spent):.0f} ms")
 
 
 if __name__ == "__main__":

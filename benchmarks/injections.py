@@ -124,9 +124,8 @@ def main() -> None:
                 silent[kind] += (missed := all(edit.ignored for edit in found))
                 if missed and args.show and kind != "not content":
                     for edit in found[:1]:
-                        print(
-                            f"{name:.12} {kind}: {edit.ignored}: {edit.before or edit.after!r:.70} at {edit.selector:.90}"
-                        )
+                        text = edit.before or edit.after
+                        print(f"{name:.12} {kind}: {edit.ignored}: {text!r:.70} at {edit.selector!s:.90}")
     for kind, count in made.items():
         print(f"{kind}: {silent[kind]}/{count} silent")
 

@@ -11,7 +11,8 @@ from watcher.model.content import Block
 
 _ORDERED = re.compile(
     r"\btop[ -]?(?:\d|ten\b|five\b)|\brank(?:ings?|ed)\b|leaderboard|standings|\bsteps\b|step.by.step"
-    r"|in (?:this|the following) order|order of (?:pr|merit)|best.?sell|waiting list|rangliste|bestenliste|reihenfolge"
+    r"|in (?:this|the following) order|order of (?:pr|merit)|best.?sell|waiting list|rangliste|bestenliste"
+    r"|reihenfolge"
     r"|schritte|classement|palmarès|étapes|clasificación|\bpasos\b|ranglijst|klassement|stappen|volgorde"
     r"|sıralama|adımlar|puan durumu|排名|排行|步骤|顺序|رتبه|مراحل|رده.?بندی",
     re.IGNORECASE,

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 ALIKE = 0.55
 _REACH = 40  # how far from its expected place a text's counterpart is sought
 _COMPARED = 400  # characters from each end
-_BUDGET = 400_000  # comparisons for one page; after that, only texts in the same place are tried
+_BUDGET = 200_000  # comparisons for one page; after that, only texts in the same place are tried
 
 
 class Pairing:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from watcher.changes import order, sentences
@@ -17,6 +17,7 @@ from watcher.changes.reasons import Reason
 
 # "1 2" is not "12", but any other space may be lost where lines are joined.
 _SPACE = re.compile(r"(?<!\d) | (?!\d)")
+_STEADIED = 400_000  # characters that differ; beyond it, sentences are aligned by their exact text
 _MOVES_STUDIED = 3000  # in a page shuffled more than this, the further moves simply count
 
 
@@ -47,8 +48,11 @@ def squeezed(text: str) -> str:
 def compare_prose(old: Layout, new: Layout, passages: list[Passage]) -> list[Change]:
     changes: list[Change] = []
     gaps: list[tuple[list[Piece], list[Piece]]] = []
+    size = sum(len(new.blocks[j].text) for passage in passages for j in passage.new)
+    size += sum(len(old.blocks[i].text) for passage in passages for i in passage.old)
+    key = steady if size <= _STEADIED else str
     for passage in passages:
-        was, now = _pieces(old, passage.old), _pieces(new, passage.new)
+        was, now = _pieces(old, passage.old, key), _pieces(new, passage.new, key)
         i = j = 0
         for gone, come in [
             *differences([piece.key for piece in was], [piece.key for piece in now]),
@@ -90,13 +94,13 @@ def compare_prose(old: Layout, new: Layout, passages: list[Passage]) -> list[Cha
     return changes
 
 
-def _pieces(layout: Layout, indexes: Sequence[int]) -> list[Piece]:
+def _pieces(layout: Layout, indexes: Sequence[int], key: Callable[[str], str]) -> list[Piece]:
     pieces = []
     for index in indexes:
         block = layout.blocks[index]
         texts = [block.text] if block.kind in ("heading", "option") else sentences.split(block.text) or [""]
         for text, documents in zip(texts, _share_out(block.documents, texts), strict=True):
-            pieces.append(Piece(text, documents, index, (steady(text), documents)))
+            pieces.append(Piece(text, documents, index, (key(text), documents)))
     return pieces
 
 

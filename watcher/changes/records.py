@@ -88,8 +88,11 @@ def _records(layout: Layout, rows: set[str | None], touched: Mapping[int, int]) 
 
 def _holder(block: Block, index: int) -> object:
     """What tells apart two records of one label."""
-    if block.element is not None:
-        return next(block.element.iterancestors("tr"), index)
+    if (element := block.element) is not None:
+        parent = element.getparent()
+        return (
+            parent if parent is not None and parent.tag == "tr" else next(element.iterancestors("tr"), index)
+        )
     return index if block.row is None else None
 
 

@@ -13,6 +13,7 @@ from watcher.changes.noise.volatile import steady
 from watcher.changes.reasons import Reason
 
 _DATED = re.compile(r"\b(?:19|20|1[34])\d\d\b|\d{4}年|\d月\d|\b\d{1,2}[./-]\d{1,2}[./-]\d\d|\b\d\d?:\d\d\b")
+_SENTENCE = re.compile(r"[^\d]{20}.*[.。]")  # its date is something it says, not when it was posted
 _MOST = 2000  # changes; a page that was rewritten further than this did not just roll on
 
 
@@ -84,7 +85,7 @@ def _run_at_end(entries: list[Entry], last: bool) -> list[Entry]:
     """Those of the entries that have nothing but each other between them and that end of their list."""
     run: list[Entry] = []
     for entry in reversed(entries) if last else entries:
-        siblings = entry.element.itersiblings(entry.element.tag, preceding=not last)
+        siblings = entry.element.itersiblings(str(entry.element.tag), preceding=not last)
         twins = (other for other in siblings if shape(other) == shape(entry.element))
         beyond = next(
             (other for other in twins if other.find("th") is None or other.find("td") is not None), None
@@ -98,5 +99,8 @@ def _is_news(layout: Layout, entry: Entry) -> bool:
     """Entries that age have a link or a date. A rule or an ingredient that goes is always told."""
     blocks = [layout.blocks[k] for k in entry.blocks]
     return any(
-        block.link or _DATED.search(block.text) or steady(block.text) != block.text for block in blocks
+        (block.link and (3 * block.linked >= len(block.text) or block.text[-1] not in ".。"))
+        or (_DATED.search(block.text) and (block.link or not _SENTENCE.fullmatch(block.text)))
+        or steady(block.text) != block.text
+        for block in blocks
     )

@@ -7,71 +7,15 @@ import re
 LONGEST = 1200  # characters; text without full stops (Thai, logs) is cut so that an edit stays readable
 
 _END = re.compile(r"""[.!?…؟۔।॥։።။។][”’"'»)\]]{0,3} |[。！？；][”’」』）]{0,3}(?![。！？]) ?""")
-_ABBREVIATIONS = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "prof",
-        "st",
-        "no",
-        "nos",
-        "nr",
-        "art",
-        "sec",
-        "fig",
-        "vs",
-        "inc",
-        "ltd",
-        "co",
-        "corp",
-        "approx",
-        "ca",
-        "cf",
-        "vol",
-        "p",
-        "pp",
-        "tel",
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-        "abs",
-        "bzw",
-        "ggf",
-        "inkl",
-        "zzgl",
-        "vgl",
-        "str",
-        "mme",
-        "mlle",
-        "av",
-        "sr",
-        "sra",
-        "núm",
-        "pág",
-        "dhr",
-        "mevr",
-        "bijv",
-        "blz",
-        "doç",
-        "sok",
-        "cad",
-        "mah",
-        "md",
-        "rs",
-    ]
+_ABBREVIATION = re.compile(
+    "mr|mrs|ms|dr|prof|st|no|nos|nr|art|sec|fig|vs|inc|ltd|co|corp|approx|ca|cf|vol|p|pp|tel|rs"
+    "|jan|feb|mar|apr|aug|sep|sept|oct|nov|dec|abs|bzw|ggf|inkl|zzgl|vgl|str|mme|mlle|av|sr|sra|núm|pág"
+    "|dhr|mevr|bijv|blz|doç|sok|cad|mah|md"
 )
 _NUMBERING = re.compile(r"[(§]?\s?(?:[\d.]{1,12}|[ivxIVX]{1,5})")
 _ORDINAL = re.compile(
-    r"\d{1,2}\. (?:Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)(?:uar|ruar|z|il|i|ust|tember|ober|ember)?\b"
+    r"\d{1,2}\. (?:Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)"
+    r"(?:uar|ruar|z|il|i|ust|tember|ober|ember)?\b"
 )
 _PAUSE = re.compile(r"[ ，、,;]")
 
@@ -98,7 +42,7 @@ def _ends_here(text: str, start: int, end: re.Match[str]) -> bool:
         return False
     stop = end.start()
     word = text[max(start, stop - 12) : stop].rpartition(" ")[2].lstrip("(")
-    if word.lower() in _ABBREVIATIONS or (word[-1:].isalpha() and word[-2:-1] in ("", ".")):
+    if _ABBREVIATION.fullmatch(word.lower()) or (word[-1:].isalpha() and word[-2:-1] in ("", ".")):
         return False
     return not (_NUMBERING.fullmatch(text, start, stop) or _ORDINAL.match(text, stop - len(word)))
 

@@ -5,22 +5,40 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from watcher.changes.words import mark
+from watcher.changes.noise.phrases.times import MONTH
+from watcher.changes.words import mark, words
 from watcher.model.events import Edit
 
-_UNIT = re.compile(r" ?[%€$£₺¥]| [^\W\d]{1,12}\b|[\u3040-\u9fff]{1,2}")
-_LEADING_SIGN = re.compile(r"[$€£¥₺₹−-]{1,2} ?$")
+_UNIT = re.compile(
+    r" ?[%€$£₺¥]| (?!(?:and|or|to|of|in|on|at|for|is|the|per|an?)\b)[^\W\d]{1,12}\b|[\u3040-\u9fff]{1,2}"
+)
+_LEADING_SIGN = re.compile(r"[$€£¥₺₹]{1,2} ?$|(?<![^ (])[−-]$")
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?:\d+[-/])+$"), re.compile(r"(?:[-/]\d+)+")
+_MONTH_BEFORE = re.compile(rf"\b{MONTH}\.? $", re.IGNORECASE)
+_DATELINE = re.compile(
+    r"\W*(?:last (?:updated|modified|revised)|updated|effective|stand\b|zuletzt|laatst|dernière mise"
+    r"|última actualización|son güncelleme|(?:最后)?更新(?:日期|时间)|آخرین)",
+    re.IGNORECASE,
+)
 
 
 def summarise(edits: Sequence[Edit]) -> str:
-    """The first edit that counts, such as "Payment: 30 → 14 days", and how many follow."""
+    """The first edit that says something, such as "Payment: 30 → 14 days", and how many follow."""
     told = [edit for edit in edits if not edit.ignored] or edits
     if not told:
         return "No edits"
-    first = told[0]
+    first = min(told[:20], key=_dullness)
     place = _shorten(first.section.rpartition(" › ")[2], 60) if first.section else None
     line = f"{place}: {_what(first)}" if place else _what(first)
     return f"{line} (+{len(told) - 1:,} more)" if len(told) > 1 else line
+
+
+def _dullness(edit: Edit) -> int:
+    """A new comma or a new "Last updated" says less than what came with it."""
+    before, after = edit.before or "", edit.after or ""
+    if words(before[:2000].lower()) == words(after[:2000].lower()) and len(after) <= 2000:
+        return 2
+    return len(after or before) < 80 and bool(_DATELINE.match(after or before))
 
 
 def _what(edit: Edit) -> str:
@@ -43,15 +61,22 @@ def _replacement(before: str, after: str) -> str:
         new = "".join(text for kind, text in marks[:gap] if kind == "added")
         tail = marks[gap][1]
     if old[-1:].isdigit() and new[-1:].isdigit():
-        sign = found[0] if (found := _LEADING_SIGN.search(head[-3:])) else ""
-        unit = found[0] if (found := _UNIT.match(tail)) and not sign else ""
-        return f"{sign}{_shorten(old, 60)} → {sign}{_shorten(new, 60)}{unit}"
+        return _figures(head[-30:], _shorten(old, 60), _shorten(new, 60), tail)
     if not old.strip() or not new.strip():
         left, right = _last_word(head), _first_word(tail)
     else:  # whole words and file names, also where only a part of one differs
         left = "" if head.endswith(" ") else _last_word(head).rpartition("/")[2]
         right = "" if tail.startswith(" ") else _first_word(tail).rstrip(".,;:)。")
     return f"{_shorten(left + old + right, 60)} → {_shorten(left + new + right, 60)}"
+
+
+def _figures(head: str, old: str, new: str, tail: str) -> str:
+    """With what makes sense of them: the rest of a date, a currency sign, a unit."""
+    found = _JOINED_BEFORE.search(head) or _LEADING_SIGN.search(head) or _MONTH_BEFORE.search(head)
+    left = found[0] if found else ""
+    right = found[0] if (found := _JOINED_AFTER.match(tail)) else ""
+    unit = found[0] if (found := _UNIT.match(tail)) and not left.strip("−-") else ""
+    return f"{left}{old}{right} → {left}{new}{right}{unit}"
 
 
 def _last_word(text: str) -> str:

@@ -56,7 +56,7 @@ def _options_of(opened: Workspace, target: str) -> dict[str, Any]:
             stored, page = find_page(connection, target)
         except UsageError:
             return {"url": target}
-    return {**stored.options, "url": page.request_url}
+    return {**stored.options, "url": page.url if page.role == "seed" else page.request_url}
 
 
 def _print_json(seen: Preview) -> None:

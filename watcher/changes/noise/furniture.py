@@ -19,6 +19,7 @@ _OVERLAY = re.compile(
     r"banner|bar\b|notice|pop|dialog|modal|overlay|consent|sdk|cmp|window|message", re.IGNORECASE
 )
 _SECTIONING = ("article", "section", "main", "li", "blockquote", "figure", "details", "td")
+_WORDS = re.compile(r"[^\W\d_]+")
 _DEEPEST = 60  # ancestors that are looked at, from each end
 
 
@@ -62,8 +63,12 @@ def _recognise(page: Outline, index: int, element: Element) -> Furniture | None:
         page, element, blocks, Reason.COOKIES in names
     ):
         return Furniture(Reason.COOKIES, element, blocks, True)
+    if Reason.TEASER in names and _is_teaser_box(page, blocks, by_name=True):
+        return Furniture(Reason.TEASER, element, blocks, True)
     if _holds_the_content(page, index, element, blocks):
         return None
+    if not stated and not floating and _is_chapter(page, element, blocks):
+        return _by_contents(page, index, element)
     if floating and page.size(blocks) < 1000 and _says(page, blocks, wording.PROMPT):
         return Furniture(Reason.WIDGET, element, blocks, True)
     if stated and not _bears_out(stated, page, index, element, blocks, stated=True):
@@ -71,8 +76,29 @@ def _recognise(page: Outline, index: int, element: Element) -> Furniture | None:
     for reason in names:
         more_telling = stated is None or reason not in (stated, Reason.SIDEBAR, Reason.HEADER)
         if more_telling and _bears_out(reason, page, index, element, blocks):
-            return Furniture(reason, element, blocks, stated is not None)
-    return _by_contents(page, index, element) or (stated and Furniture(stated, element, blocks, True))
+            within = _by_contents(page, index, element) if reason is Reason.SIDEBAR else None
+            return within or Furniture(reason, element, blocks, stated is not None)
+    landmarked = Furniture(stated, element, blocks, True) if stated else None
+    return _by_contents(page, index, element) or landmarked
+
+
+def _is_chapter(page: Outline, element: Element, blocks: range) -> bool:
+    """A policy names its chapters for their subjects: "Advertising", "Sharing", "Copyright"."""
+    heading = page.blocks[blocks.start]
+    if heading.kind != "heading" or (len(blocks) > 1 and page.link_share(blocks) > 0.3):
+        return False
+    words = _WORDS.findall(element.get("id", "").lower())
+    if words and all(word in heading.text.lower() for word in words):
+        return not _has_controls(element) or page.size(blocks) > 600
+    return (
+        any(page.blocks[index].text[-1] in ".。" for index in blocks[:20])
+        and page.amid_content(blocks.start)
+        and not (heading.link or wording.ADVERT_LABEL.fullmatch(heading.text) or _has_controls(element))
+    )
+
+
+def _has_controls(element: Element) -> bool:
+    return next(element.iter("button", "input", "iframe"), None) is not None
 
 
 def _says(page: Outline, blocks: range, words: re.Pattern[str]) -> bool:
@@ -107,9 +133,8 @@ def _bears_out(
                 reason, page, element, blocks
             )
         case Reason.MENU:
-            return (stated and not inside) or page.link_share(
-                blocks
-            ) >= 0.6  # a restaurant's menu has no links
+            # A restaurant's menu has no links.
+            return (stated and not inside) or page.link_share(blocks) >= 0.6
         case Reason.TEASER:
             return _is_link_collection(page, blocks) and not _has_title(page, blocks)
         case Reason.ADVERT:
@@ -121,7 +146,9 @@ def _bears_out(
         case Reason.SHARING:
             texts = [block.text for block in page.blocks[blocks.start : blocks.stop]]
             counts = all(len(text) < 8 for text in texts) and "count" in element.get("class", "")
-            return page.size(blocks) < 600 and (counts or any(map(wording.SHARING.search, texts)))
+            is_prose = not page.link_share(blocks) and texts[0][-1] in ".。" and not _has_controls(element)
+            says = counts or any(map(wording.SHARING.search, texts))
+            return page.size(blocks) < 600 and says and not is_prose
         case Reason.WIDGET:
             return (
                 stated or not _has_title(page, blocks) or 5 * page.size(blocks) < page.size(page.everything)
@@ -191,14 +218,16 @@ def _is_cookie_banner(page: Outline, element: Element, blocks: range, by_name: b
     if dialog or _asks_consent(page, blocks):
         return True
     names = f"{element.get('id', '')} {element.get('class', '')}"
-    return bool(_OVERLAY.search(names)) and not page.in_main(blocks.start) and page.size(blocks) < 1000
+    return bool(_OVERLAY.search(names)) and not page.amid_content(blocks.start) and page.size(blocks) < 1000
 
 
 def _asks_consent(page: Outline, blocks: range) -> bool:
+    """In a policy, a link may well say "Accept"; it takes a button there."""
+    links_ask = not page.amid_content(blocks.start)
     return any(
         len(block.text) < 40
         and block.element is not None
-        and (block.element.tag == "button" or block.linked or block.element.get("role") == "button")
+        and ("button" in (block.element.tag, block.element.get("role")) or (block.linked and links_ask))
         and wording.CONSENT_BUTTON.match(block.text)
         for block in page.blocks[blocks.start : blocks.stop]
     )
@@ -220,14 +249,32 @@ def _by_contents(page: Outline, index: int, element: Element) -> Furniture | Non
         len(blocks) <= 5 and wording.ADVERT_LABEL.fullmatch(first.text) and page.blocks[blocks.stop - 1].link
     ):
         reason = Reason.ADVERT
-    elif is_teaser_heading(first.text) and _is_link_collection(page, blocks[1:]):
-        later = page.blocks[blocks.start + 1 : blocks.stop]
-        if all(block.link for block in later if block.kind == "heading"):
-            reason = Reason.TEASER
-    if reason is None or (reason is not Reason.COOKIES and _holds_the_content(page, index, element, blocks)):
+    elif _is_teaser_box(page, blocks, by_name=False):
+        reason = Reason.TEASER
+    if reason is None or (reason is Reason.ADVERT and _holds_the_content(page, index, element, blocks)):
         return None
     return Furniture(reason, element, blocks, True)
 
 
-def is_teaser_heading(text: str) -> bool:
-    return len(text) < 70 and bool(wording.TEASER_HEADING.search(text))
+def _is_teaser_box(page: Outline, blocks: range, *, by_name: bool) -> bool:
+    """A box that says what it is, on a page that has something else to say."""
+    if len(blocks) > 80 or _has_title(page, blocks) or not _has_other_prose(page, blocks):
+        return False
+    first, *rest = page.blocks[blocks.start : blocks.stop]
+    if not rest or not wording.is_teaser_heading(first.text) or any(block.documents for block in rest):
+        return False
+    if not all(block.link for block in rest if block.kind == "heading"):
+        return False
+    if _is_link_collection(page, blocks[1:]):
+        return True
+    # With no links, it may be the features of the plan that is "most popular".
+    are_names = all(len(block.text) < 80 and block.text[-1] not in ".。" for block in rest)
+    is_listing = by_name or all(block.kind == "item" for block in rest)
+    return are_names and is_listing and not wording.ENDORSEMENT.fullmatch(first.text)
+
+
+def _has_other_prose(page: Outline, blocks: range) -> bool:
+    around = page.everything
+    if page.main is not None and page.main in page.line(blocks.start):
+        around = page.span(blocks.start, page.main)
+    return page.unlinked(around) - page.unlinked(blocks) > 80

@@ -10,14 +10,16 @@ from watcher.changes.noise.volatile import TIME_RANGE, is_appointed
 from watcher.changes.words import mark
 
 _CURRENCY = (
-    r"[$€£¥₺₹₽₩₪฿₫﷼￥]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|RMB|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|TRY|TL"
-    r"|AED|SAR|ZAR|RM|Rs|Rp|Ft|kr|zł|Kč|lei|[Ee]uros?|[Dd]ollars?|руб|грн)(?![A-Za-z])|[元円원]|تومان|ریال"
+    r"[$€£¥₺₹₽₩₪฿₫﷼￥]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|RMB|INR|BRL|MXN|SEK|NOK|DKK|PLN"
+    r"|CZK|TRY|TL|AED|SAR|ZAR|RM|Rs|Rp|Ft|kr|zł|Kč|lei|[Ee]uros?|[Dd]ollars?|руб|грн)(?![A-Za-z])"
+    r"|[元円원]|تومان|ریال"
 )
 _PRICE = re.compile(rf"(?:{_CURRENCY})\.? ?\d|\d(?:,-)? ?(?:{_CURRENCY})")
 _AMOUNT = re.compile(r"\d+(?:[.,' ]\d+)*")
 _PRICE_NAME = re.compile(r"price|preis|prijs|prix|precio|prezzo|fiyat|amount", re.IGNORECASE)
 _STOCK = re.compile(
-    r"stock|sold out|availab|\bleft\b|lager|verfügbar|lieferbar|ausverkauft|voorra|uitverkocht|beschikbaar|disponib"
+    r"stock|sold out|availab|\bleft\b|lager|verfügbar|lieferbar|ausverkauft|voorra|uitverkocht|beschikbaar"
+    r"|disponib"
     r"|épuisé|agotado|quedan|stok|tükendi|库存|有货|缺货|售罄|仅剩|موجود",
     re.IGNORECASE,
 )
@@ -35,6 +37,22 @@ def figures_differ(change: Change) -> bool:
     if change.op != "changed":
         return False
     return any(kind != "same" and _DIGIT.search(text) for kind, text in mark(change.before, change.after))
+
+
+def may_be_counter(change: Change) -> bool:
+    text = change.after or ""
+    return only_figures_differ(change) and not _PRICE.search(text) and not is_stock(text)
+
+
+def may_be_clock(change: Change) -> bool:
+    text = change.after or ""
+    return change.op == "changed" and not is_deadline(text) and not _PRICE.search(text)
+
+
+def is_stated_figure(change: Change) -> bool:
+    """Such as "Minimum order: 25 units": words that stay, and a figure that is not the weather."""
+    text = change.after or ""
+    return only_figures_differ(change) and "°" not in text and len(_NOT_FIGURES.sub("", text).encode()) >= 10
 
 
 def is_price(text: str, names: str) -> bool:

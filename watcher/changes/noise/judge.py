@@ -12,13 +12,17 @@ from watcher.changes.layout import Layout
 from watcher.changes.noise.furniture import Furnished
 from watcher.changes.noise.places import Side, judge_places
 from watcher.changes.noise.stamps import by_words, is_bare_selection
+from watcher.changes.noise.volatile import LONGEST
 from watcher.changes.reasons import Reason
 from watcher.changes.rolling import mark_rolled_off
 from watcher.documents.html.selectors import find_elements
 from watcher.documents.text import normalise
 from watcher.model.watch import Watch
 
-MOST_JUDGED = 10_000  # a page with more changes than this was rewritten, and the rest simply count
+# A page with more changes than this was rewritten, and the rest simply count.
+MOST_JUDGED = 10_000
+_MOST_PLACED = 5000
+_MOST_READ = 500_000  # characters that are searched for clocks and counters
 
 
 def judge(
@@ -38,14 +42,19 @@ def judge(
         return
     selected = _matched(new, watch.select)
     judged = [change for change in changes if change.reason is None][:MOST_JUDGED]
+    unread = _MOST_READ
     for change in judged:
+        unread -= min(LONGEST, len(change.before or "")) + min(LONGEST, len(change.after or ""))
+        if unread < 0:
+            break
         change.reason = by_words(change, old, new)
         is_stamp = change.reason not in (None, Reason.SPACING)
         if watch.select and is_stamp and is_bare_selection(change, new, selected):
             change.reason = None
     if not watch.select and old.version.format == new.version.format == "html":
         sides = Side(old, watch, repeated), Side(new, watch, repeated)
-        judge_places([change for change in judged if change.reason is None], *sides, model_path)
+        unexplained = [change for change in judged if change.reason is None]
+        judge_places(unexplained[:_MOST_PLACED], *sides, model_path)
     mark_rolled_off([change for change in changes if change.reason is None], old, new)
     if watch.matters:
         _insist(changes, old, new, watch)

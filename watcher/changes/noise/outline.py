@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
 from watcher.changes.layout import Layout
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Outline(Layout):
     def span(self, index: int, element: Element) -> range:
-        """All the blocks inside an element that holds this block. They are adjacent, so bisection finds them."""
+        """All the blocks inside an element that holds this one. They are adjacent, so bisect for them."""
         known = self._spans.get(element)
         if known is None:
             start = bisect_left(range(index), True, key=lambda k: element in self.line(k))
@@ -47,6 +47,16 @@ class Outline(Layout):
 
     def in_main(self, index: int) -> bool:
         return any(each.tag == "main" or each.get("role") == "main" for each in self.line(index))
+
+    def amid_content(self, index: int) -> bool:
+        """In the main part or, where the page names none, below the title and in the title's own box."""
+        if self.main is not None:
+            return self.in_main(index)
+        for title in self.titles[:3]:
+            holder = next(islice(self.line(title), 1, None), None)
+            if title < index and holder is not None and holder.tag != "body" and holder in self.line(index):
+                return True
+        return False
 
     @cached_property
     def titles(self) -> list[int]:

@@ -16,7 +16,9 @@ from typing import TYPE_CHECKING
 from watcher.changes.change import Change
 from watcher.changes.noise import guards, wording
 from watcher.changes.noise.body import Body, find_body
-from watcher.changes.noise.furniture import Furnished, Furniture, is_teaser_heading
+from watcher.changes.noise.furniture import Furnished, Furniture
+from watcher.changes.noise.names import recommends
+from watcher.changes.noise.unboxed import unboxed
 from watcher.changes.reasons import Reason
 from watcher.errors import PageError
 from watcher.model.offers import Offer
@@ -32,6 +34,7 @@ NAMED = 0.5
 OUTSIDE = 0.2
 FRINGE = 0.03
 
+_DEEPEST = 250  # levels; below them the markup is broken, and says nothing of a place
 _NEVER_CONTENT = (Reason.COOKIES, Reason.ADVERT, Reason.SHARING, Reason.COUNTER, Reason.CLOCK)
 _MAY_HOLD_FACTS = (Reason.HEADER, Reason.SIDEBAR, Reason.WIDGET, Reason.OUTSIDE, Reason.TEMPLATE)
 
@@ -53,9 +56,11 @@ class Side:
 
     def suspicion(self, index: int, text: str, change: Change) -> Suspicion | None:
         """The case against a change, of which `text` stands in this block."""
-        if self.page.blocks[index].element is None:
+        if not 0 < len(self.page.line(index)) <= _DEEPEST:
             return None
-        found = self._furnished(index, change) or self._worded(index) or self._outlying(index)
+        found = self._furnished(index, change)
+        if found is None or found.below < CERTAIN:
+            found = self._worded(index, text, change) or found or self._outlying(index)
         return None if found is None or self._guarded(index, text, change, found.reason) else found
 
     def _furnished(self, index: int, change: Change) -> Suspicion | None:
@@ -71,9 +76,13 @@ class Side:
     def _explains(self, piece: Furniture, index: int, change: Change) -> bool:
         match piece.reason:
             case Reason.CLOCK:
-                return change.op == "changed" and not guards.is_deadline(change.after or "")
+                return guards.may_be_clock(change)
             case Reason.COUNTER:
-                return guards.only_figures_differ(change)
+                return guards.may_be_counter(change)
+            case Reason.TEASER if guards.only_figures_differ(change):
+                # One card that is marked "recommended" is a plan among others, and a dose is no teaser.
+                held = self.page.blocks[piece.blocks.start : piece.blocks.stop][:80]
+                return len({block.link for block in held} - {None}) > 1 or self._is_announced(piece, index)
             case Reason.SIDEBAR if not self.page.blocks[index].link:
                 # Within the content it is a fact box, a note or a shop's buy box.
                 return (
@@ -83,31 +92,33 @@ class Side:
             case _:
                 return True
 
+    def _is_announced(self, piece: Furniture, index: int) -> bool:
+        first = self.page.blocks[piece.blocks.start]
+        return bool(self.page.blocks[index].link) and wording.is_teaser_heading(first.text) and not first.link
+
     def _bar(self, piece: Furniture, index: int) -> float:
         if piece.reason in _NEVER_CONTENT:
+            return CERTAIN
+        if piece.reason is Reason.TEASER and (piece.stated or recommends(piece.element)):
             return CERTAIN
         if piece.stated and piece.reason in (Reason.MENU, Reason.FOOTER) and not self.page.in_main(index):
             return CERTAIN if self.page.blocks[index].linked or self.page.main is not None else STATED
         return STATED if piece.stated else NAMED
 
-    def _worded(self, index: int) -> Suspicion | None:
-        """Furniture with no box around it: a last line of credits, or a link under "You may also like"."""
+    def _worded(self, index: int, text: str, change: Change) -> Suspicion | None:
+        if reason := unboxed(self.page, index, text, change):
+            return Suspicion(reason, CERTAIN)
         block = self.page.blocks[index]
-        if (
-            index >= len(self.page.blocks) - 5
-            and len(block.text) < 150
-            and wording.COPYRIGHT_LINE.match(block.text)
-        ):
+        is_last = index >= len(self.page.blocks) - 5 and not self.page.furniture(index)
+        if is_last and len(block.text) < 150 and wording.COPYRIGHT_LINE.match(block.text):
             return Suspicion(Reason.FOOTER, NAMED)
-        is_link = 2 * block.linked > len(block.text) and not block.documents
-        if is_link and len(block.section) > 1 and is_teaser_heading(block.section[-1]):
-            return Suspicion(Reason.TEASER, NAMED)
         return None
 
     def _outlying(self, index: int) -> Suspicion | None:
         page, block = self.page, self.page.blocks[index]
         inside = page.in_main(index)
-        if (inside and not block.linked and len(block.text) > 40) or self._opens_page(index):
+        is_text = block.kind == "code" or (inside and not block.linked and len(block.text) > 40)
+        if is_text or self._opens_page(index):
             return None
         if page.main is not None and not inside and self._main_is_content:
             below = OUTSIDE
@@ -144,7 +155,12 @@ class Side:
         price = guards.is_price(text, names) and (figures or change.op in ("added", "removed"))
         if reason in _MAY_HOLD_FACTS and block.documents:
             return True
-        if reason in _MAY_HOLD_FACTS and change.op == "changed" and 2 * block.linked < len(block.text):
+        unlinked = 2 * block.linked < len(block.text)
+        if figures and reason in (Reason.MENU, Reason.FOOTER) and self.page.amid_content(index):
+            return price or (unlinked and reason is Reason.FOOTER and not block.link)
+        if reason is Reason.SIDEBAR and unlinked and not block.link and guards.is_stated_figure(change):
+            return True
+        if reason in _MAY_HOLD_FACTS and change.op == "changed" and unlinked:
             fact = (
                 price
                 or guards.is_stock(text)
@@ -152,6 +168,8 @@ class Side:
             )
             if not block.link and (fact or (figures and guards.is_deadline(text))):
                 return True
+        if any(piece.reason is Reason.TEASER and piece.stated for piece in self.page.furniture(index)):
+            return False  # on a page that sells nothing itself, the first offer is a teaser's
         return price and any(
             offer.price and guards.states_amount(text, offer.price) for offer in self._own_offer
         )

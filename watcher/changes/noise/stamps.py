@@ -8,6 +8,7 @@ from watcher.changes.change import Change
 from watcher.changes.layout import Layout
 from watcher.changes.noise import wording
 from watcher.changes.noise.volatile import (
+    has_clock_word,
     is_appointed,
     is_bare,
     is_counter_label,
@@ -17,6 +18,7 @@ from watcher.changes.noise.volatile import (
 )
 from watcher.changes.prose import squeezed
 from watcher.changes.reasons import Reason
+from watcher.model.content import Block
 
 _NAME_BREAK = re.compile(r"[_@./]|(?<=[a-z])(?=[A-Z])")
 _FIGURE = re.compile(r"[\d.,٬ ]{1,12}[kKmM万]?")
@@ -37,15 +39,26 @@ def by_words(change: Change, old: Layout, new: Layout) -> Reason | None:
             and (block.kind != "item" or block.linked)
         ):
             return Reason.WIDGET
+        if _is_second_copy(layout, index, old if change.new else new):
+            return Reason.DUPLICATE
         return volatile_line(change.before or change.after or "")
     if block.kind not in ("field", "code") and _spelling(change.before, new) == _spelling(change.after, new):
         return Reason.SPACING
     if block.kind in ("cell", "field"):
         return _in_record(change.before, change.after, new, index)
     reason = volatile(change.before, change.after)
-    if reason is Reason.CLOCK and index and _labels_appointment(new.blocks[index - 1].text):
+    if reason is Reason.CLOCK and index and _labels_time(new.blocks[index - 1], change.after):
         return None
     return reason or _beside_label(change.before, change.after, new, index)
+
+
+def _is_second_copy(layout: Layout, index: int, other: Layout) -> bool:
+    """Page builders write a text once for each width of screen."""
+    block = layout.blocks[index]
+    if block.kind == "item" or block.element is None or len(block.text) < 15 or block.text not in other.texts:
+        return False
+    near = layout.blocks[max(0, index - 1) : index + 2]
+    return sum((each.text, each.link) == (block.text, block.link) for each in near) > 1
 
 
 def _spelling(text: str, layout: Layout) -> str:
@@ -54,8 +67,10 @@ def _spelling(text: str, layout: Layout) -> str:
     return squeezed(text)
 
 
-def _labels_appointment(text: str) -> bool:
-    return len(text) < 40 and is_appointed(text)
+def _labels_time(above: Block, text: str) -> bool:
+    """Whether a time is the value of the label above it, such as "Deadline"."""
+    is_label = len(above.text) < 40 and above.text[-1] not in ".。"
+    return is_label and is_appointed(above.text) and not has_clock_word(text)
 
 
 def _in_record(before: str, after: str, layout: Layout, index: int) -> Reason | None:

@@ -6,23 +6,30 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from watcher.changes.noise import phrases
+from watcher.changes.noise.phrases import figures, times
 from watcher.changes.reasons import Reason
 
 LONGEST = 300  # characters; such stamps are short, or stand in a short line
+_MOST_NUMBERS = 24  # a line with more is data
 GAP = "\0"  # stands where one was taken out; normalised text never holds it
 
 _DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"\d+")
 _NUMBER = re.compile(r"\d+(?:[.,٬  ]\d{3})*(?:[.,]\d+)?[kKmM]?")
 _ROUND = re.compile(r"[\d.,٬  ]*(?:[05]0|[۰۵]۰|(?<![.,])[05][kKmM])")
-_SECONDS = re.compile(r"\d:\d\d:(?!00|59|۰۰|۵۹)\d\d")
+_VERY_ROUND = re.compile(r"\d\d?(?:[.,٬  ]?[0۰]){2,}|\d\d?[.,٬  ][5۵][0۰]{2}|\d+[kKmM]")
+# People set times to the minute, and mostly to five of them. A clock shows any time.
+_ODD_SECONDS = re.compile(r"\d\d:\d\d:(?!00|59|۰۰|۵۹)\d\d")
+_ODD_MINUTES = re.compile(r"\d:(?!59|۵۹)\d(?![05۰۵])\d")
 _FULL_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 TIME_RANGE = re.compile(r"[:.h]\d\d ?(?:[ap]m)? ?[-–] ?\d\d?[:.h]\d\d", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d]")
-# The patterns are large. These tell cheaply, of lower-case text, whether one is worth compiling and running.
+# The patterns are large. These tell cheaply whether one is worth compiling and running.
+_MAY_BE_CLOCK = re.compile(r"\d ?[:：hH时時点]|\d[./-]\d|(?:19|20|1[34]|۱[۳۴]|۲۰)\d\d|\d (?:min|sec)")
 _MAY_BE_AGE = re.compile(
     "ago|geleden|önce|پیش|قبل|vor |il y a|hace |前|now|eben|zojuist|instant|ahora|الان|刚|剛"
-    "|[or]day|heute|gester|vandaag|gister|hui|hier|hoy|ayer|bugün|dün|[今昨]天|روز"
+    "|[or]day|last |letzte|vorige|dernière|pasada|geçen|上周|heute|gester|vandaag|gister|hui|hier|hoy|ayer"
+    "|bugün|dün|[今昨]天|روز"
 )
 
 
@@ -37,46 +44,54 @@ def _without_ages(text: str) -> str:
 
     def age(match: re.Match[str]) -> str:
         lead = text[max(0, match.start() - 16) : match.start()]
-        in_prose = text[match.end() :] in (".", "。") and match.start() > 40
-        return match[0] if in_prose or _pattern(rf"{phrases.THRESHOLD}\W*$").search(lead) else GAP
+        rest = text[match.end() :]
+        goes_on = rest[1:2].isupper() and rest.endswith(".") and match.start() > 0
+        in_prose = (rest in (".", "。") and match.start() > 40) or goes_on
+        in_prose = in_prose and not _pattern(times.POSTED).search(text, 0, match.start())
+        return match[0] if in_prose or _pattern(rf"{times.THRESHOLD}\W*$").search(lead) else GAP
 
-    return _pattern(phrases.DAY_AGE).sub(_keep_verb, _pattern(phrases.AGE).sub(age, text))
+    return _pattern(times.DAY_AGE).sub(_keep_verb, _pattern(times.AGE).sub(age, text))
 
 
 def _keep_verb(match: re.Match[str]) -> str:
-    verb = _pattern(rf"{phrases.POSTED}:? ?").match(match[0])
+    verb = _pattern(rf"{times.POSTED}:? ?").match(match[0])
     return (verb[0] if verb else "") + GAP
 
 
 def _without_clocks(text: str) -> str:
-    if len(_DIGIT.findall(text)) < 3:
+    if not _MAY_BE_CLOCK.search(text):
         return text
-    text = _pattern(phrases.COUNTDOWN).sub(GAP, text)
-    cue = _pattern(rf"(?<![a-z])(?:(?P<now>{phrases.NOW})|{phrases.REFRESHED})(?![a-z])[ :：,]*").search(text)
-    ticks = _SECONDS.search(text) and _FULL_DATE.search(text)
-    if not (cue or ticks) or _pattern(phrases.APPOINTED).search(text) or TIME_RANGE.search(text):
+    text = _pattern(times.COUNTDOWN).sub(GAP, text)
+    cue = _pattern(rf"(?<![a-z])(?:(?P<now>{times.NOW})|{times.REFRESHED})(?![a-z])[ :：,]*").search(text)
+    ticks = _ODD_SECONDS.search(text) or (_ODD_MINUTES.search(text) and _FULL_DATE.search(text))
+    if not (cue or ticks) or _pattern(times.APPOINTED).search(text) or TIME_RANGE.search(text):
         return text
     if cue is None:
-        return GAP if _pattern(phrases.STAMP).fullmatch(text.rstrip(".")) else text
-    stamp = _pattern(phrases.STAMP).match(text, cue.end())
+        return GAP if _is_only_a_time(text) else text
+    stamp = _pattern(times.STAMP).match(text, cue.end())
     if stamp is None and not _LETTERS.search(text, cue.end()):  # Turkish and Chinese put the verb last
-        stamp = _pattern(phrases.STAMP).search(text, 0, cue.start())
-    if stamp and (_pattern(phrases.TIME).search(stamp[0]) or (cue["now"] and _FULL_DATE.search(stamp[0]))):
+        stamp = _pattern(times.STAMP).search(text, 0, cue.start())
+    if stamp and (_pattern(times.TIME).search(stamp[0]) or (cue["now"] and _FULL_DATE.search(stamp[0]))):
         return text[: min(cue.start(), stamp.start())] + GAP + text[max(cue.end(), stamp.end()) :]
     return text
 
 
+def _is_only_a_time(text: str) -> bool:
+    label = _pattern(rf"{times.TIME_LABEL}[ :：]+").match(text) if _ODD_SECONDS.search(text) else None
+    return bool(_pattern(times.STAMP).fullmatch(text[label.end() if label else 0 :].rstrip(".")))
+
+
 def _without_counters(text: str) -> str:
-    return _pattern(phrases.COUNTER).sub(GAP, text) if _DIGIT.search(text) else text
+    return _pattern(figures.COUNTER).sub(GAP, text) if _DIGIT.search(text) else text
 
 
 def _without_tokens(text: str) -> str:
-    return _pattern(phrases.TOKEN).sub(GAP, text) if _DIGIT.search(text) else text
+    return _pattern(figures.TOKEN).sub(GAP, text) if _DIGIT.search(text) else text
 
 
 def _without_years(text: str) -> str:
-    if _DIGIT.search(text) and _pattern(phrases.RIGHTS).search(text):
-        return _pattern(phrases.YEARS).sub(GAP, text)
+    if _DIGIT.search(text) and _pattern(figures.RIGHTS).search(text):
+        return _pattern(figures.YEARS).sub(GAP, text)
     return text
 
 
@@ -91,6 +106,8 @@ _MASKS: tuple[tuple[Reason, Callable[[str], str]], ...] = (
 
 @lru_cache(maxsize=2048)
 def _steadied(text: str) -> str:
+    if len(_DIGITS.findall(text)) > _MOST_NUMBERS:
+        return text
     for _, mask in _MASKS:
         text = mask(text)
     return text
@@ -110,6 +127,8 @@ def is_bare(text: str) -> bool:
 def volatile(before: str, after: str) -> Reason | None:
     """What it is that differs, if nothing else does."""
     if steady(before) != steady(after):
+        if _passed_round_time(before, after) or _passed_round_time(after, before):
+            return Reason.CLOCK
         return Reason.RELATIVE_TIME if _aged_into_date(before, after) else None
     was, now = before, after
     for reason, mask in _MASKS:
@@ -130,22 +149,44 @@ def volatile_line(text: str) -> Reason | None:
     if reason is Reason.COUNTER:
         return None if all(map(_ROUND.fullmatch, _NUMBER.findall(text))) else reason
     # A few words beside an age can be a new entry's title.
-    return reason if len(_LETTERS.findall(_pattern(phrases.POSTED).sub("", steady(text)))) <= 4 else None
+    return reason if len(_LETTERS.findall(_pattern(times.POSTED).sub("", steady(text)))) <= 4 else None
 
 
 def is_appointed(text: str) -> bool:
     """Whether the text speaks of a time that somebody has set, such as a deadline."""
-    return len(text) <= LONGEST and bool(_pattern(phrases.APPOINTED).search(text))
+    return len(text) <= LONGEST and bool(_pattern(times.APPOINTED).search(text))
+
+
+def has_clock_word(text: str) -> bool:
+    return bool(_pattern(times.NOW).search(text))
 
 
 def is_counter_label(text: str) -> bool:
-    return len(text) < 40 and bool(_pattern(rf"{phrases.COUNTED}[:：]?").fullmatch(text))
+    return len(text) < 40 and bool(_pattern(rf"{figures.COUNTED}[:：]?").fullmatch(text))
 
 
 def _is_quota(before: str, after: str) -> bool:
     """From "10,000 page views" to "5,000 page views" is a plan's allowance. Counters land on any number."""
-    differing = set(_NUMBER.findall(before)) ^ set(_NUMBER.findall(after))
-    return bool(differing) and all(map(_ROUND.fullmatch, differing))
+    if _pattern(figures.AUDIENCE).search(after):
+        return False
+    was, now = _NUMBER.findall(before), _NUMBER.findall(after)
+    differing = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
+    return bool(differing) and all(
+        all(map((_ROUND if _value(new) < _value(old) else _VERY_ROUND).fullmatch, (old, new)))
+        for old, new in differing
+    )
+
+
+def _value(number: str) -> int:
+    return int("".join(_DIGIT.findall(number)))
+
+
+def _passed_round_time(ticking: str, other: str) -> bool:
+    """Even a clock shows 09:00:00 now and then."""
+    if len(other) > LONGEST or steady(ticking) != GAP or _without_clocks(ticking) != GAP:
+        return False
+    stamp = _pattern(rf"(?:{times.TIME_LABEL}[ :：]+)?{times.STAMP}\.?").fullmatch(other)
+    return bool(stamp and _pattern(times.TIME).search(other)) and not TIME_RANGE.search(other)
 
 
 def _aged_into_date(before: str, after: str) -> bool:
@@ -155,4 +196,4 @@ def _aged_into_date(before: str, after: str) -> bool:
     head, gap, tail = _without_ages(before).partition(GAP)
     if not gap or not after.startswith(head) or not after.endswith(tail):
         return False
-    return bool(_pattern(phrases.STAMP).fullmatch(after[len(head) : len(after) - len(tail)]))
+    return bool(_pattern(times.STAMP).fullmatch(after[len(head) : len(after) - len(tail)]))

@@ -6,19 +6,21 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from watcher.changes.walls import refusals
+from watcher.changes.walls import refusals, signs
 from watcher.changes.walls.refusals import REFUSALS, Refusal
 from watcher.model.content import Block, Version
 from watcher.model.watch import Watch
 
 # Bytes of a page's own prose, so that dense scripts weigh as much.
 TERSE = 400  # a headline alone settles it
+EXCUSE = 600  # two signs do
 SHORT = 900  # a statement alone does
 NOTICE = 2400  # it takes both; anything longer is a page, whatever it is about
 
 _TITLE_BREAK = re.compile(r" [|·•–—-] |[:：|_!！?？,，。…()]|\.(?!\w)")
 _STATUS_CODE = re.compile(r"(?:(?:http|error|fehler|erreur|fout|hata|خطای) )+([45]\d\d)\b.*|([45]\d\d) ?(.*)")
 _LOGIN_ADDRESS = re.compile(r"log-?[io]n|sign[-_]?in|\bauth\b|anmeld|connexion|giris", re.IGNORECASE)
+_SUPPOSING = re.compile(r"(?:^|\. )(?:if|when|should|wenn|falls|als|si|eğer) [\w ]{0,12}$")
 _ERROR_FIELD = re.compile("err|message|detail", re.IGNORECASE)
 
 
@@ -53,7 +55,7 @@ def refusal_in(version: Version, own: list[Block], watch: Watch) -> str | None:
     if version.format in ("json", "xml"):
         prose = [block for block in prose if _ERROR_FIELD.search(f"{block.section} {block.column}")]
     size = weight(prose)
-    if size <= TERSE and _has_challenge(version):
+    if size <= TERSE and _has_challenge(version, size):
         return refusals.BOT_WALL.reason
     texts = [plain(block.text) for block in prose]
     headlines = _headlines(version, prose) + texts[: len(texts) <= 3]
@@ -64,7 +66,7 @@ def refusal_in(version: Version, own: list[Block], watch: Watch) -> str | None:
         announced = refusal in named or any(map(said, headlines))
         if not announced and (size > SHORT or has_list):
             continue
-        stating = [block for block, text in zip(prose, texts, strict=True) if said(text)]
+        stating = [block for block, text in zip(prose, texts, strict=True) if _states(refusal, text)]
         if announced and stating:
             found = (
                 size <= SHORT or (refusal in named and _is_first_word(refusal, headlines)) or len(stating) > 1
@@ -75,7 +77,33 @@ def refusal_in(version: Version, own: list[Block], watch: Watch) -> str | None:
             found = refusal in named and size <= TERSE and _is_unopposed(refusal, version, prose, has_list)
         if found and _is_meant(refusal, version, texts, bool(stating), watch):
             return refusal.reason
+    if size <= EXCUSE and not has_list and _only_excuses(version, prose, texts):
+        return refusals.SERVER_ERROR.reason
     return None
+
+
+def _states(refusal: Refusal, text: str) -> bool:
+    """A sentence such as "If something went wrong with your order…" states nothing."""
+    found = pattern(refusal.statement).search(text)
+    return found is not None and not _SUPPOSING.search(text, 0, found.start())
+
+
+def _only_excuses(version: Version, prose: list[Block], texts: list[str]) -> bool:
+    if (
+        not prose
+        or version.format not in ("html", "text")
+        or sum(b.kind in ("item", "cell") for b in prose) > 4
+    ):
+        return False
+    # A wall may carry the site's name above its own headline.
+    first = texts[len(texts) > 1 and _is_site_name(texts[0], version)]
+    return len(first) < 160 and signs.is_excuse(first, texts)
+
+
+def _is_site_name(text: str, version: Version) -> bool:
+    return text.replace(" ", "") in version.url.split("/")[2] or bool(
+        re.fullmatch(r"[\w.-]+\.[a-z]{2,}", text)
+    )
 
 
 def _headlines(version: Version, prose: Sequence[Block]) -> list[str]:
@@ -86,7 +114,7 @@ def _headlines(version: Version, prose: Sequence[Block]) -> list[str]:
 
 
 def _named(title: str) -> Refusal | None:
-    """The refusal that a whole part of a title names. The other parts may be the site's name, or an apology."""
+    """The refusal that a whole part of a title names. Other parts may be the site's name, or an apology."""
     parts = [part.strip(" -¡¿") for part in (title, *_TITLE_BREAK.split(title))]
     for part in parts[:]:
         if code := _STATUS_CODE.fullmatch(part):  # "404 error" is one, "404 main street" is not
@@ -124,6 +152,8 @@ def _is_meant(refusal: Refusal, version: Version, texts: list[str], stated: bool
     if refusal is refusals.MAINTENANCE:
         if pattern(refusals.STATUS_PAGE).search(re.sub(r"(?:our|the) status page|status updates", "", text)):
             return False
+        if not stated and signs.has_subject(" ".join(texts)):
+            return False
         return stated or len(texts) < 2 or bool(pattern(refusals.APOLOGY).search(text))
     if refusal is refusals.SERVER_ERROR:
         return not re.search("operational|incidents|uptime|resolved", text)
@@ -132,10 +162,18 @@ def _is_meant(refusal: Refusal, version: Version, texts: list[str], stated: bool
     return True
 
 
-def _has_challenge(version: Version) -> bool:
+def _has_challenge(version: Version, size: int) -> bool:
     if version.tree is None:
         return False
     marks = (
-        f"{each.get('id')} {each.get('src')}" for each in version.tree.iter("script", "iframe", "div", "form")
+        f"{each.get('id')} {each.get('class')} {each.get('src')}"
+        for each in version.tree.iter("script", "iframe", "div", "form")
     )
-    return bool(pattern(refusals.CHALLENGE).search(" ".join(marks).lower()))
+    text = " ".join(marks).lower()
+    if pattern(refusals.CHALLENGE).search(text):
+        return True
+    # A CAPTCHA that guards no form guards the page.
+    has_fields = any(
+        each.get("type") not in ("hidden", "submit") for each in version.tree.iter("input", "textarea")
+    )
+    return size <= 120 and not has_fields and bool(pattern(refusals.CAPTCHA).search(text))

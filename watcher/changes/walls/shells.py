@@ -9,11 +9,19 @@ from watcher.model.content import Block, Version
 from watcher.model.watch import Watch
 
 _MOUNT = r"(?i)root|app|__next|__nuxt|___gatsby|svelte|[\w-]+[-_](?:root|app)"
+_FRAME = re.compile("Skip to|©")
 _SCRIPTS = r"javascript|\bjs\b|جاوا.?اسکریپت"
-_ENABLE = "enabl|requir|need|turn on|disabled|aktivier|benötig|schakel|nodig|activ|habilit|etkinleştir|启用|开启|فعال"
+_ENABLE = (
+    "enabl|requir|need|turn on|disabled|aktivier|benötig|schakel|nodig|activ|habilit|etkinleştir"
+    "|启用|开启|فعال"
+)
 _LOADING = (
-    r"(?:(?:page |app |content )?(?:is )?loading(?: \w+){0,2}|wird geladen|lädt|(?:bezig met )?laden|chargement(?: en cours)?"
-    r"|cargando|yükleniyor|(?:正在)?加载中?|در حال بارگذاری|redirecting|\.\.\.|…)\W*(?:please wait\W*)?"
+    r"(?:(?:page |app |content )?(?:is )?loading(?: \w+){0,2}|wird geladen|lädt|(?:bezig met )?laden"
+    r"|chargement(?: en cours)?"
+    r"|cargando|yükleniyor|(?:正在)?加载中?|در حال بارگذاری|redirecting|\.\.\.|…)\W*"
+    r"(?:(?:please wait|bitte warten|even geduld|veuillez patienter|(?:por favor,? )?espere|lütfen bekleyin"
+    r"|请稍[候等后]|لطفا صبر کنید)\W*)?"
+    r"|please wait while .{0,30}load.{0,30}|\{\{[\w .|$]+\}\}"
 )
 
 
@@ -25,9 +33,7 @@ def emptiness(version: Version, own: list[Block], watch: Watch) -> str | None:
     has_scripts = next(tree.iter("script"), None) is not None
     if not version.blocks and not has_scripts:
         return "the page has no visible text"
-    said = [
-        block for block in own[:20] if not _awaits_scripts(block) and not block.text.startswith("Skip to")
-    ]
+    said = [block for block in own[:20] if not _awaits_scripts(block) and not _FRAME.match(block.text)]
     if len(said) > 1 or (said and said[0].kind != "heading" and said[0].text != version.title):
         return None
     loading = has_scripts and any(pattern(_LOADING).fullmatch(plain(block.text)) for block in own)

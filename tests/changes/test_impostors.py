@@ -1,0 +1,178 @@
+"""Replies with status 200 that are not the page, and honest pages that look like them."""
+
+import pytest
+
+from tests.changes.pages import URL, older_page, page, version
+from watcher.changes.impostors import impostor, vanished
+from watcher.model.watch import Watch
+
+TERMS = "".join(
+    f"<p>Clause {n}: the hirer returns machine {n} clean and with a full tank.</p>" for n in range(8)
+)
+
+# A title, a heading and a line of text.
+IMPOSTORS = """
+    example.com | | Checking if the site connection is secure
+    Security check | Let's confirm you are human | Complete the puzzle before continuing.
+    Access to this page has been denied | Before we continue... | Press & Hold to confirm you are a human.
+    Hold on | Hold on a second | We need to check that this request comes from a person.
+    Bot protection | Your request looks automated | Tick the box below to go on.
+    Making sure you're not a bot! | Making sure you're not a bot! | Calculating... Difficulty: 4
+    Sorry | We're sorry... | Your computer or network may be sending automated queries.
+    Request Rejected | | The requested URL was rejected. Your support ID is: 1842207
+    Access Denied | Access Denied | You don't have permission to access this server. Reference #18.2d35
+    Sucuri WebSite Firewall | Access Denied - Sucuri Website Firewall | Block ID: BLACK02
+    Blocked | Your IP address has been blocked | Write to the webmaster if this is a mistake.
+    Unavailable | 451: Unavailable for legal reasons | We cannot serve visitors from your country.
+    Whoa there | Whoa there, partner! | You are sending requests too quickly. Try again in a minute.
+    Queue | You are in the queue | Your estimated wait is 4 minutes.
+    Harbour Tools | We'll be right back | We are making some improvements. Thanks for your patience.
+    Harbour Tools | Scheduled maintenance | We expect to be back at 06:00 UTC.
+    Harbour Tools | Temporarily unavailable | Please try again later.
+    Harbour Tools | Back shortly | Our engineers are working on the site.
+    Harbour Tools | Sorry, we're having trouble | Please try again in a few minutes.
+    Harbour Tools | Oops! | We couldn't load this page. Please refresh.
+    Harbour Tools | Oops! That page can't be found. | Maybe try a search?
+    Harbour Tools | Looks like you're lost | There is nothing at this address. Go back to the home page.
+    Harbour Tools | Sorry, this page isn't available | The link may be broken.
+    Harbour Tools | 404 | This is not the web page you are looking for.
+    Harbour Tools | Nothing here | The content you requested does not exist.
+    Error | Application error | An error occurred in the application and your page could not be served.
+    | | Application error: a client-side exception has occurred (see the browser console).
+    503 Service Temporarily Unavailable | 503 Service Temporarily Unavailable | nginx
+    | | Warning: mysqli_connect(): (HY000/1040): Too many connections in /var/www/db.php on line 4
+    509 Bandwidth Limit Exceeded | Bandwidth Limit Exceeded | Please try again later.
+    Harbour Tools | Your browser is not supported | Please update your browser to use this site.
+    Harbour Tools | Cookies required | Please enable cookies to continue.
+    Bitte warten | Bitte bestätigen Sie, dass Sie kein Roboter sind | Danach geht es weiter.
+    Hafen | Zugriff nicht möglich | Ihre IP-Adresse wurde vorübergehend gesperrt.
+    Hafen | Wir sind gleich wieder für Sie da | Wegen Wartungsarbeiten ist unser Angebot nicht verfügbar.
+    Hafen | Hoppla! | Diese Seite konnte leider nicht gefunden werden.
+    Hafen | Technische Störung | Bitte versuchen Sie es später erneut.
+    Haven | Even controleren | Bevestig dat je geen robot bent.
+    Haven | Geen toegang | U heeft geen rechten om deze pagina te bekijken.
+    Haven | We zijn even offline | Wegens onderhoud zijn we niet bereikbaar. Probeer het later opnieuw.
+    Haven | Oeps | Deze pagina bestaat niet meer.
+    Port | Vérification en cours | Merci de confirmer que vous n'êtes pas un robot.
+    Port | Accès non autorisé | Votre adresse IP a été bloquée.
+    Port | Nous revenons bientôt | Une opération de maintenance est en cours.
+    Port | Oups ! | La page que vous cherchez semble introuvable.
+    Port | Service indisponible | Veuillez réessayer plus tard.
+    Puerto | Verificación | Confirma que no eres un robot.
+    Puerto | Acceso restringido | Su dirección IP ha sido bloqueada.
+    Puerto | Volveremos pronto | Estamos realizando tareas de mantenimiento.
+    Puerto | ¡Vaya! | No hemos encontrado la página que buscas.
+    Puerto | Servicio no disponible | Inténtelo de nuevo más tarde.
+    Liman | Doğrulama | Lütfen robot olmadığınızı doğrulayın.
+    Liman | Erişim engellendi | Bu sayfaya erişim yetkiniz bulunmamaktadır.
+    Liman | Kısa bir ara | Sitemiz bakımda, kısa süre sonra döneceğiz.
+    Liman | Üzgünüz | Aradığınız sayfaya ulaşılamıyor.
+    Liman | Geçici olarak hizmet veremiyoruz | Lütfen daha sonra tekrar deneyiniz.
+    港口 | 安全验证 | 请完成下方验证后继续访问。
+    港口 | 访问被拦截 | 您的请求可能对网站造成威胁，已被拦截。
+    港口 | 系统维护中 | 给您带来不便，敬请谅解。
+    港口 | 抱歉 | 您访问的内容不存在或已被删除。
+    港口 | 服务暂时不可用 | 请稍后再试。
+    بندر | تأیید هویت | لطفاً تأیید کنید که ربات نیستید.
+    بندر | دسترسی محدود شده است | آی‌پی شما مسدود شده است.
+    بندر | به‌زودی برمی‌گردیم | سایت در حال به‌روزرسانی است.
+    بندر | متأسفیم | صفحه‌ای که دنبال آن هستید پیدا نشد.
+    بندر | سرویس در دسترس نیست | لطفاً بعداً دوباره تلاش کنید.
+"""
+HONEST = """
+    Pool | Pool closed | The pool is closed for maintenance until 3 May.
+    Lifts | Maintenance | Lift B is serviced on Mondays. Use lift A.
+    Status | Service status | All systems operational. Scheduled maintenance on Sunday at 02:00.
+    Status | Service status | The API is temporarily unavailable. We are investigating.
+    Jobs | Vacancies | There are no vacancies at the moment. Please check back later.
+    Tickets | Tickets | Sold out. Please try again later.
+    Visas | Appointments | No appointments are available. Please try again later.
+    Termine | Termine | Zurzeit sind keine Termine frei. Bitte versuchen Sie es später erneut.
+    Drill | Cordless drill | This product is no longer available.
+    Drill | Cordless drill | Temporarily unavailable
+    Tenders | Tenders | No results found.
+    Terms | Terms withdrawn | These terms no longer apply. A new edition will follow in May.
+    Harbour Tools | We have closed | After forty years the yard has shut for good. Thank you all.
+    Shop | Back soon | The blue kettle is back soon, at €49.
+    Roads | Road closed | Access to the quay is restricted until Friday.
+    Cafe 404 | Cafe 404 | Open daily from nine. Soup of the day: leek.
+    Forbidden Planet | Forbidden Planet | Showing on Friday at 20:00. Tickets €9.
+    Quiz | Are you a morning person? | Take our quiz and find out.
+    Havuz | Havuz bakımı | Havuz 3 Mayıs'a kadar bakım nedeniyle kapalıdır.
+    通知 | 电梯维护通知 | 二号电梯将于周一停运。
+    Privacy | Privacy notice | We use logs to detect suspicious activity and keep them for 30 days.
+    Help | Returns | If something went wrong with your order, send it back within 30 days.
+"""
+SHELLS = [
+    '<div id="root"></div><script src="/app.js"></script>',
+    '<noscript>This app needs JavaScript enabled.</noscript><div id="app"></div><script></script>',
+    '<app-root>Loading…</app-root><script src="/main.js"></script>',
+    '<div class="spinner"></div><p>Please wait while we load your content</p><script src="/a.js"></script>',
+    '<nav><a href="/">Start</a></nav><div id="root"></div><footer>© Harbour</footer><script></script>',
+    '<div id="app"><p>Yükleniyor, lütfen bekleyin...</p></div><script src="/a.js"></script>',
+    '<div id="app"><h1>{{ title }}</h1><p>{{ body }}</p></div><script src="/vue.js"></script>',
+    '<iframe src="https://geo.captcha-delivery.com/captcha/?c=1"></iframe><p>example.com</p>',
+    '<h1>example.com</h1><div class="cf-turnstile" data-sitekey="k"></div><script src="/t.js"></script>',
+]
+
+
+def rows(table):
+    return [[part.strip() for part in line.split("|")] for line in table.strip().splitlines()]
+
+
+def alone(title, heading, text):
+    return f"<html><head><title>{title}</title></head><body><h1>{heading}</h1><p>{text}</p></body></html>"
+
+
+def in_template(title, heading, text):
+    menu = "".join(f'<a href="/{n}">Department {n}</a> ' for n in range(40))
+    return (
+        f"<html><head><title>{title}</title></head><body><header><nav>{menu}</nav></header>"
+        f"<main><h1>{heading}</h1><p>{text}</p></main><footer><p>Harbour Tools, Quay 4, Hull</p></footer>"
+    )
+
+
+def reason(body, old=None, **options):
+    return impostor(version(body, **options), old and version(old, **options), Watch(URL, **options))
+
+
+@pytest.mark.parametrize("dress", [alone, in_template])
+@pytest.mark.parametrize("row", rows(IMPOSTORS), ids=" ".join)
+def test_a_refusal_is_not_the_page(row, dress):
+    assert "stands in for the page" in reason(dress(*row), page(TERMS))
+    assert reason(dress(*row))
+
+
+@pytest.mark.parametrize("dress", [alone, in_template])
+@pytest.mark.parametrize("row", rows(HONEST), ids=" ".join)
+def test_a_short_honest_page_is_the_page(row, dress):
+    assert reason(dress(*row)) is None
+    assert reason(dress(*row), page(TERMS)) is None
+
+
+@pytest.mark.parametrize("body", SHELLS)
+def test_a_shell_is_not_the_page(body):
+    assert reason(f"<html><head><title>Harbour Tools</title></head><body>{body}</body></html>", page(TERMS))
+
+
+def test_an_article_about_an_error_is_the_page():
+    advice = "".join(
+        f"<p>Step {n}: when the page is not found, look at rule {n} of the server.</p>" for n in range(50)
+    )
+    assert reason(alone("404 Not Found: causes and cures", "404 Not Found", advice)) is None
+
+
+def test_a_notice_put_on_the_page_is_a_change():
+    notice = "<p>Our website is down for maintenance on Sunday.</p>"
+    assert reason(page(notice), page()) is None
+
+
+def test_a_wall_is_known_through_a_selector():
+    assert reason(alone("Just a moment...", "Verify you are human", "Ray ID: 81f3"), select=("h1",))
+
+
+@pytest.mark.parametrize("layout", [page, older_page])
+def test_most_of_the_content_going_is_noticed(layout):
+    assert vanished(version(layout(TERMS)), version(layout()))
+    assert not vanished(version(layout(TERMS)), version(layout(TERMS.replace("clean and ", ""))))
+    assert not vanished(version(layout()), version(layout(TERMS)))
