@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
@@ -16,7 +16,7 @@ from watcher.policy.revisits import DAY, Bounds, Pace, Record
 from watcher.policy.schedule import is_auto, is_cron, seconds
 
 _SAMPLE = 1000
-_REFIT_SECONDS = 3600.0
+_REFITS = 7  # in the time that the budget allows for one fetch of each page
 GONE = (404, 410)
 
 
@@ -61,14 +61,27 @@ def rate_in_words(a_day: float | None) -> str:
     )
 
 
+@dataclass(slots=True)
+class _Fit:
+    pace: Pace
+    time: float
+    pages: int
+    arrivals: int = 0  # pages that were first checked since
+
+    def is_stale(self, bounds: Bounds, now: float) -> bool:
+        # A first crawl soon outgrows its fit, and few pages are allowed more fetches each than many.
+        outgrown = self.pages < min(self.arrivals, _SAMPLE // 2)
+        return outgrown or abs(now - self.time) > bounds.usual / _REFITS or self.pace.bounds != bounds
+
+
 class Pacing:
     def __init__(self) -> None:
-        self._paces: dict[int | None, tuple[float, Pace]] = {}  # by site; single pages share the one at None
+        self._fits: dict[int | None, _Fit] = {}  # by site; single pages share the one at None
 
     def due_at(
         self, connection: Connection, watch: Watch, page: Page, settings: Settings, now: float, *, leads: bool
     ) -> float:
-        """A page that `leads` keeps its watch's interval. Those found from it learn theirs, unless one is set."""
+        """A page that `leads` keeps its watch's interval. Others learn theirs, unless one is set."""
         every = watch.every or (settings.every if leads else "auto")
         if not is_auto(every):
             return due_again(every, page.failures, now)
@@ -77,20 +90,21 @@ class Pacing:
             gone = page.role != "seed" and (page.http in GONE or page.result == "blocked")
             wait = revisits.retry_interval(page.failures, gone, bounds)
             return now + (min(wait, bounds.usual) if page.role == "seed" else wait)
-        wait = revisits.interval(_record(page), self._pace(connection, watch, settings, now))
+        wait = revisits.interval(_record(page), self._pace(connection, watch, page, settings, now))
         if page.failures:  # sooner at first, to tell a failing page in time, and then ever more seldom
             wait = revisits.retry_interval(page.failures + 1, False, bounds)
         return now + wait
 
-    def _pace(self, connection: Connection, watch: Watch, settings: Settings, now: float) -> Pace:
+    def _pace(self, connection: Connection, watch: Watch, page: Page, settings: Settings, now: float) -> Pace:
         from watcher.store.sites import revisit_records
 
-        pool = watch.id if watch.kind == "site" else None
-        fitted = self._paces.get(pool)
-        if fitted is None or abs(now - fitted[0]) > _REFIT_SECONDS or fitted[1].bounds != _bounds(settings):
+        pool, bounds = watch.id if watch.kind == "site" else None, _bounds(settings)
+        fit = self._fits.get(pool)
+        if fit is None or fit.is_stale(bounds, now):
             records = [Record(*row) for row in revisit_records(connection, watch, settings.every, _SAMPLE)]
-            fitted = self._paces[pool] = now, revisits.fit_pace(records, _bounds(settings))
-        return fitted[1]
+            fit = self._fits[pool] = _Fit(revisits.fit_pace(records, bounds), now, len(records))
+        fit.arrivals += _record(page) == Record()
+        return fit.pace
 
 
 def _daily(record: Record) -> float | None:

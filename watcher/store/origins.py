@@ -126,7 +126,7 @@ def all_known(connection: Connection, watch_id: int) -> Iterator[Known]:
 
 
 def companions(connection: Connection, watch_id: int, tries: int) -> list[Known]:
-    """What is fetched along with the seed: its sources, and new links that failed fewer than `tries` times."""
+    """What is fetched along with the seed: sources, and new links that failed fewer than `tries` times."""
     failed = pages.c.announce & pages.c.version.is_(None) & pages.c.failures.between(1, tries - 1)
     wanted = or_(origins.c.with_seed, failed)
     return list(_known_where(connection, pages.c.watch_id == watch_id, origins.c.parked.is_(None), wanted))

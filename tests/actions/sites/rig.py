@@ -89,7 +89,7 @@ class Rig:
         return closing(Discovery(self.workspace, forever=False))
 
     def visit(self, discovery, ticket, crawled):
-        """One check, in the steps of the spider, its middleware and the pipeline. Returns the next tickets."""
+        """One check, in the steps of the spider, its middleware and the pipeline. Returns new tickets."""
         found = self.read(pages.load_for_check, ticket.page_id)
         if found is None or found[1].revision != ticket.revision:
             return []

@@ -1,4 +1,4 @@
-"""The fourth step, inside the check's transaction: giving leads their rows, and calling known pages forward."""
+"""The fourth step, inside the check's transaction: giving leads rows, and calling pages forward."""
 
 from __future__ import annotations
 
@@ -170,7 +170,7 @@ class Intake:
         self.seen += [arrival.lead.url for arrival in placed]
 
     def _within_limits(self, arrivals: list[Arrival]) -> list[Arrival]:
-        """The best come first. Those past max_pages wait, unless they promise more than some that were taken."""
+        """The best come first. Those past max_pages wait, unless they promise more than others."""
         site, limit = self.site, self.scope.limit
         sources = [a for a in arrivals if a.lead.role in SOURCES][: max(_MOST_SOURCES - site.sources, 0)]
         imported = [a for a in arrivals if a.origin.parked]

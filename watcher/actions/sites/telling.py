@@ -33,7 +33,7 @@ _SAYS_NOTHING = re.compile(
 
 
 def of_source(connection: Connection, visit: Visit, survey: Survey, outcome: Outcome) -> Outcome:
-    """A sitemap or a feed is stored when its list differs, to be compared with next time, and never alerts."""
+    """A sitemap or a feed is stored when its list differs, for the next comparison, and never alerts."""
     assert visit.fetch.snapshot
     page = outcome.page
     if page.role not in ("seed", *origins.SOURCES):

@@ -41,7 +41,7 @@ def read_filter(data: bytes) -> ScalableBloomFilter | None:
 
 
 def union(filters: Sequence[ScalableBloomFilter]) -> ScalableBloomFilter:
-    """Stages of one shape share their bits while they have room. Others stand side by side, never overfull."""
+    """Stages of one shape share their bits while they have room. Others stand side by side."""
     joined = _empty_like(filters[0])
     for stage in (stage for bloom in filters for stage in bloom.filters):
         for place, other in enumerate(joined.filters):

@@ -26,7 +26,8 @@ _TITLE_SHARE = 0.4  # of a block's text; a link with less is a remark in a sente
 _TITLE_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt"})
 _NUMBER_OR_MARK = re.compile(r"[\W\d]*")
 _POSITION = re.compile(
-    r"\b(?:page|seite|pagina|página|sayfa|strona|страница|صفحه):? ?\d+|第 ?\d+(?:/\d+)? ?[页頁]|共 ?\d+ ?[页頁条]"
+    r"\b(?:page|seite|pagina|página|sayfa|strona|страница|صفحه):? ?\d+"
+    r"|第 ?\d+(?:/\d+)? ?[页頁]|共 ?\d+ ?[页頁条]"
     r"|\d+ ?(?:-|–|to|bis|à|a) ?\d+ (?:of|von|sur|de|van|di|из) \d+"
     r"|^\W*(?:\w+:? ){0,2}\d[\d,.]* (?:results|posts|articles|entries|stories|comments|replies|items"
     r"|ergebnisse|beiträge|artikel|résultats|resultados|resultaten|sonuç)(?: found| in total)?\W*$",

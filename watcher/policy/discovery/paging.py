@@ -138,7 +138,7 @@ def _turns_a_list(turn: _Turn, here: str) -> bool:
 
 
 def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
-    """Such as "Browse earlier notices". A page with more links of that shape has them for a menu or entries."""
+    """Such as "Browse earlier notices". More than two links of that shape are a menu or entries."""
     if len(worded) > 2:
         return []
     onward = [
@@ -152,7 +152,7 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
 
 
 def _into_another_folder(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:
-    """As from / to /archive/2. A contents page's "next" is one of its chapters, and so has other words too."""
+    """As from / to /archive/2. A contents page's "next" is a chapter, and so has other words too."""
     numbered = [(url, link) for url, link in links if _SECOND.search(url) and url != here]
     onward = {url for url, link in numbered if _direction(link, link.words) == "next"}
     onward -= {url for url, link in numbered if link.words and not is_paging_word(link.words)}

@@ -18,7 +18,7 @@ def without(url: str, names: Collection[str]) -> str:
 
 
 def suspects(alias: str, original: str) -> set[str]:
-    """The parameters in which two addresses of one page differ, if that is all and their values are opaque."""
+    """The parameters in which two addresses of one page differ, if only opaque values do."""
     ours, theirs = (set(url.partition("?")[2].split("&")) - {""} for url in (alias, original))
     differing = [pair.partition("=") for pair in ours ^ theirs]
     names = {name for name, _, value in differing if _OPAQUE.match(value)}

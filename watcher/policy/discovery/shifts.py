@@ -93,7 +93,7 @@ def _lists(listing: Listing) -> dict[Hashable, list[Entry]]:
 
 
 def _slides(before: list[Entry], gone: list[Entry], after: list[Entry], come: list[Entry]) -> bool:
-    """Whether as many left at the bottom as came at the top, which shows even bare paragraphs to be a list."""
+    """Whether as many left at the bottom as came at the top, which makes even paragraphs a list."""
     is_full = len(before) == len(after) >= _SHORTEST_PAGE
     return is_full and come == after[: len(come)] and gone == before[len(before) - len(come) :]
 
