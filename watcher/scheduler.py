@@ -98,7 +98,8 @@ class Scheduler(BaseScheduler):
         """A result that came from the fleet is an item like any other."""
         item = asyncio.ensure_future(self._crawler.engine.scraper.start_itemproc_async(line, response=None))
         self._items.add(item)
-        item.add_done_callback(lambda _: (self._items.discard(item), self._wake()))
+        item.add_done_callback(self._items.discard)
+        item.add_done_callback(lambda _: self._wake())
 
     def _set_alarm(self, seconds: float | None) -> None:
         if self._alarm:

@@ -2,58 +2,85 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from watcher.cli.options import AsJson, workspace
 from watcher.cli.output import counted, local_time, say, say_json, warn
-from watcher.model.events import iso_time
+from watcher.errors import UsageError
 
 if TYPE_CHECKING:
-    from watcher.actions.status import Status
+    from watcher.actions.status import SiteStatus, Status
     from watcher.actions.workspace import Workspace
 
 app = typer.Typer()
 
 
 @app.command()
-def status(as_json: AsJson = False) -> None:
+def status(
+    as_json: AsJson = False,
+    metrics: Annotated[bool, typer.Option("--metrics", help="Print it in Prometheus's format.")] = False,
+    here: Annotated[
+        bool, typer.Option("--here", help="Ask only whether a `watcher run` is alive on this machine.")
+    ] = False,
+) -> None:
     """Show the state of things; exits 1 when unhealthy."""
+    if metrics and (as_json or here):
+        raise UsageError("--metrics cannot be combined with --json or --here.")
+    if here:
+        raise typer.Exit(0 if _works_here(as_json) else 1)
+    from watcher.actions.status import site_statuses
     from watcher.actions.status import status as look
 
     with workspace() as opened:
-        found = look(opened)
-    if as_json:
-        say_json(_line(opened, found))
+        found, sites = look(opened), [] if metrics else site_statuses(opened)
+    if metrics:
+        from watcher.actions.metrics import metrics_of
+
+        say(metrics_of(found).decode().rstrip("\n"))
+    elif as_json:
+        places = {"data": str(opened.folder), "config": opened.config and str(opened.config)}
+        more = {"database": opened.database.name, "sites": [site.as_json() for site in sites]}
+        say_json(found.as_json() | places | more)
     else:
-        for label, text in _facts(opened, found):
+        for label, text in (*_facts(opened, found), *_workers(found), *map(_site, sites)):
             say(f"{label:<15}{text}")
     for problem in found.problems:
         warn(problem)
     raise typer.Exit(1 if found.problems else 0)
 
 
-def _line(opened: Workspace, found: Status) -> dict[str, Any]:
-    totals = found.totals
-    return {
-        "healthy": not found.problems,
-        "problems": found.problems,
-        "data": str(opened.folder),
-        "config": opened.config and str(opened.config),
-        "database": opened.database.name,
-        "running": found.running,
-        "watches": found.watches,
-        "pages": {result or "unchecked": count for result, count in totals.results.items()},
-        "overdue": totals.overdue,
-        "last_check": totals.last_check and iso_time(totals.last_check),
-        "next_check": totals.next_check and iso_time(totals.next_check),
-        "versions": totals.versions,
-        "events": totals.events,
-        "undelivered": found.undelivered,
-        "blocked_hosts": [host.name for host in found.hosts if host.blocked],
-        "resting_hosts": {host.name: iso_time(host.ready_at) for host in found.hosts if not host.blocked},
-    }
+def _works_here(as_json: bool) -> bool:
+    from watcher.actions.status import works_here
+    from watcher.actions.workspace import Workspace
+
+    with closing(Workspace.open()) as opened:
+        alive = works_here(opened)
+    if as_json:
+        say_json({"healthy": alive})
+    else:
+        say(f"{'A' if alive else 'No'} worker is alive on this machine.")
+    return alive
+
+
+def _workers(found: Status) -> Iterator[tuple[str, str]]:
+    if found.fleet is None:
+        return
+    yield "Queued", counted(found.fleet.queued, "page")
+    for worker in found.fleet.workers:
+        role = "; leads" if worker.leads else "" if worker.forever else "; a single run"
+        work = f"{counted(worker.hosts, 'host')} with work, {worker.busy:,} under way, {worker.checked:,} checked"
+        yield "Worker", f"{worker.id}: {worker.share:.0%} of hosts (weight {worker.weight:g}); {work}{role}"
+
+
+def _site(site: SiteStatus) -> tuple[str, str]:
+    from watcher.actions.pacing import rate_in_words
+
+    rate = f"; changes {words}" if (words := rate_in_words(site.changes_a_day)) else ""
+    return "Site", f"{site.watch}: {site.coverage}{rate}; next check {local_time(site.next_check) or 'none'}"
 
 
 def _facts(opened: Workspace, found: Status) -> list[tuple[str, str]]:
@@ -72,6 +99,7 @@ def _facts(opened: Workspace, found: Status) -> list[tuple[str, str]]:
             "Pages",
             ", ".join(f"{n:,} {result or 'unchecked'}" for result, n in totals.results.items()) or "none",
         ),
+        ("Due", f"{counted(found.due, 'page')}, {totals.overdue:,} overdue"),
         ("Last check", local_time(totals.last_check) or "never"),
         ("Next check", local_time(totals.next_check) or "none"),
         ("History", f"{counted(totals.versions, 'version')}, {counted(totals.events, 'event')}"),

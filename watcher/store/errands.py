@@ -86,11 +86,12 @@ def has_open_pages(connection: Connection, errand_id: int) -> bool:
 
 def asked_at(connection: Connection, ticket: Ticket) -> float | None:
     """When the last command that waits for this ticket asked for it."""
-    if ticket.errand is None:
-        return connection.scalar(_NEWEST, {"page": ticket.page_id})
-    moment: float | None = connection.scalar(
-        select(errands.c.created_at).where(errands.c.id == ticket.errand)
+    query = (
+        _NEWEST
+        if ticket.errand is None
+        else select(errands.c.created_at).where(errands.c.id == ticket.errand)
     )
+    moment: float | None = connection.scalar(query, {"page": ticket.page_id})
     return moment
 
 
