@@ -110,7 +110,7 @@ def _read_file(source: str, limits: Limits) -> Snapshot | PageError:
 
     from watcher.model.content import Snapshot
 
-    most = int(limits.max_body_mb * 2**20) + 1  # one byte too many, so that reading names the limit
+    most = limits.body_bytes + 1  # one byte too many, so that reading names the limit
     try:
         if source == "-":
             return Snapshot("", sys.stdin.buffer.read(most))

@@ -21,6 +21,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff]"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_RUN_OF_MARKS = re.compile(r"(\W{200})")  # composing takes quadratic time in a run of accents
 
 
 def normalise(text: str) -> str:
@@ -28,7 +29,11 @@ def normalise(text: str) -> str:
     text = " ".join(text.split())
     if not text.isprintable():
         text = " ".join(_SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text)).split()).strip(" \u200c\u200d")
-    return text if text.isascii() else normalize("NFC", text)
+    if text.isascii():
+        return text
+    if len(text) < 1000:
+        return normalize("NFC", text)
+    return "".join(normalize("NFC", piece) for piece in _RUN_OF_MARKS.split(text))
 
 
 def make_version(

@@ -54,7 +54,7 @@ def _gist(watch: Watch, snapshot: Snapshot, limits: Limits) -> str | None:
     """None where the watch may look at what a gist leaves out: scripts, meta tags and hidden fields."""
     looks_deeper = watch.select or watch.exclude or watch.form or watch.kind == "price"
     reads_otherwise = watch.encoding or watch.preset or watch.feed is not None
-    too_large = len(snapshot.body) > min(limits.max_html_mb, limits.max_body_mb) * 2**20
+    too_large = len(snapshot.body) > min(limits.html_bytes, limits.body_bytes)
     if looks_deeper or reads_otherwise or too_large or sniff(snapshot.body, snapshot.content_type) != "html":
         return None
     return gist(snapshot)

@@ -18,6 +18,9 @@ from watcher.model.content import Block
 
 _TELLING_ATTRIBUTES = frozenset({"hidden", "style", "role", "shadowrootmode"})
 _CALLS_A_LEVEL = 3
+# A table, heading or panel goes over its blocks again. Past this many in one another, only the text is read.
+_MOST_STRUCTURES = 40
+_MOST_PANELS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,7 @@ class _Walk:
         self._around_selected = {each for element in rules.selected for each in element.iterancestors()}
         self._ruled = {*rules.selected, *rules.excluded, *(element for element, _ in rules.excluded_text)}
         self._selection: list[Block] = []
+        self._open_structures = self._open_panels = 0
 
     def run(self) -> tuple[list[Block], list[Block]]:
         self._visit([self._root], self._root, 1, False)
@@ -106,8 +110,11 @@ class _Walk:
         if pieces:
             builder.end_block(owner)
         first_block, first_link = len(blocks), len(links)
+        if part > CARD and self._open_structures == _MOST_STRUCTURES:
+            part = BOX
         if part > CARD:
             kind, outline = builder.kind, builder.outline
+            self._open_structures += 1
             self._start_structure(part)
         if text and not text.isspace():
             pieces.append(text)
@@ -117,6 +124,7 @@ class _Walk:
             builder.end_block(element)
         if part > CARD:
             builder.kind = kind
+            self._open_structures -= 1
             self._end_structure(element, part, first_block, outline)
         if len(links) > first_link and part in MAY_BE_ITEMS and len(blocks) - first_block > (part == CARD):
             builder.end_item(element, first_block, first_link)
@@ -128,6 +136,8 @@ class _Walk:
         if part in (INLINE, CARD):
             part = parts.PART_OF_ROLE.get(element.get("role", ""), part)
         hidden = element.get("hidden") is not None or hides(element.get("style", ""))
+        hidden = hidden and self._open_panels < _MOST_PANELS
+        self._open_panels += hidden
         if hidden and element not in self._around_selected and not self._panels.is_content(element):
             if part in (parts.CELL, parts.HEADER_CELL):
                 self._builder.add_empty_cell(element)
@@ -139,6 +149,7 @@ class _Walk:
             if hidden and element.tag not in ("html", "body"):
                 for block in self._builder.blocks[first_block:]:
                     block.collapsed = True
+        self._open_panels -= hidden
 
     def _read_ruled(self, element: Element, part: int, owner: Element, depth: int) -> None:
         """An element that a selector matched. One that is selected is read even if it is hidden."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from lxml.etree import _Element as Element
@@ -15,6 +16,9 @@ from watcher.model.content import Block, BlockKind
 
 _LONGEST_HEADING = 200
 _LONGEST_DEFINITION = 200
+_MOST_ITEM_LINKS = 100
+_MOST_INNER_LINKS = 8
+_MOST_PIECES = 200
 _NO_LINK: Link = (0, "")
 
 
@@ -26,6 +30,7 @@ class OpenLink:
     href: str
     first_piece: int
     first_block: int
+    first_link: int
     words: str = ""
 
 
@@ -46,10 +51,10 @@ class Builder:
         # Of the block in hand:
         self._linked = 0
         self._longest_link = _NO_LINK
-        self._documents: tuple[tuple[str, str], ...] = ()
+        self._documents: list[tuple[str, str]] = []
 
     def end_block(self, owner: Element) -> None:
-        pieces, linked, documents = self.pieces, self._linked, self._documents
+        pieces, linked, documents = self.pieces, self._linked, tuple(self._documents)
         raw = "".join(pieces)
         if link := self._open_link:
             words = "".join(pieces[link.first_piece :]).strip()
@@ -65,7 +70,8 @@ class Builder:
             self.blocks.append(
                 Block(text, self.kind, self._section, None, None, address or None, documents, owner, linked)
             )
-        self._linked, self._longest_link, self._documents = 0, _NO_LINK, ()
+        self._linked, self._longest_link = 0, _NO_LINK
+        self._documents.clear()
 
     def next_block(self, owner: Element) -> int:
         """End the block in hand. Returns the number of the next."""
@@ -91,18 +97,20 @@ class Builder:
     def start_link(self, element: Element) -> OpenLink | None:
         if (href := element.get("href")) is None:
             return None
-        link = self._open_link = OpenLink(href.strip(), len(self.pieces), len(self.blocks))
+        link = self._open_link = OpenLink(href.strip(), len(self.pieces), len(self.blocks), len(self.links))
         return link
 
     def end_link(self, element: Element, link: OpenLink) -> None:
         self._open_link, href = None, link.href
-        own_words = "".join(self.pieces[link.first_piece :]).strip()
+        own_words = "".join(self.pieces[link.first_piece : link.first_piece + _MOST_PIECES]).strip()
         self._linked += len(own_words)
         words = link.words or own_words
         if not href or href[0] == "#" or not (address := self._resolver.resolve(href)):
             return
         is_title = self.kind == "heading"
-        inside = self.blocks[link.first_block :]
+        # A link that was never closed holds all those after it, which have gone over their blocks already.
+        is_unclosed = len(self.links) - link.first_link > _MOST_INNER_LINKS
+        inside = self.blocks[link.first_block : link.first_block + MOST_BLOCKS if is_unclosed else None]
         for block in inside:
             block.link = block.link or address
             is_title = is_title or block.kind == "heading"
@@ -118,7 +126,7 @@ class Builder:
             if inside:
                 inside[-1].documents += ((name, address),)
             else:
-                self._documents += ((name, address),)
+                self._documents.append((name, address))
                 self.pieces.append("")  # so that a link with no words still ends in a block
 
     def set_outline(self, outline: Outline) -> None:
@@ -139,7 +147,7 @@ class Builder:
         self.set_outline((*above, (level, blocks[0].text[:_LONGEST_HEADING])))
 
     def end_item(self, element: Element, first_block: int, first_link: int) -> None:
-        if len(self.blocks) - first_block > MOST_BLOCKS:
+        if len(self.blocks) - first_block > MOST_BLOCKS or len(self.links) - first_link > _MOST_ITEM_LINKS:
             return
         unlinked = [block for block in self.blocks[first_block:] if not block.link]
         if unlinked and (link := item_link(element, self.links[first_link:])):
@@ -177,7 +185,7 @@ class Builder:
 
 
 def _picture_words(element: Element) -> str:
-    for each in element.iter("img", "svg", "i", "span", "a"):
+    for each in islice(element.iter("img", "svg", "i", "span", "a"), 20):
         if words := normalise(each.get("alt") or each.get("aria-label") or each.get("title") or ""):
             return words
     return ""

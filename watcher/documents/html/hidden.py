@@ -23,6 +23,7 @@ _CONTROLLED = etree.XPath(
     "//@aria-controls | //@data-target | //@data-bs-target | //a/@href", smart_strings=False
 )
 _PROSE_BYTES = 40
+_MANY_ELEMENTS = 300  # no message has so many
 
 
 def hides(style: str) -> bool:
@@ -49,7 +50,7 @@ class Panels:
         self._controlled: set[str] | None = None
 
     def is_content(self, element: Element) -> bool:
-        if element.tag in _STRUCTURE:
+        if element.tag in _STRUCTURE or next(islice(element.iter(), _MANY_ELEMENTS, None), None) is not None:
             return True
         text = " ".join(" ".join(piece[:400] for piece in islice(_texts(element), 30)).split())
         if not text or (len(element) == 0 and _DATA.match(text)):

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sized
+from contextlib import suppress
+from typing import Any
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -13,6 +16,8 @@ from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
 
 PARSER_NESTING = 2048
+_MOST_ATTRIBUTES = 5000
+_LONG_TAG = 100_000  # bytes
 # libxml2 puts what follows </html> outside the root, and takes <wbr> for a container, so a run of them nests.
 _MISREAD_TAGS = re.compile(rb"<(?:/body|/html|wbr)(?:[\s/][^<>]{0,200})?>", re.IGNORECASE)
 _TEMPLATE = re.compile(
@@ -22,9 +27,10 @@ _TEMPLATE = re.compile(
 
 def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
     """The document's root element. Comments are left out."""
-    if len(snapshot.body) > limits.max_html_mb * 2**20:
+    if len(snapshot.body) > limits.html_bytes:
         raise PageError(f"the page is larger than {limits.max_html_mb:g} MB of HTML (max_html_mb)")
     markup = as_utf8(snapshot.body, snapshot.content_type, watch.encoding).replace(b"\x00", b"")
+    _check_attributes(markup)
     root, parser = _build_tree(markup)
     # Few pages need mending, and looking for the need in the tree is cheaper than in the markup.
     mended = markup
@@ -46,6 +52,24 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
 
 def too_deep(levels: int) -> PageError:
     return PageError(f"the page's nesting is deeper than {levels:,} levels (max_nesting)")
+
+
+class _AttributeCounter:
+    def start(self, tag: str, attributes: Sized) -> None:
+        if len(attributes) > _MOST_ATTRIBUTES:
+            raise PageError(f"a tag has more than {_MOST_ATTRIBUTES:,} attributes")
+
+    def close(self) -> None:
+        """A parser's target must have it."""
+
+
+def _check_attributes(markup: bytes) -> None:
+    """libxml2 takes quadratic time to hang attributes on an element, so doubtful pages are counted first."""
+    stretches = range(0, len(markup) - _LONG_TAG, _LONG_TAG)
+    if len(stretches) > 15 or any(markup.find(b">", at, at + _LONG_TAG) < 0 for at in stretches):
+        counter: Any = _AttributeCounter()
+        with suppress(etree.LxmlError):  # building the tree says what is wrong
+            etree.fromstring(markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=counter))
 
 
 def _build_tree(markup: bytes) -> tuple[Element, etree.HTMLParser]:
