@@ -46,7 +46,7 @@ def read_article(version: Version, model: Classifier) -> Article:
     likeliest = np.argsort(-chances[:, INFO], kind="stable")[:8]
     info = [blocks[index] for index in likeliest if chances[index, INFO] >= _POSSIBLE_INFO]
     byline = Byline(version.tree, version.url, info)
-    chosen = np.flatnonzero(choose(chances[:, MAIN], page.columns["words"]) & (chances[:, MAIN] > 0))
+    chosen = np.flatnonzero(choose(page, chances[:, MAIN]))
     return Article(
         title or byline.title() or version.title,
         byline.author(),

@@ -16,20 +16,10 @@ from watcher.training.corpus import Example
 from watcher.training.sample import FOLDS, Sample, draw_sample
 from watcher.training.vocabulary import TokenTable, path_tokens
 
-_FIRST = {
-    "objective": "binary",
-    "num_iterations": 70,
-    "learning_rate": 0.15,
-    "num_leaves": 32,
-    "max_depth": 6,
-}
-_SECOND = {
-    "objective": "binary",
-    "num_iterations": 300,
-    "learning_rate": 0.03,
-    "num_leaves": 40,
-    "max_depth": 8,
-}
+# A corpus has many blocks but few sites, and thresholds drawn at random carry over better to other sites.
+_BINARY = {"objective": "binary", "extra_trees": True, "num_leaves": 40}
+_FIRST = _BINARY | {"num_iterations": 140, "learning_rate": 0.13, "max_depth": 7, "feature_fraction": 0.2}
+_SECOND = _BINARY | {"num_iterations": 250, "learning_rate": 0.04, "max_depth": 8, "feature_fraction": 0.15}
 _ROLES = {
     "objective": "multiclass",
     "num_class": 3,

@@ -18,11 +18,12 @@ from watcher.documents.classifier.layout import (
     shifted,
     window,
 )
+from watcher.documents.classifier.looks import look_features
 from watcher.documents.classifier.names import name_features
 from watcher.documents.classifier.wording import wording_features
 from watcher.model.content import BlockKind, Version
 
-_KIND_CODES = {kind: code for code, kind in enumerate(get_args(BlockKind))}
+KIND_CODES = {kind: code for code, kind in enumerate(get_args(BlockKind))}
 _PAGE_TYPES = {
     "article": ("Article", "BlogPosting"),
     "news": ("NewsArticle",),
@@ -50,19 +51,20 @@ class Measures:
 def measure(version: Version) -> Measures:
     """The version must have blocks."""
     blocks = version.blocks
-    layout = lay_out(blocks)
-    metas = _metas(version)
+    layout, numbers = lay_out(blocks)
+    metas, data = _metas(version), _structured_data(version)
     description = metas.get("og:description") or metas.get("description", "")
-    columns = wording_features(blocks, metas.get("og:title") or version.title or "", description)
+    columns = wording_features(blocks, metas.get("og:title") or version.title or "", description, data)
     words = columns["words"]
-    columns["kind"] = np.array([_KIND_CODES[block.kind] for block in blocks])
+    columns["kind"] = np.array([KIND_CODES[block.kind] for block in blocks])
     columns["collapsed"] = np.array([block.collapsed for block in blocks])
     columns["has_link"] = np.array([block.link is not None for block in blocks])
     columns["heading_depth"] = np.array([len(block.section) for block in blocks])
     columns["prose"] = words * (1 - columns["link_density"]) * (words >= 10) * (columns["sentences"] > 0)
     columns |= name_features(layout, layout.total(words) / words.sum())
+    columns |= look_features(version.tree, layout, numbers, words)
 
-    is_heading = columns["kind"] == _KIND_CODES["heading"]
+    is_heading = columns["kind"] == KIND_CODES["heading"]
     heading = np.maximum.accumulate(np.arange(len(blocks)) * is_heading)
     up = layout.parent[layout.owner]
     peers = groups(*(layout.makes[nodes] for nodes in (layout.owner, up, layout.parent[up])))
@@ -73,8 +75,9 @@ def measure(version: Version) -> Measures:
     )
     columns |= _place(found)
     columns |= _neighbours(columns)
+    columns |= _topic(found)
     columns |= _boxes(found, is_heading, twins)
-    columns |= {name: np.full(len(blocks), value) for name, value in _page(version, metas, found).items()}
+    columns |= {name: np.full(len(blocks), value) for name, value in _page(metas, data, found).items()}
     return found
 
 
@@ -83,12 +86,34 @@ def _metas(version: Version) -> dict[str, str]:
     return {meta.get("property") or meta.get("name", ""): meta.get("content", "") for meta in metas}
 
 
+def _structured_data(version: Version) -> str:
+    scripts = () if version.tree is None else version.tree.iter("script")
+    texts = ((each.text or "")[:20_000] for each in scripts if each.get("type") == "application/ld+json")
+    return " ".join(texts)[:60_000]
+
+
+def _topic(page: Measures) -> Columns:
+    """Whether the text around a block is about what the title names, or is declared as the page's own."""
+    layout, words = page.layout, page.columns["words"]
+    found = {}
+    for name in ("title_words", "declared"):
+        weighed = page.columns[name] * words
+        of_nodes = layout.total(weighed) / layout.total(words)
+        found |= {
+            f"page_{name}": np.full(len(words), of_nodes[0]),
+            f"box1_{name}": of_nodes[page.boxes[0]],
+            f"box3_{name}": of_nodes[page.boxes[2]],
+            f"peer_{name}": group_total(page.peers, weighed) / group_total(page.peers, words),
+        }
+    return found | {"heading_title_words": page.columns["title_words"][page.heading]}
+
+
 def _place(page: Measures) -> Columns:
     columns, layout = page.columns, page.layout
     words, prose = columns["words"], columns["prose"]
     index = np.arange(len(words))
     is_h1 = np.array([tag == "h1" for tag in layout.tags])[layout.owner]
-    is_heading = columns["kind"] == _KIND_CODES["heading"]
+    is_heading = columns["kind"] == KIND_CODES["heading"]
     headline = int(np.argmax(is_h1 + np.minimum(columns["title_match"], 1) * (0.6 + is_heading)))
     read, read_prose = np.cumsum(words), np.cumsum(prose)
     with_headline = layout.nearest((layout.start <= headline) & (headline < layout.end))[layout.owner]
@@ -177,13 +202,9 @@ def _boxes(page: Measures, is_heading: Array, twins: Array) -> Columns:
     }
 
 
-def _page(version: Version, metas: dict[str, str], page: Measures) -> dict[str, float]:
+def _page(metas: dict[str, str], data: str, page: Measures) -> dict[str, float]:
     columns = page.columns
     words = columns["words"]
-    scripts = () if version.tree is None else version.tree.iter("script")
-    data = " ".join(
-        (each.text or "")[:20_000] for each in scripts if each.get("type") == "application/ld+json"
-    )
     types = {*_SCHEMA_TYPE.findall(data), metas.get("og:type", "").title()}
     return {
         "page_words": words.sum(),

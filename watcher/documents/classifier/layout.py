@@ -14,6 +14,7 @@ from watcher.model.content import Block
 
 Array = NDArray[Any]
 Columns = dict[str, Array]
+Numbers = dict[Element | None, int]  # the node of each element, in the order of the nodes
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +63,9 @@ class Layout:
         return levels
 
 
-def lay_out(blocks: Sequence[Block]) -> Layout:
-    numbers: dict[Element | None, int] = {None: 0}
+def lay_out(blocks: Sequence[Block]) -> tuple[Layout, Numbers]:
+    """The numbers come apart from the layout, since they keep the page's tree alive."""
+    numbers: Numbers = {None: 0}
     tags, names, parent, start, owner = [""], [""], [0], [0], []
     kinds: dict[tuple[str, str], int] = {}
     makes = [0]
@@ -91,7 +93,8 @@ def lay_out(blocks: Sequence[Block]) -> Layout:
     for number in range(len(tags) - 1, 0, -1):
         if end[number] > end[parent[number]]:
             end[parent[number]] = end[number]
-    return Layout(tags, names, *(np.array(each, np.intp) for each in (makes, parent, start, end, owner)))
+    arrays = (np.array(each, np.intp) for each in (makes, parent, start, end, owner))
+    return Layout(tags, names, *arrays), numbers
 
 
 def shifted(values: Array, by: int) -> Array:

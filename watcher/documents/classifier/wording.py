@@ -47,7 +47,8 @@ def _class_of_character() -> Array:
     return table
 
 
-def wording_features(blocks: Sequence[Block], title: str, description: str) -> Columns:
+def wording_features(blocks: Sequence[Block], title: str, description: str, data: str) -> Columns:
+    """`data` is the page's JSON-LD, where many declare their article or their product's description."""
     texts = [block.text for block in blocks]
     length = np.array(list(map(len, texts)))
     characters = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
@@ -77,8 +78,23 @@ def wording_features(blocks: Sequence[Block], title: str, description: str) -> C
         "repeats": np.array([times[text] for text in texts]),
         "is_repeat": np.array([first_at[text] for text in texts]) < np.arange(len(texts)),
         "title_match": _match(texts, title),
+        "title_words": _share_of_words(texts, title),
+        "declared": np.array(
+            [len(text) > 50 and (text[:24] in data or text[-25:-1] in data) for text in texts]
+        ),
         "description_match": np.array([len(text) > 30 and text[:40] in description for text in texts]),
     }
+
+
+def _share_of_words(texts: list[str], title: str) -> Array:
+    """How many of the title's longer words each text has, as a share."""
+    telling = [
+        word for word in dict.fromkeys(words_of(title)) if len(word.encode()) > 3 or not word.isascii()
+    ]
+    lower = [text.lower() for text in texts]
+    found = [[word in text for text in lower] for word in telling[:10]]
+    shares: Array = np.mean(found, axis=0) if found else np.zeros(len(texts))
+    return shares
 
 
 def _match(texts: list[str], title: str) -> Array:
