@@ -6,13 +6,13 @@ small steps add up; where only drops are told it also follows rises, so that a d
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from watcher.model.events import Edit, EventType, Notice
-from watcher.model.offers import Offer, show_amount
+from watcher.model.offers import OWN_ITEM, Offer, show_amount
 from watcher.model.watch import Watch
 
 _STOCK_WORDS = {"InStock": "in stock", "OutOfStock": "out of stock", "PreOrder": "on pre-order"}
@@ -76,9 +76,18 @@ def _pairs(old: Sequence[Offer], new: Sequence[Offer]) -> Iterator[tuple[Offer |
     for before, after in matched:
         if before is None and (item := by_name.pop(after.sku or after.label, None)) is not None:
             before = left.pop(item)
+        if before is None and (item := _same_lone_offer(after, left)) is not None:
+            before = left.pop(item)
         if before != after:
             yield before, after
     yield from ((offer, None) for offer in left.values())
+
+
+def _same_lone_offer(offer: Offer, left: Mapping[str, Offer]) -> str | None:
+    """A page's only offer has no key of its own, so when others join or leave it, its price tells."""
+    if offer.item == OWN_ITEM:
+        return next((each.item for each in left.values() if each.price == offer.price), None)
+    return OWN_ITEM if OWN_ITEM in left and left[OWN_ITEM].price == offer.price else None
 
 
 def _price_findings(

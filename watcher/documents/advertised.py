@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from urllib.parse import urljoin, urlsplit
 
@@ -20,6 +21,7 @@ _KINDS = {
     "text/xml": "XML data",
     "text/csv": "CSV data",
 }
+_NO_FEED = re.compile(r"/wp-json/|oembed|/comments/feed")  # the page over again, or what visitors say
 
 
 def advertised_feeds(version: Version) -> list[tuple[str, str]]:
@@ -37,8 +39,9 @@ def advertised_feeds(version: Version) -> list[tuple[str, str]]:
 def _alternates(root: Element) -> Iterator[tuple[str, str]]:
     for link in root.iter("link", "a"):
         kind = _KINDS.get(link.get("type", "").partition(";")[0].strip().lower())
-        if kind and "alternate" in link.get("rel", "").lower().split():
-            yield link.get("title") or kind, link.get("href", "")
+        href = link.get("href", "")
+        if kind and "alternate" in link.get("rel", "").lower().split() and not _NO_FEED.search(href):
+            yield link.get("title") or kind, href
 
 
 def _downloads(root: Element) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from watcher.documents.formats.sizes import check_count, too_deep
 from watcher.errors import PageError
@@ -27,15 +27,13 @@ def csv_rows(text: str, paths: Sequence[str]) -> Iterator[Row]:
 
     header, rows = read_table(text, paths)
     columns = [column_index(header, path) for path in paths]
-    last, before_last = header, header
     for row in rows:
-        before_last, last = last, row
         yield [row[n] if n < len(row) else "" for n in columns]
-    if len(last) < min(len(header), len(before_last)) and not text.endswith(("\n", "\r")):
-        raise PageError("the feed is truncated: its last row is incomplete")
 
 
-def xml_rows(text: str, record: str | None, paths: Sequence[str], limits: Limits) -> Iterator[Row]:
+def xml_rows(
+    source: IO[bytes], record: str | None, paths: Sequence[str], limits: Limits, *, has_namespaces: bool
+) -> Iterator[Row]:
     """`record` starts at the element that is held in memory; fields are XPath from the record."""
     from lxml import etree
 
@@ -46,9 +44,6 @@ def xml_rows(text: str, record: str | None, paths: Sequence[str], limits: Limits
         steps = steps.partition("/")[2]  # holding the root would hold everything
     if not (first := _XML_STEP.match(steps)):
         raise PageError('the feed is XML, so its `record` must name an element, such as "shop/product"')
-    source = io.BytesIO(text.lstrip().encode())
-    has_namespaces = "xmlns" in text
-    del text
     try:
         records = etree.XPath(_unprefixed(f"self::*{first[2] or ''}/{steps[first.end() :] or '.'}"))
         fields = [_xml_field(_unprefixed(path)) for path in paths]

@@ -39,7 +39,17 @@ def read_table(text: str, wanted: Sequence[str] = ()) -> tuple[Row, Iterator[Row
     at = _header_index(sample, wanted)
     names = [shorten(normalise(name)) or f"column {n}" for n, name in enumerate(sample[at], 1)]
     titles = [[" ".join(row).strip()] for row in sample[:at]]
-    return list(number_repeats(names)), chain(titles, sample[at + 1 :], rows)
+    return list(number_repeats(names)), chain(titles, _whole(chain(sample[at + 1 :], rows), names, text))
+
+
+def _whole(rows: Iterator[Row], header: Row, text: str) -> Iterator[Row]:
+    last, before_last = header, header
+    for row in rows:
+        before_last, last = last, row
+        yield row
+    is_note = len(last) == 1 and " " in last[0].strip()  # such as "Source: national statistics"
+    if len(last) < min(len(header), len(before_last)) and not is_note and not text.endswith(("\n", "\r")):
+        raise PageError("the table is truncated: its last row is incomplete")
 
 
 def column_index(header: Row, name: str) -> int:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 # After the bar come marks that are also ordinary words or letters: they need the page's support.
 _MARKS = """
 USD $ US$ U$S U$ $US USD$ dollar dollars долл 美元 ドル 달러; EUR € euro euros евро eura 欧元 ユーロ ευρώ avro
-GBP £ ₤ stg | pound pounds; JPY ¥ 円 JP¥ yen; CNY ¥ 元 CN¥ RMB yuan 人民币 | 圆 圓 块; KRW ₩ 원 | won
+GBP £ UK£ GB£ ₤ stg | pound pounds; JPY ¥ 円 JP¥ yen; CNY ¥ 元 CN¥ RMB yuan 人民币 | 圆 圓 块; KRW ₩ 원 | won
 CAD $ C$ CA$ CAN$ CAD$ CDN$ $CA $CAD CND; AUD $ A$ AU$ AUD$; NZD $ NZ$; SGD $ S$ SG$; HKD $ HK$ 元
 TWD $ NT$ NTD 元 | NT 圓; MXN $ MX$ Mex$ pesos; ARS $ AR$ pesos; CLP $ CL$ CLP$ pesos; COP $ COL$ pesos
 UYU $ $U; DOP $ RD$; JMD $ J$; TTD $ TT$; BZD $ BZ$; GYD $ G$ GY$; MOP MOP$; TOP T$; ZWG Z$; CUP $ CUC$

@@ -203,6 +203,12 @@ def _mark_dearer(one: Candidate, other: Candidate) -> None:
     is_price = all(WEIGHTS[sign] > -1 for sign in cheaper.signs - {"no currency"})
     is_reduction = max(cheaper.values) < max(dearer.values) <= 5 * max(cheaper.values)
     is_alike = one.money.currency == other.money.currency
+    if (
+        "labelled present" in dearer.signs - cheaper.signs
+        and dearer is one
+        and other.money.start - one.money.end > 8
+    ):
+        return  # the cheaper has a label of its own, such as "Members"
     if other.money.start - one.money.end < 20 and is_price and is_reduction and is_alike:
         dearer.signs.add("dearer of two")
 

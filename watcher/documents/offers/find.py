@@ -10,8 +10,9 @@ from watcher.documents.offers.cues import is_price_caption
 from watcher.documents.offers.declared import Product
 from watcher.documents.offers.evidence import shape
 from watcher.documents.offers.fields import field_offers
-from watcher.documents.offers.listings import Row, listing_rows, row_offers
+from watcher.documents.offers.listings import listing_rows, row_offers
 from watcher.documents.offers.product import best_shown, declared_offer, own_products, product_offers
+from watcher.documents.offers.rows import Row
 from watcher.documents.offers.selected import selected_offers
 from watcher.documents.offers.shop import Shop
 from watcher.documents.offers.spots import as_listed, as_own
@@ -63,8 +64,9 @@ def _page_offers(shop: Shop) -> list[Offer]:
     is_category = len(rows) >= _FULL_LIST and not _sells_one_thing(shop, own)
     if is_list and (is_category or not any(product.name for product in own)):
         return as_listed(shop, row_offers(shop, rows))
-    offers = as_own(shop, product_offers(shop, own), is_declared=False)
-    return offers if offers or own else as_listed(shop, row_offers(shop, rows))
+    neighbours = rows if _follow_a_product(shop, rows) else []
+    offers = as_own(shop, product_offers(shop, own, neighbours), is_declared=False)
+    return offers if offers or own or neighbours else as_listed(shop, row_offers(shop, rows))
 
 
 def _declared_list(shop: Shop) -> list[Offer]:
@@ -95,10 +97,23 @@ def _sells_one_thing(shop: Shop, own: list[Product]) -> bool:
 
 def _lists_things(shop: Shop, rows: list[Row]) -> bool:
     """Whether the rows are the page's matter, and not the neighbours or the price box of a product."""
-    if len(rows) < 2:
+    if len(rows) < 2 or _follow_a_product(shop, rows):
         return False
     shown = best_shown(shop)
     if shown is None:
         return shop.page.availability(shop.page.start, shop.surface.spans[rows[0].element][0]) is None
     holder = next((row for row in rows if shop.surface.holds(row.element, shown.money.at)), None)
-    return holder is not None and not is_price_caption(holder.name)
+    if holder is None:
+        return False
+    box = holder.element.getparent()
+    return not any(is_price_caption(row.name) for row in rows if row.element.getparent() is box)
+
+
+def _follow_a_product(shop: Shop, rows: list[Row]) -> bool:
+    """Whether these are links to other things, below the page's own buy button or "Sold out"."""
+    if not rows or shop.page.headline is None or not all(row.link for row in rows):
+        return False
+    start, end = shop.page.start, shop.surface.spans[rows[0].element][0]
+    if len(rows) < _FULL_LIST and any(start <= button < end for button in shop.page.buy_buttons):
+        return True
+    return start < end and shop.page.availability(end=end) == "OutOfStock"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -118,7 +119,9 @@ class Landmarks:
     def availability(self, start: int | None = None, end: int | None = None) -> str | None:
         """What the page states in a stretch; by default, near its headline."""
         is_near_headline = start is None
-        for position, line in self.surface.lines(start or self.start, end or self.end + _STOCK_REACH):
+        if start is None:
+            start, end = self.start, min(end or sys.maxsize, self.end + _STOCK_REACH)
+        for position, line in self.surface.lines(start, end or start):
             if found := stated_availability(line):
                 element = self.surface.element_at(position)
                 is_linked = any(each.tag in ("a", "label") for each in self.branch(element))

@@ -1,58 +1,34 @@
-"""Price tables and lists of cards: one offer a row."""
+"""Lists of cards and of lines: one offer a row."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import islice
 
 from lxml.etree import _Element as Element
 
 from watcher.documents.offers import cues
-from watcher.documents.offers.currencies import currency_in_label
-from watcher.documents.offers.evidence import DISQUALIFYING, WEIGHTS, Candidate, candidates, shape
+from watcher.documents.offers.evidence import DISQUALIFYING, shape
 from watcher.documents.offers.landmarks import HEADINGS
-from watcher.documents.offers.money import Money, scan
+from watcher.documents.offers.rows import Row, best_in, is_name, steady_link
 from watcher.documents.offers.shop import Shop
-from watcher.documents.offers.stock import stated_availability
+from watcher.documents.offers.tables import table_rows
 from watcher.model.offers import Offer
 
 _LONGEST_CARD = 2500  # characters
+_NOT_A_ROWS = DISQUALIFYING | {"labelled threshold", "in a sentence"}
 _TITLE_NAME = re.compile("title|name", re.IGNORECASE)
-_ITEM_PARAMETER = re.compile(r"(?:id|p|pid|sku|variant|colou?r|size|(?:product|item)\w*)=", re.IGNORECASE)
-_BADGE = re.compile(
-    r"(?:new|sale|from|to|quick \w+|(?:most )?popular|best ?(?:seller|value)|recommended|sponsored"
-    r"|(?:subscribe (?:and|&) )?save\b.*|(?:\w+ ){0,2}[-−]?\d+ ?%(?: off| rabatt)?|only \d+ left.*"
-    r"|(?:original|current|regular|sale|unit) price(?: was| is)?)\W*",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    element: Element
-    name: str
-    price: Candidate | None  # None when it is out of stock
-    availability: str | None = None
-    currency: str | None = None  # from the column's heading
-    link: str | None = None
-
-    def offer(self, shop: Shop, item: str) -> Offer:
-        if self.price is None:
-            return Offer(item, self.name, None, availability=self.availability)
-        money = self.price.money
-        return Offer(
-            item, self.name, money.amount(shop.notation), money.currency or self.currency, self.availability
-        )
 
 
 def listing_rows(shop: Shop, scope: Element) -> list[Row]:
     """The rows of the tables and lists in `scope`, in page order."""
-    rows = [row for table in scope.iter("table") for row in _table_rows(shop, table)]
+    rows = [row for table in scope.iter("table") for row in table_rows(shop, table)]
     taken = {row.price.money.at for row in rows if row.price}
     rows += _card_rows(shop, scope, taken)
+    if not rows:
+        rows = _loose_rows(shop, scope)
     return sorted(rows, key=lambda row: shop.surface.spans[row.element][0])
 
 
@@ -68,15 +44,6 @@ def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
     return list(dict.fromkeys(offers))
 
 
-def best_in(found: Sequence[Candidate]) -> Candidate | None:
-    """The present price among the amounts of one row."""
-    usable = [candidate for candidate in found if not candidate.signs & DISQUALIFYING]
-    if not usable:  # "Regular price" is the price when there is no other
-        usable = [c for c in found if not c.signs & (DISQUALIFYING - {"labelled former"})]
-    placing = {"first after the headline", "by a buy button", "repeated", "in the description"}
-    return max(usable, key=lambda c: sum(WEIGHTS[sign] for sign in c.signs - placing), default=None)
-
-
 def card_row(shop: Shop, card: Element) -> Row | None:
     found = shop.candidates_in(card)
     price = best_in([c for c in found if not c.signs & {"labelled threshold", "in a sentence"}])
@@ -88,33 +55,21 @@ def card_row(shop: Shop, card: Element) -> Row | None:
     return Row(card, name, price, availability, link=link) if name else None
 
 
-def steady_link(href: str) -> str:
-    """Without what tracks the visit or the card's rank, which would make one item look like many."""
-    path, _, query = href.partition("#")[0].partition("?")
-    kept = [pair for pair in query.split("&") if _ITEM_PARAMETER.match(pair)]
-    return "?".join(filter(None, (re.sub(r"/ref=[^/]*|;\w+=[^/]*", "", path), "&".join(kept))))
-
-
 def card_name(shop: Shop, card: Element) -> str | None:
     surface = shop.surface
     inside = list(islice(card.iterdescendants("*"), 300))
     titled = [e for e in inside if _TITLE_NAME.search(f"{e.get('class')} {e.get('itemprop')}")]
     links = sorted((e for e in inside if e.tag == "a"), key=surface.length, reverse=True)
     for element in (*(e for e in inside if e.tag in HEADINGS), *titled, *links):
-        if not surface.money_in(element) and _is_name(words := surface.words(element)):
+        if not surface.money_in(element) and is_name(words := surface.words(element)):
             return words[:200]
     start, end = surface.spans[card]
     edges = [start, *(edge for money in surface.money_in(card) for edge in (money.start, money.end)), end]
     for left, right in zip(edges[::2], edges[1::2], strict=True):
         for _, line in surface.lines(left, right):
-            if _is_name(words := line.strip(" :–—-.…")):
+            if is_name(words := line.strip(" :–—-.…")):
                 return words[:200]
-    return next((alt for image in card.iter("img") if _is_name(alt := image.get("alt", "").strip())), None)
-
-
-def _is_name(words: str) -> bool:
-    is_label = _BADGE.fullmatch(words) or cues.BUY.match(words.lower()) or stated_availability(words)
-    return bool(re.search(r"[^\W\d]", words)) and not words.startswith("/") and not is_label
+    return next((alt for image in card.iter("img") if is_name(alt := image.get("alt", "").strip())), None)
 
 
 def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
@@ -138,6 +93,26 @@ def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
         if len({row.name for row in found if row.price}) >= 2:
             rows |= {row.element: row for row in found}
     return list(rows.values())
+
+
+def _loose_rows(shop: Shop, scope: Element) -> list[Row]:
+    """Names and prices that take turns, with no box around each pair: headings, terms, or lines."""
+    groups: dict[object, list[Row]] = defaultdict(list)
+    for price in shop.candidates_in(scope):
+        block = shop.surface.block_of(price.element)
+        if price.signs & _NOT_A_ROWS or shop.surface.length(block) > _LONGEST_CARD:
+            continue
+        text, start = shop.surface.text, shop.surface.spans[block][0]
+        name = shop.surface.between(max(start, text.rfind("\n", start, price.money.start)), price.money.start)
+        above = block.getprevious()
+        if not is_name(name) and above is not None and above.tag in ("dt", *HEADINGS[1:]):
+            name = shop.surface.words(above)
+        elif not name.endswith((":", "-", "–", "—", "..", "…")):
+            continue
+        if is_name(name := name.strip(" :–—-.…")) and not re.search(r"\d[.,]\d\d", name):
+            groups[block.getparent(), shape(block)].append(Row(block, name[:200], price))
+    lists = (rows for rows in groups.values() if len({row.name for row in rows}) == len(rows) > 1)
+    return [row for rows in lists for row in rows]
 
 
 def _alike(rows: list[Row]) -> list[Row]:
@@ -170,77 +145,6 @@ def _is_price_label(words: str) -> bool:
     return cues.is_other_price(words) or bool(
         cues.PRESENT.search(words.lower()) or cues.INSTALMENT.search(words)
     )
-
-
-def _table_rows(shop: Shop, table: Element) -> list[Row]:
-    if table not in shop.surface.spans or table.find(".//table") is not None:
-        return []
-    grid = [cells for line in table.iter("tr") if len(cells := _cells(shop, line)) > 1]
-    if not grid:
-        return []
-    has_header = not any(shop.surface.money_in(cell) for cell in grid[0]) and len(grid) > 1
-    has_header = has_header and not any(stated_availability(shop.surface.words(cell)) for cell in grid[0][1:])
-    header = [shop.surface.words(cell) for cell in grid[0]] if has_header else []
-    rows = [row for cells in grid[has_header:] for row in _line_rows(shop, cells, header)]
-    return rows if any(row.price for row in rows) and (has_header or len(rows) > 1) else []
-
-
-def _cells(shop: Shop, line: Element) -> list[Element]:
-    cells = []
-    for cell in line.iterchildren("td", "th"):
-        span = cell.get("colspan", "")
-        cells += [cell] * (min(int(span), 20) if span.isdecimal() and len(span) < 4 else 1)
-    return cells if line in shop.surface.spans and len(set(cells)) > 1 else []
-
-
-def _line_rows(shop: Shop, cells: list[Element], header: list[str]) -> Iterator[Row]:
-    """One row for each price column: a yearly price can change while the monthly one stays."""
-    surface = shop.surface
-    columns = dict(zip(cells, [*header, *[""] * len(cells)], strict=False))
-    prices = {cell: price for cell, title in columns.items() if (price := _cell_price(shop, cell, title))}
-    labels = [words for cell in columns if cell not in prices and (words := surface.words(cell))]
-    name = next((words for words in labels if _is_name(words)), labels[0] if labels else None)
-    if name is None:
-        return
-    line = cells[0].getparent()
-    assert line is not None
-    availability = next(filter(None, map(stated_availability, labels)), None)
-    present = {
-        cell: price for cell, price in prices.items() if not cues.is_other_price(columns[cell])
-    } or prices
-    if not present and availability == "OutOfStock":
-        yield Row(line, name, None, availability)
-    is_transposed = bool(cues.PRICE_NAME.fullmatch(name.lower().split()[-1])) and len(present) > 1
-    for cell, price in present.items():
-        column = columns[cell]
-        full = name if len(present) == 1 or not column else f"{name}, {column}"
-        if is_transposed and column:  # plans head the columns, and their prices fill a row
-            full = column if " " not in name else f"{column}, {name}"
-        yield Row(line, full[:200], price, availability, currency_in_label(column, surface.local))
-
-
-def _cell_price(shop: Shop, cell: Element, heading: str) -> Candidate | None:
-    if found := shop.candidates_in(cell):
-        return best_in(found) if shop.surface.length(cell) < 120 else None
-    if not cues.PRICE_NAME.search(heading.lower()) and not currency_in_label(heading, shop.surface.local):
-        return None
-    bare = bare_amounts(shop, cell)
-    is_whole = len(bare) == 1 and bare[0].end - bare[0].start >= len(shop.surface.words(cell))
-    is_money = currency_in_label(heading, shop.surface.local) or not re.search(
-        "month|year|annual|amount", heading.lower()
-    )
-    return (
-        best_in(candidates(shop.surface, bare))
-        if is_whole and (is_money or "price" in heading.lower())
-        else None
-    )
-
-
-def bare_amounts(shop: Shop, element: Element) -> list[Money]:
-    """The numbers in an element that is known to hold a price."""
-    start, end = shop.surface.spans.get(element, (0, 0))
-    found = scan(shop.surface.text[start:end], shop.surface.local, expected=True)
-    return [money.shifted(start) for money in found]
 
 
 def _heading_above(shop: Shop, element: Element) -> str | None:

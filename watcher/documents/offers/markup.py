@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from html import unescape
 from itertools import islice
 from typing import Any
 
@@ -87,7 +88,7 @@ def _json_ld(root: Element) -> Iterator[Node]:
         source = _WRAPPING.sub("", (script.text or "").replace("<![CDATA[", ""), count=1)
         # Templates leave comments, trailing commas and escapes that JSON does not have.
         mended = _TRAILING_COMMA.sub("", _LINE_COMMENT.sub("", source)).replace("\\'", "'")
-        for attempt in (source, mended):
+        for attempt in (source, mended, unescape(mended)):
             try:
                 data = decoder.raw_decode(attempt)[0]
             except (ValueError, ArithmeticError, RecursionError):

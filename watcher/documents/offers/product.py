@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,7 +12,7 @@ from watcher.documents.formats.records import number_repeats
 from watcher.documents.offers.declared import Declared, Product
 from watcher.documents.offers.evidence import DISQUALIFYING, Candidate
 from watcher.documents.offers.landmarks import likeness
-from watcher.documents.offers.listings import steady_link
+from watcher.documents.offers.rows import Row, steady_link
 from watcher.documents.offers.shop import Shop
 from watcher.model.offers import OWN_ITEM, Offer
 
@@ -22,6 +23,7 @@ _TRUST_IN_MARKUP = 5.0  # how much better than the declared price another must l
 _NOT_PAID = DISQUALIFYING | {"named former", "without tax"}
 _NEVER = DISQUALIFYING - {"labelled former"}  # "Regular price" is the price when there is no other
 _ELSEWHERE = frozenset({"among others", "in a card", "in the page's frame"})
+_SUBSCRIPTION = frozenset({"instalment", "labelled present", "by a buy button", "in the description"})
 _CENT = Decimal("0.01")
 # From cents, and from a price before the common rates of VAT.
 _SCALES = (_CENT, *(1 + rate * _CENT for rate in (5, 7, 8, 10, 15, *range(18, 26), 27)))
@@ -49,17 +51,22 @@ def own_products(shop: Shop) -> list[Product]:
     return named + [product for product in products if not product.name]
 
 
-def best_shown(shop: Shop) -> Candidate | None:
+def best_shown(shop: Shop, neighbours: Sequence[Row] = ()) -> Candidate | None:
+    theirs = {c.money.at for row in neighbours for c in shop.candidates_in(row.element)}
     usable = (c for c in shop.candidates if any(c.values) and c.signs.isdisjoint(_NEVER))
-    best = max(usable, key=lambda candidate: candidate.score, default=None)
-    return best if best and best.score >= PLAUSIBLE else None
+    best = max((c for c in usable if c.money.at not in theirs), key=lambda c: c.score, default=None)
+    if best is None:
+        return None
+    # With no other price beside it, "$9 a month" is a subscription's price and no instalment.
+    least = PLAUSIBLE - 1 if best.signs <= _SUBSCRIPTION and "instalment" in best.signs else PLAUSIBLE
+    return best if best.score >= least else None
 
 
-def product_offers(shop: Shop, products: list[Product]) -> list[Offer]:
+def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row] = ()) -> list[Offer]:
     name = next((product.name for product in products if product.name), shop.page.name or shop.title)
     stated = next((o.availability for p in products for o in p.offers if o.availability), None)
     sources = [offers for product in products if (offers := _priced(shop, product, name))]
-    shown = best_shown(shop)
+    shown = best_shown(shop, neighbours)
     if not sources:
         stated = stated or shop.page.availability()
         sku = next((offer.sku for product in products for offer in product.offers if offer.sku), None)

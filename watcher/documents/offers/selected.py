@@ -11,9 +11,11 @@ from lxml.etree import _Element as Element
 from watcher.documents.html.selectors import find
 from watcher.documents.offers.declared import Declared
 from watcher.documents.offers.evidence import candidates
-from watcher.documents.offers.listings import Row, bare_amounts, best_in, card_name, listing_rows, row_offers
+from watcher.documents.offers.listings import card_name, listing_rows, row_offers
 from watcher.documents.offers.product import own_products
+from watcher.documents.offers.rows import Row, best_in
 from watcher.documents.offers.shop import Shop
+from watcher.documents.offers.tables import bare_amounts
 from watcher.model.offers import OWN_ITEM, Offer
 
 _LONGEST_BARE_PRICE = 40  # characters

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import islice
 
@@ -11,7 +12,7 @@ from watcher.model.offers import Offer, Spot
 
 # These become the price when a sale ends.
 _FORMER = frozenset({"struck", "named former", "labelled former"})
-_BESIDE = 60  # characters
+_WORD = re.compile(r"[^\W\d]{4}")
 
 
 def as_own(shop: Shop, offers: list[Offer], *, is_declared: bool) -> list[Offer]:
@@ -24,7 +25,7 @@ def as_own(shop: Shop, offers: list[Offer], *, is_declared: bool) -> list[Offer]
         for candidate in shop.candidates
         if (candidate.values & prices and "in a card" not in candidate.signs)
         or candidate is shown
-        or _is_former(candidate, shown)
+        or _is_former(shop, candidate, shown)
     }
     others = frozenset(map(_place, shop.candidates)) - own
     spot = Spot(shown and _place(shown), is_declared, others=others)
@@ -42,9 +43,11 @@ def _showing(shop: Shop, offer: Offer) -> Candidate | None:
     return max(shop.showing(offer.price)[:50], key=lambda candidate: candidate.score, default=None)
 
 
-def _is_former(candidate: Candidate, shown: Candidate | None) -> bool:
-    is_beside = shown is not None and abs(candidate.money.at - shown.money.at) < _BESIDE
-    return bool(candidate.signs & _FORMER) or (is_beside and "dearer of two" in candidate.signs)
+def _is_former(shop: Shop, candidate: Candidate, shown: Candidate | None) -> bool:
+    if shown is None or "dearer of two" not in candidate.signs or candidate.signs & _FORMER:
+        return bool(candidate.signs & _FORMER)
+    first, second = sorted((candidate.money, shown.money), key=lambda money: money.at)
+    return not _WORD.search(shop.surface.text, first.end, second.start)
 
 
 def _place(candidate: Candidate) -> str:

@@ -13,7 +13,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from watcher.documents.html.hidden import hides
-from watcher.documents.offers.cues import name_cues
+from watcher.documents.offers.cues import is_price_caption, name_cues
 from watcher.documents.offers.money import SEAM, Money, plain_figures, scan
 from watcher.documents.text import normalise
 
@@ -76,7 +76,7 @@ class Surface:
 
     @cached_property
     def money(self) -> list[Money]:
-        """The amounts that have a currency, and the bare numbers that fill an element named as a price."""
+        """The amounts that have a currency, and the bare numbers that a class or a caption names as a price."""
         found = list(scan(self.text, self.local))
         for n, (low, high) in enumerate(pairwise(found)):
             if high.marked and not low.marked and _RANGE.fullmatch(self.text, low.end - 3, high.end):
@@ -84,6 +84,8 @@ class Surface:
         return [money for money in found if money.marked or self._is_named_price(money)]
 
     def _is_named_price(self, money: Money) -> bool:
+        if self._follows_caption(money):
+            return True
         element = self.element_at(money.at)
         for holder in (element, element.getparent()):
             if holder is not None and "price" in self.cues(holder):
@@ -92,6 +94,13 @@ class Surface:
                 return end - start < 40 and not re.search(r"[\d%(#]|\w{5}|(?i:sku|ref|art|ean)", rest)
         return False
 
+    def _follows_caption(self, money: Money) -> bool:
+        """Such as "Price: 1200", whose currency is drawn by a style sheet."""
+        if self.text[money.end : money.end + 2].strip(f" {SEAM}")[:1] not in ("", "\n"):
+            return False
+        before = self.text[max(0, money.start - 30) : money.start].replace(SEAM, "").rstrip()
+        return before.endswith((":", "：")) and is_price_caption(before[:-1].rpartition("\n")[2])
+
     def money_in(self, element: Element) -> list[Money]:
         start, end = self.spans.get(element, (0, 0))
         first = bisect_left(self.money, start, key=lambda money: money.at)
@@ -99,6 +108,11 @@ class Surface:
 
     def element_at(self, position: int) -> Element:
         return self._owners[bisect_right(self._starts, position) - 1]
+
+    def block_of(self, element: Element) -> Element:
+        return next(
+            (each for each in (element, *element.iterancestors()) if each.tag not in _INLINE), element
+        )
 
     def length(self, element: Element) -> int:
         start, end = self.spans.get(element, (0, 0))

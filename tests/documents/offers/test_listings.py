@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from tests.support.documents import cards, json_ld, offers_of, pdf, prices_of, shop
+
+NINE = {f"Kettle {letter}": f"${n}.00" for n, letter in enumerate("ABCDEFGHI", 20)}
+PLANS = {"Starter": "9.00 USD", "Team": "29.00 USD"}
+
+
+def table(*rows):
+    cells = ("".join(f"<td>{cell}</td>" for cell in row.split("|")) for row in rows)
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+
+
+def plan(name, price, badge=""):
+    return f"""<div class="plan">{badge}<h2>{name}</h2><p class="price">{price}<small>/month</small></p>
+    <ul><li>5 users</li><li>10 GB</li></ul><a href="/join">Buy now</a></div>"""
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        table("Plan|Seats|Price", "Starter|1|$9.00", "Team|10|$29.00"),
+        table("Starter|$9", "Team|$29"),
+        table("Plan|Price (USD)", "Starter|9", "Team|29"),
+        table("Plan|List price|Our price", "Starter|$12|$9", "Team|$35|$29"),
+        table("Plan|Price", "Starter|<del>$12</del> $9", "Team|$29", "Enterprise|Contact us"),
+        table("|Starter|Team", "Price|$9|$29", "Seats|1|10"),
+        f"<div>{plan('Starter', '$9')}{plan('Team', '$29', '<span>Most popular</span>')}</div>",
+        "<ul><li>Starter – $9.00</li><li>Team – $29.00</li></ul>",
+        "<dl><dt>Starter</dt><dd>$9.00</dd><dt>Team</dt><dd>$29.00</dd></dl>",
+        "<h2>Starter</h2><p>$9 per month</p><p>For one.</p><h2>Team</h2><p>$29 per month</p><p>For ten.</p>",
+        "<p>Starter: $9.00</p><p>Team: $29.00</p>",
+        "<p>Starter: $9.00<br>Team: $29.00</p>",
+        cards({"Starter": "$9.00", "Team": "<s>$35.00</s> $29.00"}),
+    ],
+)
+def test_one_offer_a_row(main):
+    assert prices_of(shop(main, name="Pricing")) == PLANS
+
+
+def test_each_price_column_is_an_offer():
+    found = prices_of(shop(table("Plan|Monthly|Yearly", "Starter|$9|$90", "Team|$29|$290"), name="Pricing"))
+    assert (len(found), found["Team, Yearly"]) == (4, "290.00 USD")
+
+
+@pytest.mark.parametrize("box", ['class="grid"', "hidden", 'class="results-with-filters"'])
+def test_a_category_page(box):
+    assert prices_of(shop(cards(NINE, box), name="Kitchen")) == {k: f"{v[1:]} USD" for k, v in NINE.items()}
+
+
+def test_a_category_that_calls_itself_a_product():
+    assert len(offers_of(shop(cards(NINE), json_ld([], name="Kitchen", sku="k"), name="Kitchen"))) == 9
+
+
+def test_a_card_that_is_sold_out_stays_an_item():
+    found = offers_of(shop(cards(NINE | {"Kettle B": "Sold out"}), name="Kitchen"))
+    assert (len(found), found[1].price, found[1].availability) == (9, None, "OutOfStock")
+
+
+def test_select_points_at_many_prices():
+    page = shop(cards({"Starter": "$9.00", "Team": "$29.00"}) + "<p>Set-up: $99</p>", name="Pricing")
+    assert prices_of(page, select=[".card .price"]) == prices_of(page, select=["ul"]) == PLANS
+
+
+@pytest.mark.parametrize(
+    ("body", "type"),
+    [
+        (
+            json.dumps(
+                [{"name": n, "price": p, "currency": "USD"} for n, p in [("Starter", 9), ("Team", 29)]]
+            ),
+            None,
+        ),
+        ("name,price (USD)\nStarter,9\nTeam,29\n", "text/csv"),
+        ("Starter ..... $9.00\nTeam ..... $29.00\n", "text/plain"),
+        (pdf(["Starter $9.00", "Team $29.00"]), None),
+        ('<plans><plan name="Starter" price="$9"/><plan name="Team" price="$29"/></plans>', "text/xml"),
+    ],
+    ids=["json", "csv", "text", "pdf", "xml"],
+)
+def test_prices_in_other_documents(body, type):
+    assert prices_of(body, type) == PLANS
