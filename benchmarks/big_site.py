@@ -128,7 +128,7 @@ def main() -> None:
         events, seconds = check(site, folder)
         found = events.count("page.added")
         print(
-            f"then: {site.requests} requests, {seconds:.1f} s of CPU, {found} new pages in {len(events)} events"
+            f"then: {site.requests} requests, {seconds:.1f} s of CPU, {found} new pages, {len(events)} events"
         )
     sys.exit(0 if not at_first and found == len(events) == NEW and site.requests <= MOST_REQUESTS else 1)
 

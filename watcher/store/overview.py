@@ -39,7 +39,7 @@ def watches_with_seeds(
 def next_checks(connection: Connection) -> dict[int, float | None]:
     """When the first page of each active watch is due."""
     query = select(pages.c.watch_id, func.min(pages.c.due_at)).select_from(_OF_ACTIVE)
-    return dict(connection.execute(query.group_by(pages.c.watch_id)).tuples().all())
+    return dict(connection.execute(query.group_by(pages.c.watch_id)).all())
 
 
 def totals(connection: Connection, overdue_before: float) -> Totals:
@@ -48,6 +48,4 @@ def totals(connection: Connection, overdue_before: float) -> Totals:
     times = select(overdue, func.max(pages.c.checked_at), func.min(pages.c.due_at)).select_from(_OF_ACTIVE)
     late, last_check, next_check = connection.execute(times).one()
     stored, told = (connection.scalar(select(func.count()).select_from(t)) or 0 for t in (versions, events))
-    return Totals(
-        dict(connection.execute(by_result).tuples().all()), late, last_check, next_check, stored, told
-    )
+    return Totals(dict(connection.execute(by_result).all()), late, last_check, next_check, stored, told)

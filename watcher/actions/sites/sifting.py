@@ -71,7 +71,7 @@ def sift_feed(connection: Connection, visit: Visit, survey: Survey, plan: Plan, 
 def _announced(
     connection: Connection, visit: Visit, survey: Survey, plan: Plan, urls: Iterable[str]
 ) -> set[str]:
-    """Those of the URLs that are new pages, and have been told or will be."""
+    """The URLs of new pages that have been told or will be. Imported ones count as told."""
     wanted = set(urls)
     site = sites.get_site(connection, visit.watch.id)
     room = survey.scope.limit - (site.taken if site else 1)
@@ -81,9 +81,8 @@ def _announced(
     def is_told(known: Known) -> bool:
         page, origin = known
         given_up = page.version is None and (page.result == "blocked" or page.failures >= FAILURES_TO_TELL)
-        return (
-            page.announce and origin.found_at > since and origin.parked in (None, "language") and not given_up
-        )
+        is_news = page.announce and origin.found_at > since and not given_up
+        return origin.parked == "imported" or (is_news and origin.parked in (None, "language", "elsewhere"))
 
     told = {
         url for url, known in origins.known_at(connection, visit.watch.id, wanted).items() if is_told(known)

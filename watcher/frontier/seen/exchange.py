@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pybloom_live import BloomFilter, ScalableBloomFilter
 
 from watcher.errors import UsageError
+from watcher.frontier.seen.files import TRAILER
 
 _STAGE = struct.Struct(BloomFilter.FILE_FMT)
 _MOST_STAGES = 1000
@@ -37,7 +38,8 @@ def read_filter(data: bytes) -> ScalableBloomFilter | None:
         if not _is_stage(data[start : start + size]):
             return None
         start += size
-    return ScalableBloomFilter.fromfile(io.BytesIO(data))
+    is_whole = start == len(data) or data.startswith(TRAILER, start)
+    return ScalableBloomFilter.fromfile(io.BytesIO(data)) if is_whole else None
 
 
 def union(filters: Sequence[ScalableBloomFilter]) -> ScalableBloomFilter:

@@ -19,7 +19,7 @@ from watcher.frontier.seen.protocol import SeenStats
 
 logger = logging.getLogger(__name__)
 # The stamp and a checksum follow the contents, where pybloom-live does not look.
-_TRAILER = b"\n# stamp "
+TRAILER = b"\n# stamp "
 
 
 class _FileSeen(ABC):
@@ -114,12 +114,12 @@ def _read(path: Path) -> tuple[str | None, bytes]:
         return None, b""
     if checksum != _checksum(stamped):
         return None, b""
-    contents, _, stamp = stamped.rpartition(_TRAILER)
+    contents, _, stamp = stamped.rpartition(TRAILER)
     return stamp.decode() or None, contents
 
 
 def _write(path: Path, contents: bytes, stamp: str | None) -> None:
-    stamped = contents + _TRAILER + (stamp or "").encode()
+    stamped = contents + TRAILER + (stamp or "").encode()
     draft = path.with_name(f"{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

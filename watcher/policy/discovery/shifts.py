@@ -22,6 +22,12 @@ PAGER = "the list's pager or count"
 _TALLY = re.compile(r"(.{1,60}?) ?\(\d+\)")  # "January (12)"
 _RANK = re.compile(r"#?(\d{1,6})[.)]?")
 _SHORTEST_PAGE = 3
+_LONGEST_COUNT = 100
+_NOTHING_YET = re.compile(
+    r"\b(?:there are|currently)(?: currently)? no\b|\bno(?:thing)?\b.*\b(?:yet|found|at the moment|at present)\b"
+    r"|\b(?:derzeit|zurzeit|aktuell|noch) keine\b|\baucune?\b.*\bpour le moment|暂无",
+    re.IGNORECASE,
+)
 _GROUP_HEADING = re.compile(r"\w|.{0,24}\d.{0,12}|today|yesterday", re.IGNORECASE)
 
 
@@ -48,17 +54,29 @@ class Explained:
 def explain(old: Listing, new: Listing, context: Context) -> Explained:
     found = Explained()
     was, now = _lists(old), _lists(new)
-    for key in {**was, **now}:
-        before, after = was.get(key, []), now.get(key, [])
+    pairs = [(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
+    demoted: set[str] = set()  # pages that were pushed out of one list, as a lead story is into the next
+    for before, after in pairs:
         come, gone = _only_in(new, after, old, before), _only_in(old, before, new, after)
         slides = context.has_next and _slides(before, gone, after, come)
-        pushing = [entry for entry in come if _explain_arrival(entry, new, context, found) or slides]
+        pushing = [e for e in come if _explain_arrival(e, new, context, demoted, found) or slides]
         for entry in _pushed_out(before, gone, after, come, pushing, context):
             found.old |= dict.fromkeys(entry.blocks, SHIFTED)
+            demoted.update(entry.targets[:1])
     _explain_added_links(old, new, context, found)
     if found.new or context.paginated:
-        for listing, other, reasons in ((old, new, found.old), (new, old, found.new)):
-            reasons |= dict.fromkeys(_trimmings(listing, other, reasons), PAGER)
+        grown = [
+            (len(before), len(after))
+            for before, after in pairs
+            if 0 < len(after) - len(before) <= sum(found.new.get(e.blocks[0]) == NEW_PAGE for e in after)
+        ]
+        for listing, other, reasons, sizes in (
+            (old, new, found.old, grown),
+            (new, old, found.new, [pair[::-1] for pair in grown]),
+        ):
+            reasons |= dict.fromkeys(
+                [*_trimmings(listing, other, reasons), *_sizes(listing, other, sizes)], PAGER
+            )
     return found
 
 
@@ -110,6 +128,7 @@ def _ranks(listing: Listing) -> Iterable[int]:
 def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: list[Entry]) -> list[Entry]:
     """The entries that the other version does not have, not even in an edited form."""
     targets = {entry.targets[0] for entry in others if entry.targets}
+    texts = {other.blocks[index].text for entry in others for index in entry.blocks}
 
     def is_there(entry: Entry) -> bool:
         if not entry.targets:
@@ -121,17 +140,22 @@ def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: lis
             *([first.text] if is_named and not _GROUP_HEADING.fullmatch(first.text) else []),
         ]
         return entry.targets[0] in targets or any(
-            listing.texts[name] == other.texts[name] == 1 for name in names
+            name in texts and listing.texts[name] == other.texts[name] == 1 for name in names
         )
 
     return [entry for entry in entries if not is_there(entry)]
 
 
-def _explain_arrival(entry: Entry, new: Listing, context: Context, found: Explained) -> bool:
+def _explain_arrival(
+    entry: Entry, new: Listing, context: Context, demoted: set[str], found: Explained
+) -> bool:
     """Returns whether the entry has pushed another one off the page."""
     if announced := [url for url in entry.targets if url in context.new_pages]:
         found.new |= dict.fromkeys(entry.blocks, NEW_PAGE)
         found.links[announced[0]] = entry.title
+        return True
+    if entry.targets and entry.targets[0] in demoted:
+        found.new |= dict.fromkeys(entry.blocks, SHIFTED)
         return True
     if context.paginated and entry.digest in context.elsewhere:
         known = (index for index in entry.blocks if digest(new.blocks[index].text) in context.elsewhere)
@@ -154,6 +178,8 @@ def _pushed_out(
     tail = list(takewhile(leaving.__contains__, reversed(before)))
     at_tail = set(takewhile(coming.__contains__, reversed(after))) if len(come) < len(after) else set()
     appended = [entry for entry in pushing if entry in at_tail]
+    if context.has_next and not head:  # in a sorted list, a new page's place may be the last
+        appended = [entry for entry in appended if not any(url in context.new_pages for url in entry.targets)]
     out = tail[: len(pushing) - len(appended)]
     if context.is_later_page:  # an entry was taken out of an earlier page, and the rest moved up
         return out + head[: len(appended)] + [entry for entry in head if entry.digest in context.elsewhere]
@@ -175,6 +201,19 @@ def _explain_added_links(old: Listing, new: Listing, context: Context, found: Ex
 
 def _was_linked(listing: Listing, url: str) -> bool:
     return any(anchor.url == url for anchors in listing.anchors for anchor in anchors)
+
+
+def _sizes(listing: Listing, other: Listing, sizes: Iterable[tuple[int, int]]) -> Iterable[int]:
+    """The lines that say how long a list is, given its length here and in the other version."""
+    for here, there in sizes:
+        count = re.compile(
+            rf"(?<![\w$€£.,]){here}\b(?![.,:/]\d| ?(?:[%$€£]|(?:hour|day|week|month|year)s?\b))"
+        )
+        for index, block in enumerate(listing.blocks):
+            if len(block.text) <= _LONGEST_COUNT and block.text not in other.texts:
+                is_count = count.sub(str(there), block.text, count=1) in other.texts
+                if is_count or (here == 0 and _NOTHING_YET.search(block.text)):
+                    yield index
 
 
 def _trimmings(listing: Listing, other: Listing, explained: Container[int]) -> Iterable[int]:

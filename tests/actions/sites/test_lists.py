@@ -1,0 +1,129 @@
+"""What new pages do to the rest of a site is not told, and all else is."""
+
+import pytest
+
+from tests.actions.sites.markup import article, html, links, words
+from tests.actions.sites.rig import added
+
+
+def link(n):
+    return f'<a href="/post/{n}">{words(n)}</a>'
+
+
+def items(posts):
+    return "<ul>" + "".join(f"<li>{link(n)}</li>" for n in posts) + "</ul>"
+
+
+def cards(posts):
+    return "".join(f"<article><h3>{link(n)}</h3><p>{words((n, 0), 14)}.</p></article>" for n in posts)
+
+
+def paged(posts, head=lambda number: "", tail="", show=items):
+    starts = range(0, len(posts), 3)
+    return {
+        f"/?page={number}" if number > 1 else "/": head(number)
+        + show(posts[start : start + 3])
+        + tail
+        + f'<a href="/?page={number + 1}">Next</a>' * (number < len(starts))
+        for number, start in enumerate(starts, 1)
+    }
+
+
+def by_month(posts):
+    months = dict.fromkeys(n // 4 for n in posts)
+    return "".join(
+        f"<h2>{month + 1}/2026</h2>" + items(n for n in posts if n // 4 == month) for month in months
+    )
+
+
+def neighbours(posts, n):
+    others = [("prev", "Previous", n - 1), ("next", "Next", n + 1)]
+    return "".join(f'<a rel="{rel}" href="/post/{m}">{text}</a> ' for rel, text, m in others if m in posts)
+
+
+# Each gives the main content of its pages from the posts, newest first.
+SITES = {
+    "the latest few": lambda posts: {"/": items(posts[:4])},
+    "the latest few, oldest first": lambda posts: {"/": items(posts[3::-1])},
+    "a lead story above the rest": lambda posts: {
+        "/": f"<section>{cards(posts[:1])}</section>{items(posts[1:5])}"
+    },
+    "a lead story and its archive": lambda posts: {
+        "/": f'<h2>{link(posts[0])}</h2><p>{words(posts[0], 12)}.</p><p><a href="/all">All</a></p>',
+        "/all": items(posts),
+    },
+    "whole posts": lambda posts: paged(posts, show=cards),
+    "a grid": lambda posts: {
+        "/": "".join(f'<div class="row">{cards(posts[n : n + 2])}</div>' for n in (0, 2, 4))
+    },
+    "a pinned entry": lambda posts: paged(posts, show=lambda some: items([0, *some])),
+    "by the alphabet": lambda posts: paged(sorted(posts, key=words)),
+    "by month": lambda posts: {"/": by_month(posts[:6])},
+    "by month and in pages": lambda posts: paged(posts, show=by_month),
+    "a count": lambda posts: paged(posts, lambda n: f"<p>Showing {3 * n - 2}-{3 * n} of {len(posts)}</p>"),
+    "a count in its heading": lambda posts: {"/": f"<h2>Open tenders ({len(posts)})</h2>{items(posts)}"},
+    "a count in a sentence": lambda posts: {"/": f"<p>We have {len(posts)} vacancies.</p>{items(posts)}"},
+    "a numbered heading": lambda posts: paged(posts, lambda n: f"<h2>Page {n} of {-(-len(posts) // 3)}</h2>"),
+    "categories": lambda posts: {
+        "/": f'<a href="/odd">Odd ({len(posts[::2])})</a> <a href="/even">Even</a>' + items(posts[:2]),
+        "/odd": items(n for n in posts if n % 2),
+        "/even": items(n for n in posts if not n % 2),
+    },
+    "chained posts": lambda posts: (
+        {"/": items(posts[:2])}
+        | {f"/post/{n}": f"<p>{words((n, 1), 20)}.</p>{neighbours(posts, n)}" for n in posts}
+    ),
+    "recent posts beside each": lambda posts: (
+        {"/": items(posts)}
+        | {
+            f"/post/{n}": f"<p>{words((n, 1), 20)}.</p><div><h3>Recent</h3>{items(posts[:3])}</div>"
+            for n in posts
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("site", SITES)
+def test_only_the_new_pages_are_told(rig, site):
+    def publish(count):
+        contents = SITES[site](list(range(count, 0, -1)))
+        rig.pages = {path: html(f"<h1>Norrow news</h1>{main}") for path, main in contents.items()}
+
+    rig.answer = article
+    publish(6)
+    rig.first()
+    for count, new in ((7, ["/post/7"]), (9, ["/post/8", "/post/9"])):
+        publish(count)
+        assert rig.check_all().events == added(*new)
+
+
+def test_a_list_that_was_empty(rig):
+    rig.pages["/"], rig.answer = (
+        html("<h1>Vacancies</h1><p>There are no vacancies at the moment.</p>"),
+        article,
+    )
+    rig.first()
+    rig.pages["/"] = html(f"<h1>Vacancies</h1>{links('/cook')}")
+    assert rig.check().events == added("/cook")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "told"),
+    [
+        (items([3, 2, 1]), items([4, 3, 1]), (words(2), None)),
+        (items([3, 2, 1]), items([4, 3]), (words(2), None)),
+        (items([2, 1]), items([4, 2, 1]) + "<p>Bids close on Friday.</p>", (None, "Bids close on Friday.")),
+        (
+            f"<p>Apply within 2 days.</p>{items([2, 1])}",
+            f"<p>Apply within 3 days.</p>{items([4, 2, 1])}",
+            None,
+        ),
+    ],
+)
+def test_what_else_happens_to_a_list_is_told(rig, before, after, told):
+    rig.pages["/"], rig.answer = html(f"<h1>Tenders</h1>{before}"), article
+    rig.first()
+    rig.pages["/"] = html(f"<h1>Tenders</h1>{after}")
+    crawled = rig.check()
+    assert crawled.events == [*added("/post/4"), ("page.changed", "/")]
+    assert crawled.edits("/") == [told or ("Apply within 2 days.", "Apply within 3 days.")]

@@ -1,0 +1,127 @@
+"""Seen sets that are lost or know too much, and several workers on one site."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from threading import Barrier
+
+import pytest
+
+from tests.actions.sites.markup import article, html, index, links, sitemap
+from tests.actions.sites.rig import HOME, Crawled, Rig, added
+from tests.actions.sites.test_timelines import Timeline
+from watcher.actions.sites.filters import Filters
+from watcher.actions.sites.seen import SeenSet
+from watcher.actions.watches import find_watch_by_id
+from watcher.store import pages
+
+
+def start(rig, **options):
+    rig.pages["/"] = index("/a", "/b")
+    rig.answer = lambda path: article(path.removesuffix("-copy"))
+    rig.first(**options)
+    rig.pages["/"] = index("/c", "/a", "/b")
+    assert rig.check().events == added("/c")
+
+
+def tells_nothing_twice(rig):
+    rig.pages["/"] = index("/d", "/c-copy", "/c", "/a", "/b")
+    crawled = rig.check()
+    assert (sorted(crawled.paths), crawled.events) == (["/", "/c-copy", "/d"], added("/d"))
+
+
+@pytest.mark.parametrize("kind", ["bloom", "set"])
+def test_a_lost_file(rig, kind):
+    start(rig, seen=kind)
+    shutil.rmtree(rig.workspace.folder / "seen")
+    tells_nothing_twice(rig)
+
+
+@pytest.mark.parametrize("kind", ["bloom", "set"])
+def test_flushall(shared_rig, kind):
+    rig, redis = shared_rig, shared_rig.workspace.redis
+    start(rig, seen=kind)
+    fingerprints = {page.fingerprint.encode() for page in rig.read(pages.pages_of, rig.id)}
+    held = redis.smembers("watcher:seen:1:fingerprints")
+    assert fingerprints < held, "the seed's first version too"
+    redis.flushall()
+    assert rig.check().paths == ["/"]
+    assert redis.smembers("watcher:seen:1:fingerprints") == held, "rebuilt unasked, though the seed was a 304"
+    redis.flushall()
+    tells_nothing_twice(rig)
+
+
+def test_a_filter_that_knows_more_than_a_restored_database(rig, tmp_path):
+    rig.pages["/"], rig.answer = index("/a"), article
+    rig.first()
+    database = rig.workspace.database
+    database.close()
+    shutil.copy(database.path, tmp_path / "backup")
+    rig.pages["/"] = index("/b", "/a")
+    assert rig.check().events == added("/b")
+    database.close()
+    shutil.copy(tmp_path / "backup", database.path)
+    assert rig.check().events == added("/b")
+
+
+def test_a_worker_that_has_yet_to_mark_its_urls_causes_no_rebuild(rig, monkeypatch):
+    start(rig)
+    monkeypatch.setattr(Filters, "mark", lambda *arguments: None)
+    rig.pages["/a"] = article("/a", links("/d"))
+    with rig.discovery() as discovery:
+        rig.visit(discovery, *rig.read(pages.tickets_for_pages, [rig.page("/a").id]), Crawled())
+    filters, watch = Filters(rig.workspace), rig.read(find_watch_by_id, rig.id).watch
+    assert filters.unseen(watch, [f"{HOME}/c", f"{HOME}/d"]) == [f"{HOME}/d"]
+    assert filters.current(watch).unseen([f"{HOME}/d"]) == []
+
+
+def test_every_kind_of_statement_on_both_databases(shared_rig):
+    rig, timeline = shared_rig, Timeline(shared_rig, count=6)
+    rig.robots_sitemaps, rig.pages["/map"] = (
+        (f"{HOME}/map",),
+        sitemap({"/post/1": "2020-01-01", "/gone": None}),
+    )
+    rig.first("/news", topic=["harbour"], depth=3, max_pages=7)
+    assert rig.coverage.limit_reached
+    rig.edit("max_pages")
+    assert rig.check().events == []
+    new = timeline.publish(5)
+    rig.pages["/post/1"] = article(
+        "/post/1", '<p>Payment is due within 14 days.</p><a href="/n">A\0&#0;B</a>'
+    )
+    rig.pages["/n"] = article("n")
+    assert rig.check_all().events == [*added(*new, "/n"), ("page.changed", "/post/1")]
+    seen = SeenSet(rig.workspace, rig.read(find_watch_by_id, rig.id).watch)
+    seen.forget([f"{HOME}/post/2"])
+    assert rig.coverage.missing == {"broken": 1, "forgotten": 1}
+
+
+def test_workers_that_commit_pages_of_one_site_together(shared_rig):
+    rig, sections = shared_rig, [f"/section{name}" for name in "ABCD"]
+    rig.pages = {"/": index(*sections)} | {
+        path: html(f"<h1>{path}</h1>{links(path + 'x')}") for path in sections
+    }
+    rig.answer = lambda path: article("one text" if path.startswith("/twin") else path)
+    rig.first()
+    for path in sections:
+        rig.pages[path] = html(f"<h1>{path}</h1>" + links("/new", f"/twin{path}", path + "x"))
+
+    def together(tickets):
+        barrier, crawled = Barrier(len(tickets)), Crawled()
+
+        def work(ticket):
+            worker = Rig(replace(rig.workspace))
+            worker.pages, worker.answer = rig.pages, rig.answer
+            with worker.discovery() as discovery:
+                barrier.wait(60)
+                return worker.visit(discovery, ticket, crawled)
+
+        with ThreadPoolExecutor(len(tickets)) as pool:
+            return [ticket for found in pool.map(work, tickets) for ticket in found], crawled.events
+
+    found, events = together(rig.read(pages.tickets_for_pages, [rig.page(path).id for path in sections]))
+    assert (len(found), events) == (5, [])
+    _, events = together([*found, *found])
+    assert [(kind, path[:5]) for kind, path in events] == [("page.added", "/new"), ("page.added", "/twin")]
+    assert rig.coverage.fetched == rig.coverage.known == 1 + 4 + 4 + 5
+    assert SeenSet(rig.workspace, rig.read(find_watch_by_id, rig.id).watch).stats()["count"] == 14
