@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from watcher import tuning
 from watcher.errors import WatcherError
 
 if TYPE_CHECKING:
     from watcher.actions.run import Run
     from watcher.actions.workspace import Workspace
     from watcher.model.pages import Fetch
-
-_CRAWLING_THRESHOLD = 5000
 
 
 def crawl(run: Run) -> None:
@@ -32,9 +30,7 @@ def crawl(run: Run) -> None:
     )
     process = AsyncCrawlerProcess(settings)
     task = process.crawl(WatchSpider, run=run)
-    # What is loaded by now stays. From here on, garbage holds whole pages and must not pile up.
-    gc.freeze()
-    gc.set_threshold(_CRAWLING_THRESHOLD)
+    tuning.for_crawling()
     process.start()
     if task.done() and not task.cancelled() and (error := task.exception()):
         raise WatcherError(f"The crawl could not start: {error}") from error

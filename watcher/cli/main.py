@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import importlib
 import io
 import logging
@@ -13,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from watcher import __version__
+from watcher import __version__, tuning
 from watcher.cli.output import say, warn
 from watcher.errors import WatcherError
 
@@ -23,7 +21,6 @@ _MODULES = (
     *("export", "upkeep"),
     *("serve", "notify", "hosts", "importing", "extract", "model", "db", "demo"),
 )
-_STARTING_THRESHOLD = 50_000
 _VARIABLES = {
     "--data": "WATCHER_DATA",
     "--config": "WATCHER_CONFIG",
@@ -89,9 +86,7 @@ def _global_flags_first(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
-    # Imports make only objects that stay, and exiting frees all: collecting in either is a fifth of a check.
-    gc.set_threshold(_STARTING_THRESHOLD)
-    atexit.register(gc.freeze)
+    tuning.for_starting()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Cron has no locale, and JSON is UTF-8 everywhere.
         sys.stdout.reconfigure(

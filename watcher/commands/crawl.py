@@ -7,6 +7,7 @@ from argparse import Namespace
 
 from scrapy.commands import crawl
 
+from watcher import tuning
 from watcher.errors import WatcherError
 from watcher.spiders.watch import WatchSpider, run_for
 
@@ -19,9 +20,11 @@ class Command(crawl.Command):
             super().run(args, opts)
             return
         assert self.settings is not None
+        tuning.for_starting()
         try:
             with run_for(self.settings, opts.spargs) as run:
                 opts.spargs["run"] = run
+                tuning.for_crawling()
                 super().run(args, opts)
         except WatcherError as error:
             logger.error("%s", error)

@@ -1,0 +1,35 @@
+"""Settings of the interpreter and the allocator, for processes that are watcher's own."""
+
+from __future__ import annotations
+
+import atexit
+import gc
+import os
+import sys
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+
+
+def for_starting() -> None:
+    """Imports make objects that stay, and exiting frees all. Collecting in them is a quarter of a check."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
+def for_crawling() -> None:
+    # What is loaded by now stays. From here on, garbage can hold whole pages and must not pile up.
+    gc.freeze()
+    gc.set_threshold(5000)
+    # The classifier's arrays are small, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "linux":
+        _give_large_blocks_back()
+
+
+def _give_large_blocks_back() -> None:
+    """After one large page, glibc would keep bodies on its heap, whose holes it cannot return."""
+    import ctypes
+
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_MMAP_THRESHOLD, 512 * 1024)
+        mallopt(_M_TRIM_THRESHOLD, 2 * 1024 * 1024)
