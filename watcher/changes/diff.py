@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from watcher.changes.align import differences
 from watcher.changes.change import Change
 from watcher.changes.layout import Layout
 from watcher.changes.prose import Passage, compare_prose, squeezed
 from watcher.changes.records import KINDS, compare_records
-from watcher.model.content import Block
 
 
 def diff(old: Layout, new: Layout) -> list[Change]:
@@ -17,7 +16,7 @@ def diff(old: Layout, new: Layout) -> list[Change]:
     passages = []
     cells_gone: dict[int, int] = {}
     cells_come: dict[int, int] = {}
-    for gone, come in differences(_keys(old.blocks), _keys(new.blocks)):
+    for gone, come in differences(_keys(old), _keys(new)):
         was = [i for i in gone if old.blocks[i].kind not in KINDS]
         now = [j for j in come if new.blocks[j].kind not in KINDS]
         table_on_one_side = (len(was) == len(gone)) != (len(now) == len(come))
@@ -32,12 +31,15 @@ def diff(old: Layout, new: Layout) -> list[Change]:
     return sorted(changes, key=lambda change: change.position)
 
 
-def _keys(blocks: Sequence[Block]) -> list[Hashable]:
+def _keys(layout: Layout) -> list[Hashable]:
+    """The link tells one entry's "Read more" from the next one's. It is no edit in itself."""
     return [
         (block.text, block.documents, block.row, block.column, block.kind == "field" and block.section)
         if block.documents or block.kind in KINDS
+        else (block.text, block.link)
+        if block.link and block.linked and len(block.text) < 30
         else block.text
-        for block in blocks
+        for block in layout.blocks
     ]
 
 

@@ -13,6 +13,7 @@ from watcher.model.content import Version
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
+_FLAT = 4  # the most blocks in an entry that has no box
 CARD = 14  # the most blocks in a card or an entry of a list
 
 
@@ -86,6 +87,8 @@ class Layout:
 
     def entry(self, index: int) -> Entry | None:
         """The item, card or row that holds the block."""
+        if flat := self._under_linked_heading(index):
+            return flat
         found = None
         for element in islice(self.line(index), 12):
             blocks = self.within(index, element)
@@ -98,6 +101,25 @@ class Layout:
             if _has_twin(element):
                 found = Entry(element, blocks)
         return found
+
+    def _under_linked_heading(self, index: int) -> Entry | None:
+        """Some lists put no box around an entry: it runs from one linked heading to the next."""
+        above = range(index, max(index - _FLAT, -1), -1)
+        start = next((k for k in above if self.blocks[k].kind == "heading"), None)
+        heading = None if start is None else self.blocks[start].element
+        if start is None or heading is None or not self.blocks[start].link:
+            return None
+        near = chain(
+            islice(heading.itersiblings(), _FLAT), islice(heading.itersiblings(preceding=True), _FLAT)
+        )
+        if all(other.tag != heading.tag for other in near):
+            return None
+        holder, stop = heading.getparent(), start + 1
+        while stop < min(len(self.blocks), start + _FLAT) and self.blocks[stop].kind != "heading":
+            if holder not in self.line(stop):
+                break
+            stop += 1
+        return Entry(heading, range(start, stop)) if index < stop else None
 
 
 def _has_twin(element: Element) -> bool:

@@ -65,7 +65,7 @@ def compare_prose(old: Layout, new: Layout, passages: list[Passage]) -> list[Cha
             for piece in was[gone.start : i]:
                 piece.position = start - 0.5
             gaps.append(_without_rejoined(was[gone.start : i], now[come.start : j]))
-    moves = _moves(gaps)
+    moves = [move for move in _moves(gaps) if not _in_other_entries(old, move[0], new, move[1])]
     settled: set[Piece] = set()
     for a, b in moves[:_MOVES_STUDIED]:
         if order.is_ordered(new, b.block):
@@ -172,6 +172,13 @@ def _moves(gaps: list[tuple[list[Piece], list[Piece]]]) -> list[tuple[Piece, Pie
         for piece in was:
             gone[piece.key].append(piece)
     return [(gone[piece.key].popleft(), piece) for _, now in gaps for piece in now if gone.get(piece.key)]
+
+
+def _in_other_entries(old: Layout, a: Piece, new: Layout, b: Piece) -> bool:
+    """The "Read more" of an entry that came is not that of one that went."""
+    was, now = old.blocks[a.block], new.blocks[b.block]
+    is_label = bool(was.link and now.link) and new.texts[now.text] > 1
+    return is_label and was.link not in new.links and now.link not in old.links
 
 
 def _replacements(

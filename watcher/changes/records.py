@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from watcher.changes import order, sentences
 from watcher.changes.align import differing_middle
@@ -53,6 +54,7 @@ def compare_records(
         _match(was, now, Record.content)
         _match_alike(was, now, old, new, lambda record: (record.row, record.position), 0.0)
         _match_relabelled(was, now, old, new)
+    shifted = _renumbered(was, now, new) if is_table else set()
     renamed = _renamed_columns(old, new) if is_table and rows else set()
     changes = []
     for record in was:
@@ -66,6 +68,9 @@ def compare_records(
             changes.append(Change("added", None, _line(new, record), (), blocks, blocks[0]))
         else:
             cells = _cell_changes(record.partner, record, renamed)
+            for change in cells:
+                if change.new and change.new[0] in shifted:
+                    change.reason = Reason.ORDER
             changes += cells or (_move(record.partner, record, old, new) if is_table else [])
     return changes
 
@@ -149,6 +154,23 @@ def _match_relabelled(was: list[Record], now: list[Record], old: Layout, new: La
             else:
                 above = record if records is now else record.partner
     _match_alike(was, now, old, new, places.__getitem__, 0.7)
+
+
+def _renumbered(was: list[Record], now: list[Record], new: Layout) -> set[int]:
+    """The running numbers that are other only because rows came or went above them."""
+    kept = [(record.partner, record) for record in now if record.partner]
+    if not kept or len(kept) == len(was) == len(now) or order.is_ordered(new, kept[0][1].blocks[0]):
+        return set()
+    numbers = [(_number(a), _number(b), b.blocks[0]) for a, b in kept if _number(a) and _number(b)]
+    if len(numbers) < 2 or any(later[0] <= earlier[0] for earlier, later in pairwise(numbers)):
+        return set()
+    shown = [number for number in map(_number, now) if number]
+    return {block for *_, block in numbers} if shown[-1] - shown[0] == len(shown) - 1 else set()
+
+
+def _number(record: Record) -> int:
+    text = next(iter(record.cells.values())).text.rstrip(".")
+    return int(text) if text.isdecimal() and len(text) < 6 and text != record.row else 0
 
 
 def _line(layout: Layout, record: Record) -> str:

@@ -47,7 +47,8 @@ def whole_entry(layout: Layout, index: int, other: Layout) -> Entry | None:
     entry = layout.entry(index)
     if entry is None:
         return None
-    longest = max((layout.blocks[k] for k in entry.blocks), key=lambda block: len(block.text))
+    blocks = layout.blocks[entry.blocks.start : entry.blocks.stop]
+    longest = max(blocks, key=lambda block: (bool(block.link), len(block.text)))
     if longest.link and longest.link not in other.links:
         return entry
     return entry if longest.text not in other.texts and (not longest.link or len(entry.blocks) == 1) else None

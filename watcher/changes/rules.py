@@ -9,11 +9,12 @@ from typing import Literal
 from watcher.changes.words import mark
 from watcher.model.events import Edit
 
-_FIGURES = re.compile(r"\d+(?:[.,:]\d+)*")
-_ANY_FIGURES = r"\d+(?:[.,:]\d+)*"
+_ANY_FIGURES = r"-?\d+(?:[.,:]\d+)*"
+_FIGURES = re.compile(_ANY_FIGURES)
 _LETTERS = re.compile(r"[^\W\d]")
 _LEAD, _TRAIL = re.compile(r"(?:\S{1,16} ?){1,3}$"), re.compile(r"(?: ?\S{1,16}){1,3}")
 _FILE_LINK = re.compile(r"\(https?://\S+\)$")
+_NAMED_PLACE = re.compile(r"\w*[#.][\w-]+(?: > \w+)?")
 _WHOLE_PAGE = ("html", "body", "main")
 _LONGEST = 80  # characters of text that an expression spells out
 
@@ -28,7 +29,9 @@ def silencing_rule(edit: Edit) -> Rule | None:
     """The narrowest rule that hides this edit and the next of its kind; None if any would hide too much."""
     before, after = edit.before or "", edit.after or ""
     in_place = edit.op == "changed" and not _FILE_LINK.search(before) and not _FILE_LINK.search(after)
-    if in_place and (pattern := _expression(before, after)):
+    # A place with a name of its own outlasts its words.
+    is_named = bool(edit.selector and _NAMED_PLACE.fullmatch(edit.selector))
+    if in_place and (pattern := _expression(before, after, any_word=not is_named)):
         return Rule("ignore", pattern)
     if edit.selector and edit.selector not in _WHOLE_PAGE:
         return Rule("exclude", edit.selector)
@@ -43,7 +46,7 @@ def insisting_rule(edit: Edit) -> Rule | None:
     return Rule("matters", edit.selector) if edit.selector and edit.selector[0] != "$" else None
 
 
-def _expression(before: str, after: str) -> str | None:
+def _expression(before: str, after: str, *, any_word: bool) -> str | None:
     """The part that varies, held in place by the words around it."""
     marks = mark(before, after)
     head = marks[0][1] if marks[0][0] == "same" else ""
@@ -55,10 +58,10 @@ def _expression(before: str, after: str) -> str | None:
         return None
     if _FIGURES.sub("0", old) == _FIGURES.sub("0", new):
         anchors, pattern = lead + new + trail, _with_any_figures(lead + new + trail)
-    elif old and new and " " not in old + new:
+    elif head.endswith((": ", "：")) and len(tail) < 2:  # a label, and the rest of its sentence
+        anchors, pattern = lead, _with_any_figures(lead) + "[^.!?。]+"
+    elif any_word and old and new and " " not in old + new:
         anchors, pattern = lead + trail, _with_any_figures(lead) + r"\S+" + _with_any_figures(trail)
-    elif head.endswith((": ", "：")) and len(tail) < 2:  # a label, and whatever follows it
-        anchors, pattern = lead, _with_any_figures(lead) + ".+"
     else:
         return None
     # Without words of its own, it would also erase figures elsewhere on the page.

@@ -112,18 +112,21 @@ def _tally(counts: Counter[str]) -> str:
 def _print_rules(found: WatchReport) -> None:
     """An option's new value replaces its old one, so the rules that it has are written out too."""
     stored = found.stored
+    options: dict[str, list[str]] = {}
     say("  Keeps changing")
     for each in found.suggestions:
         key, alerted = each.rule.key, f"{each.alerts} alerted" if each.alerts else "never alerted"
         say(f"    {each.summary}  ({each.versions} times, {alerted})")
-        values = [*stored.options.get(key, ()), each.rule.value]
-        if stored.origin:
-            say(f"      {key} = [{', '.join(map(_toml, values))}]")
-        else:
-            flags = [word for value in values for word in (f"--{key}", value)]
-            say(f"      {shlex.join(['watcher', 'edit', str(stored.id), *flags])}")
+        say(f"      {key}: {each.rule.value}")
+        options.setdefault(key, list(stored.options.get(key, ()))).append(each.rule.value)
     if stored.origin:
-        say(f"    If it is noise to you, give the watch that rule in {stored.origin}.")
+        say(f"  If all that is noise to you, set this for the watch in {stored.origin}:")
+        for name, values in options.items():
+            say(f"    {name} = [{', '.join(map(_toml, values))}]")
+    else:
+        flags = [f"--{name}={value}" for name, values in options.items() for value in values]
+        say("  If all that is noise to you:")
+        say(f"    {shlex.join(['watcher', 'edit', str(stored.id), *flags])}")
 
 
 def _toml(text: str) -> str:

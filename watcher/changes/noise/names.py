@@ -83,6 +83,7 @@ _RECOMMENDS = re.compile(
     r"|(?:up|cross).?sell|recently.?viewed|outbrain|taboola",
     re.IGNORECASE,
 )
+_WARNS = re.compile(r"\b(?:alert|notice|warning|emergency)\b", re.IGNORECASE)
 _FLOATING = re.compile(r"modal|pop-?up", re.IGNORECASE)
 _ABOUT = re.compile(
     r"declaration|cookie (?:table|list)|sdk cookie policy|cmplz document"
@@ -107,6 +108,12 @@ def floats(element: Element) -> bool:
 def recommends(element: Element) -> bool:
     """Whether the name says "other things". What is "popular" or "trending" may be what the page is for."""
     return bool(_RECOMMENDS.search(f"{element.get('id', '')} {element.get('class', '')}"))
+
+
+def warns(element: Element) -> bool:
+    return bool(
+        _WARNS.search(f"{element.get('role', '')} {element.get('id', '')} {element.get('class', '')}")
+    )
 
 
 def named(element: Element) -> list[Reason]:

@@ -17,7 +17,7 @@ from watcher.changes.change import Change
 from watcher.changes.noise import guards, wording
 from watcher.changes.noise.body import Body, find_body
 from watcher.changes.noise.furniture import Furnished, Furniture
-from watcher.changes.noise.names import recommends
+from watcher.changes.noise.names import recommends, warns
 from watcher.changes.noise.unboxed import unboxed
 from watcher.changes.reasons import Reason
 from watcher.errors import PageError
@@ -118,7 +118,7 @@ class Side:
         page, block = self.page, self.page.blocks[index]
         inside = page.in_main(index)
         is_text = block.kind == "code" or (inside and not block.linked and len(block.text) > 40)
-        if is_text or self._opens_page(index):
+        if is_text or self._opens_page(index) or self._is_notice(index):
             return None
         if page.main is not None and not inside and self._main_is_content:
             below = OUTSIDE
@@ -131,6 +131,13 @@ class Side:
         if self._repeated and below and not inside and self._repeated(block.text):
             return Suspicion(Reason.TEMPLATE, NAMED if below == OUTSIDE else OUTSIDE)
         return Suspicion(Reason.OUTSIDE, below) if below else None
+
+    def _is_notice(self, index: int) -> bool:
+        """A closure or a recall is put above the content so that nobody misses it."""
+        block = self.page.blocks[index]
+        if len(block.text) < 30 or 2 * block.linked > len(block.text) or wording.TECHNICAL.search(block.text):
+            return False
+        return any(map(warns, islice(self.page.line(index), 3)))
 
     def _opens_page(self, index: int) -> bool:
         """The title, and the text right below it."""

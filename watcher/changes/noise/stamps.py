@@ -49,7 +49,19 @@ def by_words(change: Change, old: Layout, new: Layout) -> Reason | None:
     reason = volatile(change.before, change.after)
     if reason is Reason.CLOCK and index and _labels_time(new.blocks[index - 1], change.after):
         return None
-    return reason or _beside_label(change.before, change.after, new, index)
+    return (
+        reason
+        or _after_link(change.before, change.after, block)
+        or _beside_label(change.before, change.after, new, index)
+    )
+
+
+def _after_link(before: str, after: str, block: Block) -> Reason | None:
+    """What follows an entry's link is a line of its own, though only a space sets it apart."""
+    start = after.rfind(" ", 0, block.linked + 2) + 1
+    if not block.link or not start or after != block.text or before[:start] != after[:start]:
+        return None
+    return volatile(before[start:], after[start:])
 
 
 def _is_second_copy(layout: Layout, index: int, other: Layout) -> bool:

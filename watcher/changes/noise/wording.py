@@ -6,6 +6,9 @@ CONSENT = re.compile(
     r"cookie|çerez|کوکی|\bconsent|\bpartners\b|traceurs|einwillig|toestemming|privacy|datenschutz",
     re.IGNORECASE,
 )
+TECHNICAL = re.compile(
+    "cookie|browser|navigateur|navegador|javascript|session|error|went wrong", re.IGNORECASE
+)
 COOKIES = re.compile(r"cookie|çerez|کوکی", re.IGNORECASE)
 CONSENT_BUTTON = re.compile(
     r"(?:\w+ ){0,2}(?:accept|agree|allow|reject|decline|got it|ok\b|okay|understand|akzeptier|zustimm"
