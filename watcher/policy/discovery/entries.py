@@ -106,7 +106,8 @@ class Listing:
             if block.element is None or index in self.pager or (spans and index < spans[-1][0].stop):
                 continue
             found = self._layout.entry(index)
-            if found is None or self._holds_several(found.blocks):
+            # A heading gets its teaser later, when the pager is out of the way.
+            if found is None or found.element.tag in _TITLE_TAGS or self._holds_several(found.blocks):
                 spans.append((range(index, index + 1), block.element))
                 continue
             while spans and spans[-1][0].stop > found.blocks.start:

@@ -24,7 +24,8 @@ _RANK = re.compile(r"#?(\d{1,6})[.)]?")
 _SHORTEST_PAGE = 3
 _LONGEST_COUNT = 100
 _NOTHING_YET = re.compile(
-    r"\b(?:there are|currently)(?: currently)? no\b|\bno(?:thing)?\b.*\b(?:yet|found|at the moment|at present)\b"
+    r"\b(?:there are|currently)(?: currently)? no\b"
+    r"|\bno(?:thing)?\b.*\b(?:yet|found|at the moment|at present)\b"
     r"|\b(?:derzeit|zurzeit|aktuell|noch) keine\b|\baucune?\b.*\bpour le moment|暂无",
     re.IGNORECASE,
 )
