@@ -37,7 +37,8 @@ def bodies() -> Iterator[bytes]:
     for number in range(1, VERSIONS + 1):
         for place in chance.sample(range(PARAGRAPHS), 3):
             paragraphs[place] = paragraph()
-        yield f"<html><body><h1>Edition {number} of the terms</h1>{''.join(paragraphs)}</body></html>".encode()
+        heading = f"<h1>Edition {number} of the terms</h1>"
+        yield f"<html><body>{heading}{''.join(paragraphs)}</body></html>".encode()
 
 
 def milliseconds(work: Callable[[], object]) -> float:

@@ -32,7 +32,7 @@ class What(StrEnum):
 def export(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WATCH]...", help="Watches, or pages of sites. Default: all."),
+        typer.Argument(metavar="WATCH...", help="Watches, or pages of sites. Default: all."),
     ] = None,
     what: Annotated[What, typer.Option(help="A row for each edit, version, price or page.")] = What.changes,
     tag: Tag = None,

@@ -19,7 +19,7 @@ app = typer.Typer()
 def prune(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WATCH]...", help="Watches, or pages of sites. Default: all."),
+        typer.Argument(metavar="WATCH...", help="Watches, or pages of sites. Default: all."),
     ] = None,
     tag: Tag = None,
     keep_days: Annotated[

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from OpenSSL import SSL
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -27,7 +28,7 @@ class _Trust:
     @cached_property
     def _options(self) -> CertificateOptions:
         # One context for all hosts: loading the authorities costs more than a whole check.
-        return CertificateOptions(trustRoot=self, fixBrokenPeers=True)
+        return CertificateOptions(trustRoot=cast(IOpenSSLTrustRoot, self), fixBrokenPeers=True)
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> ClientTLSOptions:
         self._options.getContext()  # so that a bad ca_file is raised here, not inside the handshake
@@ -48,4 +49,5 @@ class _Trust:
 class Handler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._contextFactory = _Trust(run_of(crawler).workspace.settings.ca_file)
+        # mypy does not see what zope's `implementer` declares.
+        self._contextFactory = cast(IPolicyForHTTPS, _Trust(run_of(crawler).workspace.settings.ca_file))

@@ -27,7 +27,7 @@ INSTALL = "install Chromium (apt install chromium), or name one in the setting `
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 # Playwright's own flags turn off updates, sync and reports. With these, whatever still tries finds no host.
 _NO_NETWORK = (
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ^NOTFOUND",
     "--no-proxy-server",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy",
@@ -48,7 +48,7 @@ def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__
 
 
-class _Handler(ScrapyPlaywrightDownloadHandler):
+class _Handler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]  # it ships no types
     """As shipped, it starts with the engine, whether or not any page needs it."""
 
     async def start(self, executable: str) -> None:
