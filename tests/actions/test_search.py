@@ -85,7 +85,7 @@ def test_results_are_narrowed_and_paged(past):
     assert [hit.url for hit in past.search("payment")] == [OTHER, URL]
     assert [hit.url for hit in past.search("payment", limit=1, offset=1)] == [URL]
     with past.workspace.database.read() as connection:
-        named, tagged = choose(connection, ["Terms"], None), choose(connection, [], "news")
+        named, tagged = choose(connection, ["Terms"], None), choose(connection, [], "News")
         with pytest.raises(UsageError, match="has the tag"):
             choose(connection, ["Terms"], "news")
     assert [hit.url for hit in past.search("payment", scope=named)] == [URL]
