@@ -15,7 +15,6 @@ IMPOSTORS = """
     example.com | | Checking if the site connection is secure
     Security check | Let's confirm you are human | Complete the puzzle before continuing.
     Access to this page has been denied | Before we continue... | Press & Hold to confirm you are a human.
-    Hold on | Hold on a second | We need to check that this request comes from a person.
     Bot protection | Your request looks automated | Tick the box below to go on.
     Making sure you're not a bot! | Making sure you're not a bot! | Calculating... Difficulty: 4
     Sorry | We're sorry... | Your computer or network may be sending automated queries.
@@ -27,16 +26,13 @@ IMPOSTORS = """
     Whoa there | Whoa there, partner! | You are sending requests too quickly. Try again in a minute.
     Queue | You are in the queue | Your estimated wait is 4 minutes.
     Harbour Tools | We'll be right back | We are making some improvements. Thanks for your patience.
-    Harbour Tools | Scheduled maintenance | We expect to be back at 06:00 UTC.
     Harbour Tools | Temporarily unavailable | Please try again later.
-    Harbour Tools | Back shortly | Our engineers are working on the site.
     Harbour Tools | Sorry, we're having trouble | Please try again in a few minutes.
     Harbour Tools | Oops! | We couldn't load this page. Please refresh.
     Harbour Tools | Oops! That page can't be found. | Maybe try a search?
     Harbour Tools | Looks like you're lost | There is nothing at this address. Go back to the home page.
     Harbour Tools | Sorry, this page isn't available | The link may be broken.
     Harbour Tools | 404 | This is not the web page you are looking for.
-    Harbour Tools | Nothing here | The content you requested does not exist.
     Error | Application error | An error occurred in the application and your page could not be served.
     | | Application error: a client-side exception has occurred (see the browser console).
     503 Service Temporarily Unavailable | 503 Service Temporarily Unavailable | nginx
@@ -54,8 +50,6 @@ IMPOSTORS = """
     Haven | We zijn even offline | Wegens onderhoud zijn we niet bereikbaar. Probeer het later opnieuw.
     Haven | Oeps | Deze pagina bestaat niet meer.
     Port | Vérification en cours | Merci de confirmer que vous n'êtes pas un robot.
-    Port | Accès non autorisé | Votre adresse IP a été bloquée.
-    Port | Nous revenons bientôt | Une opération de maintenance est en cours.
     Port | Oups ! | La page que vous cherchez semble introuvable.
     Port | Service indisponible | Veuillez réessayer plus tard.
     Puerto | Verificación | Confirma que no eres un robot.
@@ -74,10 +68,55 @@ IMPOSTORS = """
     港口 | 抱歉 | 您访问的内容不存在或已被删除。
     港口 | 服务暂时不可用 | 请稍后再试。
     بندر | تأیید هویت | لطفاً تأیید کنید که ربات نیستید.
-    بندر | دسترسی محدود شده است | آی‌پی شما مسدود شده است.
     بندر | به‌زودی برمی‌گردیم | سایت در حال به‌روزرسانی است.
     بندر | متأسفیم | صفحه‌ای که دنبال آن هستید پیدا نشد.
     بندر | سرویس در دسترس نیست | لطفاً بعداً دوباره تلاش کنید.
+    Oops | Something's not right | Our systems think you might be a bot.
+    Site | We've detected unusual behaviour | To continue, please solve the challenge below.
+    403 | That's an error. | Your client does not have permission to get this URL from this server.
+    Error 1020 | Access denied | This website is using a security service to protect itself.
+    Norrow | High demand | We're experiencing very high traffic. Please try again shortly.
+    Norrow | Page not found | Try the search or return to the homepage.
+    Norrow | Einen Augenblick | Wir prüfen, ob Sie ein Mensch sind.
+    Norrow | Wartungsarbeiten | Unser Shop ist in Kürze wieder erreichbar.
+    Norrow | Seite nicht verfügbar | Die angeforderte Seite ist nicht vorhanden.
+    Norrow | Gepland onderhoud | Wij werken aan de website. Kom later terug.
+    Norrow | Deze pagina is niet beschikbaar | Ga naar de homepage.
+    Norrow | Site en travaux | Merci de revenir plus tard.
+    Norrow | Prouvez que vous êtes humain | Cochez la case.
+    Norrow | Estamos mejorando la web | Vuelve en unos minutos.
+    Norrow | Error 404 | Lo que buscas no está aquí.
+    Norrow | Demuestra que eres humano | Marca la casilla.
+    Norrow | Sayfa mevcut değil | Ana sayfaya dönün.
+    Norrow | 网站升级中 | 预计两小时后恢复。
+    Norrow | 请证明您不是机器人 | 点击按钮进行验证
+    Norrow | سایت موقتاً در دسترس نیست | از شکیبایی شما سپاسگزاریم.
+"""
+# These could be a short page in their own right, but not where a longer one stood.
+USURPERS = """
+    Hold on | Hold on a second | We need to check that this request comes from a person.
+    Harbour Tools | Scheduled maintenance | We expect to be back at 06:00 UTC.
+    Harbour Tools | Back shortly | Our engineers are working on the site.
+    Harbour Tools | Nothing here | The content you requested does not exist.
+    Port | Accès non autorisé | Votre adresse IP a été bloquée.
+    Port | Nous revenons bientôt | Une opération de maintenance est en cours.
+    بندر | دسترسی محدود شده است | آی‌پی شما مسدود شده است.
+    Verification | Human verification needed | Slide the piece to finish the picture.
+    Norrow | We're upgrading our systems | The shop will be back at 6 am.
+    Norrow | Closed for a little while | We're doing some work on the website. Please come back in an hour.
+    Norrow | We can't find that | It may have been moved or deleted.
+    Norrow | This content isn't available right now | When this happens, it's usually because it was deleted.
+    Norrow | Coming soon | Our new website is under construction.
+    Norrow | Gateway problem | The origin server did not respond in time.
+    Norrow | Restricted | This site is only available in the United States.
+    Norrow | Your session has ended | Please sign in again.
+    Norrow | Ben jij een mens? | Vink het vakje aan.
+    Norrow | Cette page n'est plus disponible | Retour à l'accueil.
+    Norrow | Bakım çalışması | Sizlere daha iyi hizmet verebilmek için çalışıyoruz.
+    Norrow | Ben robot değilim | Devam etmek için kutuyu işaretleyin.
+    Norrow | 哎呀，页面不见了 | 返回首页
+    Norrow | خطای ۴۰۴ | چنین صفحه‌ای نداریم.
+    Norrow | من ربات نیستم | برای ادامه تیک بزنید.
 """
 HONEST = """
     Pool | Pool closed | The pool is closed for maintenance until 3 May.
@@ -102,6 +141,17 @@ HONEST = """
     通知 | 电梯维护通知 | 二号电梯将于周一停运。
     Privacy | Privacy notice | We use logs to detect suspicious activity and keep them for 30 days.
     Help | Returns | If something went wrong with your order, send it back within 30 days.
+    Norrow | Problem reports | Send problems with this website to the desk.
+    Norrow | Verification | We verify each supplier once a year. See the page on audits.
+    Norrow | Automated deliveries | Send a request by Friday to join.
+    Norrow | Sorry, applications are closed | Please check back in September.
+    Norrow | Registration unavailable | Registration opens on 3 May. Come back then.
+    Norrow | Planned outage | The website will be unavailable on Sunday from 02:00 to 04:00.
+    Norrow | Known problems | The export page is slow. We are working on a fix.
+    Norrow | Robots | Our robots weld frames. Request a quote.
+    Norrow | Store maintenance | Our Leeds branch is shut for painting; we will be back on Monday.
+    Norrow | Störungen | Zurzeit keine Störungen. Diese Seite wird laufend aktualisiert.
+    Norrow | 身份验证 | 办理业务时请携带身份证。详情请访问柜台。
 """
 SHELLS = [
     '<div id="root"></div><script src="/app.js"></script>',
@@ -148,6 +198,19 @@ def test_a_refusal_is_not_the_page(row, dress):
 def test_a_short_honest_page_is_the_page(row, dress):
     assert reason(dress(*row)) is None
     assert reason(dress(*row), page(TERMS)) is None
+
+
+@pytest.mark.parametrize("dress", [alone, in_template])
+@pytest.mark.parametrize("row", rows(USURPERS), ids=" ".join)
+def test_an_excuse_in_the_place_of_a_page_is_not_the_page(row, dress):
+    assert reason(dress(*row), page(TERMS))
+
+
+def test_an_excuse_under_the_heading_that_the_page_had_is_a_change():
+    old = alone(
+        "Harbour Tools", "Error codes", "E1 means that the door is open. E2 means that the tank is dry."
+    )
+    assert reason(alone("Harbour Tools", "Error codes", "We are having trouble with E3."), old) is None
 
 
 @pytest.mark.parametrize("body", SHELLS)

@@ -18,7 +18,7 @@ SHAPES = {
     "paragraphs": '<div>|<p><a href="/n/{n}">{topic}</a></p>|</div>',
     "flat": '|<h3><a href="/n/{n}">{topic}</a></h3><p>All about {topic}.</p>|',
     "table": '<table><tr><th>Date<th>Notice|<tr><td>2027-03-0{day}<td><a href="/n/{n}">{topic}</a>|</table>',
-    "numbered": "<table><tr><th>No<th>On<th>Day|<tr><td>{rank}<td><a href=/n/{n}>{topic}</a><td>{day}|</table>",
+    "ranks": "<table><tr><th>#<th>On<th>At|<tr><td>{rank}<td><a href=/n/{n}>{topic}</a><td>{day}|</table>",
     "terms": '<dl>|<dt>2027-03-0{day}</dt><dd><a href="/n/{n}">{topic}</a></dd>|</dl>',
 }
 

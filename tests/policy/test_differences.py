@@ -104,7 +104,7 @@ def test_content_that_vanishes_for_one_fetch_is_no_change():
     "emptied",
     [
         page(),
-        "<html><body><main><h1>Hiring from Harbour Tools</h1></main><script src='/a.js'></script></body></html>",
+        "<html><body><main><h1>Hiring from Harbour Tools</h1></main><script src='/a.js'></script></body>",
         "<html><body><nav><a href='/'>Start</a></nav><main></main></body></html>",
         "<html><body><p>We no longer hire out machines.</p></body></html>",
     ],

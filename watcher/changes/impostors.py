@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from watcher.changes.noise.furniture import Furnished
 from watcher.changes.reasons import Reason
-from watcher.changes.walls.notices import NOTICE, SHORT, announces, refusal_in, weight
+from watcher.changes.walls.notices import NOTICE, SHORT, announces, excuse_in, refusal_in, weight
 from watcher.changes.walls.shells import emptiness
 from watcher.documents.html.blocks import Rules, read_blocks
 from watcher.documents.html.selectors import find_elements
@@ -32,10 +32,16 @@ def impostor(new: Version, old: Version | None, watch: Watch) -> str | None:
     own = _own_blocks(page, NOTICE)
     if weight(own) > NOTICE:
         return None
-    reason = refusal_in(page.version, own, watch) or emptiness(page.version, own, watch)
-    if reason and old and _survives(_own_blocks(Furnished(_whole(old, watch))), page):
+    stated = refusal_in(page.version, own, watch) or emptiness(page.version, own, watch)
+    if not stated and not excuse_in(page.version, own, usurps=old is not None):
+        return None
+    former = _own_blocks(Furnished(_whole(old, watch))) if old else []
+    if _survives(former, page):
         return None  # the page is there, and a notice has been put on it
-    return reason
+    was, now = ({block.text for block in side if block.kind == "heading"} for side in (former, own))
+    if stated or (now and now <= was):
+        return stated  # under the page's own heading, it takes plain words
+    return excuse_in(page.version, own, usurps=weight(former) > weight(own))
 
 
 def vanished(old: Version, new: Version) -> bool:

@@ -1,5 +1,7 @@
 """Edits that are noise, or are not, by where they stand."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.changes.pages import LAYOUTS, edits, sides, told
@@ -171,12 +173,17 @@ NEWS = [
 ]
 
 
+def in_main(name):
+    """A story on each line of a file."""
+    return [("main", line) for line in Path(__file__).with_name(name).read_text("utf-8").splitlines()]
+
+
 def pages(layout, place, story):
     return [layout(**{place: html}) for html in sides(story)]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize(("place", "story"), NOISE)
+@pytest.mark.parametrize(("place", "story"), NOISE + in_main("quiet_lines.txt"))
 def test_an_edit_in_the_furniture_is_kept_with_a_reason(layout, place, story):
     found = edits(*pages(layout, place, story))
     assert found
@@ -184,6 +191,6 @@ def test_an_edit_in_the_furniture_is_kept_with_a_reason(layout, place, story):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize(("place", "story"), NEWS)
+@pytest.mark.parametrize(("place", "story"), NEWS + in_main("telling_lines.txt"))
 def test_content_counts_whatever_its_box_is_called(layout, place, story):
     assert told(*pages(layout, place, story))

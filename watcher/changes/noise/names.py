@@ -88,6 +88,7 @@ _FLOATING = re.compile(r"modal|pop-?up", re.IGNORECASE)
 _ABOUT = re.compile(
     r"declaration|cookie (?:table|list)|sdk cookie policy|cmplz document"
     r"|\bads? (?:rate|price|polic|term|detail)"
+    r"|\b(?:job|classified|property) ad"
 )
 
 

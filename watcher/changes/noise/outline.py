@@ -68,6 +68,14 @@ class Outline(Layout):
         ]
 
     @cached_property
+    def teasers(self) -> int:
+        """How many elements have that class."""
+        tree = self.version.tree
+        return (
+            0 if tree is None else sum("teaser" in each.get("class", "").split() for each in tree.iter("*"))
+        )
+
+    @cached_property
     def _spans(self) -> dict[Element, range]:
         return {}
 

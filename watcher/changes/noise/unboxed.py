@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _LONGEST = 200  # characters of such a line
 _MOST_TEASERS = 12
 _LABEL = re.compile(r"([^:：]{1,30}?) ?[:：] ?")
+_INLINE = ("span", "a", "ins", "i", "b", "strong", "small", "time")
 _EYE = re.compile(r"(?:icon|fa|bi)-eye(?![\w-])")
 
 
@@ -81,7 +82,7 @@ def _by_marked_phrase(element: Element, text: str, change: Change) -> Reason | N
 
 
 def _marked_phrases(element: Element) -> Iterator[tuple[Reason, str]]:
-    for each in islice(element.iterdescendants("span", "a", "i", "b", "strong", "small", "time"), 12):
+    for each in islice(element.iterdescendants(*_INLINE), 12):
         if _EYE.search(each.get("class", "")):
             yield Reason.COUNTER, normalise(each.tail or "")
         for reason in named(each):

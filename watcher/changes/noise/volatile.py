@@ -23,6 +23,7 @@ _ODD_SECONDS = re.compile(r"\d\d:\d\d:(?!00|59|۰۰|۵۹)\d\d")
 _ODD_MINUTES = re.compile(r"\d:(?!59|۵۹)\d(?![05۰۵])\d")
 _FULL_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 TIME_RANGE = re.compile(r"[:.h]\d\d ?(?:[ap]m)? ?[-–] ?\d\d?[:.h]\d\d", re.IGNORECASE)
+_GOES_ON = re.compile(r" (?:is|are|ist|sind|est|es) ")  # the time is the subject of a sentence
 _LETTERS = re.compile(r"[^\W\d]")
 # The patterns are large. These tell cheaply whether one is worth compiling and running.
 _MAY_BE_CLOCK = re.compile(r"\d ?[:：hH时時点]|\d[./-]\d|(?:19|20|1[34]|۱[۳۴]|۲۰)\d\d|\d (?:min|sec)")
@@ -48,6 +49,7 @@ def _without_ages(text: str) -> str:
         goes_on = rest[1:2].isupper() and rest.endswith(".") and match.start() > 0
         in_prose = (rest in (".", "。") and match.start() > 40) or goes_on
         in_prose = in_prose and not _pattern(times.POSTED).search(text, 0, match.start())
+        in_prose = in_prose or _pattern(times.COUNTED_FROM).search(lead) is not None
         return match[0] if in_prose or _pattern(rf"{times.THRESHOLD}\W*$").search(lead) else GAP
 
     return _pattern(times.DAY_AGE).sub(_keep_verb, _pattern(times.AGE).sub(age, text))
@@ -71,6 +73,8 @@ def _without_clocks(text: str) -> str:
     stamp = _pattern(times.STAMP).match(text, cue.end())
     if stamp is None and not _LETTERS.search(text, cue.end()):  # Turkish and Chinese put the verb last
         stamp = _pattern(times.STAMP).search(text, 0, cue.start())
+    if stamp and _GOES_ON.match(text, stamp.end()):
+        return text
     if stamp and (_pattern(times.TIME).search(stamp[0]) or (cue["now"] and _FULL_DATE.search(stamp[0]))):
         return text[: min(cue.start(), stamp.start())] + GAP + text[max(cue.end(), stamp.end()) :]
     return text
@@ -82,7 +86,8 @@ def _is_only_a_time(text: str) -> bool:
 
 
 def _without_counters(text: str) -> str:
-    return _pattern(figures.COUNTER).sub(GAP, text) if _DIGIT.search(text) else text
+    rest = _pattern(figures.COUNTER).sub(GAP, text) if _DIGIT.search(text) else text
+    return text if rest != text and _pattern(figures.LIMIT).search(text) else rest
 
 
 def _without_tokens(text: str) -> str:

@@ -21,23 +21,23 @@ CONSENT_BUTTON = re.compile(
 _TEASER_HEADING = re.compile(
     r"related (?:articles?|posts?|stories|products?|news|content|reading|items|videos)|^related\W*$"
     r"|you (?:may|might) (?:also )?(?:like|be int)"
-    r"|for you\W*$|^(?:recommended|recommendations|popular|suggested)\W*$"
+    r"|^(?:\w+ ){0,2}for you\W*$|inspired by your|^(?:recommended|recommendations|popular|suggested)\W*$"
     r"|recommended (?:articles|posts|products|reading|stories)|most (?:read|popular|viewed)|^trending"
     r"|popular (?:posts|articles|stories|now)|also (?:bought|viewed|read)"
     r"|similar (?:articles|products|items|posts)"
     r"|read next|more (?:stories|from)\b|recently viewed|bought together|read also|also read|because you"
     r"|^don['’]t miss"
     r"|ähnliche (?:artikel|beiträge|produkte)|auch (?:interess|gefallen)|meistgelesen"
-    r"|für (?:sie|dich)(?: empfohlen| ausgewählt|\W*$)|lesen sie auch|beliebte (?:artikel|beiträge)"
+    r"|^(?:\w+ )?für (?:sie|dich)(?: empfohlen| ausgewählt|\W*$)|lesen sie auch|beliebte (?:artikel|beiträge)"
     r"|kauften auch"
     r"|empfehlungen für (?:sie|dich)|mehr zum thema|gerelateerde? (?:artikel|bericht|product)|lees ook"
     r"|meest gelezen"
-    r"|voor (?:jou|u)\W*$|ook leuk|anderen bekeken|ook interessant"
+    r"|^(?:\w+ )?voor (?:jou|u)\W*$|ook leuk|anderen bekeken|ook interessant"
     r"|(?:articles|produits) (?:similaires|liés|connexes)|lire aussi|aimerez aussi|aussi aimer"
     r"|(?:aussi|également) vous (?:intéresser|plaire)|vous (?:intéresser|plaire)\W*$|les plus lus"
-    r"|pour vous\W*$|même sujet"
+    r"|^(?:\w+ )?pour vous\W*$|même sujet"
     r"|(?:artículos|productos|noticias) relacionad|(?:te|le) (?:puede|podría) (?:interesar|gustar)"
-    r"|puede que te|más (?:leíd|visto)|lee también|para usted\W*$|para ti\W*$"
+    r"|puede que te|más (?:leíd|visto)|lee también|^(?:\w+ )?para usted\W*$|^(?:\w+ )?para ti\W*$"
     r"|ilgili (?:haber|yazı|ürün)|benzer (?:haber|yazı|ürün)|ilginizi çekebilir|çok okunan|s(?:iz|en)in için"
     r"|beğenebil|size özel|önerilen"
     r"|相关(?:文章|阅读|推荐|新闻|商品)|猜你喜欢|看了又看|可能.{0,2}(?:喜欢|感兴趣)|为[你您]推荐|推荐阅读"
@@ -46,7 +46,9 @@ _TEASER_HEADING = re.compile(
     r"|بیشتر بخوانید|برای شما",
     re.IGNORECASE,
 )
-ENDORSEMENT = re.compile(r"(?:(?:most )?popular|recommend(?:ed|ations)|suggested|önerilen)\W*", re.IGNORECASE)
+ENDORSEMENT = re.compile(
+    r"(?:(?:most )?popular(?: \w+)?|recommend(?:ed|ations)|suggested|önerilen)\W*", re.IGNORECASE
+)
 ADVERT_LABEL = re.compile(
     r"(?:ad|advert(?:isement)?|promoted|sponsored(?: content| links?)?|anzeige|werbung|advertentie|gesponsord"
     r"|publicité|sponsorisé"

@@ -13,9 +13,10 @@ from watcher.model.watch import Watch
 
 # Bytes of a page's own prose, so that dense scripts weigh as much.
 TERSE = 400  # a headline alone settles it
-EXCUSE = 600  # two signs do
+EXCUSE = 600  # a few signs do
 SHORT = 900  # a statement alone does
 NOTICE = 2400  # it takes both; anything longer is a page, whatever it is about
+_MANY_LINKS = 25  # they may well be what the page is for
 
 _TITLE_BREAK = re.compile(r" [|·•–—-] |[:：|_!！?？,，。…()]|\.(?!\w)")
 _STATUS_CODE = re.compile(r"(?:(?:http|error|fehler|erreur|fout|hata|خطای) )+([45]\d\d)\b.*|([45]\d\d) ?(.*)")
@@ -60,7 +61,7 @@ def refusal_in(version: Version, own: list[Block], watch: Watch) -> str | None:
     texts = [plain(block.text) for block in prose]
     headlines = _headlines(version, prose) + texts[: len(texts) <= 3]
     named = set(map(_named, headlines))
-    has_list = len(own) - len(prose) > 25  # of links, which may well be what the page is for
+    has_list = len(own) - len(prose) > _MANY_LINKS
     for refusal in REFUSALS:
         said = pattern(refusal.statement).search
         announced = refusal in named or any(map(said, headlines))
@@ -77,27 +78,26 @@ def refusal_in(version: Version, own: list[Block], watch: Watch) -> str | None:
             found = refusal in named and size <= TERSE and _is_unopposed(refusal, version, prose, has_list)
         if found and _is_meant(refusal, version, texts, bool(stating), watch):
             return refusal.reason
-    if size <= EXCUSE and not has_list and _only_excuses(version, prose, texts):
-        return refusals.SERVER_ERROR.reason
     return None
+
+
+def excuse_in(version: Version, own: list[Block], *, usurps: bool) -> str | None:
+    """A refusal in words that no list has."""
+    prose = [block for block in own if _is_prose(block) and not block.collapsed]
+    if not prose or version.format not in ("html", "text") or weight(prose) > EXCUSE:
+        return None
+    if len(own) - len(prose) > _MANY_LINKS or sum(block.kind in ("item", "cell") for block in prose) > 4:
+        return None
+    texts = [plain(block.text) for block in prose]
+    # A wall may carry the site's name above its own headline.
+    headline = texts[len(texts) > 1 and _is_site_name(texts[0], version)]
+    return refusals.SERVER_ERROR.reason if signs.is_excuse(headline, texts, usurps=usurps) else None
 
 
 def _states(refusal: Refusal, text: str) -> bool:
     """A sentence such as "If something went wrong with your order…" states nothing."""
     found = pattern(refusal.statement).search(text)
     return found is not None and not _SUPPOSING.search(text, 0, found.start())
-
-
-def _only_excuses(version: Version, prose: list[Block], texts: list[str]) -> bool:
-    if (
-        not prose
-        or version.format not in ("html", "text")
-        or sum(b.kind in ("item", "cell") for b in prose) > 4
-    ):
-        return False
-    # A wall may carry the site's name above its own headline.
-    first = texts[len(texts) > 1 and _is_site_name(texts[0], version)]
-    return len(first) < 160 and signs.is_excuse(first, texts)
 
 
 def _is_site_name(text: str, version: Version) -> bool:

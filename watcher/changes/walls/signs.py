@@ -18,10 +18,13 @@ _SIGNS = {
     ),
     "trouble": (
         r"unavailable|unreachable|(?:not|n't) (?:currently )?(?:available|supported|exist|working)|offline",
-        r"\berror|trouble|\bproblem|glitch|hiccup|outage|overload|\bblocked|denied|forbidden|not allowed",
+        r"\berror|trouble|(?:a|gateway|having) problem|high (?:traffic|demand)|only available in|glitch"
+        r"|hiccup|outage|overload|\bblocked|denied|forbidden|not allowed",
         r"limit exceeded|(?:n't|not|unable to) (?:be )?(?:load|find|found|serve|reach|process|display)",
-        r"nothing (?:here|at this)|you(?:'re| are) lost|dead end|too (?:quickly|fast|many)|unsupported",
-        "nicht (?:verfügbar|erreichbar|möglich|gefunden|geladen)|störung|fehler|gesperrt|überlastet",
+        r"session has ended|plus disponible|nothing (?:here|at this)|you(?:'re| are) lost|dead end"
+        r"|too (?:quickly|fast|many)|unsupported",
+        "nicht (?:verfügbar|erreichbar|möglich|gefunden|geladen)|(?<!keine )störung(?!en)|fehler|gesperrt"
+        "|überlastet",
         r"niet (?:beschikbaar|bereikbaar|gevonden|laden)|storing|\bfout|geblokkeerd",
         "indisponible|inaccessible|introuvable|erreur|bloqué|non autorisé|problème|panne",
         "no (?:está )?disponible|no (?:hemos |se ha )?(?:podido|encontr)|bloquead|fuera de servicio",
@@ -31,56 +34,77 @@ _SIGNS = {
     ),
     "challenge": (
         r"\bhold (?:on|tight)|(?:one|just a) (?:moment|second)|please wait|(?:cookies|javascript) required",
-        r"\b(?:ro)?bots?\b|automated|captcha|verif(?:y|ying|ication)\b|(?:real|a) (?:person|human)\b",
+        r"\b(?:a (?:ro)?bot|looks automated|captcha|verify(?:ing)? (?:you|that)|human verif)"
+        r"|a (?:person|human)\b",
+        r"een mens\b|robot değil|ein mensch\b",
         "bitte warten|überprüf|roboter|even (?:geduld|wachten|controleren)|verificatie|patiente[rz]|vérifi",
-        "espere|verifica|bekleyin|doğrula|验证|稍候|ربات|صبر کنید",
+        "espere|verificando|bekleyin|doğrulayın|(?:安全|完成|进行|人机)验证|稍候|ربات|صبر کنید",
     ),
     "retry": (
         r"try again|try later|(?:come|check) back|\bback (?:soon|shortly|online|at|in)\b|\bbe back|refresh",
         r"reload|home ?page|to (?:continue|go on|proceed)|working (?:on|to)|(?:update|upgrade) your",
         "später|erneut|(?:gleich|bald|in kürze) wieder|startseite|opnieuw|later nog"
         "|(?:zo|snel) (?:weer )?terug",
-        "réessay|plus tard|reven(?:ons|ez)|de retour|de nuevo|más tarde|volve(?:re)?mos",
+        "réessay|plus tard|reven(?:ons|ez)|de retour|de nuevo|vuelve|volve(?:re)?mos",
         "tekrar dene|daha sonra|döneceğiz|ana ?sayfa|稍后|重试|刷新|返回首页|دوباره|بعدا|برمی.?گردیم",
     ),
+    "later": (
+        r"again (?:later|soon|shortly|in a)|back (?:later|in an?\b)|few minutes|temporar|später"
+        r"|vorübergehend",
+        r"\blater (?:opnieuw|nog|terug)|tijdelijk|plus tard|más tarde|unos minutos|temporalmente|daha sonra",
+        "geçici|稍后|暂时|بعدا|موقت",
+    ),
     "works": (
+        r"upgrading|under construction|(?:some )?work on (?:the|our) (?:web)?site|en travaux|mejorando",
         "maintenance|improvements|wartung|onderhoud|mantenimiento|bakım|维护|升级|تعمیر|به.?روز.?رسانی",
     ),
     "web": (
-        r"\b(?:(?:web)?site|page|server|requests?|browser|ip|url|this address|cookies|visitors from)\b",
+        r"\b(?:(?:web)?site|page|server|service|your request|requests|this request|browser|ip|url"
+        r"|this address|cookies|visitors from)\b",
         r"\bseite|webseite|anfrage|unser angebot|pagina|verzoek|requête|navigateur|serveur",
-        "página|sitio|servidor|solicitud|navegador|sayfa|sitemiz|sunucu|tarayıcı",
-        "页面|网页|网站|服务器|请求|浏览器|访问|صفحه|سایت|سرور|درخواست|مرورگر|آی.?پی|content you",
+        "página|sitio|servidor|solicitud|navegador|servicio|hizmet|sayfa|sitemiz|sunucu|tarayıcı",
+        "页面|网页|网站|服务器|请求|浏览器|服务|您访问|سرویس|صفحه|سایت|سرور|درخواست|مرورگر|آی.?پی"
+        "|content you",
     ),
 }
+_CAUSES = {"trouble", "challenge", "works"}
+# An end that is announced is news.
+_FOR_GOOD = (
+    r"withdrawn|permanently|for good|discontinued|replaced|will be (?:un|down|off|closed)|\bopens\b",
+    "dauerhaft|eingestellt|definitief|définitivement|definitivamente|kalıcı|永久|停止运营|برای همیشه",
+)
 # What is sorry or unavailable here is something that the page is about.
 _SUBJECT = (
     r"[$€£¥₺]|\b(?:product|item|stock|sold|appointment|slot|ticket|vacanc|job|event|offer|result|booking"
     r"|order"
-    r"|course|class|flight|train|road|pool|lift|librar|museum|office|water|power|status|api\b)",
+    r"|course|class|flight|train|road|pool|lift|librar|museum|office|branch|registration|applications|water"
+    r"|power|status|api\b)",
     r"produkt|artikel|termin|ausverkauft|stelle|afspra|uitverkocht|produit|rendez-vous|créneau|épuisé"
     r"|\bcitas?\b",
     "agotado|ürün|randevu|stok|bilet|商品|预约|售罄|门票|محصول|نوبت|بلیت|تومان",
 )
 
 
-def signs(text: str) -> set[str]:
+def _signs(text: str) -> set[str]:
     return {name for name, words in _SIGNS.items() if re.search("|".join(words), text)}
-
-
-def is_alarming(headline: str) -> bool:
-    return bool(signs(headline) - {"web"})
 
 
 def has_subject(text: str) -> bool:
     return bool(re.search("|".join(_SUBJECT), text))
 
 
-def is_excuse(headline: str, texts: Sequence[str]) -> bool:
-    """Whether a page of a few lines, which opens with `headline`, only excuses itself."""
+def is_excuse(headline: str, texts: Sequence[str], *, usurps: bool) -> bool:
+    """Whether a page of a few lines, which opens with `headline`, only excuses itself.
+
+    It takes less where the page `usurps` another: nothing is left of what stood there, not even the title.
+    """
     text = " ".join(texts)
-    if not is_alarming(headline) or has_subject(text):
+    if has_subject(text) or re.search("|".join(_FOR_GOOD), text):
         return False
-    found = signs(text)
-    # Works may be those on a lift, unless the reader is sent away or the web is named.
-    return len(found) >= 2 and bool(found & {"retry", "web"} or found >= {"apology", "trouble"})
+    found, announced = _signs(text), _signs(headline) - {"web"}
+    if not found & _CAUSES:
+        return usurps and found >= {"retry", "web"} and (len(found) > 2 or bool(announced))
+    if usurps:
+        needed = 2 if announced or "web" in found else 3
+        return len(found) >= needed or bool(announced & {"trouble", "challenge"})
+    return bool(announced) and len(found) >= 3

@@ -50,13 +50,19 @@ _PRESENT = any_of(
     "|op (?:de|deze) (?:site|pagina)",
     "en ligne|connectée?s|sur (?:le site|cette page)|en línea|conectad[oa]s|çevrimiçi|sitede|آنلاین",
 )
+_LATELY = any_of(
+    r"(?:right )?now|today|in the (?:last|past) (?:\d+ )?(?:hours?|minutes)|gerade|heute|op dit moment"
+    r"|vandaag",
+    "actuellement|en ce moment|aujourd['’]hui|ahora(?: mismo)?|hoy",
+)
 _LIVE = "(?: (?:are|is|sind|zijn|sont|están|currently|now|gerade|nu|actuellement|şu anda)){0,2}"
 _AFTER_AUDIENCE = any_of(
     r"(?:other )?(?:people|persons?|users?|visitors?|customers?|shoppers?|guests?|others) "
     r"(?:are |is |have |has )?(?:currently |now )?"
-    r"(?:viewing|looking at|watching|reading|browsing|viewed|online|bought this|found this)",
+    r"(?:viewing|looking at|watching|reading|browsing|viewed|bought this|found this)",
     rf"{_PEOPLE}{_LIVE} {_PRESENT}(?= (?:right )?now\b|{STOP})",
-    rf"(?:readers|viewers|visitors) (?:right )?now{STOP}|people have this in their",
+    rf"(?:readers|viewers|visitors|besucher|bezoekers|visiteurs|visitantes) {_LATELY}{STOP}",
+    "people have this in their",
     r"(?:out )?of \d+ (?:\w+ )?found this|(?:sold|bought) in (?:the )?(?:last|past)",
     "(?:andere )?(?:person(?:en)?|besucher|nutzer|kunden|leute) "
     "(?:sehen|sieht|schauen|schaut|betrachten|lesen|sind (?:gerade )?online)",
@@ -66,16 +72,18 @@ _AFTER_AUDIENCE = any_of(
     "(?:regardent?|consultent?|lisent|sont en train de)",
     "(?:personas?|usuarios?|visitantes?|clientes?) (?:más )?(?:están? )?(?:viendo|mirando|leyendo)",
     r"(?:kişi|kullanıcı|ziyaretçi)(?: \w+){0,4} "
-    "(?:bakıyor|inceliyor|görüntülüyor|izliyor|okuyor|görüntüledi|inceledi)",
+    "(?:bakıyor|inceliyor|görüntülüyor|izliyor|okuyor|görüntüledi|inceledi|ziyaret etti)",
     "(?:kez|defa) (?:görüntülen|okun|izlen|ziyaret edil)(?:d[iu]|m[iu]şt[iu]r)",
-    "(?:人|位用户|位访客|名用户)(?:正在|在|已)(?:浏览|查看|观看|阅读|看|线|瀏覽)",
-    r"(?:نفر|کاربر)(?: \w+){0,3} (?:در حال (?:مشاهده|بازدید|تماشا|دیدن)|آنلاین|مشاهده می)",
+    "(?:人|位用户|位访客|名用户)(?:正在|在|已)(?:浏览|查看|观看|阅读|看|线|瀏覽)|人(?:浏览|阅读|看过)",
+    r"(?:نفر|کاربر)(?: \w+){0,3} (?:در حال (?:مشاهده|بازدید|تماشا|دیدن)|آنلاین|مشاهده می|می.?بینند)",
     "بار (?:دیده|مشاهده|خوانده|بازدید)",
 )
 _AROUND_AUDIENCE = any_of(
     rf"(?:viewed|read|shared|visited|downloaded|been accessed) {_AMOUNT} times",
     rf"you are visitor (?:number |no\. |#)?{_AMOUNT}|in {_AMOUNT} (?:people['’]s )?(?:carts|baskets)",
     rf"(?:sehen|schauen|betrachten)(?: sich)?(?: gerade)? {_AMOUNT} (?:personen|besucher|nutzer|kunden)",
+    rf"(?:viewed by|seen by|visto por|vu par|bekeken door) {_AMOUNT} {_PEOPLE}",
+    rf"^online(?: now)?: {_AMOUNT} {_PEOPLE}(?:(?:,| and) {_AMOUNT} {_PEOPLE})?$",
     rf"(?:bekijken|kijken) {_AMOUNT} (?:mensen|personen|bezoekers)",
     rf"(?:vue?|lue?|consultée?) {_AMOUNT} fois|(?:visto|leído|vista) {_AMOUNT} veces",
 )
@@ -84,12 +92,17 @@ AUDIENCE = any_of(
     rf"\b{_AROUND_AUDIENCE}",
     rf"(?:浏览|阅读|访问)了? ?{_AMOUNT} ?次|第 ?\d+ ?位(?:访客|访问者)",
 )
+# A figure beside these is a term that somebody has set.
+LIMIT = any_of(
+    r"\b(?:limit\w*|up to|max\w*|at (?:most|least|once)|per|bis zu|höchstens|jusqu|hasta|en fazla|حداکثر)\b",
+    "最多|上限",
+)
 COUNTER = any_of(
     rf"(?:{START}|(?<=\0 )|(?<=[\u4e00-\u9fff] )){_TALLY}(?: {_TALLY}){{0,3}}(?:{STOP}|(?= \0))", AUDIENCE
 )
 
 _ID_LABEL = any_of(
-    r"(?:request|trace|session|correlation|ray|activity|page|render|debug|visitor)[ _-]?id"
+    r"(?:req(?:uest)?|trace|session|correlation|ray|activity|page|render|debug|visitor)[ _-]?id"
     r"|(?:csrf|session) token|nonce",
     r"served (?:by|from)|your ip(?: address)?(?: is)?|(?:anfrage|sitzungs|verzoek|aanvraag|sessie)[ -]?id",
     "(?:id|identifiant|identificador) de (?:la )?(?:requête|session|solicitud|petición|sesión)",
@@ -108,7 +121,9 @@ TOKEN = any_of(
     rf"{_TIMED}[:：]? ?(?:\d+[.,]\d+ ?(?:s|secs?|se[ck]ond\w*|sekunden|segundos|秒)"
     r"|[\d.,]+ ?(?:ms|毫秒))(?!\w)"
     r"(?:[ ,(]+(?:with )?\d+ queries)?",
-    rf"\b(?:request|req|trace|session):? #?{_HASH}\b|^[\da-f]{{8}}(?:-[\da-f]{{4}}){{3}}-[\da-f]{{12}}$",
+    rf"\b(?:request|req|trace|session|reference id):? #?{_HASH}\b"
+    r"|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$",
+    r"^(?:session|reference id): ?(?=\S*\d\S*[a-z]\S*\d)[\w.-]{12,80}$|(?<=[·|] )\d+ ?ms$",
     r"\(\d+[.,]\d+ seconds\)|\d+[.,]\d+ saniyede",
 )
 

@@ -126,6 +126,8 @@ _LAST = (
     "last (?:week|month|year)|letzte woche|vorige week|la semaine dernière|la semana pasada|geçen hafta|上周"
 )
 DAY_AGE = rf"(?:^|(?<=[·•|(])|(?<=[·•|] )|{POSTED}:? ?)(?:{_DAY_WORD}|{_LAST})(?=[.)]?$| [·•|])"
+# Turkish and Chinese say "three days before the start" as they say "three days ago".
+COUNTED_FROM = r"(?:[ıiuü]n?d[ae]n|[şç]t[ae]n) $|(?:开始|结束|出发|到期|入住|起飞|截止|开课)$"
 # "More than 30 days ago" is a rule, not an age.
 THRESHOLD = any_of(
     r"\b(?:than|least|most|within|up to|over|if|unless|als|mindestens|höchstens|spätestens|dan|minstens"
