@@ -28,8 +28,9 @@ _EVENT_NAMES = {
     "stock.changed": "Stock",
 }
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
-_SIGN_IN = "The site does not let watcher see this page. It may need a login, or turn robots away."
-_GONE = "The page is no longer at this address. If it has moved, edit the address; the history stays."
+_SIGN_IN = "The site does not let watcher see this page ({}). It may need a login, or turn robots away."
+_GONE = "The page is no longer at this address ({}). If it has moved, change the watch's address."
+_AT_FAULT = "The site has a fault of its own ({}). watcher keeps trying."
 _BY_STATUS = {401: _SIGN_IN, 403: _SIGN_IN, 404: _GONE, 410: _GONE}
 
 
@@ -120,14 +121,13 @@ def trouble(page: Page) -> str | None:
         return None
     reason = page.reason or page.result
     if page.result == "deferred":
-        return f"The site asked for a rest, so watcher waits and tries again ({reason})."
+        return "The site asked for a rest. watcher waits, and then tries again by itself."
     return plainly(reason, page.http if page.result == "failed" else None)
 
 
 def plainly(reason: str, http: int | None) -> str:
     if http and (http in _BY_STATUS or http >= 500):
-        plain = _BY_STATUS.get(http, "The site has a fault of its own. watcher keeps trying.")
-        return f"{plain.rstrip('.')} ({reason})."
+        return _BY_STATUS.get(http, _AT_FAULT).format(reason)
     return sentence(reason)
 
 

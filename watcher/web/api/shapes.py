@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -10,6 +12,7 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from watcher.config.options import OPTIONS
+from watcher.errors import UsageError
 from watcher.model.events import EventType, Op, iso_time
 from watcher.model.pages import Page, Result, Role
 from watcher.model.watch import Kind
@@ -162,7 +165,11 @@ class WatchIn(BaseModel):
     muted: bool | None = None
 
     def options(self) -> dict[str, Any]:
-        return dict(self.model_extra or {})
+        given = dict(self.model_extra or {})
+        # JSON can spell both, and neither database nor a reply can hold them.
+        if re.search(r"(?<!\\)(?:\\\\)*\\u0000|[\ud800-\udfff]", json.dumps(given, ensure_ascii=False)):
+            raise UsageError("An option holds a null character, or half of a Unicode character.")
+        return given
 
 
 def api_router() -> APIRouter:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +13,7 @@ from watcher.actions import entries
 from watcher.config.lists import WatchList, parse_list
 from watcher.errors import UsageError
 from watcher.web import forms
+from watcher.web.pasting import read_pasted
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Draft, Note
 from watcher.web.wording import called, counted
@@ -22,7 +22,6 @@ router = APIRouter()
 MOST_AT_ONCE = 10_000
 _A_TRANSACTION = 100  # so few that a crawl hardly waits for its own
 _PROBLEMS_SHOWN = 50
-_SEVERAL_IN_A_LINE = re.compile(r"^(?:[ \t,;]*(?:https?://|www\.)\S+(?=\s|$)){2,}[ \t,;]*$", re.I | re.M)
 
 
 @router.get("/add")
@@ -59,10 +58,7 @@ def add_one(screen: Screen, admitted: Mapping[str, Any]) -> Response:
 
 
 def _listed(screen: Screen, pasted: str) -> WatchList:
-    lists = []
-    if pasted.strip():
-        text = _SEVERAL_IN_A_LINE.sub(lambda line: "\n".join(re.split(r"[,;]*\s+[,;\s]*", line[0])), pasted)
-        lists.append(_pasted(text))
+    lists = [read_pasted(pasted)] if pasted.strip() else []
     upload = screen.form.get("list")
     if isinstance(upload, UploadFile) and upload.filename:
         lists.append(parse_list(upload.file.read(), upload.filename))
@@ -72,13 +68,6 @@ def _listed(screen: Screen, pasted: str) -> WatchList:
     if len(found) > MOST_AT_ONCE:
         raise UsageError(f"That is more than {MOST_AT_ONCE:,} addresses. Name the list in the configuration.")
     return WatchList(found, [problem for each in lists for problem in each.problems])
-
-
-def _pasted(text: str) -> WatchList:
-    if re.fullmatch(r"\s*[a-z][\w+.-]*://(?:(?!https?://)\S|(?<=[=/])http)*\s*", text, re.IGNORECASE):
-        # One address is taken to the letter, and its own fault is named.
-        return WatchList([{"url": text.strip()}])
-    return parse_list(text.encode(errors="replace") + b"\n", "The pasted text")
 
 
 def _merged(common: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from watcher.errors import PageError, UsageError
 from watcher.model.pages import Fetch, Page
 from watcher.model.watch import Watch
 from watcher.store import versions
+from watcher.store.watches import watches_at
 from watcher.web import forms, lookup
 from watcher.web.lines import as_lines
 from watcher.web.lookup import Id
@@ -28,6 +29,7 @@ from watcher.web.state import Draft, Note
 from watcher.web.wording import counted, plainly
 
 router = APIRouter()
+_LONGEST_NAME = 80
 
 
 @router.get("/add/{key}")
@@ -38,7 +40,12 @@ def show_draft(screen: Viewing, key: str) -> Response:
         response.headers["Refresh"] = "1"
         return response
     seen = _seen(screen, Watch.from_options(draft.options), draft.fetch.result())
-    return screen.show("preview.html", fields=forms.as_fields(draft.options), **seen)
+    with screen.database.read() as connection:
+        twins = [twin for twin in watches_at(connection, draft.options["url"]) if twin.state != "removed"]
+    # With a name, an address that is watched already would be watched twice.
+    title = seen["seen"].version.title if seen["seen"] and not twins else None
+    fields = forms.as_fields({"name": title and title[:_LONGEST_NAME], **draft.options})
+    return screen.show("preview.html", fields=fields, twins=twins, **seen)
 
 
 @router.post("/add/{key}")
@@ -52,7 +59,7 @@ def take_draft(screen: Viewing, key: str) -> Response:
             return add_one(screen, admitted)
     except UsageError as error:
         refused = {"fields": sent, "note": Note(str(error), problem=True), "ticked": _ticked(screen)}
-        return screen.show("preview.html", status=400, **seen | refused)
+        return screen.show("preview.html", status=400, twins=(), **seen | refused)
     same_page = all(admitted.get(name) == draft.options.get(name) for name in ("url", "render"))
     fetch = draft.fetch if same_page and draft.fetch.result().snapshot else screen.server.fetch(admitted)
     return screen.go(f"/add/{screen.server.drafts.put(Draft(admitted, fetch))}")

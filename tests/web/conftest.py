@@ -1,0 +1,21 @@
+from contextlib import closing
+
+import pytest
+
+from tests.web.visitor import Visitor
+
+
+@pytest.fixture
+def web(workspace, monkeypatch):
+    for name in ("WATCHER_PASSWORD", "WATCHER_TOKEN", "WATCHER_WEB_HOSTS"):
+        monkeypatch.delenv(name, raising=False)
+    visitor = Visitor(workspace)
+    with closing(visitor.server):
+        yield visitor
+
+
+@pytest.fixture
+def each_database(workspace, database):
+    """Name it before `web` and `offline`, and the test runs on SQLite and on PostgreSQL."""
+    workspace.database.close()
+    workspace.database = database
