@@ -20,7 +20,7 @@ URL = "https://example.com/terms"
 class Offline:
     def __init__(self, workspace):
         self.workspace = workspace
-        self._discovery = Discovery(workspace, everything=False, forever=False)
+        self._discovery = Discovery(workspace, forever=False)
 
     def page(self, watch=URL):
         with self.workspace.database.read() as connection:
