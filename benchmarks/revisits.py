@@ -114,7 +114,7 @@ def compare(path: Path, bounds: Bounds, connection: Connection) -> float:
     """Prints a line for each policy, and returns the last one's share of a fixed interval's delay."""
     trace = json.loads(gzip.decompress(path.read_bytes()))
     pages, start, end = [sorted(times) for times in trace["pages"].values()], trace["start"], trace["end"]
-    policies = {
+    policies: dict[str, Auto | Nutch] = {
         "fixed": Fixed(len(pages), bounds),
         "nutch": Nutch(len(pages), bounds),
         "nutch*": nutch_within_budget(pages, start, end, bounds),
@@ -131,7 +131,7 @@ def compare(path: Path, bounds: Bounds, connection: Connection) -> float:
             f" {quiet / DAY:19.2f} {2 * quiet / same_cost:9.2f}",
             flush=True,
         )
-    return 2 * delay / same_cost
+    return float(2 * delay / same_cost)
 
 
 def main() -> None:

@@ -38,7 +38,7 @@ def most_errors(expected: float) -> int:
 def measure(redis: Redis, count: int, probes: int) -> bool:
     def cpu() -> float:
         server = redis.info("cpu")
-        return time.process_time() + server["used_cpu_user"] + server["used_cpu_sys"]
+        return time.process_time() + float(server["used_cpu_user"] + server["used_cpu_sys"])
 
     bloom, exact = RedisBloom(redis, 1), RedisSet(redis, 2)
     for seen in (exact, bloom):

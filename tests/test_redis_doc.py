@@ -21,7 +21,7 @@ def test_every_key_is_listed_and_every_example_runs(workspace, redis_server):
         rig.first(f"{HOME}/", name=kind, seen=kind)
 
     redis = redis_server.client
-    keys = {key.decode(): redis.type(key).decode() for key in redis.keys()}
+    keys = {key.decode(): redis.type(key).decode() for key in redis.scan_iter()}
     shapes = {re.sub(r":\d+$", ":N", re.sub(r":\d+:", ":ID:", key)): kind for key, kind in keys.items()}
     assert shapes == dict(re.findall(r"^\| `(watcher:\S+)` \| (\w+) \|", TEXT, re.MULTILINE))
 
@@ -31,4 +31,4 @@ def test_every_key_is_listed_and_every_example_runs(workspace, redis_server):
         command = [program("redis-cli"), "-u", redis_server.url, *shlex.split(arguments)]
         assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == shown, arguments
     rig.check_all()
-    assert {key.decode() for key in redis.keys()} == keys.keys()
+    assert {key.decode() for key in redis.scan_iter()} == keys.keys()

@@ -35,7 +35,7 @@ from watcher.store.sites import batches
 Parked = Literal["limit", "scope", "language", "elsewhere", "imported", "forgotten"]
 UNSEEN: tuple[Parked, ...] = ("scope", "forgotten")  # a link to such a page takes it up again
 SOURCES: tuple[Role, ...] = ("sitemap", "feed")
-_FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held")
+_FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held", "is_news")
 
 origins = Table(
     "origins",
@@ -75,6 +75,7 @@ class Origin:
     is_hub: bool = True  # until it is known to be an article
     dead_end: bool = False  # some of its links looked like a trap
     held: bool = False  # a list kept quiet about its link, since the page was to be announced
+    is_news: bool = False  # its link appeared after the first crawl
 
 
 class Known(NamedTuple):
@@ -87,7 +88,6 @@ class Arrival(NamedTuple):
 
     lead: Lead
     origin: Origin
-    announce: bool = False
     may_be_private: bool = False
 
 
@@ -127,7 +127,7 @@ def all_known(connection: Connection, watch_id: int) -> Iterator[Known]:
 
 def companions(connection: Connection, watch_id: int, tries: int) -> list[Known]:
     """What is fetched along with the seed: sources, and new links that failed fewer than `tries` times."""
-    failed = pages.c.announce & pages.c.version.is_(None) & pages.c.failures.between(1, tries - 1)
+    failed = origins.c.is_news & pages.c.version.is_(None) & pages.c.failures.between(1, tries - 1)
     wanted = or_(origins.c.with_seed, failed)
     return list(_known_where(connection, pages.c.watch_id == watch_id, origins.c.parked.is_(None), wanted))
 
@@ -262,7 +262,7 @@ def _page_row(watch_id: int, arrival: Arrival, now: float) -> dict[str, Any]:
         "role": lead.role,
         "depth": lead.depth,
         "priority": lead.priority,
-        "announce": arrival.announce,
+        "announce": arrival.origin.is_news,
         "may_be_private": arrival.may_be_private,
         "due_at": None if arrival.origin.parked else now,
     }

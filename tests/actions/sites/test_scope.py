@@ -133,6 +133,7 @@ def test_an_edit_beside_a_link_to_a_new_page(rig):
 def test_broken_links_are_in_the_coverage_and_never_alert(rig):
     rig.pages |= {"/": index("/a", "/gone", "/down"), "/a": article("a"), "/down": Reply(status=500)}
     rig.first()
+    assert rig.check().paths == ["/"], "old broken links wait until they are due"
     assert [rig.check_all().events for _ in range(3)] == [[], [], []]
     assert (rig.coverage.fetched, rig.coverage.missing) == (2, {"broken": 1, "failed": 1})
     assert rig.read(lambda c: list(gaps(c, rig.id)))[0] == (f"{HOME}/gone", "broken", "HTTP 404", f"{HOME}/")

@@ -10,6 +10,7 @@ import pytest
 from tests.actions.sites.markup import article, html, index, links, sitemap
 from tests.actions.sites.rig import HOME, Crawled, Rig, added
 from tests.actions.sites.test_timelines import Timeline
+from tests.support.site import Reply
 from watcher.actions.sites.filters import Filters
 from watcher.actions.sites.seen import SeenSet
 from watcher.actions.watches import find_watch_by_id
@@ -125,3 +126,31 @@ def test_workers_that_commit_pages_of_one_site_together(shared_rig):
     assert [(kind, path[:5]) for kind, path in events] == [("page.added", "/new"), ("page.added", "/twin")]
     assert rig.coverage.fetched == rig.coverage.known == 1 + 4 + 4 + 5
     assert SeenSet(rig.workspace, rig.read(find_watch_by_id, rig.id).watch).stats()["count"] == 14
+
+
+def test_the_command_over_http_with_redis(watcher, site, hook, redis_server):
+    def events():
+        return sorted(
+            (event["type"], event["url"].removeprefix(site.url(""))) for event in hook.take_events()
+        )
+
+    timeline = Timeline(site, "bare number", "rel", count=24)
+    site.default = lambda hit: article(hit.path)
+    site.pages["/robots.txt"] = Reply(f"Sitemap: {site.url('/map')}\n", type="text/plain")
+    site.pages["/map"] = Reply(site.url("/orphan"), type="text/plain")
+    watcher.variables["WATCHER_REDIS_URL"] = redis_server.url
+    watcher.configure({"url": site.url("/0"), "kind": "site"}, notify=[hook.url()])
+    watcher.run("check")
+    posts = [f"/post/{n}" for n in timeline.posts]
+    assert (sorted(site.take_paths()), events()) == (sorted([*timeline.paths, *posts, "/map", "/orphan"]), [])
+
+    failing, *new = timeline.publish(6)
+    site.pages[failing] = Reply(status=500)
+    watcher.check(site.url("/0"))
+    assert sorted(site.take_paths()) == sorted([*timeline.paths[:3], "/map", failing, *new])
+    assert events() == added(*new)
+
+    del site.pages[failing]
+    redis_server.client.flushall()
+    watcher.check(site.url("/0"))
+    assert (sorted(site.take_paths()), events()) == (["/0", "/map", failing], added(failing))

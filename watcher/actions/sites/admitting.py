@@ -58,12 +58,13 @@ class Intake:
                 words=words.get(lead.url, "")[:_LONGEST_WORDS] or None,
                 parked="imported" if is_imported else None,
                 doubt=plan.doubts.get(lead.url),
+                is_news=lead.url in plan.news,
                 direct=lead.role == "list"
                 or page.role == "seed"
                 or (page.depth == 0 and not survey.is_source),
                 with_seed=lead.url in searches or (lead.role in SOURCES and not self._is_dated(lead)),
             )
-            arrivals.append(Arrival(lead, origin, lead.url in plan.news, self._may_be_private(lead)))
+            arrivals.append(Arrival(lead, origin, self._may_be_private(lead)))
         self._admit(arrivals)
         self.seen += [url for url, known in plan.known.items() if known.origin.parked not in UNSEEN]
         for url, known in self._known(survey.held).items():
@@ -82,10 +83,11 @@ class Intake:
         given = source_leads((join(url, "") for url in visit.watch.sitemaps), "sitemap", 0, self.scope)
         leads = {lead.url: lead for lead in (*named, *given)}
         origin = Origin(self.now, visit.page.id, words=_NAMED, direct=True, with_seed=True)
-        self._admit([Arrival(lead, origin, False, self._may_be_private(lead)) for lead in leads.values()])
+        self._admit([Arrival(lead, origin, self._may_be_private(lead)) for lead in leads.values()])
 
         offered = {*leads, *(lead.url for lead in visit.leads)}
-        companions, dropped = [], []
+        companions: list[Known] = []
+        dropped: list[Known] = []
         for known in origins.companions(self.connection, visit.watch.id, FAILURES_TO_TELL):
             page, origin = known
             # What the seed's own markup offers is known only when that was read.

@@ -78,7 +78,7 @@ def survey_page(workspace: Workspace, visit: Visit, snapshot: Snapshot) -> None:
 def stored_version(connection: Connection, watch: Watch, page: Page, limits: Limits) -> Version | None:
     snapshot = None if page.version is None else get_baseline(connection, page.id, page.version)
     try:
-        return snapshot and read(snapshot, watch, limits)
+        return read(snapshot, watch, limits) if snapshot else None
     except PageError:
         return None
 

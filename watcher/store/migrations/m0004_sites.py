@@ -25,7 +25,7 @@ def upgrade(op: Operations) -> None:
         *(sa.Column(name, sa.Integer(), nullable=False) for name in ("taken", "waiting", "sources")),
         sa.Column("session_ids", sa.Text(), nullable=False),
     )
-    flags = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held")
+    flags = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held", "is_news")
     op.create_table(
         "origins",
         page_id(primary_key=True),
