@@ -15,6 +15,7 @@ from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
 from watcher.actions.run import run_of
+from watcher.download.pool import BoundedPool
 from watcher.errors import UsageError
 
 
@@ -49,5 +50,6 @@ class _Trust:
 class Handler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self._pool = BoundedPool(self._pool)
         # mypy does not see what zope's `implementer` declares.
         self._contextFactory = cast(IPolicyForHTTPS, _Trust(run_of(crawler).workspace.settings.ca_file))

@@ -102,8 +102,16 @@ def keep_latest(connection: Connection, page_id: int, number: int, snapshot: Sna
 def list_versions(connection: Connection, page_id: int) -> list[VersionInfo]:
     """Oldest first. Imported versions can be older than their numbers say."""
     columns = [versions.c[field.name] for field in fields(VersionInfo)]
-    query = select(*columns).where(versions.c.page_id == page_id).order_by(versions.c.time, versions.c.number)
-    return [VersionInfo(*row) for row in connection.execute(query)]
+    query = select(*columns).where(versions.c.page_id == page_id).order_by(versions.c.number.desc())
+    found, next_time = [], float("inf")
+    for row in connection.execute(query):
+        info = VersionInfo(*row)
+        # A clock that ran ahead must not put a version after its successors.
+        if info.result != IMPORTED:
+            next_time = min(next_time, info.time)
+            info = replace(info, time=next_time)
+        found.append(info)
+    return sorted(found, key=lambda info: (info.time, info.number))
 
 
 def get_edits(connection: Connection, page_id: int, number: int) -> tuple[Edit, ...]:
