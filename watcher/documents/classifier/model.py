@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import io
 import json
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -96,7 +94,7 @@ def load_model(path: Path | None = None) -> Model:
         return _from_bytes(source.read_bytes())
     except OSError as error:
         raise UsageError(f"The model {source} cannot be read: {error.strerror or error}") from error
-    except (ValueError, KeyError, TypeError, AttributeError, EOFError, BadZipFile, zlib.error) as error:
+    except Exception as error:  # the archive, NumPy and JSON raise a dozen kinds between them
         raise UsageError(
             f"{source} is not a model for this version of watcher. Make one with `watcher model train`."
         ) from error
@@ -123,7 +121,9 @@ def _from_bytes(data: bytes) -> Model:
     )
     if not sound or roles.roots.shape[1] != 3:
         raise ValueError("damaged trees")
-    weights = ({word: float(weight) for word, weight in about[key].items()} for key in ("names", "words"))
+    weights = [{word: float(weight) for word, weight in about[key].items()} for key in ("names", "words")]
+    if not all(np.isfinite(sum(each.values())) for each in weights):
+        raise ValueError("damaged weights")
     return Model(Lexicon(*weights), first, second, roles, about["credit"])
 
 
