@@ -17,9 +17,8 @@ from watcher.errors import WatcherError
 
 # Each module has an `app` with its commands.
 _MODULES = (
-    *("check", "watches", "listing", "seen", "history", "preview", "search", "prices", "report", "status"),
-    *("export", "upkeep"),
-    *("serve", "notify", "hosts", "importing", "extract", "model", "db", "demo"),
+    *("demo", "check", "watches", "listing", "history", "preview", "search", "prices", "report", "status"),
+    *("serve", "notify", "hosts", "importing", "export", "upkeep", "db", "seen", "extract", "model"),
 )
 _VARIABLES = {
     "--data": "WATCHER_DATA",
