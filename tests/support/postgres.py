@@ -16,8 +16,12 @@ from tests.support.servers import free_port, program, until
 from watcher.store.database import Database
 
 
+def postgres_program(name):
+    return Path(program(name, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)))
+
+
 class PostgresServer:
-    def __init__(self, *, durable=False):
+    def __init__(self, *, durable=False, password=None):
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="watcher-postgres-")), free_port()
         self._numbers, self._durable, self._account = count(1), durable, {}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
@@ -27,6 +31,11 @@ class PostgresServer:
         options = ["--username=watcher", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
         assert self._spawn("initdb", *options).wait() == 0, "initdb failed"
         self.start()
+        if password:  # for every database but the one through which the tests manage the server
+            self.execute(f"ALTER USER watcher PASSWORD '{password}'")
+            rules = "host postgres all 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+            (self.folder / "pg_hba.conf").write_text(rules)
+            self.execute("SELECT pg_reload_conf()")
 
     def start(self):
         settings = ["listen_addresses=127.0.0.1", f"port={self.port}", "unix_socket_directories="]
@@ -60,10 +69,9 @@ class PostgresServer:
         self.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
     def _spawn(self, name, *arguments):
-        command = [program(name, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(
-            [*command, "-D", self.folder, *arguments], cwd=self.folder, **quiet, **self._account
+            [postgres_program(name), "-D", self.folder, *arguments], cwd=self.folder, **quiet, **self._account
         )
 
     def _answers(self):

@@ -17,6 +17,9 @@ class Awaited(Protocol):
     def collect(self) -> list[Line]:
         """The results that have come since the last call. Sets `is_over`."""
 
+    def claim(self, page_id: int) -> bool:
+        """Whether the check that this process has just made is one to show. It is not collected then."""
+
 
 class AwaitedPages:
     def __init__(self, database: Database, errand: int) -> None:
@@ -34,6 +37,14 @@ class AwaitedPages:
         self.is_over = is_over
         return list(answers.values())
 
+    def claim(self, page_id: int) -> bool:
+        if page_id in self._collected:
+            return False
+        with self._database.read() as connection:
+            if answered := errands.is_answered(connection, self._errand, page_id):
+                self._collected.add(page_id)
+        return answered
+
 
 class AwaitedFetches:
     def __init__(self, database: Database, asked: Collection[int]) -> None:
@@ -45,3 +56,6 @@ class AwaitedFetches:
         with self._database.read() as connection:
             self.is_over = errands.open_errands(connection).keys().isdisjoint(self._asked)
         return []
+
+    def claim(self, page_id: int) -> bool:
+        return False

@@ -19,6 +19,7 @@ from watcher.actions.workspace import Workspace
 from watcher.errors import AwayError, WatcherError
 from watcher.frontier.local import LocalFrontier
 from watcher.frontier.protocol import Frontier
+from watcher.model.events import iso_time
 from watcher.model.pages import Outcome, Page, Ticket
 from watcher.policy.decide import refused
 from watcher.policy.reading import Reading, same_bytes
@@ -26,6 +27,7 @@ from watcher.policy.rests import PATIENCE
 from watcher.policy.urls import request_url
 from watcher.store import errands
 from watcher.store.errands import Line
+from watcher.store.facts import set_fact
 from watcher.store.pages import load_for_check
 
 if TYPE_CHECKING:
@@ -126,7 +128,7 @@ class Run:
         if outcome is None:
             self.push([replace(visit.ticket, confirming=True)])
             return None
-        # A single run in a fleet checks others' pages too. Its own wish is in its errand, as are its results.
+        # A single run in a fleet checks others' pages too. Its own wish is in its errand.
         joined = self.shared is not None and not self.forever
         notify, for_others = self.notify or joined, self.forever or joined
         try:
@@ -137,12 +139,13 @@ class Run:
             return None
         if self.shared:
             self.shared.checked += 1
-        if not joined:
+        is_own = self.awaited is None or self.awaited.claim(visit.page.id)
+        if is_own:
             self.on_line(line)
         self.discovery.committed(visit)
         if next_pages:
             self.push(next_pages, impatient=visit.ticket.impatient)
-        return None if joined else line
+        return line if is_own else None
 
     def release(self, visit: Visit) -> None:
         """Called once for every visit, however it ended."""
@@ -205,6 +208,9 @@ class Run:
             if fault := self.shared.member.fault:
                 raise type(fault)(*fault.args)
         if self.is_waiting:
+            # One that answers but takes no writes would have each page fetched over and over.
+            with self.workspace.database.write(only="outage") as connection:
+                set_fact(connection, "last outage", iso_time(time.time()))
             self.is_waiting = False
             self._outage.is_over()
             self.wake()

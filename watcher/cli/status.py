@@ -72,7 +72,7 @@ def _workers(found: Status) -> Iterator[tuple[str, str]]:
     yield "Queued", counted(found.fleet.queued, "page")
     for worker in found.fleet.workers:
         role = "; leads" if worker.leads else "" if worker.forever else "; a single run"
-        work = f"{counted(worker.hosts, 'host')} with work, {worker.busy:,} under way, {worker.checked:,} checked"
+        work = f"{counted(worker.hosts, 'host')} with work, {worker.checked:,} checked"
         yield "Worker", f"{worker.id}: {worker.share:.0%} of hosts (weight {worker.weight:g}); {work}{role}"
 
 

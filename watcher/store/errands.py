@@ -30,6 +30,9 @@ _WAITING = (
     .join(errand_pages)
     .where(errand_pages.c.page_id == bindparam("page"), _OPEN, errands.c.created_at <= bindparam("started"))
 )
+_ANSWERED_PAGE = select(errand_pages.c.page_id).where(
+    errand_pages.c.errand_id == bindparam("errand"), errand_pages.c.page_id == bindparam("page"), ~_OPEN
+)
 _NEWEST = (
     select(func.max(errands.c.created_at))
     .join_from(errands, errand_pages)
@@ -113,6 +116,10 @@ def answer_with_failure(connection: Connection, ticket: Ticket, url: str, watch:
     line = {"url": url, "watch": watch, "result": "failed", "http": None, "reason": reason}
     waiting = update(errand_pages).where(errand_pages.c.page_id == ticket.page_id, _OPEN)
     connection.execute(waiting.values(line=line | {"edits": [], "events": []}))
+
+
+def is_answered(connection: Connection, errand_id: int, page_id: int) -> bool:
+    return connection.scalar(_ANSWERED_PAGE, {"errand": errand_id, "page": page_id}) is not None
 
 
 def page_answers(connection: Connection, errand_id: int, but: Container[int] = ()) -> dict[int, Line]:

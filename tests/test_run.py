@@ -1,0 +1,63 @@
+"""`watcher run` without Redis, and the commands that meet it."""
+
+import json
+import threading
+
+from tests.support.servers import free_port, until
+from tests.support.site import Reply, terms
+
+
+def test_run_checks_what_falls_due_takes_over_checks_and_stops_cleanly(watcher, new_site, hook):
+    site, other = new_site(), new_site()
+    site.pages["/page"], other.pages["/page"] = terms(30), terms(30)
+    watcher.configure(site.url(), notify=[hook.url()], digest_every="1h", delay=0.05)
+    run = watcher.start("run", "--json")
+    until(lambda: '"new"' in run.log.read_text(), "the first version is stored")
+    assert "More need Redis" in watcher.run("run", code=75).stderr
+
+    site.pages["/page"] = terms(14)
+    assert watcher.check("--all", "--no-notify")[site.url()]["result"] == "changed"
+    assert [hit.path for hit in site.hits] == ["/robots.txt", "/page"] * 2
+    assert "30 days" in watcher.run("extract", other.url()).stdout
+
+    hold = threading.Event()
+    site.pages["/page"] = Reply(terms(7), hold=hold)
+    watcher.configure({"url": site.url(), "every": "1s"})
+    until(lambda: len(site.hits) == 5, "the edited watch falls due")
+    run.terminate()
+    hold.set()
+    assert run.wait() == 0
+    assert [event["summary"] for event in hook.take_events()] == ["Payment: 14 → 7 days"]
+    results = [json.loads(line)["result"] for line in run.log.read_text().splitlines()]
+    assert results[:3] == ["new", "changed", "changed"]
+    assert site.least_pause() >= 0.049
+
+
+def test_a_check_finishes_by_itself_when_run_dies(watcher, site):
+    hold = threading.Event()
+    site.pages["/page"] = terms(30)
+    watcher.configure(site.url())
+    run = watcher.start("run", "--json")
+    until(lambda: '"new"' in run.log.read_text(), "the first version is stored")
+    site.pages["/page"] = Reply(terms(14), hold=hold)
+    check = watcher.start("check", "--all", "--json")
+    until(lambda: len(site.hits) == 4, "run has taken the page")
+    run.kill()
+    run.wait()
+    hold.set()
+    assert check.wait() == 0
+    assert json.loads(check.log.read_text())["result"] == "changed"
+
+
+def test_run_waits_for_servers_that_are_away_at_its_start(watcher, site, redis_server):
+    watcher.configure(site.url())
+    watcher.variables["WATCHER_REDIS_URL"] = redis_server.url
+    redis_server.stop()
+    without_redis = watcher.start("run")
+    without_database = watcher.start("run", "--database-url", f"postgresql://w@127.0.0.1:{free_port()}/w")
+    for worker in (without_redis, without_database):
+        until(lambda worker=worker: "Waiting" in worker.log.read_text(), "it says that it waits")
+    without_database.terminate()
+    assert (without_database.wait(), site.hits) == (0, [])
+    redis_server.start()
+    until(lambda: len(site.hits) == 2, "the page is fetched")

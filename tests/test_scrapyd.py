@@ -1,0 +1,78 @@
+import json
+import shutil
+import subprocess
+import threading
+from contextlib import closing
+
+import pytest
+from sqlalchemy import update
+
+from tests.support.command import BIN, PROJECT
+from tests.support.scrapyd import Scrapyd
+from tests.support.servers import Process, free_port, until
+from tests.support.site import Reply, terms
+from watcher import __version__
+from watcher.store.database import Database
+from watcher.store.schema import pages
+
+
+@pytest.fixture
+def scrapyd(watcher, redis_server, tmp_path):
+    home, port = tmp_path / "scrapyd", free_port()
+    home.mkdir()
+    (home / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port={port}\npoll_interval=0.1\nitems_dir=items\n")
+    env = watcher.env | {"WATCHER_REDIS_URL": redis_server.url}
+    server = Process([BIN / "scrapyd", "--pidfile="], port, cwd=home, env=env)
+    api = Scrapyd(port)
+    api.log = lambda job: (home / "logs/watcher/watch" / f"{job}.log").read_text()
+    api.items = lambda job: list(
+        map(json.loads, (home / f"items/watcher/watch/{job}.jl").read_text().splitlines())
+    )
+    yield api
+    server.stop()
+
+
+def deploy(scrapyd, checkout, env):
+    """From a copy that differs from the installed watcher, so that it shows which of the two runs."""
+    for folder in ("watcher", "deploy"):
+        shutil.copytree(PROJECT / folder, checkout / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("setup.py", "scrapy.cfg", "pyproject.toml"):
+        shutil.copy(PROJECT / name, checkout)
+    for name, old, new in (
+        ("scrapy.cfg", "http://127.0.0.1:6800/", scrapyd.url),
+        ("watcher/__init__.py", __version__, "77.7"),
+        ("watcher/notify/templates/digest.html", "</body>", "<p>From the egg</p></body>"),
+    ):
+        (checkout / name).write_text((checkout / name).read_text().replace(old, new))
+    done = subprocess.run([BIN / "scrapyd-deploy"], cwd=checkout, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    shutil.rmtree(checkout)
+    assert json.loads(done.stdout)["spiders"] == 1
+
+
+@pytest.mark.timeout(400)
+def test_the_egg_checks_tells_and_can_be_cancelled(watcher, scrapyd, site, smtp, redis_server, tmp_path):
+    watcher.configure(notify=[smtp.url])
+    deploy(scrapyd, tmp_path / "checkout", watcher.env)
+    site.pages["/page"] = terms(30)
+    scrapyd.wait_for(job := scrapyd.schedule(target=site.url()))
+    assert [(item["url"], item["result"]) for item in scrapyd.items(job)] == [(site.url(), "new")]
+    assert site.hits[-1].headers["user-agent"].startswith("watcher/77.7 ")
+
+    hold, later = threading.Event(), [site.url(f"/later/{n}") for n in range(3)]
+    site.pages["/page"] = Reply(terms(14), hold=hold)
+    (tmp_path / "urls.txt").write_text("\n".join([site.url(), *later]))
+    with closing(Database.open(None, watcher.data)) as database, database.write() as connection:
+        connection.execute(update(pages).values(priority=1))  # so that it goes before the new ones
+    job = scrapyd.schedule(target=tmp_path / "urls.txt", setting="LOG_LEVEL=INFO")
+    until(lambda: len(site.hits) == 4, "the page is asked for")
+    scrapyd.ask("POST", "cancel", job=job)
+    until(lambda: "Closing spider" in scrapyd.log(job), "the crawl is stopping")
+    hold.set()
+    scrapyd.wait_for(job)
+    assert "Traceback" not in scrapyd.log(job)
+    assert [item["result"] for item in scrapyd.items(job)] == ["changed"]
+    (message,) = smtp.messages
+    assert "From the egg" in message.get_body(["html"]).get_content()
+    assert not redis_server.client.exists("watcher:workers", "watcher:leases", "watcher:turns")
+    assert site.take_paths() == ["/page", "/page"]
