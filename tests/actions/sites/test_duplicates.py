@@ -8,6 +8,7 @@ import pytest
 
 from tests.actions.sites.markup import article, html, index, links, redirect
 from tests.actions.sites.rig import HOME, added
+from watcher.policy.discovery import traps
 
 
 def test_spellings_of_an_address_are_one_request_that_keeps_what_the_server_needs(rig):
@@ -197,3 +198,23 @@ def test_a_trap_ends_and_hides_no_real_page(rig, trap):
 def test_a_chain_of_real_pages_is_no_trap(rig):
     rig.answer = lambda path: article(path, f'<a href="/2026/05/{min(_number(path) + 1, 28)}">Next</a>')
     assert len(rig.first().paths) == 29
+
+
+def test_numbered_pages_that_differ_only_in_numbers_are_no_trap(rig, monkeypatch):
+    def answer(path):
+        below = [f"/item/{n}" for n in (2 * _number(path), 2 * _number(path) + 1) if n < 16]
+        return html(f"<p>Item {_number(path)}</p>" + "".join(f'<a href="{url}">Related</a>' for url in below))
+
+    monkeypatch.setattr(traps, "allowance", lambda family: 3)
+    rig.answer = answer
+    assert len(rig.first("/item/1").paths) == 15
+
+
+def test_a_long_thread_of_like_comments_is_read_to_its_end(rig):
+    def answer(path):
+        number = _number(path) or 1
+        comments = "".join(f"<li>Reading {n}: {n * 7} litres</li>" for n in range(3 * number, 3 * number + 3))
+        return html(f"<ul>{comments}</ul>" + f'<a href="/?page={number + 1}">Next</a>' * (number < 25))
+
+    rig.answer = answer
+    assert len(rig.first().paths) == 25

@@ -97,6 +97,20 @@ def test_only_the_new_pages_are_told(rig, site):
         assert rig.check_all().events == added(*new)
 
 
+@pytest.mark.parametrize("words", ["{}", "Page {}"])
+@pytest.mark.parametrize("address", ["/{}", "/page/{}", "/page{}.html", "/p?id={}"])
+def test_numbered_pages_are_no_pager_where_nothing_else_is_listed(rig, address, words):
+    def publish(count):
+        entries = (f'<li><a href="{address}">{words}</a></li>'.format(n, n) for n in range(1, count + 1))
+        rig.pages["/"] = html(f"<h1>Contents</h1><ul>{''.join(entries)}</ul>")
+
+    rig.answer = lambda path: article(path, links("/deeper"))
+    publish(3)
+    assert rig.first(depth=1).paths == ["/", *map(address.format, (1, 2, 3))]
+    publish(4)
+    assert rig.check().events == added(address.format(4))
+
+
 def test_a_list_that_was_empty(rig):
     rig.pages["/"], rig.answer = (
         html("<h1>Vacancies</h1><p>There are no vacancies at the moment.</p>"),

@@ -101,11 +101,11 @@ def _short_of_traps(
     if plan.alias_of is not None:
         plan.doubts = {lead.url: f"{'query' if '?' in lead.url else 'path'} of an alias" for lead in leads}
     elif leads and visit.page.version is None:
-        family = traps.family(visit.page.url)
-        if all(traps.family(lead.url) == family for lead in leads):
-            referrers = _referrers(connection, settings, visit, 1 if family.startswith("path") else 3)
+        has_entries = visit.page.role == "list" and plan.brings_new
+        if doubt := traps.doubt(visit.page.url, [lead.url for lead in leads], has_entries):
+            referrers = _referrers(connection, settings, visit, 1 if doubt.startswith("path") else 3)
             if traps.is_barren(links.version, referrers):
-                plan.doubts = dict.fromkeys((lead.url for lead in leads), family)
+                plan.doubts = dict.fromkeys((lead.url for lead in leads), doubt)
     used = Counter(
         {doubt: origins.count_doubted(connection, visit.watch.id, doubt) for doubt in {*plan.doubts.values()}}
     )

@@ -142,11 +142,15 @@ class PageLinks:
 
         return Listing(self.version, self.links, pager_urls)
 
-    def _lists_things(self) -> bool:
+    def _lists_things(self, apart_from: set[str]) -> bool:
         if self.page.role == "list":
             return True
         listing = self._listing(frozenset())
-        items = [entry for entry in listing.content if entry.is_item and not is_paging_word(entry.title)]
+        items = [
+            entry
+            for entry in listing.content
+            if entry.is_item and not is_paging_word(entry.title) and apart_from.isdisjoint(entry.targets[:1])
+        ]
         keys = [entry.list_key for entry in items]
         return len(set(keys)) < len(keys) and listing.share_of(items) >= _LIST_SHARE.get(self.page.role, 1)
 

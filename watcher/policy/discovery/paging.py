@@ -87,11 +87,13 @@ def has_cursor(url: str) -> bool:
     return "?" in url and bool(_CURSOR.search(url))
 
 
-def find_pager(here: str, links: Sequence[tuple[str, Link]], lists_things: Callable[[], bool]) -> Pager:
+def find_pager(
+    here: str, links: Sequence[tuple[str, Link]], lists_things: Callable[[set[str]], bool]
+) -> Pager:
     """`links` are those within the site, each with its canonical URL.
 
     Chapters and articles also have a "next". So an address that does not say that it is a later page is
-    taken for one only if it is like this page's own, and this page `lists_things`.
+    taken for one only if it is like this page's own, and this page `lists_things` other than such links.
     """
     stem, own = _stem(here), _number(here)
     sure: list[_Turn] = []
@@ -112,15 +114,17 @@ def find_pager(here: str, links: Sequence[tuple[str, Link]], lists_things: Calla
             (sure if is_later and "?" in url else doubtful).append(turn)
         elif is_kin:
             worded[url] = words
-    if sure:
+    if any(turn.direction or "?" in turn.url for turn in sure):
         # Other addresses beside an outspoken pager are years or issues, but for that of the first page.
         sure += [turn for turn in doubtful if _belongs(turn)]
-    elif any(_turns_a_list(turn, here) for turn in doubtful):
-        sure = [turn for turn in doubtful if own is None or _belongs(turn)]
-        sure = sure if own is not None or lists_things() else []
+    else:
+        likely = sure + [turn for turn in doubtful if (own is None and not sure) or _belongs(turn)]
+        turns = any(_turns_a_list(turn, here) for turn in likely)
+        is_directed = own is not None and any(turn.direction for turn in likely)
+        sure = likely if is_directed or (turns and lists_things({turn.url for turn in likely})) else []
     if not any(turn.direction == "next" for turn in sure) and not _following(sure, here):
         unusual = _in_own_words(here, worded) or ([] if sure else _into_another_folder(here, links))
-        sure += unusual if unusual and lists_things() else []
+        sure += unusual if unusual and lists_things({turn.url for turn in unusual}) else []
     marked = {turn.direction: turn.url for turn in reversed(sure)}
     onward = marked.get("next") or _following(sure, here)
     back = marked.get("previous")
@@ -148,7 +152,11 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
         and len(words) <= 2 * _LONGEST_WORDING
         and (is_later_page(url) or _ONWARD.search(words.lower()))
     ]
-    return [_Turn(url, "next" if url == onward[0] else "previous", None) for url in worded] if onward else []
+    return (
+        [_Turn(url, "next" if url in onward else "previous", None) for url in worded]
+        if len(onward) == 1
+        else []
+    )
 
 
 def _into_another_folder(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:

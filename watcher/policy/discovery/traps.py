@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from watcher.model.content import Version
+from watcher.policy.discovery.paging import is_later_page
 
 LONGEST_URL = 2000
 _MOST_SEGMENTS = 20
@@ -41,7 +42,20 @@ def is_endless(url: str) -> bool:
     )
 
 
-def family(url: str) -> str:
+def doubt(here: str, onward: Sequence[str], has_entries: bool) -> str | None:
+    """The family of addresses that a page would belong to, if its new links are a trap's."""
+    family = _family(here)
+    if any(_family(url) != family for url in onward):
+        return None
+    if family.startswith("path"):
+        # Numbered pages that each lead to several others of their level are a catalogue, not a counter.
+        return (
+            None if len(onward) > 1 and all(url.count("/") == here.count("/") for url in onward) else family
+        )
+    return f"list {family}" if has_entries and is_later_page(here) else family
+
+
+def _family(url: str) -> str:
     """What the addresses that one trap makes have in common."""
     path, _, query = url.split("/", 3)[-1].partition("?")
     pattern = _VARIABLE.sub("#", path).rstrip("/")
@@ -52,7 +66,7 @@ def family(url: str) -> str:
 
 def allowance(family: str) -> int:
     """How many pages of a family are taken on the word of barren ones. Numbered paths are mostly real."""
-    return {"date": 12, "query": 20, "path": 200}[family.partition(" ")[0]]
+    return {"date": 12, "query": 20, "path": 200, "list": 200}[family.partition(" ")[0]]
 
 
 def is_barren(version: Version, referrers: Iterable[Version]) -> bool:
