@@ -78,7 +78,7 @@ def test_a_text_held_twice_is_given_once():
             "Die Fähre wird teurer",
             "Von Uta Feder am 4. März 2026",
             "Uta Feder",
-            "Die Fahrt zu den {} Inseln kostet ab dem Frühjahr mehr, weil Treibstoff und Löhne gestiegen sind.",
+            "Die Fahrt zu den {} Inseln kostet bald mehr, weil Treibstoff und Löhne gestiegen sind.",
         ),
     ],
     ids=["zh", "th", "fa", "de"],

@@ -95,7 +95,7 @@ def _structured_data(version: Version) -> str:
 def _topic(page: Measures) -> Columns:
     """Whether the text around a block is about what the title names, or is declared as the page's own."""
     layout, words = page.layout, page.columns["words"]
-    found = {}
+    found: Columns = {}
     for name in ("title_words", "declared"):
         weighed = page.columns[name] * words
         of_nodes = layout.total(weighed) / layout.total(words)

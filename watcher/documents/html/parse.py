@@ -66,7 +66,11 @@ class _AttributeCounter:
 def _check_attributes(markup: bytes) -> None:
     """libxml2 takes quadratic time to hang attributes on an element, so doubtful pages are counted first."""
     stretches = range(0, len(markup) - _LONG_TAG, _LONG_TAG)
-    if len(stretches) > 15 or any(markup.find(b">", at, at + _LONG_TAG) < 0 for at in stretches):
+    unbroken = (at for at in stretches if markup.find(b">", at, at + _LONG_TAG) < 0)
+    # A ">" in a value passes for a tag's end here, so the largest pages are always counted.
+    if len(stretches) > 20 or any(
+        markup.rfind(b"<", 0, at + 1) > markup.rfind(b">", 0, at) for at in unbroken
+    ):
         counter: Any = _AttributeCounter()
         with suppress(etree.LxmlError):  # building the tree says what is wrong
             etree.fromstring(markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=counter))
