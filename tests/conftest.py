@@ -4,6 +4,7 @@ from itertools import count
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.cli import Cli
 from tests.support.command import Watcher
 from tests.support.offline import Offline
 from tests.support.servers import RedisServer, SmtpServer
@@ -54,6 +55,11 @@ def workspace(watcher, monkeypatch):
         monkeypatch.setenv(name, value)
     with closing(Workspace.open()) as opened:
         yield opened
+
+
+@pytest.fixture
+def cli(workspace):
+    return Cli()
 
 
 @pytest.fixture

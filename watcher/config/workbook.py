@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import openpyxl
-from openpyxl.xml.functions import iterparse
-from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
-from openpyxl.utils.cell import range_boundaries
-from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.utils.cell import range_boundaries
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
+
 from watcher.config.rows import Row
 from watcher.errors import UsageError
 
@@ -66,7 +67,7 @@ def _rows(sheet: Any, links: Links, several_sheets: bool, name: str) -> Iterator
     for number, cells in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS), 1):
         if number > _LAST_ROW:
             raise UsageError(f"{name} has more rows than a workbook can")
-        if cells.count(EMPTY_CELL) < len(cells) or number in linked_rows:
+        if any(cell is not EMPTY_CELL for cell in cells) or number in linked_rows:
             texts = ["" if cell.value is None else _text(cell) for cell in cells]
             while len(texts) > 1 and not texts[-1]:
                 texts.pop()
@@ -86,7 +87,6 @@ def _text(cell: Any) -> str:
 
 def _links(archive: zipfile.ZipFile, sheet: Any) -> Links:
     """Hyperlinks and HYPERLINK formulas, which the streaming mode does not give."""
-
     path, links = sheet._worksheet_path, {}
     if b"hyperlink" not in (source := archive.read(path)) and b"HYPERLINK" not in source:
         return {}

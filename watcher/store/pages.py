@@ -106,13 +106,6 @@ def tickets_nearly_due(connection: Connection, now: float) -> list[Ticket]:
     return tickets(connection, nearly_due(now))
 
 
-def tickets_due(connection: Connection, now: float, since: float | None = None) -> list[Ticket]:
-    """Pages that are due; with `since`, only those that fell due after it."""
-    if since is None:
-        return tickets(connection, or_(pages.c.due_at <= now, _checked_in_the_future(now)))
-    return tickets(connection, pages.c.due_at.between(since, now))
-
-
 def tickets_for_watches(connection: Connection, watch_ids: Iterable[int], now: float | None) -> list[Ticket]:
     """Each watch's seed, and its other pages that are due at `now` (all of them for None)."""
     others = pages.c.due_at.is_not(None) if now is None else nearly_due(now)
