@@ -36,6 +36,8 @@ def test_every_field_is_an_option():
         ("noise", False, "off"),
         ("min_change", 20, "20"),
         ("min_change", "20 words", "20"),
+        ("min_change", "２０.0", "20"),
+        ("min_change", "1,200", "1200"),
         ("min_change", "2,5 %", "2.5%"),
         ("currency", "eur", "EUR"),
         ("below", 19.99, "19.99"),

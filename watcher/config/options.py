@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any
 
@@ -72,10 +73,11 @@ def _percent(value: object) -> str:
 
 def _min_change(value: object) -> str:
     written = text(value)
-    if re.fullmatch(r"[0-9]{1,9}(?: ?words?)?", written):
-        return written.rstrip(" words")
-    if written.endswith("%") and float(share := _percent(written)) <= 100:
-        return f"{share}%"
+    with suppress(UsageError):
+        if not written.endswith("%"):
+            return str(whole(0)(re.sub(r"(?i) ?words?$", "", written)))
+        if float(share := _percent(written)) <= 100:
+            return f"{share}%"
     raise UsageError(f'expected words (20) or a share of the page ("5%"), got {shown(value)}')
 
 
