@@ -1,6 +1,7 @@
 """What a comparison finds, and how it words it."""
 
 from collections import Counter
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -108,8 +109,22 @@ def labelled(*rows):
     return "".join(f"<p>{name}</p><p>{value}</p>" for name, value in map(str.split, rows))
 
 
+def headed(*rows):
+    return "".join(f"<h3>{name}</h3><p>{value}</p>" for name, value in map(str.split, rows))
+
+
 def lines(*rows):
     return items("ul", *(row.replace(" ", ": ") for row in rows))
+
+
+def offers(*rows):
+    return "".join(
+        f'<div><p>For hire</p><h3><a href="/{name}">{name}</a></h3><p>{value}</p><button>Book</button></div>'
+        for name, value in map(str.split, rows)
+    )
+
+
+SHOWN = [table, cards, terms, labelled, headed, lines, offers]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +160,7 @@ def test_the_same_words_in_other_markup_do_not_count(story):
     assert told(*map(page, sides(story))) == []
 
 
-@pytest.mark.parametrize("shown", [table, cards, terms, labelled, lines])
+@pytest.mark.parametrize("shown", SHOWN)
 def test_rows_in_another_order_do_not_count_but_values_that_swap_do(shown):
     old = page(shown("Saw €9", "Drill €7", "Pump €12"))
     assert told(old, page(shown("Pump €12", "Saw €9", "Drill €7"))) == []
@@ -153,12 +168,13 @@ def test_rows_in_another_order_do_not_count_but_values_that_swap_do(shown):
     assert {"€7", "€9"} <= {(edit.after or "").rpartition(" ")[2] for edit in swapped}
 
 
-@pytest.mark.parametrize("shown", [table, cards, terms, lines])
+@pytest.mark.parametrize("shown", SHOWN)
 def test_words_that_swap_rows_count(shown):
+    assert not told(page(shown("Hull open", "Leeds closed")), page(shown("Leeds closed", "Hull open")))
     assert told(page(shown("Hull open", "Leeds closed")), page(shown("Hull closed", "Leeds open")))
 
 
-@pytest.mark.parametrize("shown", [table, cards, terms, labelled, lines])
+@pytest.mark.parametrize("shown", SHOWN)
 def test_an_edit_is_found_among_rows_that_moved(shown):
     old, new = shown("Saw €9", "Drill €7", "Pump €12"), shown("Pump €15", "Drill €7", "Saw €9")
     said = " ".join(f"{edit.before} {edit.after}" for edit in told(page(old), page(new)))
@@ -181,6 +197,29 @@ def test_order_counts_where_it_has_meaning(heading, tag, counts):
     assert {(edit.op, edit.ignored) for edit in edits(old, new)} == {
         ("moved", None if counts else "order only")
     }
+
+
+def test_sentences_that_change_places_in_a_paragraph_count():
+    (edit,) = told(page("<p>Unplug it. Open the lid.</p>"), page("<p>Open the lid. Unplug it.</p>"))
+    assert edit.op == "moved"
+
+
+@pytest.mark.parametrize("shown", SHOWN)
+def test_no_shuffle_of_rows_counts_and_each_shuffle_of_values_does(shown):
+    names, values = ("Saw", "Drill", "Pump", "Van"), ("yes", "no", "yes", "later")
+
+    def listed(names, values):
+        return page(shown(*map(" ".join, zip(names, values, strict=True))))
+
+    for order in permutations(range(4)):
+        moved_names, moved_values = (tuple(column[k] for k in order) for column in (names, values))
+        assert not told(listed(names, values), listed(moved_names, moved_values))
+        assert bool(told(listed(names, values), listed(names, moved_values))) == (moved_values != values)
+
+
+def test_a_data_file_ticks_without_an_alert():
+    old, new = sides('{"rate": 4, "timestamp": [[1790000000|1790000300]], "request_id": "[[a81f03|77b0e4]]"}')
+    assert {edit.ignored for edit in edits(old, new, "application/json")} == {"clock", "request id"}
 
 
 def test_an_item_that_moves_under_another_heading_counts():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -53,6 +54,26 @@ class Layout:
     @cached_property
     def length(self) -> int:
         return sum(len(block.text) for block in self.blocks)
+
+    def lookalikes(self, other: Layout, index: int) -> list[int]:
+        """A few blocks here that read as that block of the other version, and have a like place."""
+        if self.texts[other.blocks[index].text] < 2:
+            return []
+        return [k for place in other._places(index) for k in self._repeated.get(place, ())[:3]]
+
+    @cached_property
+    def _repeated(self) -> dict[Hashable, list[int]]:
+        found: dict[Hashable, list[int]] = {}
+        for index, block in enumerate(self.blocks):
+            if self.texts[block.text] > 1:
+                for place in self._places(index):
+                    found.setdefault(place, []).append(index)
+        return found
+
+    def _places(self, index: int) -> list[Hashable]:
+        block = self.blocks[index]
+        above, below = (self.blocks[(index + step) % len(self.blocks)].text for step in (-1, 1))
+        return [(block.text, block.section, block.link), (block.text, -1, above), (block.text, 1, below)]
 
     def line(self, index: int) -> dict[Element, None]:
         """A block's element and its ancestors, innermost first, as an ordered set."""

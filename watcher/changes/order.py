@@ -34,27 +34,31 @@ def is_ordered(layout: Layout, index: int) -> bool:
 
 def changed_company(old: Layout, i: int, new: Layout, j: int) -> bool:
     """Whether a text that moved now stands under another heading or beside another label or value."""
+    if not _differs(old, i, new, j):
+        return False
+    # Of a text that each row repeats, the diff may have taken one row's for another's.
+    return all(_differs(old, k, new, j) for k in old.lookalikes(new, j)) or all(
+        _differs(old, i, new, k) for k in new.lookalikes(old, i)
+    )
+
+
+def _differs(old: Layout, i: int, new: Layout, j: int) -> bool:
     was, now = old.group(i), new.group(j)
+    places = old.blocks[i], new.blocks[j]
     if was and now:
         # Only what both versions show can have been traded.
         before = {steady(old.blocks[k].text) for k in was if old.blocks[k].text in new.texts}
         after = {steady(new.blocks[k].text) for k in now if new.blocks[k].text in old.texts}
         if before != after:
             return True
-        if len(was) <= 3 or any(old.blocks[k].kind == "heading" for k in was[:3]):
-            if sum(old.blocks[k].kind == "heading" for k in was) == 1:
-                return _heading_differs(_title(old, was), _title(new, now), new) or _traded(
-                    old, i, new, j, was, now
-                )
-            return _heading_differs(old.blocks[i], new.blocks[j], new) if _is_flat(old, was) else False
-    everything = range(len(old.blocks)), range(len(new.blocks))
-    return _heading_differs(old.blocks[i], new.blocks[j], new) or _traded(
-        old, i, new, j, was or everything[0], now or everything[1]
+        headings = [k for k in was if old.blocks[k].kind == "heading"]
+        if len(headings) == 1 and headings[0] in was[:3]:
+            places = _title(old, was), _title(new, now)
+        elif len(was) <= 3 and not headings:
+            return _heading_differs(*places, new)
+    return _heading_differs(*places, new) or _traded(
+        old, i, new, j, was or range(len(old.blocks)), now or range(len(new.blocks))
     )
-
-
-def _is_flat(layout: Layout, group: range) -> bool:
-    return all(layout.blocks[k].kind != "heading" for k in group)
 
 
 def _title(layout: Layout, group: range) -> Block:
@@ -71,6 +75,8 @@ def _traded(old: Layout, i: int, new: Layout, j: int, was: range, now: range) ->
     """In a flat run of labels and values: a value has another label, or a label another value."""
     if _is_value(old.blocks[i]):
         return _label(old, i, was) != _label(new, j, now)
+    if _left_both_neighbours(old, i, new, j):
+        return True
     before = old.blocks[i + 1] if i + 1 in was else None
     after = new.blocks[j + 1] if j + 1 in now else None
     if before is None or after is None or before.text == after.text:
@@ -100,3 +106,16 @@ def _label(layout: Layout, index: int, group: range) -> str | None:
         if not _is_value(layout.blocks[k]):
             return layout.blocks[k].text
     return None
+
+
+def _left_both_neighbours(old: Layout, i: int, new: Layout, j: int) -> bool:
+    """Among lines of a word or two, a value cannot be told from a label. A row moves whole."""
+    if not (i and j and all(map(_is_terse, (old.blocks[i - 1], old.blocks[i], new.blocks[j - 1])))):
+        return False
+    after = [block.text for block in (*old.blocks[i + 1 : i + 2], *new.blocks[j + 1 : j + 2])]
+    return old.blocks[i - 1].text != new.blocks[j - 1].text and len(set(after)) == len(after)
+
+
+def _is_terse(block: Block) -> bool:
+    is_line = block.kind == "text" and block.element is not None and not block.link
+    return is_line and len(block.text) <= 30 and block.text[-1] not in ".!?。"

@@ -68,7 +68,7 @@ def compare_prose(old: Layout, new: Layout, passages: list[Passage]) -> list[Cha
     moves = [move for move in _moves(gaps) if not _in_other_entries(old, move[0], new, move[1])]
     settled: set[Piece] = set()
     for a, b in moves[:_MOVES_STUDIED]:
-        if order.is_ordered(new, b.block):
+        if order.is_ordered(new, b.block) or _within_paragraph(old, a, new, b):
             changes.append(_moved(a, b, None))
         elif order.changed_company(old, a.block, new, b.block):
             continue  # if it took another's place, that reads better as a replacement
@@ -172,6 +172,14 @@ def _moves(gaps: list[tuple[list[Piece], list[Piece]]]) -> list[tuple[Piece, Pie
         for piece in was:
             gone[piece.key].append(piece)
     return [(gone[piece.key].popleft(), piece) for _, now in gaps for piece in now if gone.get(piece.key)]
+
+
+def _within_paragraph(old: Layout, a: Piece, new: Layout, b: Piece) -> bool:
+    """Lists get shuffled by machines, but only a writer puts a paragraph's sentences in another order."""
+    before, after = old.blocks[a.block].text, new.blocks[b.block].text
+    if len(before) != len(after) or before == after or len(before) > 5000 or new.blocks[b.block].linked:
+        return False
+    return sorted(sentences.split(before)) == sorted(sentences.split(after))
 
 
 def _in_other_entries(old: Layout, a: Piece, new: Layout, b: Piece) -> bool:

@@ -13,8 +13,9 @@ _UNIT = re.compile(
     r" ?[%€$£₺¥]| (?!(?:and|or|to|of|in|on|at|for|is|the|per|an?)\b)[^\W\d]{1,12}\b|[\u3040-\u9fff]{1,2}"
 )
 _LEADING_SIGN = re.compile(r"[$€£¥₺₹]{1,2} ?$|(?<![^ (])[−-]$")
-_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?:\d+[-/])+$"), re.compile(r"(?:[-/]\d+)+")
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?:\d+[-/:T])+$"), re.compile(r"(?:[-/:]\d+)+")
 _MONTH_BEFORE = re.compile(rf"\b{MONTH}\.? $", re.IGNORECASE)
+_LABEL = re.compile(r"(?<!\S)(?:[^\W\d]+:? ){1,3}$")
 _DATELINE = re.compile(
     r"\W*(?:last (?:updated|modified|revised)|updated|effective|stand\b|zuletzt|laatst|dernière mise"
     r"|última actualización|son güncelleme|(?:最后)?更新(?:日期|时间)|آخرین)",
@@ -61,7 +62,7 @@ def _replacement(before: str, after: str) -> str:
         new = "".join(text for kind, text in marks[:gap] if kind == "added")
         tail = marks[gap][1]
     if old[-1:].isdigit() and new[-1:].isdigit():
-        return _figures(head[-30:], _shorten(old, 60), _shorten(new, 60), tail)
+        return _figures(head[-200:], _shorten(old, 60), _shorten(new, 60), tail)
     if not old.strip() or not new.strip():
         left, right = _last_word(head), _first_word(tail)
     else:  # whole words and file names, also where only a part of one differs
@@ -76,6 +77,8 @@ def _figures(head: str, old: str, new: str, tail: str) -> str:
     left = found[0] if found else ""
     right = found[0] if (found := _JOINED_AFTER.match(tail)) else ""
     unit = found[0] if (found := _UNIT.match(tail)) and not left.strip("−-") else ""
+    if not (left or right or unit) and (found := _LABEL.search(head)):
+        return f"{found[0]}{old} → {new}"
     return f"{left}{old}{right} → {left}{new}{right}{unit}"
 
 

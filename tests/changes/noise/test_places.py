@@ -126,6 +126,10 @@ NEWS = [
         "main",
         '<section id="ads"><h2>Ads</h2><p>We [[never |]]share your e-mail with advertisers.</p></section>',
     ),
+    ("main", '<div class="yYag_VAd2NXLT"><a href="/h">Harbour Hotel, [[4|5]] stars</a></div>'),
+    ("below", '<section id="publicity"><h2>Publicity</h2><p>We [[never |]]name our customers.</p></section>'),
+    ("below", '<div id="feedback"><h2>9. Feedback</h2><p>We [[may|will]] own your ideas.</p></div>'),
+    ("main", '<aside class="footnote"><a href="#r">1</a> Not on [[Sundays|Mondays]]</aside>'),
     ("main", '<div class="ad-rates"><p>A full page costs €[[900|950]].</p></div>'),
     (
         "main",

@@ -84,10 +84,12 @@ _RECOMMENDS = re.compile(
     re.IGNORECASE,
 )
 _WARNS = re.compile(r"\b(?:alert|notice|warning|emergency)\b", re.IGNORECASE)
+_AD_ATTRIBUTES = ("data-ad-slot", "data-ad-client", "data-ad-unit", "data-google-query")
+_HASHED = re.compile(r"\d[A-Z]{2}|[A-Z]{2}[a-z]?\d")
 _FLOATING = re.compile(r"modal|pop-?up", re.IGNORECASE)
 _ABOUT = re.compile(
     r"declaration|cookie (?:table|list)|sdk cookie policy|cmplz document"
-    r"|\bads? (?:rate|price|polic|term|detail)"
+    r"|\bads? (?:rate|price|polic|term|detail|listing)"
     r"|\b(?:job|classified|property) ad"
 )
 
@@ -123,7 +125,7 @@ def named(element: Element) -> list[Reason]:
     names = f"{element.get('id', '')} {element.get('class', '')} {tag if '-' in tag else ''}"
     if test_id := element.get("data-testid"):
         names += f" {test_id}"
-    if any(key.startswith(("data-ad-", "data-google-query")) for key in map(str, element.keys())):
+    if any(key.startswith(_AD_ATTRIBUTES) for key in map(str, element.keys())):
         names += " ad"
     if "sponsored" in element.get("rel", "") or wording.ADVERT_LABEL.fullmatch(element.get("aria-label", "")):
         names += " ad"
@@ -132,7 +134,7 @@ def named(element: Element) -> list[Reason]:
 
 @lru_cache(maxsize=8192)
 def _meaning(name: str) -> Reason | None:
-    if ":" in name or "[" in name:  # a style, not a name
+    if ":" in name or "[" in name or _HASHED.search(name.partition("__")[0]):  # a style, not a name
         return None
     # "ad" turns up in hashes, so a word that touches a digit is kept only if it is longer.
     words = " ".join(

@@ -35,6 +35,7 @@ OUTSIDE = 0.2
 FRINGE = 0.03
 
 _DEEPEST = 250  # levels; below them the markup is broken, and says nothing of a place
+_FEW_TEASERS = 24  # blocks
 _NEVER_CONTENT = (Reason.COOKIES, Reason.ADVERT, Reason.SHARING, Reason.COUNTER, Reason.CLOCK)
 _MAY_HOLD_FACTS = (Reason.HEADER, Reason.SIDEBAR, Reason.WIDGET, Reason.OUTSIDE, Reason.TEMPLATE)
 
@@ -100,9 +101,13 @@ class Side:
         if piece.reason in _NEVER_CONTENT:
             return CERTAIN
         if piece.reason is Reason.TEASER and (piece.stated or recommends(piece.element)):
-            return CERTAIN
-        if piece.stated and piece.reason in (Reason.MENU, Reason.FOOTER) and not self.page.in_main(index):
-            return CERTAIN if self.page.blocks[index].linked or self.page.main is not None else STATED
+            # A long run of them may be a shop's whole range.
+            return CERTAIN if piece.stated or len(piece.blocks) <= _FEW_TEASERS else NAMED
+        if piece.reason in (Reason.MENU, Reason.FOOTER) and not self.page.in_main(index):
+            # Two of three agree: a landmark, a main part elsewhere, and a link.
+            has_main = self.page.main is not None
+            if piece.stated + has_main + bool(self.page.blocks[index].linked) >= 2:
+                return CERTAIN
         return STATED if piece.stated else NAMED
 
     def _worded(self, index: int, text: str, change: Change) -> Suspicion | None:
@@ -213,7 +218,9 @@ def judge_places(changes: Sequence[Change], old: Side, new: Side, model_path: Pa
         else:
             cases.append((change, case))
     for side in (new, old):
-        asked = sorted({index for _, case in cases for index, each in case[side] if each.below < CERTAIN})
+        # Classifying a page is dear, and a text that was reworded where it stands has one place.
+        doubtful = (case[side] for change, case in cases if side is new or change.op != "changed")
+        asked = sorted({index for blocks in doubtful for index, each in blocks if each.below < CERTAIN})
         scores = dict(zip(asked, _scores(side, asked, model_path), strict=True))
         cases = [
             (change, case)

@@ -22,6 +22,8 @@ from watcher.model.content import Block
 
 _NAME_BREAK = re.compile(r"[_@./]|(?<=[a-z])(?=[A-Z])")
 _FIGURE = re.compile(r"[\d.,٬ ]{1,12}[kKmM万]?")
+_EPOCH = re.compile(r"[12]\d{9}(?:\.?\d{1,6})?")
+_SERVED_AT = re.compile("(?:meta )?(?:time ?stamp|now|(?:server|current) time|generated)", re.IGNORECASE)
 _STAMPED = re.compile(r" (?:at|on)$", re.IGNORECASE)
 
 
@@ -89,6 +91,8 @@ def _in_record(before: str, after: str, layout: Layout, index: int) -> Reason | 
     """A value in a table or a data file is data, unless it or its label says otherwise."""
     block = layout.blocks[index]
     label = _STAMPED.sub("", _NAME_BREAK.sub(" ", block.column or block.row or "").strip(" :："))
+    if block.row is None and _SERVED_AT.fullmatch(label) and all(map(_EPOCH.fullmatch, (before, after))):
+        return Reason.CLOCK
     reason = volatile(before, after)
     if reason in (Reason.RELATIVE_TIME, Reason.COPYRIGHT, Reason.TOKEN):
         return reason

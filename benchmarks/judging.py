@@ -1,0 +1,50 @@
+"""CPU time to diff and judge one edit of a real page, with both versions already read.
+
+    python benchmarks/judging.py FOLDER
+
+FOLDER holds *.html.gz files in a folder for each page. The first of each gets a paragraph after its title.
+"""
+
+import argparse
+import gzip
+import time
+from pathlib import Path
+from statistics import mean, median
+
+from watcher.changes.compare import compare
+from watcher.changes.impostors import impostor, vanished
+from watcher.changes.summary import summarise
+from watcher.documents.read import read
+from watcher.model.content import Snapshot
+from watcher.model.watch import Limits, Watch
+
+NEWS = b"</h1><p>From 1 March, orders ship within 14 days and returns cost 4.50.</p>"
+WATCH = Watch("https://example.com/page")
+
+
+def cost(*bodies: bytes) -> float:
+    old, new = (read(Snapshot(WATCH.url, body, "text/html"), WATCH, Limits()) for body in bodies)
+    start = time.process_time()
+    impostor(new, old, WATCH)
+    vanished(old, new)
+    summarise(compare(old, new, WATCH))
+    return 1000 * (time.process_time() - start)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    firsts = {
+        path.parent: path for path in sorted(parser.parse_args().folder.rglob("*.html.gz"), reverse=True)
+    }
+    pages = [body for path in firsts.values() if b"</h1>" in (body := gzip.decompress(path.read_bytes()))]
+    # The lesser of two runs, since the first also compiles patterns and loads the model.
+    spent = [min(cost(body, body.replace(b"</h1>", NEWS, 1)) for _ in range(2)) for body in pages]
+    print(
+        f"{len(pages)} pages of {mean(map(len, pages)) / 1000:.0f} KB on average: "
+        f"median {median(spent):.1f} ms, mean {mean(spent):.1f} ms, most {max(spent):.0f} ms"
+    )
+
+
+if __name__ == "__main__":
+    main()
