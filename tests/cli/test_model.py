@@ -82,3 +82,18 @@ def test_bad_usage_names_its_cause(pages, tmp_path, monkeypatch, arguments, mess
     monkeypatch.chdir(tmp_path)
     with pytest.raises(WatcherError, match=message):
         model(*arguments, pages)
+
+
+def test_a_check_names_a_damaged_model_and_loses_no_change(watcher, site):
+    def page(teaser, fare):
+        box = f"<div><p>Come and see the {teaser} with us.</p></div>"  # only the classifier can place it
+        return article([*sentences(1), f"The fare is {fare} euros."]).replace("<footer>", f"{box}<footer>")
+
+    (watcher.home / "own.npz").write_bytes(b"damaged")
+    watcher.configure(site.url(), model="own.npz")
+    site.pages["/page"] = page("pier", 4)
+    assert watcher.check()[site.url()]["result"] == "new"  # the model is loaded only when it is needed
+    site.pages["/page"] = page("lighthouse", 5)
+    assert "own.npz is not a model" in watcher.run("check", "--all", code=2).stderr
+    watcher.config.write_text(watcher.config.read_text().replace('model = "own.npz"\n', ""))
+    assert watcher.check()[site.url()]["result"] == "changed"

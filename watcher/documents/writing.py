@@ -73,11 +73,12 @@ def _words(block: Block) -> str:
 
 def _rows(cells: list[Block]) -> list[list[str]]:
     rows = []
-    for _, row in groupby(cells, lambda block: _around(block, "tr")):
+    for element, row in groupby(cells, lambda block: _around(block, "tr")):
         texts: list[str] = []
+        siblings = () if element is None else element.iterchildren("td", "th")
+        places: dict[Element | None, int] = {cell: place for place, cell in enumerate(siblings)}
         for cell, parts in groupby(row, lambda block: _around(block, "td", "th")):
-            if cell is not None:  # empty cells have no block, but keep their place
-                texts += [""] * (sum(1 for _ in cell.itersiblings("td", "th", preceding=True)) - len(texts))
+            texts += [""] * (places.get(cell, 0) - len(texts))  # empty cells keep their place
             texts.append(" ".join(part.text for part in parts))
         rows.append(texts)
     return rows

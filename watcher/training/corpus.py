@@ -36,7 +36,7 @@ def read_corpus(folders: Iterable[Path], report: Callable[[str], None]) -> list[
     """Every usable page. The others are reported and passed over."""
     examples = []
     for folder in folders:
-        for key, entry in _read_truth(folder / "truth.json").items():
+        for key, entry in sorted(_read_truth(folder / "truth.json").items()):
             try:
                 examples.append(_example(folder, key, _truth(entry)))
             except (PageError, OSError, EOFError, ValueError, zlib.error) as error:
