@@ -71,7 +71,7 @@ class _Warnings(logging.Handler):
             warn(self.format(record))
 
 
-def _global_flags_first(arguments: list[str]) -> list[str]:
+def global_flags_first(arguments: list[str]) -> list[str]:
     """They may stand after the command too."""
     first, rest, remaining = [], [], iter(arguments)
     for argument in remaining:
@@ -93,7 +93,7 @@ def main() -> None:
         )
     logging.root.addHandler(_Warnings(logging.WARNING))
     try:
-        app(_global_flags_first(sys.argv[1:]), prog_name="watcher")
+        app(global_flags_first(sys.argv[1:]), prog_name="watcher")
     except WatcherError as error:
         warn(str(error))
         sys.exit(error.exit_code)
