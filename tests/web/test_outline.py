@@ -10,7 +10,8 @@ from watcher.web.outline import outline
 
 WATCH = Watch("https://example.com/", noise="off")
 SENTENCES = [
-    f"The {thing} must arrive by day {n}." for n, thing in enumerate("crate pallet invoice van key".split())
+    f"The {thing} must arrive by day {n}."
+    for n, thing in enumerate(["crate", "pallet", "invoice", "van", "key"])
 ]
 PAGES = st.lists(
     st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=7).map(" ".join), min_size=1, max_size=6

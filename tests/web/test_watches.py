@@ -4,11 +4,14 @@ from decimal import Decimal
 import pytest
 
 from tests.support.offline import URL
+from tests.support.servers import until
 from tests.support.site import page, terms
 from tests.web.pages import busy_terms, shop
+from watcher.model.events import Notice
 from watcher.model.offers import Observation, Offer
 from watcher.model.pages import Fetch
 from watcher.store import hosts, outbox
+from watcher.store.events import add_event
 from watcher.store.watches import get_watch
 from watcher.web.chart import chart
 
@@ -85,6 +88,25 @@ def test_a_site_shows_its_pages_and_coverage(each_database, watcher, web, offlin
     assert "1 broken" in covered
     assert web.follow("see why").texts(".lead") == ["/old"]
     assert web.press("Filter", q="term", failing="false").follow("/terms").texts("h1") == ["1 version"]
+
+
+def test_a_new_page_shows_how_it_begins(watcher, web, offline, workspace):
+    watcher.configure(URL)
+    offline.check(busy_terms())
+    with workspace.database.write() as connection:
+        add_event(
+            connection, offline.page(), Notice("page.added", "New page: Terms"), 1, since=None, notify=False
+        )
+    lines = web.open("/").follow("New page").texts(".sheet .line")
+    assert (lines[0], lines[-1]) == ("Doing business with Norrow", "The whole text")
+
+
+def test_status_lists_the_workers_of_a_fleet(watcher, web, workspace, redis_server):
+    workspace.redis_settings = {"REDIS_URL": redis_server.url}
+    watcher.variables["WATCHER_REDIS_URL"] = redis_server.url
+    watcher.start("run")
+    until(lambda: "100%" in web.open("/status").texts("td"), "the worker shows")
+    assert "watcher_running 1.0" in web.http.get("/metrics").text
 
 
 def test_a_price_shows_a_chart(each_database, watcher, web, offline):

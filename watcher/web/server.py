@@ -11,6 +11,7 @@ from ipaddress import ip_address
 
 import uvicorn
 
+from watcher.actions.sync import sync
 from watcher.actions.workspace import Workspace
 from watcher.errors import UsageError
 from watcher.web import children
@@ -34,6 +35,7 @@ def serve(
                 f"Other machines could reach {host or address}, so it needs a password. "
                 "Set one with `watcher password`, or in WATCHER_PASSWORD."
             )
+    sync(workspace)  # the first screen already shows the configuration's watches
     web = http_server(server)
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises them again when it has finished
         signal.signal(stop, lambda *_: setattr(web, "should_exit", True))

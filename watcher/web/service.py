@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from fastapi import APIRouter
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 
+from watcher.actions.metrics import CONTENT_TYPE, metrics
 from watcher.errors import StoreError
 from watcher.store import inbox
 from watcher.web import bot, lookup
@@ -23,6 +24,12 @@ def health(server: Shared) -> Response:
     except StoreError:
         return JSONResponse({"status": "unavailable"}, 503)
     return JSONResponse({"status": "ok"})
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def prometheus_metrics(server: Shared) -> Response:
+    """What `watcher status` shows, for Prometheus."""
+    return Response(metrics(server.workspace), media_type=CONTENT_TYPE)
 
 
 @router.get("/bot", include_in_schema=False)

@@ -51,7 +51,7 @@ class PageOut(BaseModel):
     def of(cls, page: Page) -> PageOut:
         values = {name: getattr(page, name) for name in cls.model_fields}
         times = {name: iso_time(at) for name, at in values.items() if name.endswith("_at") and at is not None}
-        return cls(**values | times)
+        return cls.model_validate(values | times)
 
 
 class WatchOut(BaseModel):

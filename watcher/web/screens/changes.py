@@ -11,19 +11,21 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from watcher.actions import history
+from watcher.actions.preview import preview
 from watcher.changes.rules import Rule, insisting_rule, silencing_rule
 from watcher.changes.summary import summarise
 from watcher.config.settings import Settings
 from watcher.errors import PageError, UsageError
 from watcher.model.content import Block
 from watcher.model.events import MOST_EDITS, Edit
-from watcher.model.pages import Page
+from watcher.model.pages import Fetch, Page
 from watcher.model.watch import Watch
 from watcher.store import catalogue, inbox, versions
 from watcher.store.inbox import Entry, Scope
 from watcher.store.versions import VersionInfo
 from watcher.store.watches import StoredWatch
 from watcher.web import lookup
+from watcher.web.lines import Line, as_lines
 from watcher.web.lookup import Id, Number, Offset
 from watcher.web.outline import outline
 from watcher.web.screen import Viewing
@@ -31,6 +33,7 @@ from watcher.web.screen import Viewing
 router = APIRouter()
 View = Literal["inline", "side"]
 _EDITS_A_SCREEN = 150
+_OPENING_LINES = 40
 
 
 @router.get("/changes/{event_id}")
@@ -43,6 +46,8 @@ def show_change(screen: Viewing, event_id: str, view: View = "inline", offset: O
         shown = _laid_out(
             connection, stored, page, _edits_of(connection, entry), old, new, screen.settings, offset
         )
+        if entry.type == "page.added" and new:
+            shown["opening"] = _opening(connection, stored.watch, page, new, screen.settings)
         waiting = inbox.entries(connection, Scope(), 1, unread=True, before=entry.number)
         waiting = waiting or inbox.entries(connection, Scope(), 1, unread=True, after=entry.number)
     if entry.unread:
@@ -81,7 +86,13 @@ def compare_versions(
         shown = _laid_out(connection, stored, page, edits, earlier, later, screen.settings, offset)
     counting = any(not edit.ignored for edit in edits)
     title = summarise(edits) if counting else "Nothing that counts has changed" if edits else "No difference"
-    described = {"entry": None, "title": title, "untold": 0, "versions": known, "chosen": old is not None}
+    described: dict[str, Any] = {
+        "entry": None,
+        "title": title,
+        "untold": 0,
+        "versions": known,
+        "chosen": old is not None,
+    }
     return screen.show("change.html", **shown, **described, view=view, next_unread=None)
 
 
@@ -112,6 +123,7 @@ def _laid_out(
     end = offset + _EDITS_A_SCREEN
     ignored = [edit for edit in edits if edit.ignored]
     return {
+        "opening": [],
         "stored": stored,
         "page": page,
         "old": old,
@@ -124,6 +136,18 @@ def _laid_out(
         "ignored_count": len(ignored),
         "shots": [v for v in (old, new) if v and catalogue.has_screenshot(connection, page.id, v.number)],
     }
+
+
+def _opening(
+    connection: Connection, watch: Watch, page: Page, info: VersionInfo, settings: Settings
+) -> list[Line]:
+    """How a new page begins, without its menus."""
+    snapshot = versions.get_snapshot(connection, page.id, info.number)
+    try:
+        blocks = preview(watch, Fetch(snapshot=snapshot), settings).blocks
+    except PageError:
+        return []
+    return [line for line in as_lines(blocks) if not line.quiet][:_OPENING_LINES]
 
 
 def _rule(edit: Edit, watch: Watch) -> Rule | None:

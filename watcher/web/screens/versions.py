@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from fastapi import APIRouter
 from starlette.responses import Response
 
@@ -37,7 +39,7 @@ def show_version(screen: Viewing, page_id: Id, number: Id, offset: Offset = 0) -
     end = offset + _LINES_A_SCREEN
     lines = [] if version.offers else plain_lines(version.blocks)
     later = end < len(lines or version.offers) and link(f"/pages/{page_id}/versions/{number}", offset=end)
-    shown = {"lines": lines[offset:end], "offers": version.offers[offset:end], "later": later}
+    shown: dict[str, Any] = {"lines": lines[offset:end], "offers": version.offers[offset:end], "later": later}
     return screen.show("version.html", stored=stored, page=page, info=info, has_shot=has_shot, **shown)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from starlette.responses import Response
@@ -47,7 +47,7 @@ def list_watches(
         failing = catalogue.count_chosen(connection, replace(choice, standing="failing"))
         latest = inbox.latest_entries(connection, [stored.id for stored, _ in rows])
         tags = catalogue.all_tags(connection)
-    chosen = {"q": q, "tag": tag, "kind": kind, "state": state}
+    chosen: dict[str, Any] = {"q": q, "tag": tag, "kind": kind, "state": state}
     later = offset + PER_SCREEN < total and link("/watches", **chosen, offset=offset + PER_SCREEN)
     counts = {"total": total, "failing": failing}
     return screen.show("watches.html", rows=rows, latest=latest, tags=tags, later=later, **counts, **chosen)
