@@ -47,7 +47,8 @@ def main() -> None:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/feed.zip"
         (home / "watcher.toml").write_text(
-            f'delay = 0\n[[watch]]\nurl = "{url}"\npreset = "prix-carburants"\n'
+            f'contact = "mailto:a@example.com"\ndelay = 0\n'
+            f'[[watch]]\nurl = "{url}"\npreset = "prix-carburants"\n'
         )
         stored = 0
         for hour, snapshot in enumerate(snapshots):

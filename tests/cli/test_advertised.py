@@ -9,7 +9,8 @@ from watcher.documents.advertised import advertised_feeds
 from watcher.model.watch import Watch
 
 LINK = '<link rel="alternate" type="application/rss+xml" title="News" href="/feed.xml">'
-OTHERS = """<link rel="alternate" hreflang="fr" href="/fr"><link rel="alternate" type="text/csv" href="javascript:x">
+OTHERS = """<link rel="alternate" hreflang="fr" href="/fr">
+<link rel="alternate" type="text/csv" href="javascript:x">
 <link rel="alternate" type="application/json" href="/wp-json/wp/v2/pages/2">
 <script type="application/ld+json">{"@type": "Dataset", "name": "Prices",
 "distribution": [{"encodingFormat": "CSV", "contentUrl": "all.csv"}]}</script>"""

@@ -82,6 +82,13 @@ def test_nested_records_templates_and_each_rows_own_credit():
     assert [(each.source, each.licence) for each in (first, second)] == [("Ann's list", "CC0"), (URL, "CC0")]
 
 
+def test_a_spreadsheets_total_is_no_offer():
+    feed = mapping(fields=FIELDS | {"currency": "unit"})
+    assert prices_of("ref,title,cost,unit\n1,Tea,5,ＵＳＤ\nTotal,,5,\n", None, feed=feed) == {
+        "Tea": "5.00 USD"
+    }
+
+
 def test_where_keeps_some_records():
     assert list(prices_of(CSV, None, feed=mapping(where={"title": ["jam"]}))) == ["Jam"]
 

@@ -134,7 +134,7 @@ def _with_offers(version: Version, watch: Watch) -> Version:
     from watcher.documents.offers.find import find_offers
 
     offers = find_offers(version, watch)
-    if not offers:
+    if not any(offer.price or offer.unavailable for offer in offers):  # one plan may be free, but not all
         advice = "in what `select` matches" if watch.select else "on the page; `select` can point at one"
         raise PageError(f"no price was found {advice}")
     return replace(version, offers=offers, fingerprint=offers_fingerprint(offers))

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, false, or_, select, true
 
 from watcher.model.offers import Observation
-from watcher.store.prices import _COLUMNS, _offer, observations
+from watcher.store.prices import OBSERVATION_COLUMNS, observation_of, observations
 from watcher.store.schema import pages
 
 _DESCRIBING = [observations.c[name] for name in ("name", "item", "seller", "location")]
@@ -59,10 +59,10 @@ def item_history(connection: Connection, watch_id: int, item: str, limit: int) -
 
 
 def _query(watch_id: int | None, item: str | None) -> Select[Any]:
-    query = select(*_COLUMNS, pages.c.watch_id).join(pages)
+    query = select(*OBSERVATION_COLUMNS, pages.c.watch_id).join(pages)
     query = query if watch_id is None else query.where(pages.c.watch_id == watch_id)
     return query if item is None else query.where(observations.c.item == item)
 
 
 def _price(row: Row[Any]) -> Price:
-    return Price(row.id, row.watch_id, Observation(_offer(row), row.time, row.gone))
+    return Price(row.id, row.watch_id, observation_of(row))

@@ -17,6 +17,7 @@ from sqlalchemy import (
     Index,
     Integer,
     Row,
+    Select,
     Table,
     Text,
     bindparam,
@@ -47,7 +48,7 @@ observations = Table(
     Column("mark", Text),  # the price from which the next move is measured; see changes.prices
     Index("ix_observations_latest", "page_id", "latest"),
 )
-_COLUMNS = [observations.c[name] for name in (*_OFFER_FIELDS, "id", "time", "gone", "mark")]
+OBSERVATION_COLUMNS = [observations.c[name] for name in (*_OFFER_FIELDS, "id", "time", "gone", "mark")]
 
 
 def record_offers(
@@ -88,13 +89,23 @@ def told_offers(connection: Connection, page_id: int) -> tuple[Offer, ...]:
 
 def observations_of(connection: Connection, watch_id: int, *, latest: bool) -> Iterator[Observation]:
     """A watch's observations, oldest first; or only the newest of each item."""
-    query = select(*_COLUMNS).join(pages).where(pages.c.watch_id == watch_id).order_by(observations.c.id)
+    query = (
+        select(*OBSERVATION_COLUMNS)
+        .join(pages)
+        .where(pages.c.watch_id == watch_id)
+        .order_by(observations.c.id)
+    )
     for row in connection.execute(query.where(observations.c.latest) if latest else query):
-        yield Observation(_offer(row), row.time, row.gone)
+        yield observation_of(row)
 
 
-def _latest(page_id: int) -> Any:
-    return select(*_COLUMNS).where(observations.c.page_id == page_id, observations.c.latest)
+def observation_of(row: Row[Any]) -> Observation:
+    """From a row that starts with OBSERVATION_COLUMNS."""
+    return Observation(_offer(row), row.time, row.gone)
+
+
+def _latest(page_id: int) -> Select[Any]:
+    return select(*OBSERVATION_COLUMNS).where(observations.c.page_id == page_id, observations.c.latest)
 
 
 def _successor(

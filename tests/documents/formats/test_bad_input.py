@@ -117,13 +117,15 @@ def test_first_bytes_win_over_the_header(body, type, format):
         (lambda: json.dumps([0] * 1001), "max_values"),
         (lambda: "a,b\n" + "1,2\n" * 501, "max_values"),
         (lambda: "<r>" + "<i/>" * 1001 + "</r>", "max_values"),
+        (lambda: "<r>" + "<i a='1' b = '2'/>" * 400 + "</r>", "max_values"),
+        (lambda: pdf(b"BT /F 9 Tf " + b"(a) Tj " * 1001 + b"ET"), "max_values"),
         (lambda: "line\n" * 1001, "max_values"),
         (lambda: pdf(["Secret"], trailer=LOCK), "encrypted"),
         (lambda: pdf(b"0 0 9 9 re f"), "scanned"),
         (lambda: b"%PDF-1.4\nnonsense\n%%EOF", "malformed"),
         (lambda: zipped({"a.csv": "a"}).replace(b"\x14\0\0\0\x08", b"\x14\0\x01\0\x08"), "encrypted"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_read_says_why_and_takes_little_memory(make, reason):
     body = make()
@@ -143,6 +145,11 @@ def test_nesting_up_to_the_limit_is_read(start, end):
     assert version_of(start * 2000 + "7" + end * 2000).text == "7"
     with pytest.raises(PageError, match="max_nesting"):
         version_of(start * 2001 + "7" + end * 2001)
+
+
+def test_a_feed_does_not_hoard_what_is_no_record():
+    with pytest.raises(PageError, match="max_values"):
+        version_of("<r>" + "<x/>" * 2000 + "</r>", None, SMALL, feed=FEED)
 
 
 def test_an_archive_whose_size_cannot_be_bounded_is_not_opened():

@@ -173,6 +173,19 @@ def test_values_that_swap_records(watch):
     assert [(edit["section"], edit["after"]) for edit in edits] == [("a, n", "2"), ("b, n", "1")]
 
 
+@pytest.mark.parametrize("type", [CSV, JSON])
+def test_a_twin_leaves_the_other_records_their_keys(watch, type):
+    def written(records):
+        lines = "".join(f"{name},{town},7\n" for name, town in records)
+        data = [{"name": name, "town": town} for name, town in records]
+        return json.dumps(data) if type == JSON else f"name,town,n\n{lines}"
+
+    records = [(letter, "Oslo") for letter in "abcdefghijkl"]
+    check = watch(type)
+    check(written(records))
+    assert [op for op, _, _ in counted(check(written([*records, ("c", "Rome")])))] == ["added"]
+
+
 def test_any_other_file_by_size_and_digest(watch):
     check = watch("image/png")
     check(b"\x89PNG\r\n\x1a\n\0one")

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.documents import cards, json_ld, offers_of, pdf, prices_of, shop
+from watcher.errors import PageError
 
 NINE = {f"Kettle {letter}": f"${n}.00" for n, letter in enumerate("ABCDEFGHI", 20)}
 PLANS = {"Starter": "9.00 USD", "Team": "29.00 USD"}
@@ -38,6 +39,39 @@ def plan(name, price, badge=""):
 )
 def test_one_offer_a_row(main):
     assert prices_of(shop(main, name="Pricing")) == PLANS
+
+
+def test_names_that_sound_like_fees_or_savings():
+    goods = {"Express delivery": "$9", "Saver": "$3", "Gift box": "$5", "Travel insurance": "$7"}
+    for main in (cards(goods), table("Service|Price", *map("|".join, goods.items()))):
+        assert list(prices_of(shop(main, name="Pricing"))) == list(goods)
+
+
+def test_rows_of_one_name_are_told_apart_by_the_next_cell():
+    repeated = table("Item|Size|Price", "Tea|S|$4", "Tea|L|$6", "Jam|S|$3")
+    spanned = repeated.replace("<td>Tea</td><td>L", "<td>L").replace("<td>Tea", '<td rowspan="2">Tea')
+    for main in (repeated, spanned):
+        assert prices_of(shop(main, name="Pricing")) == {
+            "Tea, S": "4.00 USD",
+            "Tea, L": "6.00 USD",
+            "Jam": "3.00 USD",
+        }
+
+
+def test_a_list_that_only_markup_gives():
+    items = [{"item": {"@type": "Product", "name": name, "offers": {"price": 3}}} for name in ("Tea", "Jam")]
+    head = (
+        json_ld(None, name=None, itemListElement=items)
+        .replace('"Product"', '"ItemList"', 1)
+        .replace('"offers": null,', "")
+    )
+    assert prices_of(shop("", head, name="Kitchen")) == {"Tea": "3.00", "Jam": "3.00"}
+
+
+def test_one_row_may_be_free_but_all_zeros_are_a_broken_page():
+    assert prices_of(shop(table("Plan|Price", "Hobby|$0", "Team|$29")))["Hobby"] == "0.00 USD"
+    with pytest.raises(PageError, match="no price"):
+        offers_of(shop(table("Plan|Price", "Hobby|$0", "Team|$0")))
 
 
 def test_each_price_column_is_an_offer():

@@ -4,7 +4,8 @@ from tests.support.documents import cards, json_ld, offer, offers_of, shop
 from watcher.errors import PageError
 
 RELATED = "<section><h2>You may also like</h2>" + cards({"Teapot": "$12.00", "Mug": "$6.00"}) + "</section>"
-MICRODATA = """<div itemscope itemtype="https://schema.org/Product"><meta itemprop="name" content="Alder kettle">
+MICRODATA = """<div itemscope itemtype="https://schema.org/Product">
+<meta itemprop="name" content="Alder kettle">
 <div itemprop="offers" itemscope itemtype="https://schema.org/Offer"><meta itemprop="price" content="24.00">
 <meta itemprop="priceCurrency" content="USD"></div>{}</div>"""
 RDFA = """<div vocab="https://schema.org/" typeof="Product"><div property="offers" typeof="Offer">
@@ -55,6 +56,8 @@ def test_markup_gives_the_price_that_is_paid(main, head):
         "<p>4 payments of $6.00</p><p>$24.00</p>",
         "<p>$2.40 / 100 g</p><p>$24.00</p>",
         "<p>$24.00 per month</p>",
+        "<p>$24.00 / kg</p>",
+        '<p>$24.00</p></main><aside><a href="/mug">Mug</a> <span class="price">$6.00</span></aside><main>',
         "<p>Used from $15.00</p><p>$24.00</p>",
         "<p>8ft cable</p><p>$24.00</p>",
         '<p class="price"><sup>$</sup><span>24</span><sup>00</sup></p>',

@@ -32,6 +32,9 @@ from watcher.model.offers import UNAVAILABLE, Offer
 from watcher.model.watch import Limits, Watch
 
 Reader = Callable[[Row], str | None]
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub)?total|sum|summe|gesamt|totale|totaal|итого|合計|合计)\W*", re.IGNORECASE
+)
 _DECLARED = re.compile(rb"""<\?xml[^<>]{0,100}?encoding=["']([\w.:-]+)""")
 
 # Places and names repeat from record to record: one string serves them all.
@@ -176,6 +179,8 @@ def _offers(rows: list[Row], feed: Mapping[str, Any], paths: list[str]) -> Itera
         availability = _availability(get("availability"))
         if price or availability in UNAVAILABLE:  # feeds write a missing price as blank or as zero
             item = " / ".join([read(row) or "" for read in key])
+            if row is rows[-1] and _TOTAL.fullmatch(get("name") or item):
+                continue
             credit = get("source") or feed["source"], get("licence") or feed.get("licence")
             where = get("sku"), get("seller"), get("location")
             yield Offer(item, get("name"), price or None, currency, availability, *where, *credit)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from watcher.documents.formats.sizes import check_count, too_deep
 from watcher.errors import PageError
@@ -37,7 +37,7 @@ def xml_rows(
     """`record` starts at the element that is held in memory; fields are XPath from the record."""
     from lxml import etree
 
-    from watcher.documents.formats.xmls import PARSER_OPTIONS, drop_namespaces, syntax_error
+    from watcher.documents.formats.xmls import drop_namespaces, syntax_error
 
     steps = (record or "").lstrip("/")
     if (record or "").startswith("/") and not (record or "").startswith("//") and "/" in steps:
@@ -47,18 +47,35 @@ def xml_rows(
     try:
         records = etree.XPath(_unprefixed(f"self::*{first[2] or ''}/{steps[first.end() :] or '.'}"))
         fields = [_xml_field(_unprefixed(path)) for path in paths]
-        for _, outer in etree.iterparse(source, tag=f"{{*}}{first[1]}", **PARSER_OPTIONS):
+        for outer in _elements(source, first[1], limits):
             if has_namespaces:
                 drop_namespaces(outer)
             for element in records(outer):
                 yield [field(element) for field in fields]
             outer.clear()
-            while (done := outer.getprevious()) is not None:
-                outer.getparent().remove(done)
+            while (done := outer.getprevious()) is not None and (parent := outer.getparent()) is not None:
+                parent.remove(done)
     except etree.XMLSyntaxError as error:
         raise syntax_error(error, limits) from None
     except (etree.XPathError, TypeError) as error:
         raise PageError(f"the feed is XML, and its mapping is not valid XPath: {error}") from None
+
+
+def _elements(source: IO[bytes], name: str, limits: Limits) -> Iterator[Element]:
+    """Each element of this name. All that was read since the last one is in memory, so it is counted."""
+    from lxml import etree
+
+    from watcher.documents.formats.xmls import PARSER_OPTIONS
+
+    parser = etree.XMLPullParser(tag=f"{{*}}{name}", **PARSER_OPTIONS)
+    held = 0
+    while piece := source.read(65536):
+        check_count(held := held + piece.count(b"<") + piece.count(b"="), "tags between two records", limits)
+        parser.feed(piece)
+        for _, element in parser.read_events():
+            held = 0
+            yield cast("Element", element)
+    parser.close()
 
 
 def _xml_field(path: str) -> Callable[[Element], str]:

@@ -75,9 +75,12 @@ def _check_streams(body: bytes, limits: Limits) -> None:
         heading = body[max(0, stream.start() - 1000) : stream.start()].rpartition(b" obj")[2]
         if re.search(rb"/Subtype\s*/Image", heading):
             continue
-        inflater, position = zlib.decompressobj(), stream.end()
+        inflater, position, texts = zlib.decompressobj(), stream.end(), 0
         with suppress(zlib.error):
             while not inflater.eof and position < len(body) and size <= limits.body_bytes:
-                size += len(inflater.decompress(view[position : position + _STEP], limits.body_bytes + 1))
+                piece = inflater.decompress(view[position : position + _STEP], limits.body_bytes + 1)
+                size += len(piece)
+                texts += piece.count(b"Tj") + piece.count(b"TJ")  # PDFium keeps 500 bytes for each
                 position += _STEP
         check_size(size, "the decompressed PDF", limits)
+        check_count(texts, "pieces of text on a page", limits)

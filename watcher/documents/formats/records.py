@@ -6,7 +6,7 @@ import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from watcher.documents.text import normalise
 from watcher.model.content import Block
 
 ID_NAMES = ("id", "uuid", "guid", "uid", "key", "sku", "identifier", "slug")
-# These tell records apart only where no two share a value.
+# These tell records apart only where hardly any share a value.
 _WEAK_NAMES = (
     "code",
     "isbn",
@@ -122,6 +122,11 @@ def id_names(names: Iterable[str]) -> list[tuple[str, bool]]:
     return [(name, rank == 0) for rank, name in sorted(ranked)]
 
 
+def tell_apart(labels: Sequence[Hashable]) -> bool:
+    """A few twins are allowed, or the first one would give every record another key."""
+    return len(set(labels)) >= 0.9 * len(labels)
+
+
 def key_value(record: Record, name: str) -> str | None:
     """The text of a record's field, by name or dotted path; None unless it is a plain value."""
     value: Any = record
@@ -161,7 +166,7 @@ def _guessed_keys(records: list[Record]) -> list[str]:
         candidates += [(f"{outer}.{name}", False) for name, _ in id_names(first[outer])]
     for name, sure in candidates[:20]:
         labels = [label for record in records if (label := key_value(record, name))]
-        if len(labels) == len(records) and (sure or len(set(labels)) == len(labels)):
+        if len(labels) == len(records) and (sure or tell_apart(labels)):
             return labels
     return []
 

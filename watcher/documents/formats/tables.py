@@ -8,14 +8,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from watcher.documents.formats.records import id_names, number_repeats, shorten
+from watcher.documents.formats.records import id_names, number_repeats, shorten, tell_apart
 from watcher.documents.formats.sizes import check_count
 from watcher.documents.text import normalise
 from watcher.errors import PageError
 from watcher.model.content import Block
 from watcher.model.watch import Limits, Watch
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(r"[^\r\n]*+[\r\n]++|[^\r\n]+")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 _NUMBER = re.compile(r"[-+]?[\d.,\s]*\d")
 _SAMPLE_ROWS = 50
@@ -111,7 +111,7 @@ def _guess_key(header: Row, rows: list[Row]) -> list[int]:
     leading = [words[:count] for count in range(1, _WIDEST_KEY + 1) if words]
     with_first = [[0, *(n for n in key if n)] for key in [[], *leading]]
     for key in (*named, *([[0]] if header[0] == "column 1" else []), *leading[:1], *with_first, *leading):
-        if len({tuple(row[n] for n in key) for row in rows}) == len(rows):
+        if tell_apart([tuple(row[n] for n in key) for row in rows]):
             return key
     return [0]
 
@@ -127,7 +127,7 @@ def _rows(text: str, start: int, delimiter: str) -> Iterator[Row]:
             if row != ["\0"] and any(map(str.strip, row)):
                 yield row
     except csv.Error as error:
-        raise PageError(f"the table is malformed at line {reader.line_num}: {error}") from None
+        raise PageError(f"the table is malformed: {error}") from None
 
 
 def _fit(text: str, delimiter: str) -> int:

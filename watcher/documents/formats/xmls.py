@@ -35,7 +35,8 @@ def xml_blocks(text: str, watch: Watch, limits: Limits) -> list[Block]:
 
 def parse_xml(text: str, limits: Limits) -> Element:
     """The tree, with namespaces taken off its names so that selectors need no prefixes."""
-    check_count(text.count("<") - text.count("</") + text.count('="'), "elements and attributes", limits)
+    attributes = sum(text.count(f"={following}") for following in "\"' \t\r\n")
+    check_count(text.count("<") - text.count("</") + attributes, "elements and attributes", limits)
     try:
         root: Element = etree.fromstring(text.lstrip().encode(), etree.XMLParser(**PARSER_OPTIONS))
     except etree.XMLSyntaxError as error:

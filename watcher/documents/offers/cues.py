@@ -20,7 +20,8 @@ FORMER = _words(
     r"定價|정가|소비자가|giá gốc|niêm yết",
 )
 EXTRA = _words(
-    r"shipping|delivery|postage|p&p|freight|import|deposit|fee\b|fees\b|warranty|protection|insurance|gift",
+    r"shipping|delivery|postage|p&p|freight|import|deposit|fee\b|fees\b|warranty|protection|insurance",
+    r"gift ?(?:wrap|card|cert)",
     r"(?:used|refurbished|b-stock|open box|gebraucht|b-ware|d'occasion|usat[oi]|usados?) "
     r"(?:\w+ )?(?:from|for|ab|à|da|de)\b",
     r"versand|liefer|porto|pfand|garantie|livraison|frais|expédition|[ée]co-?part|dont\b|env[ií]o|entrega",
@@ -29,7 +30,7 @@ EXTRA = _words(
     r"ongkir",
 )
 SAVING = _words(
-    r"sav(?:e|ing)|off\b|discount|coupon|voucher|cash ?back|rebate|credit|reward|bonus|points|earn|spar",
+    r"sav(?:e|ings?)\b|off\b|discount|coupon|voucher|cash ?back|rebate|credit|reward|bonus|points|earn|spar",
     r"erspar|rabat|gutschein|économi|economi|remise|réduction|ahorr|descuento|desconto|poup|risparmi|sconto",
     r"buono|bespaar|korting|oszczęd|ušetř|ušetr|sleva|zľava|reducere|indirim|скидк|эконом|выгода|бонус|кешб",
     r"кэшб|знижк|割引|ポイント|节省|省|折|优惠券|할인액|적립|쿠폰|tiết kiệm",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from unicodedata import normalize
 
 # Each code with its marks. A shared mark means the first code that has it, unless the page points to another.
 # After the bar come marks that are also ordinary words or letters: they need the page's support.
@@ -77,7 +78,7 @@ def currency_of_mark(mark: str, local: str | None, *, expected: bool = False) ->
 
 def currency_code(text: str | None, local: str | None) -> str | None:
     """The currency that a field meant to hold one names."""
-    text = (text or "").strip().rstrip(".")
+    text = normalize("NFKC", text or "").strip().rstrip(".")
     if text.upper() == "RUR":  # withdrawn, but still common in markup
         return "RUB"
     if code := currency_of_mark(text, local, expected=True):

@@ -45,6 +45,7 @@ WEIGHTS = {
     "among others": -3.0,
     "under a heading for others": -2.0,
     "in the page's frame": -2.5,
+    "in a sidebar": -3.5,
     "in a product box": 0.7,
     "in a link": -2.0,
     "in a card": -3.0,
@@ -228,9 +229,19 @@ def _place_signs(page: Landmarks, candidate: Candidate) -> set[str]:
         signs.add("in a link")
     if any(_is_card(page.surface, element) for element in branch):
         signs.add("in a card")
+    if _is_in_sidebar(page, candidate.element):
+        signs.add("in a sidebar")
     if any(-100 < button - candidate.money.end < 400 for button in page.buy_buttons[:50]):
         signs.add("by a buy button")
     return signs
+
+
+def _is_in_sidebar(page: Landmarks, element: Element) -> bool:
+    """A shop may put its buy box in an <aside> too, but then within the main part or with a button."""
+    aside = next((each for each in page.branch(element) if each.tag == "aside"), None)
+    if aside is None or next(aside.itersiblings("main", preceding=True), None) is None:
+        return False
+    return not any(page.surface.holds(aside, button) for button in page.buy_buttons)
 
 
 def _leads_away(link: Element) -> bool:

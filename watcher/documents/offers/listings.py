@@ -46,7 +46,9 @@ def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
 
 def card_row(shop: Shop, card: Element) -> Row | None:
     found = shop.candidates_in(card)
-    price = best_in([c for c in found if not c.signs & {"labelled threshold", "in a sentence"}])
+    is_named = next(card.iter(*HEADINGS, "img"), None) is not None
+    usable = [c for c in found if not c.signs & {"labelled threshold", "in a sentence"}]
+    price = best_in(usable, is_named=is_named)
     availability = shop.page.availability(*shop.surface.spans[card])
     if price is None and availability != "OutOfStock":
         return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from watcher.documents.offers.amounts import Notation, parse_amount
+from watcher.documents.offers.amounts import Notation, is_sane, parse_amount
 from watcher.documents.offers.currencies import LONGEST_MARK, currency_of_mark
 
 SEAM = "\x01"  # stands in a page's text where an inline element starts or ends
@@ -71,6 +71,9 @@ def parse_price(text: str, notation: Notation) -> tuple[Decimal | None, str | No
     """The amount and currency in a string that is meant to hold a price."""
     if re.fullmatch(r"\d+(?:\.\d+)?", text):  # as in most feeds
         return parse_amount(text, notation), None
+    if re.fullmatch(r"\d(?:[.,]\d+)?[eE][-+]?\d\d?", text):  # as spreadsheets export it
+        number = Decimal(text.replace(",", "."))
+        return number if is_sane(number) else None, None
     from watcher.documents.offers.cues import is_other_price
 
     text = plain_figures(re.sub(r"\s+", " ", text))

@@ -23,7 +23,8 @@ _TRUST_IN_MARKUP = 5.0  # how much better than the declared price another must l
 _NOT_PAID = DISQUALIFYING | {"named former", "without tax"}
 _NEVER = DISQUALIFYING - {"labelled former"}  # "Regular price" is the price when there is no other
 _ELSEWHERE = frozenset({"among others", "in a card", "in the page's frame"})
-_SUBSCRIPTION = frozenset({"instalment", "labelled present", "by a buy button", "in the description"})
+_RATES = frozenset({"instalment", "per unit"})
+_HARMLESS = frozenset({"labelled present", "by a buy button", "in the description"})
 _CENT = Decimal("0.01")
 # From cents, and from a price before the common rates of VAT.
 _SCALES = (_CENT, *(1 + rate * _CENT for rate in (5, 7, 8, 10, 15, *range(18, 26), 27)))
@@ -57,9 +58,9 @@ def best_shown(shop: Shop, neighbours: Sequence[Row] = ()) -> Candidate | None:
     best = max((c for c in usable if c.money.at not in theirs), key=lambda c: c.score, default=None)
     if best is None:
         return None
-    # With no other price beside it, "$9 a month" is a subscription's price and no instalment.
-    least = PLAUSIBLE - 1 if best.signs <= _SUBSCRIPTION and "instalment" in best.signs else PLAUSIBLE
-    return best if best.score >= least else None
+    # With no better price on the page, "$9 a month" or "$5 a kilo" is the price.
+    is_rate = bool(best.signs & _RATES) and best.signs <= _RATES | _HARMLESS and best.nearness > 1
+    return best if is_rate or best.score >= PLAUSIBLE else None
 
 
 def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row] = ()) -> list[Offer]:
@@ -103,7 +104,7 @@ def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidat
 def declared_offer(shop: Shop, declared: Declared, name: str | None) -> Offer | None:
     price, currency = shop.amount(declared)
     own = declared.name
-    if own and name and likeness(own, name) < _LIKE:
+    if own and name and own != name and likeness(own, name) < _LIKE:
         own = f"{name}, {own}"  # a variant's name may be just "Large"
     parts = (
         declared.sku or own or steady_link(declared.url or "") or name,
@@ -136,7 +137,7 @@ def _is_superseded(shop: Shop, price: Decimal | None) -> bool:
 
 def _support(shop: Shop, price: Decimal | None) -> float:
     """The best score with which the page shows this amount."""
-    return max((c.score for c in shop.showing(price)), default=float("-inf"))
+    return next((candidate.score for candidate in shop.showing(price)), float("-inf"))
 
 
 def _overrules(shop: Shop, shown: Candidate, declared: Offer) -> bool:

@@ -41,8 +41,10 @@ class Row:
         )
 
 
-def best_in(found: Sequence[Candidate]) -> Candidate | None:
-    """The present price among the amounts of one row."""
+def best_in(found: Sequence[Candidate], *, is_named: bool = False) -> Candidate | None:
+    """The present price among the amounts of one row. Where the row `is_named`, "Insurance" is its name."""
+    if is_named and len(found) == 1 and "struck" not in found[0].signs:
+        return found[0]
     usable = [candidate for candidate in found if not candidate.signs & DISQUALIFYING]
     if not usable:  # "Regular price" is the price when there is no other
         usable = [c for c in found if not c.signs & (DISQUALIFYING - {"labelled former"})]

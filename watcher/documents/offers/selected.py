@@ -45,7 +45,7 @@ def _rows(shop: Shop, element: Element, chosen: set[Element]) -> list[Row]:
         amounts = bare_amounts(shop, element)
         found = candidates(shop.surface, [money for money in amounts if money.marked] or amounts[:1])
     # Whoever points at a fee, or at a list price, means it.
-    price = best_in(found) or (found[0] if len(found) == 1 and "struck" not in found[0].signs else None)
+    price = best_in(found, is_named=True)
     price = price if price and any(price.values) else None
     availability = shop.page.availability(*shop.surface.spans[element])
     if price is None and availability != "OutOfStock":

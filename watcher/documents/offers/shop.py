@@ -46,12 +46,13 @@ class Shop:
         self._by_place = {candidate.money.at: candidate for candidate in self.candidates}
         self._by_figure = {candidate.money.figure: candidate for candidate in self.candidates}
         self._by_value: dict[Decimal | None, list[Candidate]] = {}
-        for candidate in self.candidates:
+        for candidate in sorted(self.candidates, key=lambda candidate: -candidate.score):
             for value in candidate.values:
                 self._by_value.setdefault(value, []).append(candidate)
 
     def showing(self, amount: Decimal | None) -> list[Candidate]:
-        return self._by_value.get(amount, [])
+        """The likeliest places where the page shows this amount, best first."""
+        return self._by_value.get(amount, [])[:20]
 
     def candidates_in(self, element: Element) -> list[Candidate]:
         return [self._by_place[m.at] for m in self.surface.money_in(element) if m.at in self._by_place]

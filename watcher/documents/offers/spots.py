@@ -28,19 +28,17 @@ def as_own(shop: Shop, offers: list[Offer], *, is_declared: bool) -> list[Offer]
         or _is_former(shop, candidate, shown)
     }
     others = frozenset(map(_place, shop.candidates)) - own
-    spot = Spot(shown and _place(shown), is_declared, others=others)
+    spot = Spot(_place(shown) if shown else None, is_declared, others=others)
     return [replace(offer, spot=spot) for offer in offers]
 
 
 def as_listed(shop: Shop, offers: list[Offer]) -> list[Offer]:
-    return [
-        replace(offer, spot=Spot((shown := _showing(shop, offer)) and _place(shown), is_listed=True))
-        for offer in offers
-    ]
+    places = (_place(shown) if (shown := _showing(shop, offer)) else None for offer in offers)
+    return [replace(o, spot=Spot(place, is_listed=True)) for o, place in zip(offers, places, strict=True)]
 
 
 def _showing(shop: Shop, offer: Offer) -> Candidate | None:
-    return max(shop.showing(offer.price)[:50], key=lambda candidate: candidate.score, default=None)
+    return next(iter(shop.showing(offer.price)), None)
 
 
 def _is_former(shop: Shop, candidate: Candidate, shown: Candidate | None) -> bool:

@@ -76,7 +76,7 @@ class Surface:
 
     @cached_property
     def money(self) -> list[Money]:
-        """The amounts that have a currency, and the bare numbers that a class or a caption names as a price."""
+        """The amounts with a currency, and the bare numbers that a class or a caption calls a price."""
         found = list(scan(self.text, self.local))
         for n, (low, high) in enumerate(pairwise(found)):
             if high.marked and not low.marked and _RANGE.fullmatch(self.text, low.end - 3, high.end):

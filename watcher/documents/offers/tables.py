@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
@@ -19,25 +20,42 @@ from watcher.documents.offers.stock import stated_availability
 def table_rows(shop: Shop, table: Element) -> list[Row]:
     if table not in shop.surface.spans or table.find(".//table") is not None:
         return []
-    grid = [cells for line in table.iter("tr") if len(cells := _cells(shop, line)) > 1]
+    grid = [cells for cells in _grid(shop, table) if len(set(cells)) > 1]
     if not grid:
         return []
     has_header = not any(shop.surface.money_in(cell) for cell in grid[0]) and len(grid) > 1
     has_header = has_header and not any(stated_availability(shop.surface.words(cell)) for cell in grid[0][1:])
     header = [shop.surface.words(cell) for cell in grid[0]] if has_header else []
-    rows = [row for cells in grid[has_header:] for row in _line_rows(shop, cells, header)]
+    firsts = Counter(shop.surface.words(cells[0]) for cells in grid)
+    rows = [
+        row
+        for cells in grid[has_header:]
+        for row in _line_rows(shop, cells, header, has_twin=firsts[shop.surface.words(cells[0])] > 1)
+    ]
     return rows if any(row.price for row in rows) and (has_header or len(rows) > 1) else []
 
 
-def _cells(shop: Shop, line: Element) -> list[Element]:
-    cells = []
-    for cell in line.iterchildren("td", "th"):
-        span = cell.get("colspan", "")
-        cells += [cell] * (min(int(span), 20) if span.isdecimal() and len(span) < 4 else 1)
-    return cells if line in shop.surface.spans and len(set(cells)) > 1 else []
+def _grid(shop: Shop, table: Element) -> Iterator[list[Element]]:
+    """A cell stands in each column and row that it spans."""
+    above: dict[int, tuple[Element, int]] = {}  # by column, with the last row that it reaches
+    for number, line in enumerate(table.iter("tr")):
+        cells: list[Element] = []
+        for cell in line.iterchildren("td", "th"):
+            while len(cells) in above and above[len(cells)][1] >= number:
+                cells.append(above[len(cells)][0])
+            for _ in range(min(_span(cell, "colspan"), 20)):
+                above[len(cells)] = cell, number + _span(cell, "rowspan") - 1
+                cells.append(cell)
+        if line in shop.surface.spans:
+            yield cells
 
 
-def _line_rows(shop: Shop, cells: list[Element], header: list[str]) -> Iterator[Row]:
+def _span(cell: Element, name: str) -> int:
+    written = cell.get(name, "")
+    return max(1, int(written)) if written.isdecimal() and len(written) < 4 else 1
+
+
+def _line_rows(shop: Shop, cells: list[Element], header: list[str], *, has_twin: bool) -> Iterator[Row]:
     """One row for each price column: a yearly price can change while the monthly one stays."""
     surface = shop.surface
     columns = dict(zip(cells, [*header, *[""] * len(cells)], strict=False))
@@ -46,7 +64,9 @@ def _line_rows(shop: Shop, cells: list[Element], header: list[str]) -> Iterator[
     name = next((words for words in labels if is_name(words)), labels[0] if labels else None)
     if name is None:
         return
-    line = cells[0].getparent()
+    if has_twin and name == surface.words(cells[0]):  # the next cell tells them apart: "Tea, large"
+        name = ", ".join([words for words in labels if not stated_availability(words)][:2]) or name
+    line = next(iter(prices), cells[-1]).getparent()
     assert line is not None
     availability = next(filter(None, map(stated_availability, labels)), None)
     present = {
@@ -65,7 +85,7 @@ def _line_rows(shop: Shop, cells: list[Element], header: list[str]) -> Iterator[
 
 def _cell_price(shop: Shop, cell: Element, heading: str) -> Candidate | None:
     if found := shop.candidates_in(cell):
-        return best_in(found) if shop.surface.length(cell) < 120 else None
+        return best_in(found, is_named=bool(heading)) if shop.surface.length(cell) < 120 else None
     if not cues.PRICE_NAME.search(heading.lower()) and not currency_in_label(heading, shop.surface.local):
         return None
     bare = bare_amounts(shop, cell)
