@@ -195,7 +195,7 @@ def run(folder: Path, rounds: int) -> bool:
     os.environ.update(WATCHER_DATA=str(folder), WATCHER_CONFIG=str(config))
     if not config.exists():
         folder.mkdir(exist_ok=True)
-        config.write_text("delay = 0\n")
+        config.write_text('contact = "https://example.com/bot"\ndelay = 0\n')
         with closing(Workspace.open()) as workspace:
             with workspace.database.write() as connection:
                 fill(connection, time.time())

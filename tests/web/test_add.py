@@ -1,4 +1,5 @@
 import io
+import json
 from concurrent.futures import Future
 
 import openpyxl
@@ -126,6 +127,33 @@ def test_unticking_a_block_spares_the_blocks_within_it(web, offline, make, conte
     click(preview(web, make(1, 5), content_type), "Loose words")
     web.press("Watch")
     fetches = (Fetch(200, Snapshot(URL, make(*n).encode(), content_type)) for n in ((1, 5), (2, 5), (2, 6)))
+    assert [offline.check(fetch)["result"] for fetch in fetches] == ["new", "unchanged", "changed"]
+
+
+def test_unticking_spares_a_twin_with_the_same_id(web, offline):
+    def twins(first, second):
+        return page("".join(f'<div id="box"><p>The fee is {fee} euros.</p></div>' for fee in (first, second)))
+
+    click(preview(web, twins("five", "nine")), "five")
+    web.press("Watch")
+    pages = twins("five", "nine"), twins("six", "nine"), twins("six", "ten")
+    assert [offline.check(each)["result"] for each in pages] == ["new", "unchanged", "changed"]
+
+
+def test_in_data_only_what_a_rule_can_single_out_has_a_box(web, offline):
+    def data(served, rate):
+        return json.dumps(
+            {"served": served, "rate": rate, "items": [{"id": "a", "v": 1}, {"id": "b", "v": 2}]}
+        )
+
+    preview(web, data(1, 4), "application/json")
+    assert len(web.tree.cssselect(".pick [disabled]")) == 2
+    click(web, "served")
+    web.press("Watch")
+    assert watched(web, "exclude", "ignore") == [(["$.served"], None)]
+    fetches = (
+        Fetch(200, Snapshot(URL, data(*n).encode(), "application/json")) for n in ((1, 4), (2, 4), (2, 5))
+    )
     assert [offline.check(fetch)["result"] for fetch in fetches] == ["new", "unchanged", "changed"]
 
 

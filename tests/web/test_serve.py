@@ -9,13 +9,14 @@ from lxml import html
 from tests.support.command import BIN
 from tests.support.servers import until
 from tests.support.site import Reply, terms
+from watcher.actions.locks import is_taken
 
 
 def test_it_refuses_other_addresses_without_a_password(watcher):
     assert "needs a password" in watcher.run("serve", "--host", "0.0.0.0", "--port", 0, code=2).stderr
 
 
-def test_a_redirect_to_a_private_address_is_not_followed(watcher, new_site):
+def test_a_redirect_to_a_private_address_is_not_followed(watcher, workspace, new_site):
     public, private = new_site(), new_site()
     private.pages["/page"] = terms()
     public.pages["/page"] = Reply(status=302, headers={"Location": private.url()})
@@ -37,6 +38,6 @@ def test_a_redirect_to_a_private_address_is_not_followed(watcher, new_site):
         assert "private" in html.fromstring(http.get(draft).text).cssselect(".note")[0].text_content()
     assert (public.take_paths(), private.hits) == (["/page", "/page"], [])
 
-    server.terminate()
-    assert server.wait(60) == 0
-    assert watcher.lines("status")[0]["running"] is False
+    assert is_taken(workspace, "run")
+    server.kill()
+    until(lambda: not is_taken(workspace, "run"), "the checks end with the server")

@@ -20,13 +20,13 @@ Index("ix_pages_role", pages.c.watch_id, pages.c.role)
 Standing = Literal["active", "failing", "paused", "muted", "removed"]
 
 _TAGS = watches.c.options["tags"].as_string()  # the list, as JSON text
-_SEED = (pages.c.watch_id == watches.c.id) & (pages.c.role == "seed")
 _FAILING = pages.c.result.in_(("failed", "blocked", "deferred"))
+_WITH_FAILING_SEED = select(pages.c.watch_id).where(pages.c.role == "seed", _FAILING)
 _PRESENT = watches.c.state != "removed"
 _STANDINGS: dict[Standing | None, ColumnElement[bool]] = {
     None: _PRESENT,
     "active": watches.c.state == "active",
-    "failing": (watches.c.state == "active") & select(pages.c.id).where(_SEED, _FAILING).exists(),
+    "failing": (watches.c.state == "active") & watches.c.id.in_(_WITH_FAILING_SEED),
     "paused": watches.c.state.in_(("paused", "left")),
     "muted": _PRESENT & watches.c.muted,
     "removed": ~_PRESENT,
@@ -57,8 +57,11 @@ def of_kind(kind: Kind) -> ColumnElement[bool]:
     return func.coalesce(watches.c.options["kind"].as_string(), "page") == kind
 
 
-def count_chosen(connection: Connection, choice: Choice) -> int:
-    return connection.scalar(select(func.count(watches.c.id)).where(*_conditions(connection, choice))) or 0
+def count_chosen(connection: Connection, choice: Choice) -> tuple[int, int]:
+    """All of them, and the failing ones."""
+    counts = select(func.count(watches.c.id), func.count().filter(_STANDINGS["failing"]))
+    total, failing = connection.execute(counts.where(*_conditions(connection, choice))).one()
+    return total, failing
 
 
 def chosen_watches(

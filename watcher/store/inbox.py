@@ -24,7 +24,6 @@ class Scope:
     kind: Kind | None = None
     types: tuple[EventType, ...] = ()
     watch_id: int | None = None
-    page_id: int | None = None
     since: float | None = None
 
 
@@ -108,7 +107,6 @@ def _conditions(connection: Connection, scope: Scope) -> list[ColumnElement[bool
     of_watch += [] if scope.watch_id is None else [watches.c.id == scope.watch_id]
     their_pages = select(pages.c.id).where(pages.c.watch_id.in_(select(watches.c.id).where(*of_watch)))
     conditions: list[ColumnElement[bool]] = [events.c.page_id.in_(their_pages)] if of_watch else []
-    conditions += [] if scope.page_id is None else [events.c.page_id == scope.page_id]
     conditions += [events.c.type.in_(scope.types)] if scope.types else []
     return conditions + ([] if scope.since is None else [events.c.time >= scope.since])
 

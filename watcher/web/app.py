@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from importlib import import_module
 
 from fastapi import FastAPI, Request
@@ -50,6 +51,7 @@ def warm_up() -> None:
         templates.get_template(name)
     for module in ("changes.compare", "changes.prices", "documents.html.read"):
         import_module(f"watcher.{module}")
+    gc.freeze()  # a full collection would walk all that is imported, in the middle of some request
 
 
 async def _explain(request: Request, error: Exception) -> Response:

@@ -3,40 +3,57 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from watcher.changes.locator import Locator
 from watcher.changes.rules import Rule
+from watcher.documents.html.selectors import find_elements
 from watcher.errors import UsageError
+from watcher.model.content import Block
 from watcher.web.lines import Line
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 MOST_LINES = 1500  # that have a box to tick
+_FIGURES = r"\d+(?:[.,:]\d+)*"
+_FEWEST_LETTERS = 8  # with fewer, an expression would also erase other text
 
 
-def rules_for(lines: Sequence[Line], ticked: Collection[int]) -> list[Rule]:
+def fixed_lines(lines: Sequence[Line], *, is_json: bool) -> set[int]:
+    """Those that no rule could leave out without hiding others too, such as a row of a data file."""
+    holders = {above for element in _elements(lines) for above in element.iterancestors()}
+    return {
+        number
+        for number, line in enumerate(lines)
+        if not line.quiet
+        and not all(
+            (block.element is not None and block.element not in holders) or _text_rule(block, is_json)
+            for block in line.blocks
+        )
+    }
+
+
+def rules_for(lines: Sequence[Line], ticked: Collection[int], *, is_json: bool) -> list[Rule]:
     """A watched line without its tick is left out, and a quiet one with a tick counts."""
-    offered = list(enumerate(lines[:MOST_LINES]))
-    dropped = {number for number, line in offered if not line.quiet and number not in ticked}
-    wanted = [line for number, line in offered if line.quiet and number in ticked]
+    offered = set(range(len(lines[:MOST_LINES]))) - fixed_lines(lines, is_json=is_json)
+    dropped = {number for number in offered if not lines[number].quiet and number not in ticked}
+    wanted = {number for number in offered if lines[number].quiet and number in ticked}
     staying = [line for number, line in enumerate(lines) if number not in dropped]
     if dropped and not wanted and all(line.quiet for line in staying):
         raise UsageError("Nothing is ticked, so nothing would be watched. Tick at least one block.")
-    locator, wanted_ids = Locator(), set(map(id, wanted))
-    holding_kept = _around(staying)
-    holding_unwanted = _around([line for line in lines if id(line) not in wanted_ids])
-    rules = []
+    locator, kept = Locator(), _around(staying)
+    unwanted = _around(line for number, line in enumerate(lines) if number not in wanted)
+    rules: list[Rule | None] = []
     for block in (block for number in sorted(dropped) for block in lines[number].blocks):
-        if block.element is not None and block.element not in holding_kept:
-            rules.append(Rule("exclude", locator.selector(_widest(block.element, holding_kept))))
+        if block.element is not None and block.element not in kept:
+            rules.append(Rule("exclude", _selector(block.element, kept, locator)))
         else:
-            rules.append(Rule("ignore", _whole_line(block.text)))
-    for element in (block.element for line in wanted for block in line.blocks if block.element is not None):
-        rules.append(Rule("matters", locator.selector(_widest(element, holding_unwanted))))
-    return list(dict.fromkeys(rules))
+            rules.append(_text_rule(block, is_json))
+    for element in _elements(lines[number] for number in sorted(wanted)):
+        rules.append(Rule("matters", _selector(element, unwanted, locator)))
+    return list(dict.fromkeys(filter(None, rules)))
 
 
 def with_rules(options: Mapping[str, Any], rules: Sequence[Rule]) -> dict[str, Any]:
@@ -46,20 +63,34 @@ def with_rules(options: Mapping[str, Any], rules: Sequence[Rule]) -> dict[str, A
     return extended
 
 
-def _around(lines: Sequence[Line]) -> set[Element]:
+def _elements(lines: Iterable[Line]) -> Iterable[Element]:
+    return (block.element for line in lines for block in line.blocks if block.element is not None)
+
+
+def _around(lines: Iterable[Line]) -> set[Element]:
     """The elements of these lines, and all that hold them."""
-    elements = (block.element for line in lines for block in line.blocks if block.element is not None)
-    return {each for element in elements for each in (element, *element.iterancestors())}
+    return {each for element in _elements(lines) for each in (element, *element.iterancestors())}
 
 
-def _widest(element: Element, bounds: set[Element]) -> Element:
-    """A box is likelier than its paragraphs to have a name, and to keep it when its text changes."""
-    while (parent := element.getparent()) is not None and parent not in bounds:
+def _selector(element: Element, spared: set[Element], locator: Locator) -> str:
+    # A box is likelier than its paragraphs to have a name, and to keep it when its text changes.
+    while (parent := element.getparent()) is not None and parent not in spared:
         element = parent
-    return element
+    selector, tree = locator.selector(element), element.getroottree()
+    others = set(find_elements(tree.getroot(), selector)) - {element}
+    if others.isdisjoint(spared):
+        return selector
+    nodes = [element, *element.iterancestors()][::-1]
+    return "".join(f"/*[{1 + len(list(node.itersiblings('*', preceding=True)))}]" for node in nodes)
 
 
-def _whole_line(text: str) -> str:
-    """For text that has no place of its own: these words, with any figures."""
-    parts = re.split(r"\d+(?:[.,:]\d+)*", text)
-    return "^" + r"\d+(?:[.,:]\d+)*".join(re.escape(part).replace(r"\ ", " ") for part in parts) + "$"
+def _text_rule(block: Block, is_json: bool) -> Rule | None:
+    """For text that has no element of its own: a JSON field by its path, or these words with any figures."""
+    if block.kind in ("cell", "field"):
+        is_plain = is_json and not block.row and not block.section
+        found = re.fullmatch(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", block.column or "", re.ASCII)
+        return Rule("exclude", f"$.{found[0]}") if is_plain and found else None
+    if sum(map(str.isalpha, block.text)) < _FEWEST_LETTERS:
+        return None
+    parts = (re.escape(part).replace(r"\ ", " ") for part in re.split(_FIGURES, block.text))
+    return Rule("ignore", f"^{_FIGURES.join(parts)}$")

@@ -22,7 +22,7 @@ from watcher.store.watches import watches_at
 from watcher.web import forms, lookup
 from watcher.web.lines import as_lines
 from watcher.web.lookup import Id
-from watcher.web.picking import MOST_LINES, rules_for, with_rules
+from watcher.web.picking import MOST_LINES, fixed_lines, rules_for, with_rules
 from watcher.web.screen import Screen, Viewing
 from watcher.web.screens.add import add_one
 from watcher.web.state import Draft, Note
@@ -113,7 +113,15 @@ def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
         return {"seen": None, "lines": [], "problem": plainly(str(error), fetch.http)}
     lines = [] if watch.kind == "price" else as_lines(seen.blocks)
     ticked = {number for number, line in enumerate(lines) if not line.quiet}
-    return {"seen": seen, "lines": lines, "most": MOST_LINES, "ticked": ticked, "problem": None}
+    fixed = fixed_lines(lines, is_json=seen.version.format == "json")
+    return {
+        "seen": seen,
+        "lines": lines,
+        "most": MOST_LINES,
+        "ticked": ticked,
+        "fixed": fixed,
+        "problem": None,
+    }
 
 
 def _ticked(screen: Screen) -> set[int]:
@@ -121,4 +129,6 @@ def _ticked(screen: Screen) -> set[int]:
 
 
 def _picked(screen: Screen, seen: Mapping[str, Any]) -> list[Rule]:
-    return rules_for(seen["lines"], _ticked(screen))
+    if not seen["lines"]:
+        return []
+    return rules_for(seen["lines"], _ticked(screen), is_json=seen["seen"].version.format == "json")

@@ -14,6 +14,7 @@ from watcher.web.screen import PER_SCREEN, Viewing, screenful
 from watcher.web.wording import counted, link
 
 router = APIRouter()
+_HITS_A_SCREEN = 20
 
 
 @router.get("/")
@@ -55,7 +56,7 @@ def mark_all_read(screen: Viewing, up_to: Id, tag: Words = "", kind: AnyKind = "
 def search_history(screen: Viewing, q: Words = "", offset: Offset = 0) -> Response:
     q = q.strip()
     with screen.database.read() as connection:
-        hits, more = screenful(search(connection, q, PER_SCREEN + 1, offset) if q else [])
+        hits = search(connection, q, _HITS_A_SCREEN + 1, offset) if q else []
         behind = catalogue.count_unindexed(connection)
-    later = more and link("/search", q=q, offset=offset + PER_SCREEN)
-    return screen.show("search.html", q=q, hits=hits, later=later, behind=behind)
+    later = len(hits) > _HITS_A_SCREEN and link("/search", q=q, offset=offset + _HITS_A_SCREEN)
+    return screen.show("search.html", q=q, hits=hits[:_HITS_A_SCREEN], later=later, behind=behind)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, Literal
 
 from fastapi import APIRouter
@@ -43,8 +42,7 @@ def list_watches(
     choice = Choice(q, tag or None, kind or None, state or None)
     with screen.database.read() as connection:
         rows = catalogue.chosen_watches(connection, choice, PER_SCREEN, offset=offset)
-        total = catalogue.count_chosen(connection, choice)
-        failing = catalogue.count_chosen(connection, replace(choice, standing="failing"))
+        total, failing = catalogue.count_chosen(connection, choice)
         latest = inbox.latest_entries(connection, [stored.id for stored, _ in rows])
         tags = catalogue.all_tags(connection)
     chosen: dict[str, Any] = {"q": q, "tag": tag, "kind": kind, "state": state}
