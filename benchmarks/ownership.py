@@ -34,7 +34,7 @@ def main() -> int:
         fleets = ({f"box{f}-{n}": w for n, w in enumerate(weights, 1)} for f in range(asked.fleets))
         excess, moved, strays = map(max, zip(*(measure(hosts, fleet) for fleet in fleets), strict=True))
         print(
-            f"{kind} weights, at worst: {excess:.1%} above its due; a ninth moves {moved:.1%}, {strays} astray"
+            f"{kind} weights, worst: {excess:.1%} above its due; a ninth moves {moved:.1%}, {strays} astray"
         )
         holds &= excess <= 0.05 and moved <= 0.12 and not strays
     return 0 if holds else 1

@@ -64,14 +64,17 @@ def served(hosts: Hosts, pages: int) -> None:
 def scaling() -> bool:
     rates = {}
     for count in (1, 4):
-        hosts = Hosts(200, wait=2.0)
-        with Rig(hosts.urls(10), shared=True, concurrency=8, delay=1) as rig:
+        hosts = Hosts(200)
+        with Rig(hosts.urls(20), shared=True, concurrency=8, delay=1) as rig:
             rig.start(count)
             until(lambda n=count: len(look_at_fleet(rig.redis.client).workers) == n, "all have joined")
-            time.sleep(10)
+            # Reading robots.txt would hold up one worker for longer than four, and flatter them.
+            until(lambda h=hosts: len({name for _, name in h.served}) == 200, "each host is met", seconds=300)
+            hosts.waits = dict.fromkeys(hosts.names, 6.0)
+            time.sleep(9)
             before = len(hosts.served)
-            time.sleep(40)
-            rates[count] = (len(hosts.served) - before) / 40
+            time.sleep(60)
+            rates[count] = (len(hosts.served) - before) / 60
         print(f"{count} workers: {rates[count]:.2f} pages a second")
     print(f"four do {rates[4] / rates[1]:.2f} times the work of one")
     return rates[4] >= 3.5 * rates[1]

@@ -1,10 +1,17 @@
 """`watcher run` without Redis, and the commands that meet it."""
 
 import json
+import signal
 import threading
 
 from tests.support.servers import free_port, until
 from tests.support.site import Reply, terms
+from watcher.store import errands
+
+
+def open_errands(workspace):
+    with workspace.database.read() as connection:
+        return errands.open_errands(connection)
 
 
 def test_run_checks_what_falls_due_takes_over_checks_and_stops_cleanly(watcher, new_site, hook):
@@ -33,15 +40,20 @@ def test_run_checks_what_falls_due_takes_over_checks_and_stops_cleanly(watcher, 
     assert site.least_pause() >= 0.049
 
 
-def test_a_check_finishes_by_itself_when_run_dies(watcher, site):
+def test_a_waiting_check_can_be_stopped_and_finishes_by_itself_when_run_dies(watcher, workspace, site):
     hold = threading.Event()
     site.pages["/page"] = terms(30)
     watcher.configure(site.url())
     run = watcher.start("run", "--json")
     until(lambda: '"new"' in run.log.read_text(), "the first version is stored")
     site.pages["/page"] = Reply(terms(14), hold=hold)
-    check = watcher.start("check", "--all", "--json")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
+    stopped = watcher.start("check", "--all")
     until(lambda: len(site.hits) == 4, "run has taken the page")
+    stopped.send_signal(signal.SIGINT)
+    assert (stopped.wait(), stopped.log.read_text(), open_errands(workspace)) == (0, "", {})
+    check = watcher.start("check", "--all", "--json")
+    until(lambda: open_errands(workspace), "the check waits for run")
     run.kill()
     run.wait()
     hold.set()

@@ -1,9 +1,11 @@
+import re
 import time
 from contextlib import ExitStack, closing
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.command import PROJECT
 from tests.support.fleet import agree, lapse, member
 from watcher.actions import locks
 from watcher.actions.joining import may_crawl
@@ -55,6 +57,8 @@ def test_workers_are_shown_with_their_shares(workspace, redis):
     assert (sum(w.hosts for w in found.fleet.workers), found.fleet.queued) == (40, 39)
     assert (found.running, found.problems, works_here(workspace)) == (True, [], False)
     assert samples(workspace)["watcher_worker_checks_total", odd] == 7
+    documented = re.findall(r"`(watcher_\w+)`", (PROJECT / "docs/deployment.md").read_text("utf-8"))
+    assert {name for name, *_ in samples(workspace)} == set(documented)
 
 
 def test_a_dead_fleet_and_an_absent_redis_are_unhealthy(workspace, redis, redis_server):

@@ -1,10 +1,12 @@
 """What happens between the workers of one Redis."""
 
 import json
+import re
 import time
 
 import pytest
 
+from tests.support.command import PROJECT
 from tests.support.fleet import agree, drain, lapse, member
 from tests.support.servers import until
 from watcher.errors import AwayError, UsageError
@@ -50,6 +52,9 @@ def test_joining_and_leaving_move_only_that_workers_hosts(redis, pair):
     third.leave()
     agree(*pair)
     assert owners(redis) == before
+    for frontier in pair:
+        frontier.leave()
+    assert [frontier.left_last for frontier in (third, *pair)] == [False, False, True]
 
 
 def test_a_host_that_moves_waits_for_its_lease(redis):
@@ -210,3 +215,15 @@ def test_a_key_that_was_deleted_by_hand_stops_nothing(redis, kind):
     assert drain(a) == TICKETS[1:2]
     a.push(TICKETS[:1])
     assert drain(a) == TICKETS[:1]
+
+
+def test_the_manual_lists_every_key(redis):
+    a = member(redis, "WORKER")
+    a.push([Ticket(1, 0, "HOST"), Ticket(2, 0, "HOST"), Ticket(3, 0, "other")])
+    a.pop()
+    a.end_turn("HOST", 600)
+    a.take_turn("other")
+    a.share_robots("ORIGIN", b"")
+    keys = {key.decode().replace("other", "HOST"): redis.type(key).decode() for key in redis.scan_iter()}
+    section = (PROJECT / "docs/redis.md").read_text("utf-8").partition("## The frontier")[2]
+    assert keys == dict(re.findall(r"^\| `(watcher:\S+)` \| (\w+) \|", section, re.MULTILINE))

@@ -57,12 +57,12 @@ def checking(
 
             while take_start_urls(workspace):
                 pass
-        run = stack.enter_context(closing(Run(workspace, notify=notify, everything=everything)))
+        run = stack.enter_context(closing(Run(workspace, notify=notify)))
         run.on_line = on_line
         with ExitStack() as crawling:
             # In a fleet any worker may check any page, so the results always come through an errand.
             alone = not workspace.uses_redis and may_crawl(run, crawling)
-            now = _shared_time(workspace)
+            now, run.stands_by = _shared_time(workspace), not alone
             with workspace.database.write() as connection:
                 tickets = _choose(workspace, connection, addresses, lists, everything)
                 errand = _replace_errand(workspace, connection, [] if alone else tickets, notify, now)
@@ -95,9 +95,8 @@ def running(workspace: Workspace, *, notify: bool = True) -> Iterator[Run]:
             while not patiently(lambda: may_crawl(run, crawling)):
                 time.sleep(_POLL_SECONDS)
             yield run
-            leads = run.frontier.term() is not None
         try:
-            if leads:
+            if run.shared is None or run.shared.left_last:
                 _end(run)
         except (DeliveryError, AwayError) as error:
             logger.warning("%s", error)
@@ -204,17 +203,19 @@ def _replace_errand(
 
 def _wait(run: Run, awaited: Awaited, crawling: ExitStack) -> bool:
     """Collect results from whoever is crawling. True if this run is to crawl for what is left."""
-    run.awaited = awaited
-    while True:
-        started = time.monotonic()
-        allowed = may_crawl(run, crawling)
-        run.collect()
-        if awaited.is_over:
-            return False
-        if allowed:
-            run.awaited = awaited if run.shared else None
-            return True
-        time.sleep(max(_POLL_SECONDS, min(5 * (time.monotonic() - started), 2.0)))
+    run.awaited, run.stands_by = awaited, True
+    with suppress(KeyboardInterrupt):  # Ctrl-C and Scrapyd's cancel end the wait as they end a crawl
+        while True:
+            started = time.monotonic()
+            allowed = may_crawl(run, crawling)
+            run.collect()
+            if awaited.is_over:
+                break
+            if allowed:
+                run.awaited, run.stands_by = awaited if run.shared else None, False
+                break
+            time.sleep(max(_POLL_SECONDS, min(5 * (time.monotonic() - started), 2.0)))
+    return not run.stands_by
 
 
 def _wait_for_pages(run: Run, errand: int, crawling: ExitStack) -> list[Ticket]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from watcher.actions.run import Run
+from watcher.model.pages import Ticket
 from watcher.store import backlog, errands
 
 PORTION = 5000  # tickets for each worker
@@ -37,6 +38,7 @@ class DuePages:
     def __init__(self, run: Run) -> None:
         self._run, self._sweep = run, _Cost()
         self._fed_until = 0.0
+        self._last: set[Ticket] = set()
         self._behind = False  # more is due than was queued
 
     def feed(self) -> None:
@@ -56,8 +58,10 @@ class DuePages:
         horizon = self._run.frontier.now() + _LONGEST_WAIT
         with self._run.workspace.database.read() as connection:
             due = backlog.portion(connection, now, horizon, most, since)
-        if due:
-            self._run.push(due)
+        # Looks overlap, and the last one has queued most of these. A sweep also mends what was lost.
+        if new := [ticket for ticket in due if since is None or ticket not in self._last]:
+            self._run.push(new)
+        self._last = set(due)
         return len(due) == most
 
 

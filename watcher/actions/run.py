@@ -39,9 +39,7 @@ _SHUN_SECONDS = 300.0
 
 
 class Run:
-    def __init__(
-        self, workspace: Workspace, *, notify: bool = True, everything: bool = False, forever: bool = False
-    ) -> None:
+    def __init__(self, workspace: Workspace, *, notify: bool = True, forever: bool = False) -> None:
         self.workspace = workspace
         self.notify = notify
         self.forever = forever
@@ -50,12 +48,13 @@ class Run:
         self.frontier: Frontier = LocalFrontier(self.patience)
         self.shared: SharedFrontier | None = None  # the same, once this run has joined a fleet
         self.awaited: Awaited | None = None  # what a single run in a fleet ends with
-        self.discovery = Discovery(workspace, everything=everything, forever=forever)
+        self.discovery = Discovery(workspace, forever=forever)
         self.handed_over: list[Line] = []  # results that another process got for us
         self.fault: WatcherError | None = None  # ends a single run
         self.on_line: Callable[[Line], None] = lambda line: None
         self.wake: Callable[[], None] = lambda: None  # the scheduler sets it
         self.hand_over: Callable[[Line], None] = self.handed_over.append  # and this
+        self.stands_by = False  # it has no right to send requests, and only shows others' results
         self.is_waiting = False  # for a server that is away
         self._outage = Outage()
         self._hold_until = 0.0
@@ -66,7 +65,7 @@ class Run:
     @property
     def has_work(self) -> bool:
         left = not self.awaited.is_over if self.awaited else len(self.frontier) > 0
-        return self.forever or (self.fault is None and left)
+        return self.forever or (self.fault is None and left and not self.stands_by)
 
     def push(self, tickets: Iterable[Ticket], *, impatient: bool = False) -> None:
         if impatient or not self.forever:
@@ -98,7 +97,8 @@ class Run:
 
     @property
     def _may_begin(self) -> bool:
-        return not (self.fault or self.is_waiting or (self.awaited and self.awaited.is_over))
+        is_over = self.awaited is not None and self.awaited.is_over
+        return not (self.fault or self.is_waiting or self.stands_by or is_over)
 
     async def read(self, visit: Visit) -> None:
         """Read what was fetched, as far as is needed, and find its links."""

@@ -33,6 +33,7 @@ class SharedFrontier:
         self.member = Member(redis, worker, lease, patience)
         self.on_tickets: Callable[[], object] = lambda: None  # called in the heartbeat's thread
         self.checked = 0  # for `status`
+        self.left_last = False  # so nobody is there to send what it has found
         self._redis, self._lock = redis, threading.RLock()
         self._leases: dict[str, Ticket] = {}
         self._turns: dict[str, float] = {}
@@ -158,7 +159,8 @@ class SharedFrontier:
 
     def leave(self) -> None:
         with suppress(WatcherError), self._working():
-            self.member.call("leave", forever=self.member.worker.forever)
+            reply = self.member.call("leave", forever=self.member.worker.forever)
+            self.left_last = reply.get("last", False)
 
     @contextmanager
     def _working(self) -> Iterator[None]:

@@ -78,8 +78,9 @@ end
 
 function operations.leave()
   drop(me)
-  if call('HLEN', WORKERS) == 0 and not asked.forever then clear_queues() end
-  return {}
+  local last = call('HLEN', WORKERS) == 0
+  if last and not asked.forever then clear_queues() end
+  return {last = last}
 end
 
 local entry = asked.operation ~= 'beat' and listed()
