@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Discovery:
     """One for each run. `read`, `repeated` and `sift` are called in the reading thread."""
 
-    def __init__(self, workspace: Workspace, *, forever: bool, everything: bool = False) -> None:
+    def __init__(self, workspace: Workspace, *, forever: bool) -> None:
         self._workspace, self._forever = workspace, forever
         self._pacing = Pacing()
         self._started = time.time()

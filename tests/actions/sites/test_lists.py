@@ -52,6 +52,8 @@ SITES = {
         "/": f'<h2>{link(posts[0])}</h2><p>{words(posts[0], 12)}.</p><p><a href="/all">All</a></p>',
         "/all": items(posts),
     },
+    "menus in the same markup": lambda posts: {"/": links("/a", "/b") + items(posts[:4]) + links("/c")},
+    "a footer in the same markup": lambda posts: paged(posts, tail=f"<footer>{links('/a', '/b')}</footer>"),
     "whole posts": lambda posts: paged(posts, show=cards),
     "a grid": lambda posts: {
         "/": "".join(f'<div class="row">{cards(posts[n : n + 2])}</div>' for n in (0, 2, 4))

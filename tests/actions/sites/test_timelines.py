@@ -4,6 +4,7 @@ from tests.actions.sites.markup import article, html, words
 from tests.actions.sites.rig import added
 
 SIZE = 4
+_MENU = '<div><ul><li><a href="https://other.example/">Partners</a></li><li>Imprint</li></ul></div>'
 ADDRESSES = {
     "query": lambda n, posts: f"/news?page={n + 1}" if n else "/news",
     "from zero": lambda n, posts: f"/news?page={n}" if n else "/news",
@@ -94,7 +95,9 @@ class Timeline:
         for n, path in enumerate(self.paths):
             entries = "".join(map(self._entry, self.posts[n * SIZE : (n + 1) * SIZE]))
             pager = self._pager(n, self.paths)
-            self.rig.pages[path] = html(f"<h1>Latest</h1>{self._entries[0].format(entries)}{pager}")
+            self.rig.pages[path] = html(
+                f"<h1>Latest</h1>{self._entries[0].format(entries)}{pager}", aside=_MENU
+            )
         return [f"/post/{n}" for n in new]
 
     def _entry(self, n):
@@ -124,7 +127,7 @@ def test_any_address_of_later_pages(rig, address):
     yields_just_its_new_entries(rig, Timeline(rig, address))
 
 
-@pytest.mark.parametrize("address", ["query", "numbered folder"])
+@pytest.mark.parametrize("address", ["from zero", "numbered folder"])
 @pytest.mark.parametrize("pager", [name for name in PAGERS if name != "words"])
 def test_any_pager(rig, address, pager):
     yields_just_its_new_entries(rig, Timeline(rig, address, pager))
@@ -196,11 +199,22 @@ def test_new_pages_only_never_fetches_an_article_twice(rig):
     assert posts_among(rig.check_all().paths) == []
 
 
-def test_more_new_entries_than_the_list_had(rig):
-    timeline = Timeline(rig, count=3)
+@pytest.mark.parametrize(
+    ("pager", "entries", "at_first", "counts"),
+    [
+        ("words", "items", 3, [14]),
+        ("rel", "items", SIZE, [SIZE, SIZE + 1]),
+        ("numbers", "cards", SIZE, [1]),
+        ("words", "read more", 1, [5]),
+        ("words", "date first", SIZE + 1, [5]),
+    ],
+)
+def test_a_list_that_outgrows_its_pages(rig, pager, entries, at_first, counts):
+    timeline = Timeline(rig, pager=pager, entries=ENTRIES[entries], count=at_first)
     rig.first("/news")
-    new = timeline.publish(14)
-    assert rig.check().events == added(*new)
+    for count in counts:
+        new = timeline.publish(count)
+        assert rig.check().events == added(*new)
 
 
 def test_a_list_of_a_section_below_the_seed(rig):

@@ -110,8 +110,8 @@ class Intake:
         self._call(
             known
             for url, known in neighbours.items()
-            if known.origin.alias_of is None
-            and (url == pager.next or known.origin.referrer == self.visit.page.id)
+            if url == pager.next
+            or (known.origin.alias_of is None and known.origin.referrer == self.visit.page.id)
         )
 
     def follow_dates(self, earlier: dict[str, float | None]) -> None:

@@ -37,7 +37,10 @@ def original_of(
     if (may_be_held or page.announce) and (
         holder := sites.holder_of(connection, page.watch_id, version.fingerprint)
     ):
-        return origins.get_origin(connection, holder).alias_of or holder
+        # A page of a list may come to show just what the one before it used to.
+        held = get_page(connection, holder) if page.role == "list" else None
+        if held is None or held.fingerprint == version.fingerprint:
+            return origins.get_origin(connection, holder).alias_of or holder
 
     # The share of its text that each of these must have to be the same page.
     candidates = {survey.scope.canonical(version.url): 0.0}

@@ -59,7 +59,8 @@ class Entry:
     @property
     def list_key(self) -> Hashable:
         parent = self.element.getparent()
-        return shape(self.element), parent is not None and (shape(parent), parent.get("id"))
+        box = parent is not None and (shape(parent), parent.get("id"))
+        return shape(self.element), box, in_chrome(self.element)
 
     @property
     def is_item(self) -> bool:
@@ -185,8 +186,14 @@ class Listing:
                 if entry.element.tag in _TITLE_TAGS:
                     break
                 if entry.targets:
-                    after = entries[index + length : index + length + 1]
-                    return 0 if any(e.targets and e.element.tag not in _TITLE_TAGS for e in after) else length
+                    box = entries[index].element.getparent()
+                    has_more = any(
+                        after.targets
+                        and after.element.tag not in _TITLE_TAGS
+                        and box in [*after.element.iterancestors()]
+                        for after in entries[index + length : index + length + 1]
+                    )
+                    return 0 if has_more else length
             return 0
 
         index, last = 0, 0

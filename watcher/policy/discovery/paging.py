@@ -56,6 +56,7 @@ class _Turn(NamedTuple):
     url: str
     direction: Direction | None
     number: int | None
+    shown: int | None = None  # what it is called; sites that count from 0 call ?page=1 "2"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +107,8 @@ def find_pager(
         words = link.words
         direction, bare = _direction(link, words), words.strip(_ARROWS)
         shown = int(bare) if bare.isdecimal() and len(bare) < 10 else None
-        is_plain = shown is not None or not bare or is_paging_word(words)
-        turn = _Turn(url, direction, shown if (number := _number(url)) is None else number)
+        is_plain = _is_plain(words)
+        turn = _Turn(url, direction, shown if (number := _number(url)) is None else number, shown)
         if is_later and (direction or (is_kin and is_plain)):
             sure.append(turn)
         elif is_kin and (is_plain or _LABEL.fullmatch(bare.lower()) or (direction and own is not None)):
@@ -131,6 +132,12 @@ def find_pager(
     return Pager(frozenset(turn.url for turn in sure), onward, None if back == onward else back)
 
 
+def _is_plain(words: str) -> bool:
+    """Whether a link says no more than a pager's would."""
+    bare = words.strip(_ARROWS)
+    return not bare or bare.isdecimal() or is_paging_word(words)
+
+
 def _belongs(turn: _Turn) -> bool:
     return bool(turn.direction) or (turn.number or 0) < 2 or is_later_page(turn.url)
 
@@ -148,9 +155,9 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
     onward = [
         url
         for url, words in worded.items()
-        if _comes_after(url, here)
-        and len(words) <= 2 * _LONGEST_WORDING
-        and (is_later_page(url) or _ONWARD.search(words.lower()))
+        if len(words) <= 2 * _LONGEST_WORDING
+        and ((says_so := bool(_ONWARD.search(words.lower()))) or is_later_page(url))
+        and (_comes_after(url, here, says_so) or (says_so and "?" in url and _number(url) is None))
     ]
     return (
         [_Turn(url, "next" if url in onward else "previous", None) for url in worded]
@@ -162,21 +169,30 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
 def _into_another_folder(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:
     """As from / to /archive/2. A contents page's "next" is a chapter, and so has other words too."""
     numbered = [(url, link) for url, link in links if _SECOND.search(url) and url != here]
-    onward = {url for url, link in numbered if _direction(link, link.words) == "next"}
-    onward -= {url for url, link in numbered if link.words and not is_paging_word(link.words)}
+    says = [(url, link, bool(_ONWARD.search(link.words.lower()))) for url, link in numbered]
+    onward = {
+        url
+        for url, link, worded in says
+        if worded or link.words == "2" or _direction(link, link.words) == "next"
+    }
+    onward -= {url for url, link, worded in says if not (worded or _is_plain(link.words))}
     # "More" under each entry leads to many addresses of one shape.
     alone = [url for url in onward if len({other for other, _ in links if _stem(other) == _stem(url)}) == 1]
     return [_Turn(alone[0], "next", None)] if len(alone) == 1 else []
 
 
 def _following(turns: list[_Turn], here: str) -> str | None:
-    onward = (turn.url for turn in turns if turn.number and turn.direction != "previous")
-    return min((url for url in onward if _comes_after(url, here)), key=_place, default=None)
+    onward = (
+        turn.url
+        for turn in turns
+        if turn.number and turn.direction != "previous" and _comes_after(turn.url, here, turn.shown == 2)
+    )
+    return min(onward, key=_place, default=None)
 
 
-def _comes_after(url: str, here: str) -> bool:
+def _comes_after(url: str, here: str, says_so: bool) -> bool:
     if is_later_page(url) != is_later_page(here):
-        return is_later_page(url) and not is_first_page(url)
+        return is_later_page(url) and (says_so or not is_first_page(url))
     return _place(url) > _place(here)
 
 

@@ -9,11 +9,12 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from watcher.model.content import Version
 from watcher.model.events import Edit, Op
 from watcher.policy.discovery.entries import Entry, Listing, digest, tells_position
+from watcher.policy.discovery.paging import is_paging_word
 
 NEW_PAGE = "links to a new page, which is told by itself"
 SHIFTED = "moved along the list"
@@ -22,6 +23,7 @@ PAGER = "the list's pager or count"
 _TALLY = re.compile(r"(.{1,60}?) ?\(\d+\)")  # "January (12)"
 _RANK = re.compile(r"#?(\d{1,6})[.)]?")
 _SHORTEST_PAGE = 3
+_LONGEST_SIDE = 4  # blocks of an entry before or after its link
 _LONGEST_COUNT = 100
 _NOTHING_YET = re.compile(
     r"\b(?:there are|currently)(?: currently)? no\b"
@@ -55,7 +57,7 @@ class Explained:
 def explain(old: Listing, new: Listing, context: Context) -> Explained:
     found = Explained()
     was, now = _lists(old), _lists(new)
-    pairs = [(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
+    pairs = [_without_still_boxes(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
     demoted: set[str] = set()  # pages that were pushed out of one list, as a lead story is into the next
     for before, after in pairs:
         come, gone = _only_in(new, after, old, before), _only_in(old, before, new, after)
@@ -64,6 +66,8 @@ def explain(old: Listing, new: Listing, context: Context) -> Explained:
         for entry in _pushed_out(before, gone, after, come, pushing, context):
             found.old |= dict.fromkeys(entry.blocks, SHIFTED)
             demoted.update(entry.targets[:1])
+        if context.has_next and len(before) < 2 and len(pushing) == len(after) > 1:
+            found.old |= dict.fromkeys(_lone_entry(old, new), SHIFTED)
     _explain_added_links(old, new, context, found)
     if found.new or context.paginated:
         grown = [
@@ -109,6 +113,19 @@ def _lists(listing: Listing) -> dict[Hashable, list[Entry]]:
         if first.element.tag == "tr" and (is_unlinked or first.element.find("td") is None):
             del entries[0]  # a table's header
     return lists
+
+
+def _without_still_boxes(before: list[Entry], after: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """A menu with a list's markup is not that list's end. It shows by standing still in a box of its own."""
+
+    def boxes(entries: list[Entry]) -> list[list[Entry]]:
+        return [list(box) for _, box in groupby(entries, lambda entry: entry.element.getparent())]
+
+    old, new = boxes(before), boxes(after)
+    for end in (0, -1):
+        while len(old) > 1 and len(new) > 1 and [e.title for e in old[end]] == [e.title for e in new[end]]:
+            del old[end], new[end]
+    return [entry for box in old for entry in box], [entry for box in new for entry in box]
 
 
 def _slides(before: list[Entry], gone: list[Entry], after: list[Entry], come: list[Entry]) -> bool:
@@ -187,6 +204,26 @@ def _pushed_out(
     return out + head[: sum(any(url in context.new_pages for url in entry.targets) for entry in appended)]
 
 
+def _lone_entry(old: Listing, new: Listing) -> list[int]:
+    """The blocks of the only entry that a page had, and has lost. Alone, nothing marked it as an entry."""
+    kept = {anchor.url for anchors in new.anchors for anchor in anchors}
+    lost = {
+        a.url: i
+        for i, anchors in enumerate(old.anchors)
+        for a in anchors
+        if a.url not in kept and i not in old.pager
+    }
+    if len(lost) != 1:
+        return []
+    (index,) = lost.values()
+    upward, downward = range(index - 1, -1, -1), range(index + 1, len(old.blocks))
+    return [index] + [
+        found
+        for side in (upward, downward)
+        for found in takewhile(lambda i: old.blocks[i].text not in new.texts, side[:_LONGEST_SIDE])
+    ]
+
+
 def _explain_added_links(old: Listing, new: Listing, context: Context, found: Explained) -> None:
     """A line that is just a link to a new page, in a box that was there before."""
     for index, block in enumerate(new.blocks):
@@ -228,5 +265,8 @@ def _trimmings(listing: Listing, other: Listing, explained: Container[int]) -> I
             block.kind == "heading" and index + 1 in explained and _GROUP_HEADING.fullmatch(block.text)
         )
         is_tally = listing.titles(index) and _TALLY.fullmatch(block.text)
-        if heads_group or is_tally or (not block.link and tells_position(block.text)):
+        is_bare_pager = (
+            other.pager and not listing.pager and (block.text == "1" or is_paging_word(block.text))
+        )
+        if heads_group or is_tally or is_bare_pager or (not block.link and tells_position(block.text)):
             yield index
