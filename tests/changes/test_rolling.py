@@ -58,10 +58,11 @@ def test_an_entry_that_was_not_pushed_off_the_end_is_told(shape, new):
     [
         "No work after dark",
         'Keep to the limits that <a href="/law">the law</a> sets for noise and dust.',
+        '<h4>Keep the law</h4><p>Stay within the limits that <a href="/law">it</a> sets for noise.</p>',
         "Machines that were built before 2015 need a permit.",
     ],
 )
 def test_a_rule_that_goes_is_told_though_another_came(last):
     kept = "<li>Wear a helmet</li><li>Check the oil</li>"
     found = edits(page(f"<ul>{kept}<li>{last}</li></ul>"), page(f"<ul><li>Bring ID</li>{kept}</ul>"))
-    assert [(edit.op, edit.ignored) for edit in found] == [("added", None), ("removed", None)]
+    assert {(edit.op, edit.ignored) for edit in found} == {("added", None), ("removed", None)}

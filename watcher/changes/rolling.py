@@ -100,7 +100,10 @@ def _is_news(layout: Layout, entry: Entry) -> bool:
     """Entries that age have a link or a date. A rule or an ingredient that goes is always told."""
     blocks = [layout.blocks[k] for k in entry.blocks]
     return any(
-        (block.link and (3 * block.linked >= len(block.text) or block.text[-1] not in ".。"))
+        (
+            block.link
+            and (3 * block.linked >= len(block.text) or (block.linked and block.text[-1] not in ".。"))
+        )
         or (_DATED.search(block.text) and (block.link or not _SENTENCE.fullmatch(block.text)))
         or steady(block.text) != block.text
         for block in blocks

@@ -140,9 +140,9 @@ class Side:
     def _is_notice(self, index: int) -> bool:
         """A closure or a recall is put above the content so that nobody misses it."""
         block = self.page.blocks[index]
-        if len(block.text) < 30 or 2 * block.linked > len(block.text) or wording.TECHNICAL.search(block.text):
+        if not 30 <= len(block.text) <= 1000 or 2 * block.linked > len(block.text):
             return False
-        return any(map(warns, islice(self.page.line(index), 3)))
+        return any(map(warns, islice(self.page.line(index), 3))) and not wording.TECHNICAL.search(block.text)
 
     def _opens_page(self, index: int) -> bool:
         """The title, and the text right below it."""
