@@ -46,7 +46,9 @@ def stats(site: AnySite = None, as_json: AsJson = False) -> None:
 
 @commands.command()
 def has(
-    site: Site, urls: Annotated[list[str], typer.Argument(metavar="URL...")], as_json: AsJson = False
+    site: Site,
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Addresses, in any spelling.")],
+    as_json: AsJson = False,
 ) -> None:
     """Say whether a watch has seen these URLs."""
     with workspace() as opened, _one(opened, site) as seen:

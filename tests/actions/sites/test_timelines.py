@@ -133,6 +133,10 @@ def test_any_pager(rig, address, pager):
     yields_just_its_new_entries(rig, Timeline(rig, address, pager))
 
 
+def test_numbers_that_lead_into_another_folder(rig):
+    yields_just_its_new_entries(rig, Timeline(rig, "another folder", "numbers"))
+
+
 @pytest.mark.parametrize("entries", ENTRIES)
 def test_any_markup_of_entries(rig, entries):
     timeline = Timeline(rig, "bare number", "rel", ENTRIES[entries], count=6)

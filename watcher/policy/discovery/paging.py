@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from watcher.documents.links import Link, relations
@@ -126,6 +127,8 @@ def find_pager(
     if not any(turn.direction == "next" for turn in sure) and not _following(sure, here):
         unusual = _in_own_words(here, worded) or ([] if sure else _into_another_folder(here, links))
         sure += unusual if unusual and lists_things({turn.url for turn in unusual}) else []
+    if (sure or _SECOND.search(here)) and (first := _back_to_first(here, links)):
+        sure += first if sure or lists_things({turn.url for turn in first}) else []
     marked = {turn.direction: turn.url for turn in reversed(sure)}
     onward = marked.get("next") or _following(sure, here)
     back = marked.get("previous")
@@ -167,18 +170,28 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
 
 
 def _into_another_folder(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:
-    """As from / to /archive/2. A contents page's "next" is a chapter, and so has other words too."""
-    numbered = [(url, link) for url, link in links if _SECOND.search(url) and url != here]
-    says = [(url, link, bool(_ONWARD.search(link.words.lower()))) for url, link in numbered]
-    onward = {
-        url
-        for url, link, worded in says
-        if worded or link.words == "2" or _direction(link, link.words) == "next"
-    }
-    onward -= {url for url, link, worded in says if not (worded or _is_plain(link.words))}
-    # "More" under each entry leads to many addresses of one shape.
-    alone = [url for url in onward if len({other for other, _ in links if _stem(other) == _stem(url)}) == 1]
-    return [_Turn(alone[0], "next", None)] if len(alone) == 1 else []
+    """As from / to /archive/2. Links of that shape with words of their own are chapters or entries."""
+    seconds = (url for url, link in links if _SECOND.search(url) and (link.words == "2" or _leads_on(link)))
+    for url in islice(seconds, 5):
+        kin = [(other, link) for other, link in links if _stem(other) == _stem(url) and other != here]
+        onward = {other for other, link in kin if _leads_on(link)}  # "More" under each entry leads to many
+        if url != here and len(onward) < 2 and all(_is_plain(k.words) or _leads_on(k) for _, k in kin):
+            return [_Turn(other, "next" if other == url else None, None) for other, _ in kin]
+    return []
+
+
+def _back_to_first(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:
+    """As from /archive/2 to /."""
+    return [
+        _Turn(url, None, 1)
+        for url, link in links
+        if len(url) < len(here) and _stem(url) != _stem(here) and _is_plain(link.words)
+        if link.words == "1" or _direction(link, link.words) == "previous"
+    ]
+
+
+def _leads_on(link: Link) -> bool:
+    return _direction(link, link.words) == "next" or bool(_ONWARD.search(link.words.lower()))
 
 
 def _following(turns: list[_Turn], here: str) -> str | None:
