@@ -156,6 +156,13 @@ def test_a_list_of_one_may_grow(watch):
     assert counted(check(page.format(row("Starter", 9)))) == [("removed", "29.00 USD", None)]
 
 
+def test_a_lone_offer_is_matched_once(watch):
+    check = watch()
+    check(shown(price(24)))
+    line = check(shop(cards({"Mug": "$24", "Alder kettle": "$24"}), name="Kitchen"))
+    assert counted(line) == [("added", None, "24.00 USD")]
+
+
 def test_offers_change_come_and_go_in_any_order(watch):
     check = watch()
     check(shop(cards({"Teapot": "$12", "Mug": "$6", "Jug": "$8"}), name="Kitchen"))

@@ -75,7 +75,7 @@ def _pairs(old: Sequence[Offer], new: Sequence[Offer]) -> Iterator[tuple[Offer |
     by_name = {offer.sku or offer.label: offer.item for offer in left.values()}
     for before, after in matched:
         if before is None and (item := by_name.pop(after.sku or after.label, None)) is not None:
-            before = left.pop(item)
+            before = left.pop(item, None)
         if before is None and (item := _same_lone_offer(after, left)) is not None:
             before = left.pop(item)
         if before != after:
