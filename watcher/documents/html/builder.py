@@ -16,8 +16,8 @@ from watcher.model.content import Block, BlockKind
 
 _LONGEST_HEADING = 200
 _LONGEST_DEFINITION = 200
-_MOST_ITEM_LINKS = 100
-_MOST_INNER_LINKS = 8
+_MOST_ITEM_LINKS = 1000
+_MOST_OPEN_LINKS = 40  # links that were never closed nest, and each would go over all the blocks after it
 _MOST_PIECES = 200
 _NO_LINK: Link = (0, "")
 
@@ -30,7 +30,6 @@ class OpenLink:
     href: str
     first_piece: int
     first_block: int
-    first_link: int
     words: str = ""
 
 
@@ -47,6 +46,7 @@ class Builder:
         self._section: tuple[str, ...] = ()
         self._resolver = resolver
         self._open_link: OpenLink | None = None
+        self._open_links = 0
         self._term: str | None = None
         # Of the block in hand:
         self._linked = 0
@@ -97,19 +97,20 @@ class Builder:
     def start_link(self, element: Element) -> OpenLink | None:
         if (href := element.get("href")) is None:
             return None
-        link = self._open_link = OpenLink(href.strip(), len(self.pieces), len(self.blocks), len(self.links))
+        link = self._open_link = OpenLink(href.strip(), len(self.pieces), len(self.blocks))
+        self._open_links += 1
         return link
 
     def end_link(self, element: Element, link: OpenLink) -> None:
         self._open_link, href = None, link.href
+        self._open_links -= 1
         own_words = "".join(self.pieces[link.first_piece : link.first_piece + _MOST_PIECES]).strip()
         self._linked += len(own_words)
         words = link.words or own_words
         if not href or href[0] == "#" or not (address := self._resolver.resolve(href)):
             return
         is_title = self.kind == "heading"
-        # A link that was never closed holds all those after it, which have gone over their blocks already.
-        is_unclosed = len(self.links) - link.first_link > _MOST_INNER_LINKS
+        is_unclosed = self._open_links > _MOST_OPEN_LINKS
         inside = self.blocks[link.first_block : link.first_block + MOST_BLOCKS if is_unclosed else None]
         for block in inside:
             block.link = block.link or address
