@@ -34,12 +34,13 @@ _LATIN_ALPHABETS = (
     ("āēīšū", "ņļķžģč"),
     ("äõü", "öšž"),
 )
+_FREQUENT_THAI = "านรอกเงม่ย้ัว"
 _OTHER_ALPHABETS = (
     ("оеаинтсрвлі", "кмдпуяыьгзбчйхжшюцщэфъёїєґјљњћђџў"),
     ("αοιετνσςηρ", "υκπμλωδγχθφβξζψάέήίόύώϊϋΐ"),
     ("اليمونرتبده", "ةعسفكقحجأشصىخإطضزثذغئءظؤآپچژگکی"),
     ("יוהלארמתבש", "נעםדקחכפסןגטצזךףץ"),
-    ("านรอกเงม่ย้ัว", "".join(map(chr, range(0xE01, 0xE4E)))),
+    (_FREQUENT_THAI, "".join(chr(code) for code in range(0xE01, 0xE4E) if chr(code) not in _FREQUENT_THAI)),
 )
 # National standards put their frequent characters first: the codec, and the range of those lead bytes.
 _FREQUENT_LEADS = {
