@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 
+from watcher import tuning
 from watcher.changes.compare import compare
 from watcher.changes.summary import summarise
 from watcher.documents.read import read
@@ -73,6 +74,7 @@ SHAPES: dict[str, Callable[[], tuple[str, str]]] = {
 
 
 def main() -> None:
+    tuning.for_crawling()
     watch = Watch("https://example.com/")
     for name in sys.argv[1:] or SHAPES:
         bodies = [f"<html><body>{body}".encode() for body in SHAPES[name]()]

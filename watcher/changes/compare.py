@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from watcher.changes.diff import diff
@@ -27,6 +29,19 @@ def compare(
     `repeated` tells whether the site shows a block's text on other pages too.
     """
     was, now = Furnished(old), Furnished(new)
-    changes = diff(was, now)
-    judge(changes, was, now, watch, model_path, repeated)
-    return as_edits(changes, was, now)
+    with _collector_paused():
+        changes = diff(was, now)
+        judge(changes, was, now, watch, model_path, repeated)
+        return as_edits(changes, was, now)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """All that a large diff makes stays alive, and searching it for garbage would double the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

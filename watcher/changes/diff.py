@@ -24,7 +24,8 @@ def diff(old: Layout, new: Layout) -> list[Change]:
             continue
         cells_gone.update((i, come.start) for i in gone if old.blocks[i].kind in KINDS)
         cells_come.update((j, come.start) for j in come if new.blocks[j].kind in KINDS)
-        passages.append(Passage(was, now, come.start))
+        if was or now:
+            passages.append(Passage(was, now, come.start))
     changes = compare_prose(old, new, passages)
     if cells_gone or cells_come:
         changes += compare_records(old, new, cells_gone, cells_come)
