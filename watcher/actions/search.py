@@ -70,9 +70,9 @@ def search(
     needles = needles_of(query, any_order=any_order)
     hits = (
         hit
-        for watch_id, found, passage_ids in index.pages_holding(connection, needles)
+        for watch_id, found in index.pages_holding(connection, needles)
         if scope.has_page(watch_id, found)
-        for hit in _hits(connection, found, passage_ids, needles, each)
+        for hit in _hits(connection, found, needles, each)
     )
     return list(islice(hits, offset, offset + limit))
 
@@ -86,9 +86,7 @@ def needles_of(query: str, *, any_order: bool = False) -> list[str]:
     return needles
 
 
-def _hits(
-    connection: Connection, page_id: int, passage_ids: Sequence[int], needles: Sequence[str], each: bool
-) -> Iterator[Hit]:
+def _hits(connection: Connection, page_id: int, needles: Sequence[str], each: bool) -> Iterator[Hit]:
     page = get_page(connection, page_id)
     stored = get_watch(connection, page.watch_id) if page else None
     if page is None or stored is None:
@@ -97,7 +95,7 @@ def _hits(
     order = Order(info.number for info in history)
     held = [
         (text, span)
-        for text, spans in index.get_passages(connection, passage_ids)
+        for text, spans in index.passages_holding(connection, page_id, needles)
         for span in order.positions(spans)
     ]
     stretches = [(span, text, 1) for text, span in held] if each else _stretches(held)

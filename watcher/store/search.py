@@ -128,34 +128,25 @@ def forget_page(connection: Connection, page_id: int) -> None:
         connection.execute(delete(table).where(table.c.page_id == page_id))
 
 
-def pages_holding(connection: Connection, needles: Sequence[str]) -> list[tuple[int, int, list[int]]]:
-    """A watch, its page, and that page's passages that hold all these folded needles; newest page first."""
-    held: dict[int, list[int]] = {}
-    matching = select(passages.c.page_id, passages.c.id).where(*_holding(connection, needles))
-    for page_id, passage_id in connection.execute(matching):
-        held.setdefault(page_id, []).append(passage_id)
+def pages_holding(connection: Connection, needles: Sequence[str]) -> Sequence[tuple[int, int]]:
+    """Each watch and page with a passage that holds all these folded needles; newest page first."""
+    conditions = *_candidates(connection, needles), *_holding(connection, needles)
     newest = select(versions.c.time).where(versions.c.page_id == pages.c.id)
     newest = newest.order_by(versions.c.number.desc()).limit(1)
-    candidates = [
-        row
-        for ids in _batches(list(held))
-        for row in connection.execute(
-            select(func.coalesce(newest.scalar_subquery(), 0), pages.c.id, pages.c.watch_id).where(
-                pages.c.id.in_(ids)
-            )
-        )
-    ]
-    return [(watch_id, page_id, held[page_id]) for _, page_id, watch_id in sorted(candidates, reverse=True)]
+    query = (
+        select(pages.c.watch_id, pages.c.id)
+        .where(pages.c.id.in_(select(passages.c.page_id).where(*conditions)))
+        .order_by(func.coalesce(newest.scalar_subquery(), 0).desc(), pages.c.id.desc())
+    )
+    return connection.execute(query).all()
 
 
-def get_passages(connection: Connection, ids: Sequence[int]) -> list[tuple[str, list[Span]]]:
+def passages_holding(
+    connection: Connection, page_id: int, needles: Sequence[str]
+) -> list[tuple[str, list[Span]]]:
     """Their texts and spans, in the order in which they were first read."""
     query = select(passages.c.text, passages.c.spans).order_by(passages.c.id)
-    rows = (
-        row
-        for some in _batches(sorted(ids))
-        for row in connection.execute(query.where(passages.c.id.in_(some)))
-    )
+    rows = connection.execute(query.where(passages.c.page_id == page_id, *_holding(connection, needles)))
     return [(row.text, _spans(row.spans)) for row in rows]
 
 
@@ -165,8 +156,8 @@ def compact_index(connection: Connection) -> None:
         connection.exec_driver_sql("INSERT INTO passages_index(passages_index) VALUES ('optimize')")
 
 
-def _holding(connection: Connection, needles: Sequence[str]) -> Iterator[ColumnElement[bool]]:
-    """The index finds candidates, and each is then read. A needle of two characters has no trigram."""
+def _candidates(connection: Connection, needles: Sequence[str]) -> Iterator[ColumnElement[bool]]:
+    """What the index can tell without reading a passage. A needle of two characters has no trigram."""
     on_sqlite = connection.dialect.name == "sqlite"
     every = (needle[start : start + 3] for needle in needles for start in range(len(needle) - 2))
     trigrams = list(dict.fromkeys(every))[:_MOST_TRIGRAMS]
@@ -179,13 +170,12 @@ def _holding(connection: Connection, needles: Sequence[str]) -> Iterator[ColumnE
 
         wanted = bindparam("trigrams", trigrams, ARRAY(Text))
         yield func.watcher_trigrams(passages.c.folded).collate("C").bool_op("@>")(wanted)
-    position = func.instr if on_sqlite else func.strpos
-    yield from (position(passages.c.folded, needle) > 0 for needle in needles)
+
+
+def _holding(connection: Connection, needles: Sequence[str]) -> list[ColumnElement[bool]]:
+    position = func.instr if connection.dialect.name == "sqlite" else func.strpos
+    return [position(passages.c.folded, needle) > 0 for needle in needles]
 
 
 def _spans(stored: Iterable[Sequence[Any]]) -> list[Span]:
     return [(start, end) for start, end in stored]
-
-
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + 5000] for start in range(0, len(ids), 5000))
