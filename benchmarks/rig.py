@@ -29,6 +29,8 @@ class Page:
     body: bytes
     etag: str | None = None
     seconds: float = 0.0  # how long the reply takes
+    status: int = 200
+    headers: str = "Content-Type: text/html; charset=utf-8\r\n"
 
 
 class Hosts:
@@ -68,8 +70,8 @@ def _reply(page: Page | None, head: str) -> bytes:
     tag = f"ETag: {page.etag}\r\n" if page.etag else ""
     if page.etag and f"if-none-match: {page.etag}\r\n" in head.lower():
         return f"HTTP/1.1 304 Not Modified\r\n{tag}\r\n".encode()
-    headers = f"Content-Type: text/html; charset=utf-8\r\nContent-Length: {len(page.body)}\r\n{tag}"
-    return f"HTTP/1.1 200 OK\r\n{headers}\r\n".encode() + page.body
+    headers = f"{page.headers}Content-Length: {len(page.body)}\r\n{tag}"
+    return f"HTTP/1.1 {page.status} OK\r\n{headers}\r\n".encode() + page.body
 
 
 @dataclass
@@ -100,5 +102,7 @@ def configure(home: Path, urls: Iterable[str], **settings: object) -> None:
 
 def measure(home: Path, *command: str) -> Cost:
     """Run to the end. Start-up and child processes are included."""
-    said = subprocess.check_output([sys.executable, "-c", _COUNTER, *command], cwd=home, env=environment(home))
+    said = subprocess.check_output(
+        [sys.executable, "-c", _COUNTER, *command], cwd=home, env=environment(home)
+    )
     return Cost(*map(float, said.split()), (home / "output").read_text("utf-8"))

@@ -89,6 +89,7 @@ SETTINGS = {
     "max_body_mb": Key(positive, "The largest body, decompressed or unzipped."),
     "max_html_mb": Key(positive, "The largest HTML page."),
     "max_nesting": Key(whole(1), "The deepest nesting."),
+    "max_elements": Key(whole(1), "The most elements of an HTML page."),
     "max_values": Key(whole(1), "The most values, cells, elements or lines of a data file."),
     "max_redirects": Key(whole(0), "The most redirects."),
     "max_pages": Key(whole(1), "The most pages of one site watch."),

@@ -88,6 +88,7 @@ class Limits:
     max_body_mb: float = 64
     max_html_mb: float = 16
     max_nesting: int = 2000
+    max_elements: int = 500_000
     max_values: int = 1_000_000
     max_redirects: int = 10
     max_pages: int = 10_000

@@ -59,7 +59,7 @@ from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
 
 for markup in (
-    "<b>" * 5_000_000,
+    "<b>" * 400_000,
     "<p>" + "a" * 17_000_000,
     "<p " + " ".join(f"a{number}='>'" for number in range(400_000)) + ">",
     "<p>" + "word " * 1_000_000,

@@ -213,8 +213,9 @@ def test_left_out_names_each_rule():
         ("<div>" * 100_000, {}, "max_nesting"),
         ("<b>" * 20, {"limits": Limits(max_nesting=10)}, "max_nesting"),
         ("a" * 2000, {"limits": Limits(max_html_mb=0.001)}, "max_html_mb"),
+        ("<p>a" * 11, {"limits": Limits(max_elements=10)}, "max_elements"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_failure_names_its_cause(markup, options, reason):
     with pytest.raises(PageError, match=reason):

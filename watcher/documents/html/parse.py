@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sized
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -20,6 +21,7 @@ _MOST_ATTRIBUTES = 5000
 _LONG_TAG = 100_000  # bytes
 # libxml2 puts what follows </html> outside the root, and takes <wbr> for a container, so a run of them nests.
 _MISREAD_TAGS = re.compile(rb"<(?:/body|/html|wbr)(?:[\s/][^<>]{0,200})?>", re.IGNORECASE)
+_START_TAG = re.compile(rb"<[a-zA-Z]")
 _TEMPLATE = re.compile(
     rb"(<template(?:\s[^<>]*+)?>)((?:[^<]++|<(?!/?template[\s>]))*+)(?=</template)", re.IGNORECASE
 )
@@ -30,6 +32,7 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
     if len(snapshot.body) > limits.html_bytes:
         raise PageError(f"the page is larger than {limits.max_html_mb:g} MB of HTML (max_html_mb)")
     markup = as_utf8(snapshot.body, snapshot.content_type, watch.encoding).replace(b"\x00", b"")
+    _check_elements(markup, limits.max_elements)
     _check_attributes(markup)
     root, parser = _build_tree(markup)
     # Few pages need mending, and looking for the need in the tree is cheaper than in the markup.
@@ -52,6 +55,12 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
 
 def too_deep(levels: int) -> PageError:
     return PageError(f"the page's nesting is deeper than {levels:,} levels (max_nesting)")
+
+
+def _check_elements(markup: bytes, most: int) -> None:
+    """Counted before the tree is built, since that takes the memory. Most pages are too short to need it."""
+    if len(markup) > len(b"<p>") * most and next(islice(_START_TAG.finditer(markup), most, None), None):
+        raise PageError(f"the page has more than {most:,} elements (max_elements)")
 
 
 class _AttributeCounter:
