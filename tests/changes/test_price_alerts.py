@@ -140,6 +140,16 @@ def test_no_other_amount_stands_in_for_a_price_that_is_gone(watch, other):
     assert check(shown(price(24) + other))["result"] == "unchanged"
 
 
+@pytest.mark.parametrize(
+    "other",
+    ["<p>Spare filters are $3.00 each.</p>", cards({"Lid": "$6.00", "Mug": "$9.00"}, 'class="slider"')],
+)
+def test_nor_does_one_on_a_page_without_classes_or_a_button(watch, other):
+    check = watch()
+    check(shop(f"<p>$24.00</p>{other}"))
+    assert check(shop(other))["result"] == "failed"
+
+
 def test_a_product_that_now_leads_to_its_category_has_failed(watch):
     check = watch()
     check(declared(24))

@@ -29,6 +29,8 @@ def plan(name, price, badge=""):
         table("Plan|Price", "Starter|<del>$12</del> $9", "Team|$29", "Enterprise|Contact us"),
         table("|Starter|Team", "Price|$9|$29", "Seats|1|10"),
         f"<div>{plan('Starter', '$9')}{plan('Team', '$29', '<span>Most popular</span>')}</div>",
+        table("Starter|$9", "Team|$29").replace("<table", '<table class="comparison"'),
+        '<ul class="menu"><li>Starter <b>$9</b></li><li>Team <b>$29</b></li></ul>',
         "<ul><li>Starter – $9.00</li><li>Team – $29.00</li></ul>",
         "<dl><dt>Starter</dt><dd>$9.00</dd><dt>Team</dt><dd>$29.00</dd></dl>",
         "<h2>Starter</h2><p>$9 per month</p><p>For one.</p><h2>Team</h2><p>$29 per month</p><p>For ten.</p>",
@@ -39,6 +41,37 @@ def plan(name, price, badge=""):
 )
 def test_one_offer_a_row(main):
     assert prices_of(shop(main, name="Pricing")) == PLANS
+
+
+@pytest.mark.parametrize(
+    "team",
+    [
+        plan("Team", "$29").replace('"plan"', '"featured plan"'),
+        plan("Team", "$29").replace('"plan"', '"plan recommended"'),
+        plan("Team", "$29").replace('"plan"', '"plan-team"'),
+        plan("Team", "$29", "<h5>Recommended</h5>"),
+    ],
+)
+def test_a_plan_that_stands_out_is_a_row_like_the_others(team):
+    main = f"<div>{plan('Starter', '$9')}{team}{plan('Firm', '$79')}</div>"
+    assert prices_of(shop(main, name="Pricing")) == PLANS | {"Firm": "79.00 USD"}
+
+
+def test_lines_need_no_mark_between_name_and_price():
+    main = "<p>Starter $9<br>Team $29<br>Firm $79</p>"
+    assert prices_of(shop(main, name="Pricing")) == PLANS | {"Firm": "79.00 USD"}
+
+
+def test_a_carousel_is_the_list_only_where_the_page_has_nothing_else():
+    carousel = cards({"Starter": "$9", "Team": "$29"}, 'class="carousel"')
+    assert prices_of(shop(carousel, name="Pricing")) == PLANS
+    for page in (
+        shop(f"<p>{'It boils a litre in three minutes. ' * 30}</p>{carousel}"),
+        shop(carousel, json_ld([])),
+        shop(carousel.replace("carousel", "related carousel")),
+    ):
+        with pytest.raises(PageError, match="no price"):
+            offers_of(page)
 
 
 def test_names_that_sound_like_fees_or_savings():

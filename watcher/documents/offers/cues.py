@@ -18,10 +18,13 @@ FORMER = _words(
     r"anziché|invece|precedente|adviesprijs|van\b|ord\.|før\b|tidigare|vejl|původní|běžná|pôvodná|bežná",
     r"przed|regularna|najniższa|vechi|prp|eredeti|старая|было|стара|定価|通常|参考|原价|原價|市價|市场价",
     r"定價|정가|소비자가|giá gốc|niêm yết",
+    r"(?:without|before) discount|30[ -](?:days?|tage|jours|giorni|días|dias|dagen|dagar|dni|dní)",
 )
+# Of those, the ones that are the price when there is no other.
+REGULAR = _words(r"regular|normal\b|habitual|běžná|bežná|通常|^retail price")
 EXTRA = _words(
     r"shipping|delivery|postage|p&p|freight|import|deposit|fee\b|fees\b|warranty|protection|insurance",
-    r"gift ?(?:wrap|card|cert)",
+    r"gift ?(?:wrap|card|cert)|(?:ships?|shipped|delivered) (?:for|at)\b|handling|surcharge|s&h",
     r"(?:used|refurbished|b-stock|open box|gebraucht|b-ware|d'occasion|usat[oi]|usados?) "
     r"(?:\w+ )?(?:from|for|ab|à|da|de)\b",
     r"versand|liefer|porto|pfand|garantie|livraison|frais|expédition|[ée]co-?part|dont\b|env[ií]o|entrega",
@@ -34,6 +37,15 @@ SAVING = _words(
     r"erspar|rabat|gutschein|économi|economi|remise|réduction|ahorr|descuento|desconto|poup|risparmi|sconto",
     r"buono|bespaar|korting|oszczęd|ušetř|ušetr|sleva|zľava|reducere|indirim|скидк|эконом|выгода|бонус|кешб",
     r"кэшб|знижк|割引|ポイント|节省|省|折|优惠券|할인액|적립|쿠폰|tiết kiệm",
+)
+TAX = _words(r"(?:vat|tax(?:es)?|gst|mwst|ust|tva|iva|btw|moms|dph|ндс)\b")
+# "Free delivery" and "incl. VAT" speak of the price, and announce no amount of their own.
+INCLUDED = _words(
+    r"(?:free|with|inc|incl|including|inkl|gratis|kostenloser?|mit|avec|con|com)\.? (?:\d+ ?% )?[\w&]+",
+    r"after \w+|\w+ (?:included|gratuite?|offerte|gr[aá]tis|inclus[eo]?|incluido|inklusive)\b",
+)
+CONDITIONAL = _words(
+    r"members?\b|club\b|subscri|student|trade\b|wholesale|loyalty|mitglied|abonn|adhérent|socios?\b|medlem"
 )
 THRESHOLD = _words(
     r"over\b|above|under\b|orders?\b|spend|minimum|up to|less than|more than|bestellwert|über\b|bis zu|dès",
@@ -61,7 +73,7 @@ PRICE_NAME = _words(
 )
 _CAPTION = re.compile(
     r"(?:(?:our|your|sale|deal|special|online|web|unser|ihr|notre|nuestro|ваша) )?(?:price|now|preis|prix"
-    r"|precio|preço|prezzo|prijs|pris|hinta|cena|preț|fiyat|цена|ціна|価格|价格|價格|판매가)"
+    r"|precio|preço|prezzo|prijs|pris|hinta|cena|preț|fiyat|цена|ціна|価格|价格|價格|판매가|total)"
 )
 PER_UNIT = re.compile(
     r"\W{0,3}(?:/|per |pro |je |par |le |por |al |za |за )\s?(?:\d+ ?)?"
@@ -82,6 +94,10 @@ OTHER_GOODS = _words(
     r"benzer|похожие|рекоменд|также|с этим|関連|おすすめ|推荐|推薦|相关|相關|추천",
 )
 
+_NEIGHBOURS = (
+    r"related|recommend|\brecs?\b|\breco\b|similar|\bsims\b|up ?sell|cross ?sell|recent|viewed|sponsor"
+    r"|\balso\b|suggest|together"
+)
 _NAME_CUES = {
     "price": r"price|preis|prix|precio|preco|prezzo|prijs|\bpris\b|cena|fiyat|\bpret\b|\bprc\b"
     r"|\bcost\b|amount|money",
@@ -94,15 +110,16 @@ _NAME_CUES = {
     "extra": r"shipping|\bship\b|delivery|postage|versand|livraison|frete|warranty|insurance|instal+ment"
     r"|financ|monthly|\bparcel|klarna|afterpay|credit|\bemi\b|coupon|\bsav(?:e|ings?)\b"
     r"|\bper unit|unit price|price unit|\bppu\b|bonus|loyalty|\bpoints\b|\beco\b|\bconv",
-    "others": r"related|recommend|\brecs?\b|\breco\b|similar|\bsims\b|up ?sell|cross ?sell|carousel|slider"
-    r"|swiper|\bslick|\bowl\b|recent|viewed|sponsor|\balso\b|accessor|bundle|suggest|together"
-    r"|bestseller|comparison",
+    "neighbours": _NEIGHBOURS,
+    "others": rf"{_NEIGHBOURS}|carousel|slider|swiper|\bslick|\bowl\b|accessor|bundle|bestseller|comparison",
     "chrome": r"mini ?cart|cart (?:drawer|total|summary)|subtotal|\bnav|\bmenu|footer|\bmodal|popup|popover"
-    r"|\breviews?\b|\bcomments?\b|filter|facet|newsletter|cookie|announcement|\btop ?bar|tooltip",
+    r"|\breviews?\b|\bcomments?\b|filter|facet|refine|newsletter|cookie|announcement|\btop ?bar"
+    r"|tooltip",
     "product": r"\bpdp\b|buy ?box|product (?:info|main|detail|summary|single|view|essential|page|form|shop)",
     "hidden": r"(?:^|\| )(?:hidden|hide|d none|is hidden)(?: \||$)",
 }
 _NAME_PATTERNS = {cue: re.compile(pattern) for cue, pattern in _NAME_CUES.items()}
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_\d]+")
 
 
@@ -110,7 +127,8 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_\d]+")
 def name_cues(names: str) -> frozenset[str]:
     """What an element's class, id and the like say about it."""
     words = " | ".join(_WORD_BREAK.sub(" ", name).strip().lower() for name in names[:400].split())
-    return frozenset(cue for cue, pattern in _NAME_PATTERNS.items() if pattern.search(words))
+    found = frozenset(cue for cue, pattern in _NAME_PATTERNS.items() if pattern.search(words))
+    return found - {"hidden"} if _SHOWN_WHEN_WIDE.search(names) else found
 
 
 def is_other_price(label: str) -> bool:
@@ -121,4 +139,5 @@ def is_other_price(label: str) -> bool:
 
 def is_price_caption(label: str) -> bool:
     """Whether these words say only that a price follows ("Our price"), and name no thing."""
-    return bool(_CAPTION.fullmatch(label.lower().strip(" :")))
+    rest = INCLUDED.sub("", label.lower()).strip(" :()")
+    return bool(_CAPTION.fullmatch(rest) if rest else TAX.search(label.lower()))

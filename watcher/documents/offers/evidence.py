@@ -17,6 +17,7 @@ from watcher.documents.offers.amounts import readings
 from watcher.documents.offers.landmarks import Landmarks
 from watcher.documents.offers.money import Money
 from watcher.documents.offers.surface import Surface
+from watcher.documents.offers.wording import label_signs, tail_signs
 
 # What each sign adds to a candidate's score.
 WEIGHTS = {
@@ -29,9 +30,11 @@ WEIGHTS = {
     "struck": -7.0,
     "labelled present": 1.0,
     "labelled former": -4.0,
+    "labelled regular": 0.0,
     "labelled extra": -5.0,
     "labelled saving": -5.0,
     "labelled threshold": -3.0,
+    "for some buyers": -1.5,
     "instalment": -3.0,
     "without tax": -1.0,
     "per unit": -3.0,
@@ -85,7 +88,7 @@ def candidates(surface: Surface, amounts: Sequence[Money]) -> list[Candidate]:
             candidate.signs = _name_signs(surface, candidate) | _word_signs(surface, candidate, start, end)
             found.append(candidate)
     for one, other in pairwise(found):
-        _mark_dearer(one, other)
+        _mark_dearer(surface, one, other)
     return found
 
 
@@ -147,7 +150,7 @@ def _word_signs(surface: Surface, candidate: Candidate, free_from: int, free_to:
             start = max(surface.spans[box[-1]][0], above)
     before = surface.between(max(start, free_from, money.start - _LABEL_REACH), money.start).lower()
     after = surface.between(money.end, min(line_end, free_to, money.end + _LABEL_REACH)).lower()
-    signs = _label_signs(before) | _tail_signs(after, is_last=free_to > line_end)
+    signs = label_signs(before) | tail_signs(after, is_last=free_to > line_end)
     is_led = re.search(r"\w", text[line_start : money.start])
     if is_led and len(re.findall(r"[^\W\d]{2,}", text[line_start:line_end])) > 12:
         signs.add("in a sentence")
@@ -160,57 +163,22 @@ def _follows_label_cell(surface: Surface, candidate: Candidate) -> bool:
     near = (candidate.element, *islice(candidate.element.iterancestors(), 2))
     cell = next((each for each in near if each.tag in ("td", "dd")), None)
     label = None if cell is None else cell.getprevious()
-    return label is not None and label.getprevious() is None and 0 < surface.length(label) < _LABEL_REACH
+    if label is None or (label.tag != "dt" and label.getprevious() is not None):
+        return False
+    return 0 < surface.length(label) < _LABEL_REACH
 
 
-def _label_signs(before: str) -> set[str]:
-    """Of the words before an amount, those nearest to it count."""
-    before = re.split(r"[!|•]|[a-z]{5}\. |\d[.,]\d\d|%\)? ?(?:off)?", before)[-1]
-    kinds = {"former": cues.FORMER, "extra": cues.EXTRA, "saving": cues.SAVING, "threshold": cues.THRESHOLD}
-    signs = {f"labelled {kind}" for kind, words in kinds.items() if words.search(before)}
-    if re.search(
-        r"\b(?:now|jetzt|ahora|ora|nu|maintenant|por|only|nur)\W*$|(?:our|sale|your|discount\w*) price\W*$",
-        before,
-    ):
-        signs = set()
-    if not signs and cues.PRESENT.search(before):
-        signs.add("labelled present")
-    if cues.INSTALMENT.search(before):
-        signs.add("instalment")
-    if cues.NET.search(before):
-        signs.add("without tax")
-    return signs | ({"in brackets"} if before.endswith("(") else set())
-
-
-def _tail_signs(after: str, *, is_last: bool) -> set[str]:
-    """Only the very next word speaks of the amount: "$20 Free shipping" is a price, "$5 shipping" is not."""
-    signs = set()
-    if cues.PER_UNIT.match(after):
-        signs.add("per unit")
-    if cues.INSTALMENT.match(re.sub(r"^(?:/|per |a |pro |par |al |por |в |im )\s?", "", after)):
-        signs.add("instalment")
-    if cues.NET.match(after.lstrip("( ")):
-        signs.add("without tax")
-    word = re.sub(r"^(?:de|di|for|in) ", "", after)
-    if is_last and not re.search(r"\d|free|grat|kostenlos|incl|offert|calculated", word):
-        signs |= {"labelled extra"} if cues.EXTRA.match(word) else set()
-        signs |= {"labelled saving"} if cues.SAVING.match(word) else set()
-    return signs
-
-
-def _mark_dearer(one: Candidate, other: Candidate) -> None:
+def _mark_dearer(surface: Surface, one: Candidate, other: Candidate) -> None:
     """Of two prices side by side, the dearer is usually the former one, struck out by a style sheet."""
     cheaper, dearer = sorted((one, other), key=lambda candidate: max(candidate.values))
     is_price = all(WEIGHTS[sign] > -1 for sign in cheaper.signs - {"no currency"})
     is_reduction = max(cheaper.values) < max(dearer.values) <= 5 * max(cheaper.values)
     is_alike = one.money.currency == other.money.currency
-    if (
-        "labelled present" in dearer.signs - cheaper.signs
-        and dearer is one
-        and other.money.start - one.money.end > 8
-    ):
-        return  # the cheaper has a label of its own, such as "Members"
-    if other.money.start - one.money.end < 20 and is_price and is_reduction and is_alike:
+    if other.money.start - one.money.end >= 20 or not (is_price and is_reduction and is_alike):
+        return
+    # Other words between them name another thing.
+    between = surface.between(one.money.end, other.money.start).lower()
+    if not re.search(r"[^\W\d]{3}", between) or cues.PRESENT.search(between):
         dearer.signs.add("dearer of two")
 
 

@@ -22,6 +22,8 @@ from watcher.model.offers import Offer
 from watcher.model.watch import Watch
 
 _FULL_LIST = 8  # rows; a product seldom has so many neighbours without a heading that says so
+_CATEGORY = 24  # rows; and never so many
+_INTRODUCTION = 600  # characters
 
 
 def find_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
@@ -53,9 +55,9 @@ def _page_offers(shop: Shop) -> list[Offer]:
     if any(offer.price for product in own for offer in product.offers):
         return as_own(shop, product_offers(shop, own), is_declared=True)
     everywhere = listing_rows(shop, shop.surface.root)
-    rows = [row for row in everywhere if not _is_aside(shop, row)]
+    rows = _in_view(shop, everywhere)
     if len(rows) < 2 and not best_shown(shop) and not _sells_one_thing(shop, own):
-        rows = _veiled(shop, everywhere) or rows
+        rows = _veiled(shop, everywhere, own) or rows
     is_list = _lists_things(shop, rows)
     declared = [] if own else _declared_list(shop)
     if len(declared) >= max(2, len(rows)) and (is_list or not best_shown(shop)):
@@ -66,7 +68,8 @@ def _page_offers(shop: Shop) -> list[Offer]:
         return as_listed(shop, row_offers(shop, rows))
     neighbours = rows if _follow_a_product(shop, rows) else []
     offers = as_own(shop, product_offers(shop, own, neighbours), is_declared=False)
-    return offers if offers or own or neighbours else as_listed(shop, row_offers(shop, rows))
+    is_product = bool(own or neighbours) and len(rows) < _CATEGORY
+    return offers if offers or is_product else as_listed(shop, row_offers(shop, rows))
 
 
 def _declared_list(shop: Shop) -> list[Offer]:
@@ -75,20 +78,30 @@ def _declared_list(shop: Shop) -> list[Offer]:
     return list({offer.item: offer for offer in offers if offer and offer.name}.values())
 
 
-def _is_aside(shop: Shop, row: Row) -> bool:
-    return shop.page.is_aside(row.element) or next(row.element.iterancestors("aside"), None) is not None
+def _in_view(shop: Shop, rows: list[Row]) -> list[Row]:
+    """A "recommended" plan or a "bundle" belongs to the list that its siblings make."""
+    rows = [row for row in rows if next(row.element.iterancestors("aside"), None) is None]
+    boxes = {row.element.getparent() for row in rows if not shop.page.is_aside(row.element)}
+    return [r for r in rows if r.element.getparent() in boxes and "hidden" not in shop.page.zone(r.element)]
 
 
-def _veiled(shop: Shop, rows: list[Row]) -> list[Row]:
-    """A page's only list may be hidden until a script has run, or share a box with the filters."""
-    lists = defaultdict(list)
+def _veiled(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
+    """A page's only list may wait for a script, share a box with the filters, or be a carousel or a menu."""
+    page, lists = shop.page, defaultdict(list)
     for row in rows:
-        zone = shop.page.zone(row.element)
+        zone = page.zone(row.element)
         frame = next(row.element.iterancestors("aside", "nav", "header", "footer", "dialog"), None)
-        if row.link and "others" not in zone and frame is None:
+        if frame is None and zone.isdisjoint(("neighbours", "titled others")):
             lists[shape(row.element), "hidden" in zone].append(row)
-    longest = max(lists.values(), key=len, default=[])
-    return longest if len(longest) >= _FULL_LIST else []
+    for found in sorted(lists.values(), key=len, reverse=True):
+        zone, start = page.zone(found[0].element), shop.surface.spans[found[0].element][0]
+        if "others" not in zone and sum(bool(row.link) for row in found) >= _FULL_LIST:
+            return found
+        # Neighbours come after a product's description; a page's own list comes at once.
+        is_at_once = page.headline is not None and page.start < start < page.end + _INTRODUCTION
+        if is_at_once and "hidden" not in zone and len(found) > 1 and not any(each.name for each in own):
+            return found
+    return []
 
 
 def _sells_one_thing(shop: Shop, own: list[Product]) -> bool:

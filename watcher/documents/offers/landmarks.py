@@ -96,6 +96,8 @@ class Landmarks:
         before = element.getprevious()
         for heading in (element[0] if len(element) else None, before):
             if heading is not None and 0 < self.surface.length(heading) < 80:
+                if heading is before and self.surface.money_in(heading):
+                    continue  # a card with a badge, such as "Recommended"
                 is_heading = next(heading.iter(*HEADINGS[1:]), None) is not None
                 if is_heading and OTHER_GOODS.search(self.surface.words(heading).lower()):
                     return True
@@ -109,11 +111,9 @@ class Landmarks:
         """Their positions."""
         found = []
         for element in self.surface.root.iter("button", "input", "a"):
-            if element in self.surface.spans and self.surface.length(element) < 60:
-                is_button = element.get("type") in ("submit", "button", "image")
-                label = self.surface.words(element) or (element.get("value", "") if is_button else "")
-                if BUY.search(label.lower()) and not self.is_aside(element):
-                    found.append(self.surface.spans[element][0])
+            label = self.surface.words(element) if self.surface.length(element) < 60 else ""
+            if BUY.search(label.lower()) and not self.is_aside(element):
+                found.append(self.surface.spans[element][0])
         return found
 
     def availability(self, start: int | None = None, end: int | None = None) -> str | None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import islice
 
 from lxml.etree import _Element as Element
@@ -77,6 +78,7 @@ def card_name(shop: Shop, card: Element) -> str | None:
 def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
     """Look for siblings of one shape that each have a name and a price, from the inside out."""
     groups: dict[tuple[Element, object], dict[Element, None]] = defaultdict(dict)
+    kinds_in = cache(_kinds)
     for candidate in shop.candidates_in(scope):
         if candidate.money.at in taken:
             continue
@@ -84,17 +86,30 @@ def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
             parent = element.getparent()
             if element is scope or parent is None or shop.surface.length(element) > _LONGEST_CARD:
                 break
-            groups[parent, shape(element)][element] = None
+            groups[parent, kinds_in(parent)[element]][element] = None
     rows: dict[Element, Row] = {}
     for (parent, kind), cards in sorted(groups.items(), key=lambda group: -shop.surface.length(group[0][0])):
         if len(cards) < 2 or any(each in rows for each in (parent, *parent.iterancestors())):
             continue
         if _holds_lists(shop, list(cards)):
             continue
-        found = _alike([row for card in parent if shape(card) == kind and (row := card_row(shop, card))])
+        kin = (card for card, its_kind in kinds_in(parent).items() if its_kind == kind)
+        found = _alike([row for card in kin if (row := card_row(shop, card))])
         if len({row.name for row in found if row.price}) >= 2:
             rows |= {row.element: row for row in found}
     return list(rows.values())
+
+
+def _kinds(parent: Element) -> dict[Element, object]:
+    """Children by their commonest class, so that "featured plan" and "plan-team" are plans like the rest."""
+    names = {}
+    for child in parent.iterchildren("*"):
+        classes = re.sub(r"\d+", "", child.get("class", "")).split()
+        is_headed = next(child.iterchildren(*HEADINGS), None) is not None
+        stems = [re.split("[-_]", name)[0] for name in classes] if is_headed else []
+        names[child] = [(child.tag, name) for name in (*classes, *stems)]
+    counts = Counter(name for own in names.values() for name in set(own))
+    return {child: max(own, key=counts.__getitem__, default=child.tag) for child, own in names.items()}
 
 
 def _loose_rows(shop: Shop, scope: Element) -> list[Row]:
@@ -109,12 +124,21 @@ def _loose_rows(shop: Shop, scope: Element) -> list[Row]:
         above = block.getprevious()
         if not is_name(name) and above is not None and above.tag in ("dt", *HEADINGS[1:]):
             name = shop.surface.words(above)
-        elif not name.endswith((":", "-", "–", "—", "..", "…")):
+        elif not name.endswith((":", "-", "–", "—", "..", "…")) and not _is_broken_list(shop, block):
             continue
         if is_name(name := name.strip(" :–—-.…")) and not re.search(r"\d[.,]\d\d", name):
             groups[block.getparent(), shape(block)].append(Row(block, name[:200], price))
     lists = (rows for rows in groups.values() if len({row.name for row in rows}) == len(rows) > 1)
     return [row for rows in lists for row in rows]
+
+
+def _is_broken_list(shop: Shop, block: Element) -> bool:
+    """Whether it is three lines or more, each of which ends in its only amount."""
+    lines = shop.surface.text[slice(*shop.surface.spans[block])].strip("\n").split("\n")
+    amounts = shop.surface.money_in(block)
+    return 2 < len(lines) == len(amounts) and all(
+        shop.surface.text[m.end : m.end + 1] in "\n" for m in amounts
+    )
 
 
 def _alike(rows: list[Row]) -> list[Row]:

@@ -25,6 +25,7 @@ _NEVER = DISQUALIFYING - {"labelled former"}  # "Regular price" is the price whe
 _ELSEWHERE = frozenset({"among others", "in a card", "in the page's frame"})
 _RATES = frozenset({"instalment", "per unit"})
 _HARMLESS = frozenset({"labelled present", "by a buy button", "in the description"})
+_WEAK = _HARMLESS | {"in a sentence", "named price", "first after the headline", "repeated"}
 _CENT = Decimal("0.01")
 # From cents, and from a price before the common rates of VAT.
 _SCALES = (_CENT, *(1 + rate * _CENT for rate in (5, 7, 8, 10, 15, *range(18, 26), 27)))
@@ -55,12 +56,22 @@ def own_products(shop: Shop) -> list[Product]:
 def best_shown(shop: Shop, neighbours: Sequence[Row] = ()) -> Candidate | None:
     theirs = {c.money.at for row in neighbours for c in shop.candidates_in(row.element)}
     usable = (c for c in shop.candidates if any(c.values) and c.signs.isdisjoint(_NEVER))
-    best = max((c for c in usable if c.money.at not in theirs), key=lambda c: c.score, default=None)
+    ours = [c for c in usable if c.money.at not in theirs]
+    best = max(ours, key=lambda c: c.score, default=None)
     if best is None:
         return None
     # With no better price on the page, "$9 a month" or "$5 a kilo" is the price.
     is_rate = bool(best.signs & _RATES) and best.signs <= _RATES | _HARMLESS and best.nearness > 1
-    return best if is_rate or best.score >= PLAUSIBLE else None
+    return best if is_rate or best.score >= PLAUSIBLE else _only_amount(ours)
+
+
+def _only_amount(found: Sequence[Candidate]) -> Candidate | None:
+    """A plain page's one amount is its price, though it stands far down, in a sentence, or as "Retail"."""
+    own = [c for c in found if c.signs.isdisjoint(_ELSEWHERE | {"in a sidebar", "labelled threshold"})]
+    if len({max(candidate.values) for candidate in own}) != 1:
+        return None
+    doubts = own[0].signs - _WEAK
+    return own[0] if doubts in (set(), {"labelled former", "labelled regular"}) else None
 
 
 def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row] = ()) -> list[Offer]:

@@ -21,19 +21,19 @@ def as_own(shop: Shop, offers: list[Offer], *, is_declared: bool) -> list[Offer]
     prices = {offer.price for offer in offers}
     shown = _showing(shop, offers[0])
     own = {
-        _place(candidate)
+        _place(shop, candidate)
         for candidate in shop.candidates
         if (candidate.values & prices and "in a card" not in candidate.signs)
         or candidate is shown
         or _is_former(shop, candidate, shown)
     }
-    others = frozenset(map(_place, shop.candidates)) - own
-    spot = Spot(_place(shown) if shown else None, is_declared, others=others)
+    others = frozenset(_place(shop, candidate) for candidate in shop.candidates) - own
+    spot = Spot(_place(shop, shown) if shown else None, is_declared, others=others)
     return [replace(offer, spot=spot) for offer in offers]
 
 
 def as_listed(shop: Shop, offers: list[Offer]) -> list[Offer]:
-    places = (_place(shown) if (shown := _showing(shop, offer)) else None for offer in offers)
+    places = (_place(shop, shown) if (shown := _showing(shop, offer)) else None for offer in offers)
     return [replace(o, spot=Spot(place, is_listed=True)) for o, place in zip(offers, places, strict=True)]
 
 
@@ -48,6 +48,11 @@ def _is_former(shop: Shop, candidate: Candidate, shown: Candidate | None) -> boo
     return not _WORD.search(shop.surface.text, first.end, second.start)
 
 
-def _place(candidate: Candidate) -> str:
+def _place(shop: Shop, candidate: Candidate) -> str:
+    """Its path; and, as plain paragraphs all have one path, its words, unless they just call it the price."""
     path = (candidate.element, *islice(candidate.element.iterancestors(), 30))
-    return "<".join(f"{tag}.{name}" for tag, name in map(shape, path))
+    start = candidate.money.start
+    line = shop.surface.text[max(0, start - 40) : start].rpartition("\n")[2]
+    is_bare = candidate.signs & {"labelled present", *_FORMER}
+    words = [] if is_bare else _WORD.findall(line)
+    return "<".join([*words, *(f"{tag}.{name}" for tag, name in map(shape, path))])

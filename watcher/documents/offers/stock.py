@@ -35,6 +35,11 @@ _ASIDE = re.compile(
     r"\b(?:when|if|once|notify|wenn|falls|lorsque|quand|si|cuando|se|hide|include|show|exclude"
     r"|pick ?up|delivery|shipping|collect|image|video|store|stores|filiale)\b|\?"
 )
+_APOLOGY = re.compile(
+    r"^(?:(?:we(?:.re| are) )?sorry|unfortunately|oops|oh no|désolés?|lo sentimos|spiacenti|ops|desculpe"
+    r"|извините|к сожалению)[,.!]* "
+)
+_SENTENCE_END = re.compile(r"[.!;] | [-–—] |, |(?:(?<=of stock)|(?<=sold out)): ")
 
 
 def availability_name(text: str | None) -> str | None:
@@ -47,7 +52,7 @@ def availability_name(text: str | None) -> str | None:
 
 def stated_availability(line: str) -> str | None:
     """What a line of a page states, judged by its first sentence."""
-    sentence = re.split(r"[.!] | [-–—] |, ", line.strip().lower(), maxsplit=1)[0]
+    sentence = _SENTENCE_END.split(_APOLOGY.sub("", line.strip().lower()), maxsplit=1)[0]
     if len(sentence) > 80 or _ASIDE.search(sentence):
         return None
     return "OutOfStock" if _OUT.search(sentence) else "InStock" if _IN.search(sentence) else None

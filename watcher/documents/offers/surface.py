@@ -15,6 +15,7 @@ from lxml.etree import _Element as Element
 from watcher.documents.html.hidden import hides
 from watcher.documents.offers.cues import is_price_caption, name_cues
 from watcher.documents.offers.money import SEAM, Money, plain_figures, scan
+from watcher.documents.offers.styles import struck_by_styles
 from watcher.documents.text import normalise
 
 _UNSEEN = frozenset(
@@ -45,6 +46,7 @@ class Surface:
         self._starts: list[int] = []
         self._owners: list[Element] = []
         self._cues: dict[Element, frozenset[str]] = {}
+        self._struck = struck_by_styles(root)
         self.text = "".join(self._pieces(excluded))
 
     def _pieces(self, excluded: Collection[Element]) -> Iterator[str]:
@@ -57,7 +59,8 @@ class Surface:
                 if element.tag in _UNSEEN or element in excluded:
                     walk.skip_subtree()
                     continue
-                owner, text = element, element.text
+                is_button = element.tag == "input" and element.get("type") in ("submit", "button", "image")
+                owner, text = element, element.get("value") if is_button else element.text
             elif event == "end":
                 self.spans[element] = (self.spans[element][0], length)
             if event in ("start", "end") and element.tag not in _UNSEEN:
@@ -139,7 +142,8 @@ class Surface:
         if (known := self._cues.get(element)) is None:
             known = name_cues(" ".join(filter(None, map(element.get, _NAMING))))
             style = element.get("style", "")
-            if cue := "struck" if "line-through" in style else _TAG_CUES.get(str(element.tag)):
+            is_struck = "line-through" in style or element in self._struck
+            if cue := "struck" if is_struck else _TAG_CUES.get(str(element.tag)):
                 known |= {cue}
             if element.get("hidden") is not None or hides(style):
                 known |= {"hidden"}
