@@ -119,7 +119,7 @@ class Layout:
                 return Entry(element, blocks)
             if found and len({self.blocks[i].link for i in blocks} - {None}) > 1:
                 break
-            if _has_twin(element):
+            if has_twin(element):
                 found = Entry(element, blocks)
         return found
 
@@ -143,6 +143,6 @@ class Layout:
         return Entry(heading, range(start, stop)) if index < stop else None
 
 
-def _has_twin(element: Element) -> bool:
+def has_twin(element: Element) -> bool:
     near = chain(islice(element.itersiblings(), 3), islice(element.itersiblings(preceding=True), 3))
     return any(other.tag == element.tag and shape(other) == shape(element) for other in near)
