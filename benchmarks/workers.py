@@ -40,6 +40,7 @@ class Rig(ExitStack):
         self.database = self.enter_context(closing(Database.open(url, self.watcher.data)))
         with self.database.write() as connection:
             watches.add_watches(connection, [{"url": url} for url in urls], None, time.time() + due_in)
+        self.watcher.run("status")  # the first reading of a configuration loads every watch, once
         self.callback(self.watcher.close)
 
     def start(self, count: int = 1) -> list[int]:

@@ -175,8 +175,11 @@ def _choose(
 def _watches_in(connection: Connection, path: Path) -> Iterator[int]:
     from watcher.config.lists import read_list
 
-    for options in read_list(path).watches:
-        yield from (stored.id for stored in stored_watches.watches_at(connection, options["url"]))
+    # Its watches go on while it, or their row, cannot be read; `sync` has said so.
+    yield from (stored.id for stored in stored_watches.all_watches(connection) if stored.origin == str(path))
+    with suppress(UsageError):
+        for options in read_list(path).watches:
+            yield from (stored.id for stored in stored_watches.watches_at(connection, options["url"]))
 
 
 def _shared_time(workspace: Workspace) -> float:
@@ -236,7 +239,8 @@ def _end(run: Run) -> None:
         raise run.fault
     run.discovery.before_digest()
     if run.notify and (problems := deliver(run.workspace)):
-        raise DeliveryError(" ".join(problems) + " The digest is kept, and the next check tries again.")
+        said = "; ".join(problem.rstrip(".") for problem in problems)
+        raise DeliveryError(f"Not delivered to {said}. The digest is kept, and the next check tries again.")
 
 
 def _mention_contact(workspace: Workspace) -> None:

@@ -127,7 +127,7 @@ class Rounds:
 
     def _send(self) -> None:
         for problem in deliver(self._workspace, back_off=True) if self._run.notify else ():
-            logger.warning("%s It will be tried again.", problem)
+            logger.warning("Not delivered to %s. It will be tried again.", problem.rstrip("."))
 
     def _prune(self) -> None:
         apply_retention(self._workspace)

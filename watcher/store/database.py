@@ -55,11 +55,24 @@ class Database:
         """Open the database at `url`, or else the one in `folder`, and migrate it."""
         database = cls(locate(url, folder))
         try:
+            if not url:
+                database._create_or_refuse(folder / FILE_NAME)
             database._migrate()
         except BaseException:
             database.close()
             raise
         return database
+
+    def _create_or_refuse(self, path: Path) -> None:
+        """SQLite takes a file that was emptied for a new one. Ours is empty only under this lock."""
+        if path.exists() and path.stat().st_size:
+            return
+        with self.exclusive("setup"):
+            if not path.exists():
+                with self.read() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            elif not path.stat().st_size:
+                raise StoreError(f"The database {self.name} cannot be used: the file is empty. {_DAMAGED}")
 
     def _migrate(self) -> None:
         with self.read() as connection:
