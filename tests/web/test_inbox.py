@@ -63,5 +63,7 @@ def test_search_says_when_text_came_and_went(each_database, watcher, web, offlin
     web.open(web.address)
     assert web.texts("mark") == ["within 14 days"]
     assert "still reading" not in web.text
-    assert web.follow("Gone since").texts("h1") == ["Payment: 14 → 7 days"]
+    results = web.address
+    assert web.follow("within 14 days").texts("#found mark") == ["within 14 days"]
+    assert web.open(results).follow("Gone since").texts("h1") == ["Payment: 14 → 7 days"]
     assert "No version holds that" in web.open("/search?q=%25").text

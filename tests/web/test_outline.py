@@ -33,6 +33,12 @@ def test_a_removal_stands_where_it_stood():
     )
 
 
+def test_a_paragraph_that_is_shown_in_part_says_so():
+    old, new = ([Block("Long before. " * 30 + f"Pay in {days} days. Thanks.")] for days in (30, 14))
+    (placed,), _ = outline([Edit("changed", before="Pay in 30 days.", after="Pay in 14 days.")], old, new)
+    assert (placed.starts_inside, placed.ends_inside) == (True, False)
+
+
 def test_a_repeated_text_is_found_where_it_changed():
     old, new = [Block(text) for text in ("14", "a", "30")], [Block(text) for text in ("14", "a", "14")]
     (placed,), below = outline([Edit("changed", before="30", after="14")], old, new)

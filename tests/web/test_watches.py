@@ -25,10 +25,10 @@ def test_the_list_shows_state_and_plain_errors(each_database, watcher, web, offl
     offline.check(terms(14))
     offline.check(Fetch(404, refusal="failed", reason="HTTP 404"), gone)
     failing, fine = web.open("/watches").texts(".watches > li")
-    assert "Failing The page is no longer at this address (HTTP 404)." in failing
+    assert "Failing The page is no longer at this address." in failing
     assert "Payment: 30 → 14 days" in fine
     assert "from watcher.toml" in fine
-    assert "next in 1 day" in fine
+    assert "next check in 1 day" in fine
     assert web.follow("1 failing").texts(".lead") == ["example.com/gone"]
     for query in ("q=TERM", "tag=Legal", "q=example+terms&kind=page&state=active"):
         assert web.open(f"/watches?{query}").texts(".lead") == ["Terms"]

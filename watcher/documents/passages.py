@@ -11,6 +11,7 @@ from watcher.model.content import Block, Version
 Excerpt = tuple[tuple[str, bool], ...]  # runs of text, each with whether it is a match
 
 _CONTEXT = 100
+_LONGEST_WORD = 25
 _SHORTEST_WRAPPED_LINE = 40
 _LONGEST_JOINED = 4000
 
@@ -24,17 +25,25 @@ def passages_of(version: Version) -> list[str]:
 
 
 def excerpt(text: str, needles: Sequence[str]) -> Excerpt:
-    """The text around the first place where one of these folded needles stands."""
-    found = sorted(place for needle in needles for place in places(text, needle)) or [(0, 0)]
-    start, end = max(0, found[0][0] - _CONTEXT), min(len(text), found[0][1] + _CONTEXT)
-    runs, position = [("…" if start else "", False)], start
-    for first, last in found:
-        if position < last <= end:
+    """The text around the first place where one of these folded needles stands, cut between words."""
+    first, last = min((place for needle in needles for place in places(text, needle)), default=(0, 0))
+    start, end = max(0, first - _CONTEXT), min(len(text), last + _CONTEXT)
+    if start and (space := text.find(" ", start - 1, start + _LONGEST_WORD)) >= 0:
+        start = space + 1
+    if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD, end + 1)) >= 0:
+        end = space
+    return marked("…" * (start > 0) + text[start:end] + "…" * (end < len(text)), needles)
+
+
+def marked(text: str, needles: Sequence[str]) -> Excerpt:
+    """The whole text, with each place where one of these folded needles stands."""
+    runs, position = [], 0
+    for first, last in sorted(place for needle in needles for place in places(text, needle)):
+        if position < last:
             first = max(first, position)
             runs += [(text[position:first], False), (text[first:last], True)]
             position = last
-    runs.append((text[position:end] + ("…" if end < len(text) else ""), False))
-    return tuple(run for run in runs if run[0])
+    return tuple(run for run in (*runs, (text[position:], False)) if run[0])
 
 
 def _labelled(block: Block) -> str:

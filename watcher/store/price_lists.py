@@ -30,10 +30,14 @@ def listed_prices(
     words: str = "",
     history: bool = False,
     offset: int = 0,
-    after: int = 0,
+    after: int | None = None,
 ) -> list[Price]:
-    """What is on offer now, or with `history` every observation; oldest first."""
-    query = _query(watch_id, item).where(observations.c.id > after)
+    """What is on offer now, or with `history` every observation: by name; or, with `after`, oldest first."""
+    query = _query(watch_id, item)
+    if after is None:
+        query = query.order_by(observations.c.name, observations.c.item)
+    else:
+        query = query.where(observations.c.id > after)
     if not history:
         query = query.where(observations.c.latest == true(), observations.c.gone == false())
     for word in words.split():

@@ -22,6 +22,8 @@ class Placed:
     above: list[Line] = field(default_factory=list)  # unchanged, since the edit before
     lead: str = ""
     trail: str = ""
+    starts_inside: bool = False  # its paragraph begins in the lines above
+    ends_inside: bool = False
 
 
 class _Text:
@@ -37,6 +39,10 @@ class _Text:
 
     def index_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
+
+    def is_inside(self, offset: int) -> bool:
+        index = self.index_at(offset)
+        return self.starts[index] < offset < self.starts[index + 1] - 1 if offset < len(self.whole) else False
 
     def between(self, start: int, end: int) -> list[Block]:
         pieces = (
@@ -57,9 +63,11 @@ def outline(
     for edit, start, end in [*_spans(edits, _Text(old), text), (None, len(text.whole), len(text.whole))]:
         if last and (shown := _trail(text, done, start)):
             last.trail, done = shown, done + len(shown)
+            last.ends_inside = text.is_inside(done)
         last = Placed(edit) if edit and not edit.ignored else None
         if last:
             last.lead = _lead(text, done, start)
+            last.starts_inside = bool(last.lead) and text.is_inside(start - len(last.lead))
         unchanged += text.between(done, start - len(last.lead) if last else start)
         if last:
             last.above, unchanged = plain_lines(unchanged), []

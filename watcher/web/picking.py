@@ -11,6 +11,7 @@ from watcher.changes.rules import Rule
 from watcher.documents.html.selectors import find_elements
 from watcher.errors import UsageError
 from watcher.model.content import Block
+from watcher.web.anchors import is_by_position, place_of
 from watcher.web.lines import Line
 
 if TYPE_CHECKING:
@@ -48,11 +49,11 @@ def rules_for(lines: Sequence[Line], ticked: Collection[int], *, is_json: bool) 
     rules: list[Rule | None] = []
     for block in (block for number in sorted(dropped) for block in lines[number].blocks):
         if block.element is not None and block.element not in kept:
-            rules.append(Rule("exclude", _selector(block.element, kept, locator)))
+            rules.append(Rule("exclude", _selector(block.element, kept, locator, hides=True)))
         else:
             rules.append(_text_rule(block, is_json))
     for element in _elements(lines[number] for number in sorted(wanted)):
-        rules.append(Rule("matters", _selector(element, unwanted, locator)))
+        rules.append(Rule("matters", _selector(element, unwanted, locator, hides=False)))
     return list(dict.fromkeys(filter(None, rules)))
 
 
@@ -72,16 +73,15 @@ def _around(lines: Iterable[Line]) -> set[Element]:
     return {each for element in _elements(lines) for each in (element, *element.iterancestors())}
 
 
-def _selector(element: Element, spared: set[Element], locator: Locator) -> str:
+def _selector(element: Element, spared: set[Element], locator: Locator, *, hides: bool) -> str:
     # A box is likelier than its paragraphs to have a name, and to keep it when its text changes.
     while (parent := element.getparent()) is not None and parent not in spared:
         element = parent
-    selector, tree = locator.selector(element), element.getroottree()
-    others = set(find_elements(tree.getroot(), selector)) - {element}
-    if others.isdisjoint(spared):
+    selector = locator.selector(element)
+    others = set(find_elements(element.getroottree().getroot(), selector)) - {element}
+    if others.isdisjoint(spared) and not (hides and is_by_position(selector)):
         return selector
-    nodes = [element, *element.iterancestors()][::-1]
-    return "".join(f"/*[{1 + len(list(node.itersiblings('*', preceding=True)))}]" for node in nodes)
+    return place_of(element, spared.__contains__)
 
 
 def _text_rule(block: Block, is_json: bool) -> Rule | None:

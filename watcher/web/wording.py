@@ -1,4 +1,4 @@
-"""Times, addresses, states and errors as the screens word them."""
+"""Times, addresses and summaries as the screens word them."""
 
 from __future__ import annotations
 
@@ -14,9 +14,11 @@ from markupsafe import Markup
 
 from watcher.changes.words import Mark, mark
 from watcher.model.events import Edit, iso_time
-from watcher.model.pages import Page
 from watcher.model.watch import Watch
 from watcher.policy.schedule import is_auto, is_cron, seconds
+from watcher.store.inbox import Entry
+from watcher.web.rule_wording import rule_in_words
+from watcher.web.troubles import plainly, trouble
 
 _EVENT_NAMES = {
     "page.changed": "Changed",
@@ -28,10 +30,7 @@ _EVENT_NAMES = {
     "stock.changed": "Stock",
 }
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
-_SIGN_IN = "The site does not let watcher see this page ({}). It may need a login, or turn robots away."
-_GONE = "The page is no longer at this address ({}). If it has moved, change the watch's address."
-_AT_FAULT = "The site has a fault of its own ({}). watcher keeps trying."
-_BY_STATUS = {401: _SIGN_IN, 403: _SIGN_IN, 404: _GONE, 410: _GONE}
+_SUMMARY = re.compile(r"([^“→]+?: )?(.*?)( \(\+[\d,]+ more\)|, and [\d,]+ more)?", re.DOTALL)
 
 
 def link(path: str, **query: object) -> str:
@@ -73,7 +72,7 @@ def dated(moment: float) -> Markup:
 
 
 def due(moment: float | None) -> str:
-    return "not planned" if moment is None else "now" if moment <= time.time() else ago(moment)
+    return "not planned" if moment is None else "due now" if moment <= time.time() else ago(moment)
 
 
 def span(length: float) -> str:
@@ -115,20 +114,15 @@ def sentence(reason: str) -> str:
     return f"{opening}{reason[1:]}" + ("" if reason.endswith((".", ":", "?")) else ".")
 
 
-def trouble(page: Page) -> str | None:
-    """Why the last check gave no page, for someone who does not know HTTP."""
-    if page.result not in ("failed", "blocked", "deferred"):
-        return None
-    reason = page.reason or page.result
-    if page.result == "deferred":
-        return "The site asked for a rest. watcher waits, and then tries again by itself."
-    return plainly(reason, page.http if page.result == "failed" else None)
+def headline(entry: Entry) -> str:
+    return plainly(entry.summary).what if entry.type == "page.failing" else entry.summary
 
 
-def plainly(reason: str, http: int | None) -> str:
-    if http and (http in _BY_STATUS or http >= 500):
-        return _BY_STATUS.get(http, _AT_FAULT).format(reason)
-    return sentence(reason)
+def stressed(summary: str) -> Markup:
+    """What changed stands out from where it did, and from how much more there is."""
+    found = _SUMMARY.fullmatch(summary)
+    assert found is not None
+    return Markup('<span class="where">{}</span>{}<span class="rest">{}</span>').format(*found.groups(""))
 
 
 def spaced(name: str) -> str:
@@ -151,5 +145,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "iso": iso_time,
     "number": "{:,}".format,
     **{f.__name__: f for f in (ago, bare, called, counted, dated, day, due, minute, outward, schedule)},
-    **{f.__name__: f for f in (marked, path, sentence, spaced, span, trouble)},
+    **{
+        f.__name__: f
+        for f in (headline, marked, path, rule_in_words, sentence, spaced, span, stressed, trouble)
+    },
 }

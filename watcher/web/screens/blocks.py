@@ -26,7 +26,8 @@ from watcher.web.picking import MOST_LINES, fixed_lines, rules_for, with_rules
 from watcher.web.screen import Screen, Viewing
 from watcher.web.screens.add import add_one
 from watcher.web.state import Draft, Note
-from watcher.web.wording import counted, plainly
+from watcher.web.troubles import plainly
+from watcher.web.wording import counted
 
 router = APIRouter()
 _LONGEST_NAME = 80
@@ -110,7 +111,7 @@ def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
     try:
         seen = preview(watch, fetch, screen.settings)
     except PageError as error:
-        return {"seen": None, "lines": [], "problem": plainly(str(error), fetch.http)}
+        return {"seen": None, "lines": [], "problem": plainly(str(error))}
     lines = [] if watch.kind == "price" else as_lines(seen.blocks)
     ticked = {number for number, line in enumerate(lines) if not line.quiet}
     fixed = fixed_lines(lines, is_json=seen.version.format == "json")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ from watcher.changes.rules import Rule, insisting_rule, silencing_rule
 from watcher.changes.summary import summarise
 from watcher.config.settings import Settings
 from watcher.errors import PageError, UsageError
-from watcher.model.content import Block
+from watcher.model.content import Version
 from watcher.model.events import MOST_EDITS, Edit
 from watcher.model.pages import Fetch, Page
 from watcher.model.watch import Watch
@@ -25,10 +25,12 @@ from watcher.store.inbox import Entry, Scope
 from watcher.store.versions import VersionInfo
 from watcher.store.watches import StoredWatch
 from watcher.web import lookup
+from watcher.web.anchors import origins
 from watcher.web.lines import Line, as_lines
 from watcher.web.lookup import Id, Number, Offset
 from watcher.web.outline import outline
 from watcher.web.screen import Viewing
+from watcher.web.wording import headline
 
 router = APIRouter()
 View = Literal["inline", "side"]
@@ -53,7 +55,7 @@ def show_change(screen: Viewing, event_id: str, view: View = "inline", offset: O
     if entry.unread:
         with screen.database.write() as connection:
             inbox.set_unread(connection, entry.number, False)
-    described = {"entry": entry, "title": entry.summary, "untold": entry.row.more_edits, "versions": known}
+    described = {"entry": entry, "title": headline(entry), "untold": entry.row.more_edits, "versions": known}
     return screen.show("change.html", **shown, **described, view=view, next_unread=next(iter(waiting), None))
 
 
@@ -115,11 +117,12 @@ def _laid_out(
     offset: int,
 ) -> dict[str, Any]:
     watch = stored.watch
-    blocks: list[Sequence[Block]] = [(), ()]
+    sides: list[Version] = []
     if old and new and edits and watch.kind != "price":
         with suppress(PageError, UsageError):  # the edits can do without the text around them
-            blocks = [history.open_version(connection, watch, page, v, settings).blocks for v in (old, new)]
-    placed, below = outline(edits[: 2 * MOST_EDITS], *blocks)
+            sides = [history.open_version(connection, watch, page, v, settings) for v in (old, new)]
+    placed, below = outline(edits[: 2 * MOST_EDITS], *[side.blocks for side in sides] or [(), ()])
+    made = [origins(side.tree, watch.exclude) for side in sides] or [{}, {}]
     end = offset + _EDITS_A_SCREEN
     ignored = [edit for edit in edits if edit.ignored]
     return {
@@ -128,11 +131,11 @@ def _laid_out(
         "page": page,
         "old": old,
         "new": new,
-        "placed": [(each, _rule(each.edit, watch)) for each in placed[offset:end]],
+        "placed": [(each, _rule(each.edit, watch, made)) for each in placed[offset:end]],
         "below": below if placed and end >= len(placed) else [],
         "later": end if end < len(placed) else None,
         "left": sum(not edit.ignored for edit in edits) - min(end, len(placed)),
-        "ignored": [(edit, _rule(edit, watch)) for edit in ignored[:_EDITS_A_SCREEN]],
+        "ignored": [(edit, _rule(edit, watch, made)) for edit in ignored[:_EDITS_A_SCREEN]],
         "ignored_count": len(ignored),
         "shots": [v for v in (old, new) if v and catalogue.has_screenshot(connection, page.id, v.number)],
     }
@@ -150,8 +153,11 @@ def _opening(
     return [line for line in as_lines(blocks) if not line.quiet][:_OPENING_LINES]
 
 
-def _rule(edit: Edit, watch: Watch) -> Rule | None:
-    """The one that would overturn the verdict on this edit."""
+def _rule(edit: Edit, watch: Watch, made: Sequence[Mapping[str, str]]) -> Rule | None:
+    """The one that would overturn the verdict on this edit. `made` has each side's anchored rules."""
     if watch.kind == "price":
         return None
-    return insisting_rule(edit) if edit.ignored else silencing_rule(edit)
+    if edit.ignored:
+        return insisting_rule(edit)
+    anchored = made[bool(edit.after)].get(edit.selector or "")
+    return Rule("exclude", anchored) if anchored else silencing_rule(edit)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from sqlalchemy import Connection
 from starlette.responses import Response
 
+from watcher.actions.history import open_version
 from watcher.actions.watches import set_rule
 from watcher.changes.align import differences
 from watcher.config.options import validate
@@ -19,12 +20,12 @@ from watcher.errors import PageError, UsageError
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
 from watcher.store import versions
-from watcher.web import lookup
+from watcher.web import anchors, lookup
 from watcher.web.lines import plain_lines
-from watcher.web.lookup import Id
+from watcher.web.lookup import Id, Number
 from watcher.web.screen import Viewing, own_path
-from watcher.web.state import Note
-from watcher.web.wording import link
+from watcher.web.state import Note, Shared
+from watcher.web.wording import counted, link
 
 router = APIRouter()
 RuleKey = Literal["ignore", "exclude", "matters"]
@@ -34,6 +35,7 @@ _MADE = {
     "matters": "Every edit in this place counts from now on.",
 }
 _IN_A_NOTE = 3
+_MOST_UNSEEN = 5  # lines of prose that one click may hide before anyone has looked at them
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,24 +44,47 @@ class Reach:
 
     texts: list[str]
     everything: bool = False
+    is_wide: bool = False
+
+
+def _asked(
+    server: Shared, page_id: Id, key: RuleKey, value: str, seen_in: Number = None, beside: Number = None
+) -> str:
+    """The rule's value. For an edit's place, `seen_in` is the version that has it, and `beside` the other."""
+    value = _valid(key, value)
+    if seen_in is None or beside is None or not anchors.is_by_position(value):
+        return value
+    with server.workspace.database.read() as connection:
+        stored, page = lookup.page(connection, page_id)
+        known = versions.list_versions(connection, page_id)
+        own, other = (
+            open_version(connection, stored.watch, page, lookup.version(known, number), server.settings).tree
+            for number in (seen_in, beside)
+        )
+    return value if own is None else anchors.anchored(own, value, anchors.also_in(other))
+
+
+Asked = Annotated[str, Depends(_asked)]
 
 
 @router.get("/pages/{page_id}/rule")
-def preview_rule(screen: Viewing, page_id: Id, key: RuleKey, value: str, back: str = "") -> Response:
+def preview_rule(screen: Viewing, page_id: Id, key: RuleKey, value: Asked, back: str = "") -> Response:
     with screen.database.read() as connection:
         stored, page = lookup.page(connection, page_id)
-        reach = _reach(connection, stored.watch, page, key, _valid(key, value), screen.settings)
+        reach = _reach(connection, stored.watch, page, key, value, screen.settings)
     back = own_path(back, f"/watches/{stored.id}")
     return screen.show("rule.html", stored=stored, page=page, key=key, value=value, reach=reach, back=back)
 
 
 @router.post("/pages/{page_id}/rule")
-def make_rule(screen: Viewing, page_id: Id, key: RuleKey, value: str) -> Response:
-    value = _valid(key, value)
+def make_rule(screen: Viewing, page_id: Id, key: RuleKey, value: Asked, seen_in: Number = None) -> Response:
     with screen.database.read() as connection:
         stored, page = lookup.page(connection, page_id)
         reach = _reach(connection, stored.watch, page, key, value, screen.settings)
     home = f"/watches/{stored.id}"
+    preview = link(f"/pages/{page_id}/rule", key=key, value=value, back=screen.field("back"))
+    if reach.is_wide and seen_in is not None:
+        return screen.go(preview)
     if reach.everything:
         return screen.back(
             home, Note("That rule would hide the whole page, so it was not made.", problem=True)
@@ -67,12 +92,9 @@ def make_rule(screen: Viewing, page_id: Id, key: RuleKey, value: str) -> Respons
     with screen.database.write() as connection:
         set_rule(connection, lookup.watch(connection, stored.id), key, value, screen.settings, present=True)
     covered = tuple(text if len(text) <= 140 else f"{text[:139]}…" for text in reach.texts[:_IN_A_NOTE])
-    see = (
-        "See all that it covers",
-        link(f"/pages/{page_id}/rule", key=key, value=value, back=screen.field("back")),
-    )
+    see = f"See all that it covers ({counted(len(reach.texts), 'place')})", preview
     undo = link(f"/pages/{page_id}/rule/undo", key=key, value=value)
-    return screen.back(home, Note(_MADE[key], details=covered, undo=undo, see=see))
+    return screen.back(home, Note(_MADE[key], details=covered, undo=undo, see=see if reach.texts else None))
 
 
 @router.post("/pages/{page_id}/rule/undo")
@@ -116,4 +138,6 @@ def _reach(
         kept = ()
     hunks = differences([block.text for block in blocks], [block.text for block in kept])
     covered = plain_lines(blocks[index] for gone, _ in hunks for index in gone)
-    return Reach([line.text for line in covered], key == "exclude" and not kept)
+    prose = sum(2 * sum(block.linked for block in line.blocks) < len(line.text) for line in covered)
+    hides = key == "exclude"
+    return Reach([line.text for line in covered], hides and not kept, hides and prose > _MOST_UNSEEN)

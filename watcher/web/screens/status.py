@@ -27,13 +27,16 @@ router = APIRouter()
 def show_status(screen: Viewing) -> Response:
     with screen.database.read() as connection:
         failing = outbox.failing(connection)
+        _, troubled = catalogue.count_chosen(connection, catalogue.Choice(standing="failing"))
     channels = [
         (key, describe(audience.channel), audience.gets, failing.get(channel_key(audience.channel)))
         for key, audience in _audiences(screen).items()
     ]
     feed = home_of(screen.request, screen.server) + link("/feed.atom", token=screen.feed_token)
     state = status(screen.server.workspace)
-    return screen.show("status.html", state=state, channels=channels, feed=feed, settings=screen.settings)
+    return screen.show(
+        "status.html", state=state, troubled=troubled, channels=channels, feed=feed, settings=screen.settings
+    )
 
 
 @router.post("/status/channels/{key}/test")

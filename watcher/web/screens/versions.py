@@ -8,15 +8,20 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from watcher.actions.history import open_version
+from watcher.documents.folding import fold
+from watcher.documents.passages import marked
+from watcher.documents.sniff import sniff
 from watcher.store import catalogue, versions
 from watcher.web import lookup
 from watcher.web.lines import plain_lines
-from watcher.web.lookup import Id, Offset
+from watcher.web.lookup import Id, Number, Offset, Words
 from watcher.web.screen import PER_SCREEN, Viewing, screenful
 from watcher.web.wording import link
 
 router = APIRouter()
 _LINES_A_SCREEN = 2000
+# A page is saved as text, so that opening the file runs none of its scripts.
+_ENDINGS = {"pdf": "pdf", "csv": "csv", "json": "json", "zip": "zip", "gzip": "gz", "binary": "bin"}
 
 
 @router.get("/pages/{page_id}")
@@ -30,16 +35,24 @@ def list_versions(screen: Viewing, page_id: Id, offset: Offset = 0) -> Response:
 
 
 @router.get("/pages/{page_id}/versions/{number}")
-def show_version(screen: Viewing, page_id: Id, number: Id, offset: Offset = 0) -> Response:
+def show_version(screen: Viewing, page_id: Id, number: Id, offset: Number = None, q: Words = "") -> Response:
+    """With `q`, those words are marked, and it opens at the screenful that has them first."""
     with screen.database.read() as connection:
         stored, page = lookup.page(connection, page_id)
         info = lookup.version(versions.list_versions(connection, page_id), number)
         version = open_version(connection, stored.watch, page, info, screen.settings)
         has_shot = catalogue.has_screenshot(connection, page_id, number)
-    end = offset + _LINES_A_SCREEN
-    lines = [] if version.offers else plain_lines(version.blocks)
-    later = end < len(lines or version.offers) and link(f"/pages/{page_id}/versions/{number}", offset=end)
-    shown: dict[str, Any] = {"lines": lines[offset:end], "offers": version.offers[offset:end], "later": later}
+    lines, needle = [] if version.offers else plain_lines(version.blocks), fold(q).strip()
+    holding = [k for k, line in enumerate(lines) if needle and needle in fold(line.text)]
+    start = min(holding, default=0) // _LINES_A_SCREEN * _LINES_A_SCREEN if offset is None else offset
+    end = start + _LINES_A_SCREEN
+    shown: dict[str, Any] = {
+        "lines": lines[start:end],
+        "marks": {k - start: marked(lines[k].text, [needle]) for k in holding if start <= k < end},
+        "offers": version.offers[start:end],
+        "later": end < len(lines or version.offers)
+        and link(f"/pages/{page_id}/versions/{number}", q=q, offset=end),
+    }
     return screen.show("version.html", stored=stored, page=page, info=info, has_shot=has_shot, **shown)
 
 
@@ -47,8 +60,9 @@ def show_version(screen: Viewing, page_id: Id, number: Id, offset: Offset = 0) -
 def download_snapshot(screen: Viewing, page_id: Id, number: Id) -> Response:
     with screen.database.read() as connection:
         snapshot = lookup.found(versions.get_snapshot(connection, page_id, number), f"version {number}")
+    ending = _ENDINGS.get(sniff(snapshot.body, snapshot.content_type), "txt")
     headers = {
-        "Content-Disposition": f'attachment; filename="page-{page_id}-version-{number}.bin"',
+        "Content-Disposition": f'attachment; filename="page-{page_id}-version-{number}.{ending}"',
         "Content-Security-Policy": "sandbox; default-src 'none'",
     }
     return Response(snapshot.body, headers=headers, media_type="application/octet-stream")

@@ -1,0 +1,32 @@
+"""A rule that a click made, in words for someone who reads neither expressions nor selectors."""
+
+from __future__ import annotations
+
+import re
+
+from watcher.web.anchors import neighbours
+
+_VARYING = (r"-?\d+(?:[.,:]\d+)*", r"\d+(?:[.,:]\d+)*", r"[^.!?。]+", r"\S+")
+_LITERAL = re.compile(r"(?:\\\W|[^\\.^$*+?()\[\]{}|])*")
+
+
+def rule_in_words(value: str, key: str) -> str | None:
+    """None for any other rule: whoever wrote it can read it."""
+    if key == "ignore":
+        return _text_like(value)
+    around = neighbours(value)
+    before, after = (around.get(side) for side in ("preceding", "following"))
+    if before and after:
+        return f"What stands between “{before}…” and “{after}…”"
+    if before or after:
+        return f"What stands {'after' if before else 'before'} “{before or after}…”"
+    return None
+
+
+def _text_like(pattern: str) -> str | None:
+    text = pattern.removeprefix("^").removesuffix("$")
+    for varying in _VARYING:
+        text = text.replace(varying, "…")
+    if not _LITERAL.fullmatch(text):
+        return None
+    return "“{}”".format(re.sub("…+", "…", re.sub(r"\\(\W)", r"\1", text)))
