@@ -4,7 +4,7 @@ import threading
 
 import trustme
 
-from tests.support.servers import free_port
+from tests.support.servers import free_port, until
 from tests.support.site import Reply, terms
 
 PAGE = terms().encode()
@@ -13,6 +13,20 @@ CLOSING = {"Connection": "close"}
 
 def encoded(body):
     return Reply(body, headers={"Content-Encoding": "gzip"})
+
+
+def refreshing(target):
+    return f'<meta http-equiv="refresh" content="5; url={target}"><p>Gate 3 is open today.</p>'
+
+
+ODD_BUT_GOOD = [
+    encoded(gzip.compress(PAGE)),
+    Reply(PAGE, headers={"Content-Security-Policy": "x" * 100_000}),
+    Reply(PAGE, headers={"X Powered By": "tea", "X-Frame-Options ": "deny", "Transfer-Encoding": "identity"}),
+    Reply(refreshing("#top")),
+    Reply(refreshing("?time=1")),
+    Reply(refreshing("/absent"), type="text/plain"),
+]
 
 
 def test_each_bad_reply_fails_alone_and_names_its_cause(watcher, new_site):
@@ -30,6 +44,7 @@ def test_each_bad_reply_fails_alone_and_names_its_cause(watcher, new_site):
         "max_html_mb": Reply(PAGE + b" " * 1_100_000),
         "max_nesting": Reply("<div>" * 2500 + "Deep"),
         "max_redirects": Reply(status=302, headers={"Location": "/page"}),
+        "256 KB": Reply(PAGE, headers={f"X-{number}": "x" * 9000 for number in range(30)}),
         "no web page": Reply(status=302, headers={"Location": "gopher://127.0.0.1/"}),
     }
     urls = {"refused": f"http://127.0.0.1:{free_port()}/"}
@@ -37,12 +52,12 @@ def test_each_bad_reply_fails_alone_and_names_its_cause(watcher, new_site):
         site = new_site()
         site.pages["/page"], urls[cause] = reply, site.url()
     good = new_site()
-    good.pages["/page"] = encoded(gzip.compress(PAGE))
-    watcher.configure(*urls.values(), good.url(), max_body_mb=2, max_html_mb=1)
+    good.pages = {f"/{number}": reply for number, reply in enumerate(ODD_BUT_GOOD)}
+    watcher.configure(*urls.values(), *map(good.url, good.pages), max_body_mb=2, max_html_mb=1)
 
     lines = watcher.check()
 
-    assert lines[good.url()]["result"] == "new"
+    assert [lines[good.url(path)]["result"] for path in good.pages] == ["new"] * len(ODD_BUT_GOOD)
     wrong = {
         cause: lines[url]
         for cause, url in urls.items()
@@ -56,6 +71,16 @@ def test_a_reply_that_never_comes_times_out(watcher, site):
     watcher.configure(site.url(), timeout=0.5)
     assert "timeout" in watcher.check()[site.url()]["reason"]
     site.default.hold.set()
+
+
+def test_a_stop_does_not_wait_for_a_reply_that_never_comes(watcher, site):
+    site.pages["/page"] = Reply(hold=threading.Event())
+    watcher.configure(site.url(), timeout=600)
+    run = watcher.start("run", "--json")
+    until(lambda: len(site.hits) == 2, "the page is asked for")
+    run.terminate()
+    assert (run.wait(), run.log.read_text(), site.hits[-1].end) == (0, "", 0)
+    site.pages["/page"].hold.set()
 
 
 def test_certificates_are_verified_and_a_private_ca_can_be_named(watcher, new_site, tmp_path):

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 
 from OpenSSL import SSL
 from scrapy import exceptions
+from twisted.internet.error import ConnectionClosed
 from twisted.python.failure import Failure
+from twisted.web._newclient import ParseError
 
 from watcher.config.settings import Settings
+from watcher.download.heads import MOST_HEAD_KB, HeadTooLargeError
 from watcher.download.hop import Refusal, Stopping
 from watcher.errors import WatcherError
 from watcher.model.pages import Fetch
@@ -36,6 +39,12 @@ def _reason(error: BaseException, settings: Settings) -> str:
     for cause in causes:
         if isinstance(cause, SSL.Error) or type(cause).__module__.startswith("service_identity"):
             return _tls_reason(cause)
+    if isinstance(causes[-1], HeadTooLargeError):
+        return f"the reply's headers are larger than {MOST_HEAD_KB} KB"
+    if isinstance(causes[-1], ParseError):
+        return "the reply is not HTTP; check the scheme and the port"
+    if isinstance(causes[-1], ConnectionClosed):
+        return "the server hung up before it had answered"
     return f"the connection failed: {str(causes[-1]).strip().rstrip('.') or type(causes[-1]).__name__}"[:300]
 
 

@@ -1,22 +1,29 @@
-"""Scrapy's HTTP handler, with watcher's trust in certificates."""
+"""Scrapy's HTTP handler, with watcher's trust in certificates, and a prompt end when the crawl stops."""
 
 from __future__ import annotations
 
+import asyncio
 from functools import cached_property
 from pathlib import Path
 from typing import cast
 
 from OpenSSL import SSL
+from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 from twisted.internet._sslverify import ClientTLSOptions, IOpenSSLTrustRoot
 from twisted.internet.ssl import CertificateOptions
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
 from watcher.actions.run import run_of
+from watcher.download.hop import Stopping
 from watcher.download.pool import BoundedPool
 from watcher.errors import UsageError
+
+_LOOK_SECONDS = 1.0
+_GRACE_SECONDS = 4.0  # Docker and most supervisors kill what has not stopped within 10 s
 
 
 @implementer(IPolicyForHTTPS, IOpenSSLTrustRoot)
@@ -53,3 +60,25 @@ class Handler(HTTP11DownloadHandler):
         self._pool = BoundedPool(self._pool)
         # mypy does not see what zope's `implementer` declares.
         self._contextFactory = cast(IPolicyForHTTPS, _Trust(run_of(crawler).workspace.settings.ca_file))
+
+    async def download_request(self, request: Request) -> Response:
+        loop, limit = asyncio.get_running_loop(), asyncio.timeout(None)
+        timer: asyncio.TimerHandle
+
+        def look() -> None:  # Scrapy has no signal for the beginning of a stop
+            nonlocal timer
+            if self._crawler.engine.running:
+                timer = loop.call_later(_LOOK_SECONDS, look)
+            else:
+                limit.reschedule(loop.time() + _GRACE_SECONDS)
+
+        timer = loop.call_later(_LOOK_SECONDS, look)
+        try:
+            async with limit:
+                return await super().download_request(request)
+        except TimeoutError:
+            if limit.expired():
+                raise Stopping from None
+            raise
+        finally:
+            timer.cancel()

@@ -7,6 +7,8 @@ from typing import Any
 
 from twisted.web.client import HTTPConnectionPool
 
+from watcher.download.heads import ClientFactory
+
 _MOST_IDLE = 500
 
 
@@ -15,7 +17,7 @@ class BoundedPool(HTTPConnectionPool):
 
     def __init__(self, like: HTTPConnectionPool) -> None:
         super().__init__(like._reactor, like.persistent)  # type: ignore[no-untyped-call]
-        self.maxPersistentPerHost, self._factory = like.maxPersistentPerHost, like._factory
+        self.maxPersistentPerHost, self._factory = like.maxPersistentPerHost, ClientFactory
         self._most = _most_idle()
 
     def _putConnection(self, key: Any, connection: Any) -> None:

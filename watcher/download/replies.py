@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from http import HTTPStatus
 
@@ -42,11 +43,17 @@ def refresh_target(response: Response) -> str | None:
             return None
     if response.status != 200 or len(body) > _STUB_BYTES or b"refresh" not in body.lower():
         return None
+    if "html" not in (header(response, "Content-Type") or "html").lower():
+        return None
     try:
         seconds, url = get_meta_refresh(body.decode("utf-8", "replace"), response.url)
     except ValueError:
         return None
-    return url if seconds is not None and seconds <= _STUB_SECONDS and url != response.url else None
+    if seconds is None or url is None or seconds > _STUB_SECONDS:
+        return None
+    # A status board reloads itself, often with a time stamp in its query.
+    here, there = (re.split("[?#]" if seconds else "#", address)[0] for address in (response.url, url))
+    return None if here == there else url
 
 
 def fetch_of(response: Response, hop: Hop) -> Fetch:
