@@ -108,3 +108,24 @@ def test_an_event_holds_a_thousand_edits_and_counts_the_rest(offline):
     offline.check(listing(6))
     (event,) = offline.events()
     assert (len(event.edits), event.more_edits) == (1000, 5)
+
+
+CLAUSES = page("<p>Pay within 30 days.</p><p>Returns are free of charge.</p><p>We deliver on weekdays.</p>")
+
+
+@pytest.mark.parametrize("stop", ["0 days", " of charge", "<p>We deliver", "/p><p>We deliver", "weekdays"])
+def test_a_page_that_stops_in_the_middle_is_a_failure(offline, stop):
+    offline.check(CLAUSES)
+    line = offline.check(CLAUSES[: CLAUSES.index(stop)])
+    assert (line["result"], "cut off" in line["reason"]) == ("failed", True)
+    assert offline.check(CLAUSES)["result"] == "unchanged"
+
+
+def test_a_page_that_only_leaves_its_tags_open_is_compared(offline):
+    sloppy = CLAUSES.removesuffix("</main></body></html>").replace("weekdays", "Mondays")
+    shorter = sloppy[: sloppy.index("<p>We deliver")]
+    assert [offline.check(html)["result"] for html in (CLAUSES, sloppy, shorter)] == [
+        "new",
+        "changed",
+        "changed",
+    ]

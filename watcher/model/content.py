@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -40,6 +41,14 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
+class Twins:
+    """XML does not say whether a lone element is a list of one: only another version can."""
+
+    counts: frozenset[tuple[str, int]]  # each "parent/child" that repeats, and under how many parents
+    reread: Callable[[Collection[str]], Version]  # with these taken for lists, also where they are alone
+
+
+@dataclass(frozen=True, slots=True)
 class Version:
     """What was read from a snapshot, under one watch's rules."""
 
@@ -50,6 +59,8 @@ class Version:
     title: str | None = None
     offers: tuple[Offer, ...] = ()  # filled for price watches only
     tree: Element | None = field(default=None, compare=False, repr=False)  # the whole HTML document
+    twins: Twins | None = field(default=None, compare=False, repr=False)  # for XML
+    unclosed: bool = field(default=False, compare=False)  # it opens <html> or <body>, and closes neither
 
     @property
     def text(self) -> str:

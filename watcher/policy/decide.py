@@ -10,6 +10,7 @@ from watcher.model.events import Notice
 from watcher.model.pages import Fetch, Flips, Outcome, Page
 from watcher.model.watch import Limits, Watch
 from watcher.policy import flapping
+from watcher.policy.cut_off import is_cut_off
 from watcher.policy.history import History
 from watcher.policy.reading import Reading
 
@@ -44,6 +45,9 @@ def decide(
             # Imported late: a run in which no text differs needs none of the diff.
             from watcher.policy.differences import weigh
 
+            old = history.version(page.version) if new.unclosed and page.version else None
+            if old and is_cut_off(old, new):
+                raise PageError("the page is cut off: it stops in the middle, with no </html>")
             if page.reading != fetched.reading:
                 # Older versions may differ where the earlier rules did not look.
                 fetched = replace(fetched, told_version=page.version, flips=Flips())
