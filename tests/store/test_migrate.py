@@ -43,6 +43,7 @@ def cut_off(folder):
     [
         (newer, "newer watcher"),
         (cut_off, "backup"),
+        (lambda folder: (folder / FILE_NAME).touch(), "is empty"),
         (lambda folder: (folder / FILE_NAME).write_text("no database " * 100), "backup"),
         (lambda folder: made_by(folder, "CREATE TABLE recipes (name)"), "another program"),
     ],
