@@ -63,7 +63,9 @@ def test_a_letter(smtp, event):
     assert "Now: Payment is due within 14 days." in text
     page = html.fromstring(markup)
     assert page.xpath("//span[contains(@style, 'line-through')]/text()") == ["30"]
-    assert page.xpath("//@href") == [event().url, "https://watcher.example.com"]
+    details = "https://watcher.example.com/changes/e1"
+    assert page.xpath("//@href") == [details, event().url, "https://watcher.example.com"]
+    assert f"Details: {details}\n" in text.replace("\r", "")
     assert not page.xpath("//ins | //del | //style | //img")
 
 

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from watcher.changes.words import Mark, mark
 from watcher.model.events import Edit, Event, EventType
+from watcher.notify.sample import is_sample
 
 # For each type: its label, and what one and several of them are called.
 _WORDS: dict[EventType, tuple[str, str, str]] = {
@@ -74,6 +75,7 @@ class Item:
     link: str | None
     lines: Sequence[Line]
     note: str | None  # about its edits that were left out
+    details: str | None  # its page in `watcher serve`
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +111,7 @@ def subject(events: Sequence[Event]) -> str:
         watches = list(dict.fromkeys(one_line(_bare(event.watch), 40) for event in events))
         return one_line(f"{tally(events)}: {', '.join(watches[:3])}{', …' if watches[3:] else ''}", 150)
     event = events[0]
-    state = "" if event.type.endswith(".changed") else f" ({_WORDS[event.type][0].lower()})"
+    state = "" if event.type.endswith((".changed", ".added")) else f" ({_WORDS[event.type][0].lower()})"
     return one_line(f"{one_line(_bare(event.watch), 60)}{state} – {event.summary}", 150)
 
 
@@ -119,12 +121,14 @@ def _bare(watch: str) -> str:
 
 def fit(events: Sequence[Event], web_url: str | None, size: Callable[[Digest], int], room: int) -> Digest:
     """The fullest digest whose size is within `room`. Edits give way first, then whole events."""
+    # An outage of many pages must not crowd out the one change.
+    events = sorted(events, key=lambda event: event.type in ("page.failing", "page.recovered"))
     events_at_most = min(len(events), room // (5 * _LEAST_LINE) + 1)
     lines = [[Line(edit) for edit in event.edits] for event in events[:events_at_most]]
     title = tally(events)
 
     def cut(count: int, edits: int) -> Digest:
-        items = [_item(event, lines[index][:edits]) for index, event in enumerate(events[:count])]
+        items = [_item(event, lines[index][:edits], web_url) for index, event in enumerate(events[:count])]
         note = f"Left out for lack of room: {tally(events[count:])}." if events[count:] else None
         return Digest(title, items, note, web_url)
 
@@ -140,13 +144,15 @@ def fit(events: Sequence[Event], web_url: str | None, size: Callable[[Digest], i
     return cut(len(events), bisect_left(range(1, most), True, key=lambda edits: too_big(len(events), edits)))
 
 
-def _item(event: Event, lines: Sequence[Line]) -> Item:
+def _item(event: Event, lines: Sequence[Line], web_url: str | None) -> Item:
     rest = len(event.edits) - len(lines) + event.more_edits
     note = f"{rest:,}{' more' if lines else ''} edit{'' if rest == 1 else 's'} left out" if rest else None
-    watch, summary = one_line(_bare(event.watch), 120), one_line(event.summary, 300)
+    label, watch = _WORDS[event.type][0], one_line(_bare(event.watch), 120)
+    summary = one_line(event.summary.removeprefix(f"{label}: "), 300)
     if _RIGHT_TO_LEFT.search(summary):  # else the two sides change places, and the arrow does not turn
         summary = "\u200e" + summary.replace(" → ", "\u200e → \u200e")
-    return Item(event, _WORDS[event.type][0], watch, summary, web_link(event.url), lines, note)
+    details = f"{web_url}/changes/{event.id}" if web_url and not is_sample(event) else None
+    return Item(event, label, watch, summary, web_link(event.url), lines, note, details)
 
 
 def as_text(digest: Digest, quote: Callable[[str], str] = str, link: Callable[[str], str] = str) -> str:
@@ -168,11 +174,13 @@ def _item_lines(item: Item, quote: Callable[[str], str], link: Callable[[str], s
     for line in item.lines:
         if line.section != section:
             section = line.section
-            shown.append(f"  § {quote(section) or '…'}")
+            shown.append(f"  § {quote(section) or 'Elsewhere'}")
         if line.edit.op == "changed":
             shown += [f"  Was: {quote(line.text('added'))}", f"  Now: {quote(line.text('removed'))}"]
         else:
             shown.append(f"  {line.edit.op.capitalize()}: {quote(line.text(''))}")
         if line.link:
             shown.append(f"  {link(line.link)}")
-    return [*shown, f"  ({item.note})"] if item.note else shown
+    if item.note:
+        shown.append(f"  ({item.note})")
+    return [*shown, f"Details: {item.details}"] if item.details else shown

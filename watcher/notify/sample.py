@@ -6,11 +6,13 @@ from uuid import uuid4
 
 from watcher.model.events import Edit, Event
 
+_PREFIX = "test-"
+
 
 def sample_event(now: float) -> Event:
     edit = Edit("changed", "Payment", "Payment is due within 30 days.", "Payment is due within 14 days.")
     return Event(
-        id=f"test-{uuid4().hex}",
+        id=f"{_PREFIX}{uuid4().hex}",
         type="page.changed",
         time=now,
         watch="A test from watcher",
@@ -18,3 +20,8 @@ def sample_event(now: float) -> Event:
         summary="Payment: 30 → 14 days",
         edits=(edit,),
     )
+
+
+def is_sample(event: Event) -> bool:
+    """It is stored nowhere, so it has no page to link to."""
+    return event.id.startswith(_PREFIX)
