@@ -44,6 +44,8 @@ def workbook(rows, prepare=lambda sheet: None):
         f"URL\r\n{A}\r\n{B}\r\n",
         f'- {A}\n2. <{B}>\n"{A}",\n',
         f"{A}\t\n{B}\t\n",
+        f"{A} example.org/prices\n{A}?utm_source=mail\n",
+        f'URL\n"{A}; {B}"\n',
     ],
 )
 def test_an_address_a_line(text, name):
@@ -75,9 +77,11 @@ def test_commas_and_semicolons_inside_addresses(header, name):
         f"Nimi;Osoite\nCafé terms;{A}\nPrices;{B}\n",
         f"Site,Where\nCafé terms,{A}\nPrices,{B}\n",
         f"Café terms: {A}\n{B} Prices\n",
+        "Café terms - example.com/terms\nexample.org/prices  Prices\n",
+        f"- [Café terms]({A})\n- [Prices]({B})\n",
         workbook([["Our list"], [], [None, "Name", "URL"], [None, "Café terms", A], [], [None, "Prices", B]]),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_tables_as_people_save_them(content):
     found = parsed(content)
@@ -97,6 +101,26 @@ def test_any_option_can_be_a_column():
         {"url": A, "tags": ["a", "b"], "min_change": "5%", "select": ["#main"]},
         {"url": B, "kind": "price", "below": "9.50", "currency": "EUR"},
     ]
+
+
+@pytest.mark.parametrize("between", [" ", ",", ", ", "\n"])
+def test_several_addresses_in_a_cell(between):
+    assert urls(parsed(f'Name;URL\nNorrow;"{A}{between}{B}"\n')) == [A, B]
+
+
+@pytest.mark.parametrize("url", [f"{A}?from={A},{B}", f"{A}/Price list 2027.pdf"])
+def test_one_address_that_looks_like_several(url):
+    assert urls(parsed(f"Name;URL\nNorrow;{url}\n")) == [url]
+
+
+def test_a_firm_that_is_named_like_an_address():
+    assert parsed(f"Example.com,{A}\n").watches == [{"url": A, "name": "Example.com"}]
+
+
+def test_an_interval_in_words_is_read_and_one_without_a_unit_is_not_guessed():
+    found = parsed(f"URL;Frequency\n{A};Every day\n{A}/2;every 6 hours\n{A}/3;once a week\n{B};24\n")
+    assert [watch["every"] for watch in found.watches] == ["1 day", "6 hours", "1 week"]
+    assert "line 5: every: 24 could be minutes, hours or days" in found.problems[0]
 
 
 def test_a_selector_in_the_first_column_is_no_comment():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,15 +12,10 @@ from typing import Any
 
 from watcher.config import options, textfile
 from watcher.config.columns import heading_key, read_header
-from watcher.config.rows import COMMENT_MARKS, Row, text_rows
+from watcher.config.rows import ADDRESS, COMMENT_MARKS, Row, addresses_in, text_rows
 from watcher.config.values import shown
 from watcher.errors import UsageError
 
-_ADDRESS = re.compile(
-    r"https?://|(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[\w-]+)\.?(?:[:/?#]|$)"
-    r"|(?:localhost|(?:[0-9]{1,3}\.){3}[0-9]{1,3}|\[[0-9a-f:]+\])(?:[:/]|$)|[\w-]+:[0-9]+/",
-    re.IGNORECASE,
-)
 _HEADER_ROWS = 50
 
 
@@ -63,7 +58,8 @@ def parse_list(data: bytes, name: str) -> WatchList:
         first = f" ({found.problems[0].removeprefix(f'{name}, ')})" if found.problems else ""
         raise UsageError(f"{name} holds no web address{first}; it is empty, only half saved or not a list")
     if cut:
-        found.problems.append(f"{name}, {tables[0][-1].place}: the file may be cut off in this row")
+        advice = "if it is whole, end the line with Enter"
+        found.problems.append(f"{name}, {tables[0][-1].place}: the file may be cut off in this row; {advice}")
     return found
 
 
@@ -78,7 +74,7 @@ def _ends_short(rows: Sequence[Row]) -> bool:
 
 def _all_commented_out(tables: Sequence[Sequence[Row]], found: WatchList) -> bool:
     comments = (row.cells[0].lstrip("#/ ") for rows in tables for row in rows if _is_comment(row))
-    return not found.problems and any(map(_ADDRESS.match, comments))
+    return not found.problems and any(map(ADDRESS.match, comments))
 
 
 def _is_comment(row: Row) -> bool:
@@ -96,13 +92,14 @@ def _read_table(rows: Sequence[Row], name: str, found: WatchList, by_page: dict[
         if (_is_comment(row) and not selector_first) or (header and row.cells == header.cells):
             continue
         given = _options(row, columns, header)
-        try:
-            _add(_watch(row, given), found.watches, by_page)
-        except UsageError as error:
-            found.problems.append(f"{name}, {row.place}: {error}")
-            with suppress(UsageError):
-                if _ADDRESS.match(given["url"]):
-                    found.unsure_urls.add(options.address(given["url"]))
+        for url in addresses_in(given["url"]):
+            try:
+                _add(_watch(row, given | {"url": url}), found.watches, by_page)
+            except UsageError as error:
+                found.problems.append(f"{name}, {row.place}: {error}")
+                with suppress(UsageError):
+                    if ADDRESS.match(url):
+                        found.unsure_urls.add(options.address(url))
 
 
 def _layout(rows: Sequence[Row]) -> tuple[dict[int, str], Row | None, Sequence[Row]]:
@@ -114,7 +111,9 @@ def _layout(rows: Sequence[Row]) -> tuple[dict[int, str], Row | None, Sequence[R
     )
     if not counts:
         return {0: "url"}, None, ()
-    column = max(sorted(counts), key=counts.__getitem__)
+    # A firm may be called "Booking.com": the column with schemes and paths is the one with addresses.
+    slashes = Counter(column for row in live for column in counts if "/" in (_address_in(row, column) or ""))
+    column = max(sorted(counts), key=lambda column: counts[column] + slashes[column])
     first = next(index for index, row in enumerate(rows) if _address_in(row, column))
     if header := _find_header(rows, first):
         columns, index = header
@@ -125,7 +124,7 @@ def _layout(rows: Sequence[Row]) -> tuple[dict[int, str], Row | None, Sequence[R
     plain = all(len(row.cells) == 1 for row in live)
     above = [row for row in rows[:first] if plain or re.search(r":/|^\S+[./]\S+$", "".join(row.cells))]
     body = [*above, *rows[first:]]
-    return {column: "url"} | _name_column(body, counts), None, body
+    return {column: "url"} | _name_column(body, {column, *slashes}), None, body
 
 
 def _find_header(rows: Sequence[Row], first_address: int) -> tuple[dict[int, str], int] | None:
@@ -143,7 +142,7 @@ def _find_header(rows: Sequence[Row], first_address: int) -> tuple[dict[int, str
     return best
 
 
-def _name_column(body: Sequence[Row], addresses: Mapping[int, int]) -> dict[int, str]:
+def _name_column(body: Sequence[Row], addresses: Container[int]) -> dict[int, str]:
     worded = (
         column
         for row in body[:_HEADER_ROWS]
@@ -159,7 +158,7 @@ def _address_in(row: Row, column: int) -> str | None:
     cell = row.cells[column].strip("\u200b\u200e\u200f\ufeff'<>") if column < len(row.cells) else ""
     link = row.links.get(column, "")
     link = link if link.lower().startswith(("http://", "https://")) else ""
-    if _ADDRESS.match(cell) and (not link or ("://" in cell and not cell.endswith(("…", "...")))):
+    if ADDRESS.match(cell) and (not link or ("://" in cell and not cell.endswith(("…", "...")))):
         return cell
     return link or None
 
@@ -179,7 +178,7 @@ def _options(row: Row, columns: Mapping[int, str], header: Row | None) -> dict[s
     column = next(column for column, key in columns.items() if key == "url")
     written = given.get("url", "")
     given["url"] = _address_in(row, column) or written
-    if column in row.links and written and not _ADDRESS.match(written) and not given.get("name"):
+    if column in row.links and written and not ADDRESS.match(written) and not given.get("name"):
         given["name"] = written
     if header and row.delimiter and column == len(header.cells) - 1 and len(row.cells) > len(header.cells):
         given["url"] = row.delimiter.join([given["url"], *row.cells[column + 1 :]]).rstrip(row.delimiter)
@@ -191,8 +190,10 @@ def _watch(row: Row, given: Mapping[str, str]) -> dict[str, Any]:
         raise UsageError(row.fault)
     if not given["url"]:
         raise UsageError("the row has no address")
-    if not _ADDRESS.match(given["url"]):
+    if not ADDRESS.match(given["url"]):
         raise UsageError(f"{shown(given['url'])} is not a web address")
+    if re.fullmatch(r"[0-9]{1,3}(?:\.[0-9]+)?", every := given.get("every", "")):
+        raise UsageError(f"every: {every} could be minutes, hours or days; write {every}h or {every}d")
     # An office's own "Currency" or "Source" column says nothing about a row that is not a price watch.
     kind = "price" if given.get("preset") or given.get("feed") else given.get("kind", "").lower()
     idle: tuple[str, ...] = () if kind == "price" else ("currency", "source", "licence")
@@ -202,9 +203,9 @@ def _watch(row: Row, given: Mapping[str, str]) -> dict[str, Any]:
 
 def _add(watch: dict[str, Any], watches: list[dict[str, Any]], by_page: dict[str, list[Any]]) -> None:
     """A repeated row adds only its tags. The same page under other rules is another watch."""
-    from watcher.policy.urls import request_url
+    from watcher.policy.urls import canonical
 
-    twins = by_page.setdefault(watch["url"] if watch.get("render") else request_url(watch["url"]), [])
+    twins = by_page.setdefault(watch["url"] if watch.get("render") else canonical(watch["url"]), [])
     rules = {key: value for key, value in watch.items() if key not in ("url", "name", "tags")}
     for twin in twins:
         if rules.items() <= twin.items() and (

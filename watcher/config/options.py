@@ -24,7 +24,8 @@ def address(value: object) -> str:
 def every(value: object) -> str:
     from watcher.policy.schedule import validate_every
 
-    written = text(value)
+    written = re.sub(r"(?i)^every (?=\d)", "", text(value))
+    written = re.sub(r"(?i)^(?:every|each|once an?) ", "1 ", written)
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", written):
         written += "s"
     written = written.lower() if written.isalpha() else written

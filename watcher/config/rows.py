@@ -12,6 +12,11 @@ from watcher.config.columns import read_header
 from watcher.errors import UsageError
 
 COMMENT_MARKS = ("#", "//")
+ADDRESS = re.compile(
+    r"https?://|(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[\w-]+)\.?(?:[:/?#]|$)"
+    r"|(?:localhost|(?:[0-9]{1,3}\.){3}[0-9]{1,3}|\[[0-9a-f:]+\])(?:[:/]|$)|[\w-]+:[0-9]+/",
+    re.IGNORECASE,
+)
 
 
 class Row(NamedTuple):
@@ -34,6 +39,19 @@ def text_rows(text: str, name: str) -> list[Row]:
     return list(_delimited_rows(lines, delimiter, name))
 
 
+def addresses_in(cell: str) -> list[str]:
+    """People put several in one cell or line. A query may hold addresses of its own."""
+    words = [word for piece in cell.split() if (word := piece.rstrip(",;"))]
+    if len(words) == 1 and "?" not in cell:
+        words = re.split(r"[,;](?=https?://)", cell)
+    return words if len(words) > 1 and ADDRESS.match(words[0]) and all(map(_is_plain, words[1:])) else [cell]
+
+
+def _is_plain(word: str) -> bool:
+    """An address beyond doubt, and not a file's or a firm's name."""
+    return bool(ADDRESS.match(word)) and ("/" in word or word.lower().startswith("www."))
+
+
 def _plain_cells(line: str) -> list[str]:
     line = re.split(r"\s#(?:\s|$)|\s\s#|(?<=\S)\s#(?=\D)", line.strip(), maxsplit=1)[0].strip()
     if line.startswith(COMMENT_MARKS):
@@ -41,9 +59,11 @@ def _plain_cells(line: str) -> list[str]:
     line = re.sub(r"^(?:[-*•]|[0-9]+[.)])\s+", "", line).rstrip(",;")
     if len(line) > 1 and line[0] + line[-1] in ('""', "''", "<>", "“”"):
         return [line[1:-1]]
+    if linked := re.fullmatch(r"\[([^\]]*)\]\((\S+)\)", line):  # Markdown
+        return [linked[2], linked[1]]
     # "Terms https://…" or "https://… Terms": the other words are its name.
-    found = re.search(r"(?:^|(?<=\s))https?://\S+", line, re.IGNORECASE)
-    if not found or found[0] == line:
+    found = next((word for word in re.finditer(r"\S+", line) if _is_plain(word[0])), None)
+    if not found or found[0] == line or len(addresses_in(line)) > 1:
         return [line]
     before, after = line[: found.start()], line[found.end() :]
     if not before and re.fullmatch(r" [^/]*\w\.\w{2,4}", after):

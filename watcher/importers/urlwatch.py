@@ -14,6 +14,11 @@ from watcher.importers.filters import apply_filters
 from watcher.importers.job import NO_POST, Haul, Job, Past, listed
 
 _MOST_NODES = 100_000
+_SLIPS = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "retype a no-break space",
+    "```": "delete the ``` lines",
+}
 _SHELL = "it runs a shell command, and watcher executes nothing"
 _READ = (
     "kind name url navigate user_visible_url tags enabled filter filters method headers cookies encoding "
@@ -73,9 +78,10 @@ def _documents(text: str, name: str) -> Iterator[dict[Any, Any] | str]:
         raise UsageError(f"{name} is nested too deeply.") from None
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)  # the error's own text would quote the line, secrets too
-        raise UsageError(
-            f"{name} is not valid YAML" + (f" at line {mark.line + 1}." if mark else ".")
-        ) from None
+        place = f" at line {mark.line + 1}" if mark else ""
+        near = "\n".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1]) if mark else ""
+        slip = next((f": {words}" for sign, words in _SLIPS.items() if sign in near), "")
+        raise UsageError(f"{name} is not valid YAML{place}{slip}.") from None
 
 
 def _size(node: Any, known: dict[int, int]) -> int:
