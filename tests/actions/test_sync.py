@@ -1,6 +1,8 @@
 import pytest
 
+from tests.support.site import terms
 from watcher.actions import watches
+from watcher.actions.checking import checking
 from watcher.actions.sync import forget_list, sync
 from watcher.errors import UsageError
 from watcher.store.watches import all_watches
@@ -63,6 +65,8 @@ def test_an_unreadable_list_is_reported_at_every_run_and_pauses_nothing(workspac
         (problem,) = sync(workspace)
         assert str(listed) in problem
     assert states(workspace) == before
+    with checking(workspace, [str(listed)]) as run:  # as a cron line that names the list does
+        assert len(run.frontier) == 1
 
 
 def test_a_list_that_is_forgotten_pauses_its_watches(workspace, tmp_path):
@@ -91,3 +95,22 @@ def test_a_watch_from_a_file_is_changed_in_that_file(watcher, workspace):
     states(workspace)
     with workspace.database.write() as connection, pytest.raises(UsageError, match=r"watcher\.toml"):
         watches.edit(connection, watches.find_watch(connection, A), {"every": "1h"}, (), workspace.settings)
+
+
+def test_a_name_means_the_watch_that_is_still_in_its_file(watcher, workspace):
+    for url in (A, B):
+        watcher.configure({"url": url, "name": "Terms"})
+        states(workspace)
+    with workspace.database.read() as connection:
+        assert [watches.find_watch(connection, name).watch.url for name in ("Terms", "terms")] == [B, B]
+
+
+def test_a_new_default_interval_counts_from_the_last_check(watcher, offline):
+    listed = [A, {"url": B, "every": "2h"}]
+    watcher.configure(*listed)
+    for url in (A, B):
+        offline.check(terms(), url)
+    watcher.configure(*listed, every="1h")
+    states(offline.workspace)
+    waits = [page.due_at - page.checked_at for page in map(offline.page, (A, B))]
+    assert waits == pytest.approx([3600, 7200], abs=60)

@@ -89,4 +89,4 @@ def test_a_blocked_host_gets_no_request(watcher, new_site):
     assert {line["result"] for line in watcher.check().values()} == {"blocked"}
     assert site.hits == []
     watcher.run("unblock", site.url())
-    assert {line["result"] for line in watcher.check().values()} == {"new"}
+    assert [(line["url"], line["result"]) for line in watcher.lines("check")] == [(site.url(), "new")]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection
 from xxhash import xxh3_128_hexdigest
 
-from watcher.actions.watches import change_options
+from watcher.actions.watches import change_options, follow_default_interval
 from watcher.actions.workspace import Workspace
 from watcher.errors import UsageError
 from watcher.policy.urls import canonical
@@ -30,7 +30,7 @@ Claims = list[tuple[str, Options]]  # the files that have a watch, each with its
 def sync(workspace: Workspace, named: Sequence[Path] = (), forgotten: Sequence[Path] = ()) -> list[str]:
     """Apply the files if any has changed, and return what is wrong in them.
 
-    `named` lists are remembered from now on, and `forgotten` ones no longer.
+    `named` lists are remembered from now on, and `forgotten` ones no longer. A new one must be readable.
     """
     with workspace.database.read() as connection:
         known = all_files(connection)
@@ -46,11 +46,13 @@ def sync(workspace: Workspace, named: Sequence[Path] = (), forgotten: Sequence[P
         from watcher.config.lists import WatchList
 
         entries: dict[str, WatchList] = {}
-        files = [_read(file, entries, must_open=Path(file.path) in named) for file in files]
+        untried = set(map(str, named)) - known.keys()
+        files = [_read(file, entries, must_open=file.path in untried) for file in files]
         others = [file for file in known.values() if file.path not in roles and file.path not in dropped]
         with workspace.database.write() as connection:
             _apply(workspace, connection, entries | {path: WatchList([], []) for path in dropped}, set(roles))
             replace_files(connection, files + others)
+            follow_default_interval(connection, workspace.settings)
         known = {file.path: file for file in files}
     return [problem for path in roles for problem in known[path].problems]
 
@@ -102,7 +104,7 @@ def _read(file: WatchFile, entries: dict[str, WatchList], *, must_open: bool) ->
     except UsageError as error:
         if must_open:
             raise
-        return replace(file, problems=(f"{error} Its watches go on as they were.",))
+        return replace(file, problems=(f"{str(error).rstrip('.')}. Its watches go on as they were.",))
     entries[file.path] = found
     return replace(file, problems=tuple(found.problems))
 

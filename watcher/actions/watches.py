@@ -17,6 +17,7 @@ from watcher.policy.schedule import is_auto
 from watcher.policy.urls import canonical, parse_address
 from watcher.store import pages
 from watcher.store import watches as store
+from watcher.store.facts import get_fact, set_fact
 from watcher.store.watches import StoredWatch
 
 _NO_BEARING_ON_READING = {"name", "tags", "every", "notify", "keep_days", "keep_versions"}
@@ -141,6 +142,17 @@ def change_options(
         follow_options(connection, Watch.from_options(options, stored.id), settings)
 
 
+def follow_default_interval(connection: Connection, settings: Settings) -> None:
+    """A new `every` in the settings counts from each page's last check, as a watch's own does."""
+    if (get_fact(connection, "every") or Settings().every) == settings.every:
+        return
+    set_fact(connection, "every", settings.every)
+    for stored in list(store.all_watches(connection)):
+        if "every" not in stored.options:
+            seed = pages.seed_of(connection, stored.id)
+            pages.set_due_times(connection, {seed.id: _due_now_that(stored.options, seed, settings)})
+
+
 def _due_now_that(options: Mapping[str, Any], page: Page, settings: Settings) -> float | None:
     if page.role != "seed" and options.get("kind") != "site":
         return None
@@ -156,7 +168,14 @@ def _matching(connection: Connection, text: str) -> list[StoredWatch]:
         found = list(filter(None, [store.get_watch(connection, int(text))]))
     if not found and (url := _as_address(text)):
         found = store.watches_at(connection, url)
-    return [stored for stored in found if stored.state != "removed"] or found
+    if not found:
+        name = text.casefold()
+        found = [
+            s for s in store.all_watches(connection) if s.options.get("name", "").casefold() == name != ""
+        ]
+    # A watch whose address was changed in its file leaves one of the same name behind.
+    live = [stored for stored in found if stored.state in ("active", "paused")]
+    return live or [stored for stored in found if stored.state != "removed"] or found
 
 
 def _the_one(found: Sequence[StoredWatch], text: str) -> StoredWatch:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import Annotated
 
 import typer
@@ -30,9 +31,12 @@ def unblock(hosts: Hosts) -> None:
 def _set_blocked(hosts: list[str], blocked: bool) -> list[str]:
     from watcher.policy.urls import host_of, parse_address
     from watcher.store.hosts import set_blocked
+    from watcher.store.pages import make_blocked_due
 
     names = [host_of(parse_address(host if "://" in host else f"https://{host}")) for host in hosts]
     with workspace() as opened, opened.database.write() as connection:
         for name in names:
             set_blocked(connection, name, blocked)
+            if not blocked:
+                make_blocked_due(connection, name, time.time())
     return names

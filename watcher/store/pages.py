@@ -74,6 +74,11 @@ def set_due_times(connection: Connection, due: Mapping[int, float | None]) -> No
         connection.execute(statement, [{"page": id, "due_at": time} for id, time in due.items()])
 
 
+def make_blocked_due(connection: Connection, host: str, now: float) -> None:
+    blocked = (pages.c.host == host) & (pages.c.result == "blocked") & (pages.c.due_at > now)
+    connection.execute(update(pages).where(blocked).values(due_at=now))
+
+
 def forget_shortcuts(connection: Connection, watch_id: int) -> None:
     """Have each page of a watch fetched and read in full at its next check."""
     cleared = dict.fromkeys(["etag", "last_modified", "body_digest", "gist"])
