@@ -25,6 +25,7 @@ def test_diff_shows_the_last_change_or_any_two_versions(cli):
     assert "within [-14-]{+7+} days" in cli.run("diff", "Terms")
     assert "within [-30-]{+7+} days" in cli.run("diff", "Terms", "1")
     assert "within [-14-]{+30+} days" in cli.run("diff", "Terms", "2", "1")
+    assert "within [-30-]{+7+} days" in cli.run("diff", "Terms", "2001-01-01", "today")
 
 
 def test_show_takes_a_number_or_a_date(cli):

@@ -1,5 +1,7 @@
 import pytest
 
+from watcher.cli.output import table
+
 URL = "https://example.com/terms"
 
 
@@ -17,6 +19,18 @@ def test_a_watch_from_adding_to_removing(cli):
         cli.run(command, URL)
         assert only(cli, "--all")["state"] == state
     assert cli.lines("list") == []
+
+
+def test_a_narrow_table_breaks_no_date(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    table(["Watch", "Time"], [[URL * 3, "2027-01-05 07:10"]])
+    assert "2027-01-05 07:10" in capsys.readouterr().out
+
+
+def test_a_table_in_a_pipe_breaks_no_address(capsys, monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    table(["Watch"], [[URL * 9]])
+    assert URL * 9 in capsys.readouterr().out
 
 
 def test_a_name_stays_text_in_a_table(cli):

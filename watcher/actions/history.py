@@ -19,6 +19,8 @@ from watcher.policy.schedule import seconds
 from watcher.store import versions
 from watcher.store.versions import IMPORTED, VersionInfo
 
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+
 
 def all_versions(connection: Connection, page: Page) -> list[VersionInfo]:
     if found := versions.list_versions(connection, page.id):
@@ -27,8 +29,11 @@ def all_versions(connection: Connection, page: Page) -> list[VersionInfo]:
     raise UsageError(f"{page.url} has no version yet. {why}")
 
 
-def pick(history: Sequence[VersionInfo], text: str, now: float) -> VersionInfo:
-    """The version with this number, or the one in force at this date, time, or age ("7d")."""
+def pick(history: Sequence[VersionInfo], text: str, now: float, *, or_first: bool = False) -> VersionInfo:
+    """The version with this number, or the one in force at this date, time, or age ("7d").
+
+    With `or_first`, a time before the history began gives its first version.
+    """
     if re.fullmatch(r"v?\d{1,7}", text):
         for info in history:
             if info.number == int(text.lstrip("v")):
@@ -38,13 +43,18 @@ def pick(history: Sequence[VersionInfo], text: str, now: float) -> VersionInfo:
     moment = _moment(text, now)
     if earlier := [info for info in history if info.time <= moment]:
         return earlier[-1]
+    if or_first:
+        return history[0]
     first = datetime.fromtimestamp(history[0].time).astimezone()
     raise UsageError(f"No version is as old as {text}; the first is of {first:%Y-%m-%d %H:%M}.")
 
 
 def last_change(history: Sequence[VersionInfo]) -> VersionInfo:
     """The newest version that was a change, or else the newest."""
-    return next((info for info in reversed(history) if info.result == "changed"), history[-1])
+    changes = [
+        info for info in history if info.result == "changed" or (info.result == IMPORTED and info.summary)
+    ]
+    return (changes or history)[-1]
 
 
 def before(history: Sequence[VersionInfo], info: VersionInfo) -> VersionInfo:
@@ -83,6 +93,8 @@ def edits_between(
 
 
 def _moment(text: str, now: float) -> float:
+    if (days := _DAYS_AGO.get(text.lower())) is not None:
+        text = (datetime.fromtimestamp(now).astimezone() - timedelta(days=days)).date().isoformat()
     try:
         moment = datetime.fromisoformat(text)
         whole_day = len(text) <= len("2027-01-05")

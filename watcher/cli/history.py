@@ -122,7 +122,7 @@ def diff(
         versions, now = past.all_versions(connection, page), time.time()
         if old:
             first, last = (
-                past.pick(versions, old, now),
+                past.pick(versions, old, now, or_first=True),
                 past.pick(versions, new, now) if new else versions[-1],
             )
         else:

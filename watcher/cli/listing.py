@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
-from watcher.cli.output import local_time, say, say_json, state, styled, table
+from watcher.cli.output import say, say_json, short_time, state, styled, table
 from watcher.errors import UsageError
 from watcher.model.events import iso_time
 
@@ -61,10 +61,10 @@ def list_watches(
             say_json(_line(row))
     elif rows:
         first = ["Page"] if site else ["", "Watch", "Kind"]
-        table(
-            [*first, "Every", "Result", "Changes", "Last check", "Next check"],
-            (_cells(r, bool(site)) for r in rows),
-        )
+        headers = [*first, "Every", "Result", "Changes", "Last check", "Next check"]
+        cells = [_cells(row, bool(site)) for row in rows]
+        filled = [column for column in range(len(headers)) if any(row[column] for row in cells)]
+        table([headers[column] for column in filled], ([row[column] for column in filled] for row in cells))
     elif missing:
         say("Every known page is fetched.")
     else:
@@ -79,7 +79,7 @@ def _watches(connection: Connection, tag: str | None, removed: bool, default_eve
     due = next_checks(connection)
     for stored, seed in list(watches_with_seeds(connection, removed=removed)):
         watch = stored.watch
-        if not tag or tag in watch.tags:
+        if not tag or tag.casefold() in map(str.casefold, watch.tags):
             is_site = watch.kind == "site"
             rate = site_changes_a_day(connection, watch.id) if is_site else changes_a_day(seed)
             covered = coverage(connection, watch.id) if is_site else None
@@ -133,15 +133,15 @@ def _cells(row: _Row, by_page: bool) -> list[Any]:
     stored, page, watch = row.stored, row.page, row.stored.watch
     if stored.state == "active":
         result = styled(row.gap.why, "yellow") if row.gap else state(page.result)
-        result += styled(f"\n{page.reason}" if page.reason else "", "dim")
     else:
         result = styled({"left": "left its file"}.get(stored.state, stored.state), "yellow")
+    reason = styled(f"\n{page.reason}" if page.reason and stored.state == "active" else "", "yellow")
     if by_page:
         source = f"\nfrom {row.gap.linked_from}" if row.gap and row.gap.linked_from else ""
-        first: list[Any] = [styled(page.url) + styled(source, "dim")]
+        first: list[Any] = [styled(page.url) + styled(source, "dim") + reason]
     else:
         notes = f"\n{watch.url}" if watch.name else ""
         notes += "".join(f" #{tag}" for tag in watch.tags) + (f"\n{row.coverage}" if row.coverage else "")
-        first = [str(watch.id), styled(watch.label) + styled(notes, "dim"), watch.kind]
-    times = local_time(page.checked_at), local_time(row.due_at)
+        first = [str(watch.id), styled(watch.label) + styled(notes, "dim") + reason, watch.kind]
+    times = short_time(page.checked_at), short_time(row.due_at)
     return [*first, row.every, result, rate_in_words(row.changes_a_day), *times]

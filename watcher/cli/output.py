@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 import time
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 # Control characters drive a terminal, and direction overrides make text read as something else.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINE_BREAKS = re.compile("[\u2028\u2029]")
+_SHORT_CELL = 16  # a date or a word is never broken to make room
+_PIPE_WIDTH = 1000
+_HALF_A_YEAR = 182 * 86400
 _STYLES = {
     "new": "cyan",
     "changed": "bold green",
@@ -69,16 +73,28 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str | Text | None]]) -
     from rich.table import Table
     from rich.text import Text
 
-    shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for header in headers:
-        shown.add_column(header, overflow="fold")
-    for row in rows:
-        shown.add_row(*(cell if isinstance(cell, Text) else styled(cell) for cell in row))
-    console().print(shown)
+    cells = [[cell if isinstance(cell, Text) else styled(cell) for cell in row] for row in rows]
+    shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, header in enumerate(headers):
+        is_short = all(len(row[column]) <= _SHORT_CELL for row in cells if column < len(row))
+        shown.add_column(header, overflow="fold", no_wrap=is_short)
+    for row in cells:
+        shown.add_row(*row)
+    screen = console()
+    if not screen.is_terminal and "COLUMNS" not in os.environ:
+        screen.width = _PIPE_WIDTH  # so that grep finds a whole address
+    screen.print(shown)
 
 
 def local_time(seconds: float | None) -> str:
     return "" if seconds is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def short_time(seconds: float | None) -> str:
+    """Without the year, where that leaves no doubt."""
+    if seconds is None or abs(seconds - time.time()) > _HALF_A_YEAR:
+        return local_time(seconds)
+    return time.strftime("%d %b %H:%M", time.localtime(seconds))
 
 
 def counted(number: int, noun: str) -> str:
