@@ -114,7 +114,8 @@ def test_one_address_that_looks_like_several(url):
 
 
 def test_a_firm_that_is_named_like_an_address():
-    assert parsed(f"Example.com,{A}\n").watches == [{"url": A, "name": "Example.com"}]
+    for between in ", ":
+        assert parsed(f"Example.com{between}{A}\n").watches == [{"url": A, "name": "Example.com"}]
 
 
 def test_an_interval_in_words_is_read_and_one_without_a_unit_is_not_guessed():

@@ -44,7 +44,7 @@ def addresses_in(cell: str) -> list[str]:
     words = [word for piece in cell.split() if (word := piece.rstrip(",;"))]
     if len(words) == 1 and "?" not in cell:
         words = re.split(r"[,;](?=https?://)", cell)
-    return words if len(words) > 1 and ADDRESS.match(words[0]) and all(map(_is_plain, words[1:])) else [cell]
+    return words if len(words) > 1 and all(map(_is_plain, words)) else [cell]
 
 
 def _is_plain(word: str) -> bool:
