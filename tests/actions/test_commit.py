@@ -129,3 +129,8 @@ def test_a_page_that_only_leaves_its_tags_open_is_compared(offline):
         "changed",
         "changed",
     ]
+
+
+def test_a_rule_that_leaves_nothing_to_watch_is_a_failure(watcher, offline):
+    watcher.configure({"url": URL, "exclude": "main"})
+    assert offline.check(terms())["reason"] == "no text is left to watch without main (exclude)"

@@ -19,6 +19,8 @@ __all__ = ["left_out", "parse", "read_html"]
 def read_html(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     root = parse(snapshot, watch, limits)
     _, blocks = _apply_selectors(root, snapshot.url, watch, limits)
+    if not blocks and watch.exclude and not watch.select:
+        raise PageError(f"no text is left to watch without {', '.join(watch.exclude)} (exclude)")
     return make_version(snapshot.url, "html", blocks, watch, limits, title=_title(root), tree=root)
 
 
