@@ -33,7 +33,7 @@ class HostQueue:
         visit = self._run.next_visit()
         if visit is None:
             return None
-        request = Hop(visit, visit.page.may_be_private).request(visit.page.request_url)
+        request = Hop.first(visit)
         request.errback = cast(Any, self._spider).no_reply
         return request
 

@@ -1,5 +1,8 @@
-from tests.support.site import Reply, terms
+from sqlalchemy import delete
+
+from tests.support.site import Reply, page, terms
 from watcher import __version__
+from watcher.store.schema import hosts
 
 
 def robots(text, status=200):
@@ -77,6 +80,20 @@ def test_a_rest_holds_for_the_whole_host_and_the_next_run(watcher, new_site):
         results = [line["result"] for _, line in sorted(watcher.check().items())]
         assert results == ["deferred", "deferred", expected]
     assert [hit.status for hit in busy.hits] == [404, 503]
+
+
+def test_single_runs_get_to_a_change_however_long_crawl_delay_is(watcher, offline, site):
+    site.pages["/robots.txt"] = robots("User-agent: *\nCrawl-delay: 600")
+    site.pages |= {"/old": Reply(status=301, headers={"Location": "/page"}), "/page": terms()}
+    watcher.configure(site.url("/old"))
+    offline.check(page("<p>Returns are free of charge within a month.</p>" * 20), site.url("/old"))
+
+    assert (watcher.check()[site.url("/old")]["result"], site.take_paths()) == ("deferred", ["/old"])
+    with offline.workspace.database.write() as connection:
+        connection.execute(delete(hosts))  # the ten minutes have passed
+    # Most of the page has gone, which another host would be asked to confirm at once.
+    assert (watcher.check()[site.url("/old")]["result"], site.take_paths()) == ("changed", ["/page"])
+    assert offline.page(site.url("/old")).detour is None
 
 
 def test_a_blocked_host_gets_no_request(watcher, new_site):

@@ -62,7 +62,7 @@ def judge(workspace: Workspace, discovery: Discovery, visit: Visit) -> Outcome |
             return prices.told_offers(connection, page.id)
 
     history = History(version, compare_versions, next_number, told_offers)
-    now, confirming = time.time(), visit.ticket.confirming
+    now, confirming = time.time(), visit.ticket.confirming or visit.only_chance
     return decide(
         watch, page, visit.fetch, visit.reading, history, settings.limits, now, confirming=confirming
     )

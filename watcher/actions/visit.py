@@ -27,6 +27,7 @@ class Visit:
     survey: Survey | None = None  # what a site's page holds, beside its leads
     marks: tuple[list[str], str, str] | None = None  # for the seen filter: URLs, the old stamp, the new one
     void: bool = False  # watcher failed or is stopping: there is no result, and the page stays due
+    only_chance: bool = False  # Crawl-delay is too long for this run to fetch the page again
 
     @property
     def stores(self) -> bool:

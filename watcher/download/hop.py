@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 
 from watcher.actions.visit import Visit
 from watcher.model.pages import Fetch
+from watcher.policy.urls import host_of
 
 _KEY = "watcher"
 
@@ -31,6 +32,20 @@ class Hop:
     conditional: bool = False
     sitemaps: tuple[str, ...] = ()
     screenshot: bytes | None = None
+
+    @classmethod
+    def first(cls, visit: Visit) -> Request:
+        """Where Crawl-delay is longer than a run may wait, each run gets one redirect further."""
+        page = visit.page
+        url = page.detour or page.request_url
+        return cls(visit, page.may_be_private and host_of(url) == host_of(page.request_url)).request(url)
+
+    def note_detour(self, refusal: Refusal, url: str) -> None:
+        """This hop redirects to `url`, which was refused. `first` takes no other host for private."""
+        fetch, is_page = refusal.fetch, not (self.is_robots or self.is_part)
+        allowed = not self.private or host_of(url) == host_of(self.visit.page.request_url)
+        if is_page and allowed and fetch.refusal == "deferred" and not fetch.detour:
+            refusal.fetch = replace(fetch, detour=url)
 
     def next(self) -> Hop:
         """Where this one redirects. A public address may not lead to a private one."""

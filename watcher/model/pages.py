@@ -44,6 +44,7 @@ class Page:
     reason: str | None = None
     failures: int = 0  # in a row
     failing_told: bool = False
+    detour: str | None = None  # a redirect's target that was deferred; the next check starts there
 
     # The baseline. Version numbers count from 1 for each page.
     version: int | None = None
@@ -79,6 +80,7 @@ class Fetch:
     reason: str | None = None
     tried: bool = True  # False when it only waited out a rest, or the operator blocked it
     retry_at: float | None = None
+    detour: str | None = None  # where redirects had led when it was deferred
     sitemaps: tuple[str, ...] = ()  # those that the host's robots.txt names
     robots_tag: str | None = None  # the X-Robots-Tag header
     screenshot: bytes | None = None

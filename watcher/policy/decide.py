@@ -70,8 +70,8 @@ def refused(page: Page, fetch: Fetch, now: float) -> Outcome:
     """No usable page. The baseline and all that was learned of the page stay."""
     page = replace(page, result=fetch.refusal, http=fetch.http, reason=fetch.reason)
     if not fetch.tried:
-        return Outcome(page)
-    page = replace(page, checked_at=now, failures=page.failures + 1)
+        return Outcome(replace(page, detour=fetch.detour or page.detour))
+    page = replace(page, checked_at=now, failures=page.failures + 1, detour=None)
     someone_relies_on_it = page.role == "seed" or page.version is not None
     at_once = fetch.refusal == "blocked"
     if page.failing_told or not someone_relies_on_it or not (at_once or page.failures >= FAILURES_TO_TELL):
@@ -106,6 +106,7 @@ def _fetched(watch: Watch, page: Page, fetch: Fetch, reading: Reading | None, no
         succeeded_at=now,
         failures=0,
         failing_told=False,
+        detour=None,
         flips=flapping.after_check(page.flips),
         **baseline,  # type: ignore[arg-type]
     )

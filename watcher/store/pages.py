@@ -81,7 +81,7 @@ def make_blocked_due(connection: Connection, host: str, now: float) -> None:
 
 def forget_shortcuts(connection: Connection, watch_id: int) -> None:
     """Have each page of a watch fetched and read in full at its next check."""
-    cleared = dict.fromkeys(["etag", "last_modified", "body_digest", "gist"])
+    cleared = dict.fromkeys(["etag", "last_modified", "body_digest", "gist", "detour"])
     connection.execute(update(pages).where(pages.c.watch_id == watch_id).values(cleared))
 
 

@@ -81,6 +81,7 @@ pages = Table(
     Column("failing_told", Boolean, nullable=False, default=False),
     Column("version", Integer),
     Column("told_version", Integer),
+    Column("detour", Text),
     Column("final_url", Text),
     Column("etag", Text),
     Column("last_modified", Text),
