@@ -29,6 +29,7 @@ NEIGHBOUR = """<div class="related"><div itemprop="offers" itemscope itemtype="h
         (MICRODATA.format(""), ""),
         (MICRODATA.format(NEIGHBOUR), ""),
         ("", json_ld(offer(24)).replace('"', "&quot;").replace("&quot;", '"', 2)),
+        ("", json_ld(offer(24), description='A 9" base').replace("\\", "")),
         (RDFA, ""),
         ("", OPEN_GRAPH),
         ('<p class="price"><del>$30.00</del> $24.00</p>', json_ld(offer(30))),
@@ -82,6 +83,10 @@ def test_markup_gives_the_price_that_is_paid(main, head):
         "<p>Member price: $19.00</p><p>Price: $24.00</p>",
         "<p>Lowest price in the last 30 days: $19.00</p><p>$24.00</p>",
         "<style>p .a,b:hover{text-decoration:line-through}</style><p><i class=a>$20.00</i> <b>$24.00</b></p>",
+        "<div><div><a href=/bids>No bids</a> Starting price: $24.00</div><div>Enter $25.00</div></div>",
+        '<p><b>$24.00</b> <a href="/help">Delivery info</a></p>',
+        "<p><b>$24.00</b> <span>Delivery: tomorrow</span></p>",
+        "<p>VAT incl. $24.00</p>",
         '<div class="hidden md:block">$24.00</div>',
         "<p>$24.00</p>" + cards({"Lid": "$6.00", "Filter": "$9.00"}),
     ],
@@ -108,6 +113,15 @@ def test_the_variant_on_show_comes_first():
     head = json_ld([offer(20, sku="S", name="Small"), offer(24, sku="L", name="Large", seller="Norrow")])
     first, second = offers_of(shop('<p class="price">$24.00</p>', head))
     assert (first.sku, first.label, second.sku) == ("L", "Alder kettle, Large (Norrow)", "S")
+
+
+def test_markup_may_have_rounded_the_price():
+    assert offers_of(shop("<p>$24.99</p>", json_ld(offer(25))))[0].price_text == "24.99 USD"
+
+
+def test_a_price_above_sold_out_is_kept():
+    (found,) = offers_of(shop(f"<p>{'Brushed steel. ' * 12}</p><p>$24.00</p><p>Sold out</p>"))
+    assert (found.price_text, found.availability) == ("24.00 USD", "OutOfStock")
 
 
 def test_nothing_about_customers_is_read():

@@ -18,7 +18,8 @@ FORMER = _words(
     r"anziché|invece|precedente|adviesprijs|van\b|ord\.|før\b|tidigare|vejl|původní|běžná|pôvodná|bežná",
     r"przed|regularna|najniższa|vechi|prp|eredeti|старая|было|стара|定価|通常|参考|原价|原價|市價|市场价",
     r"定價|정가|소비자가|giá gốc|niêm yết",
-    r"(?:without|before) discount|30[ -](?:days?|tage|jours|giorni|días|dias|dagen|dagar|dni|dní)",
+    r"(?:without|before) discount|30[ -](?:derniers|days? (?:low|best)|tage[ -]best)",
+    r"(?:last|past|letzten|ultimi|últimos|afgelopen|senaste|ostatnich|posledních) 30\b",
 )
 # Of those, the ones that are the price when there is no other.
 REGULAR = _words(r"regular|normal\b|habitual|běžná|bežná|通常|^retail price")
@@ -43,6 +44,7 @@ TAX = _words(r"(?:vat|tax(?:es)?|gst|mwst|ust|tva|iva|btw|moms|dph|ндс)\b")
 INCLUDED = _words(
     r"(?:free|with|inc|incl|including|inkl|gratis|kostenloser?|mit|avec|con|com)\.? (?:\d+ ?% )?[\w&]+",
     r"after \w+|\w+ (?:included|gratuite?|offerte|gr[aá]tis|inclus[eo]?|incluido|inklusive)\b",
+    r"\w+\.? in[ck]l\W*$",
 )
 CONDITIONAL = _words(
     r"members?\b|club\b|subscri|student|trade\b|wholesale|loyalty|mitglied|abonn|adhérent|socios?\b|medlem"
@@ -139,5 +141,5 @@ def is_other_price(label: str) -> bool:
 
 def is_price_caption(label: str) -> bool:
     """Whether these words say only that a price follows ("Our price"), and name no thing."""
-    rest = INCLUDED.sub("", label.lower()).strip(" :()")
+    rest = INCLUDED.sub("", label.lower()).strip(" .:()")
     return bool(_CAPTION.fullmatch(rest) if rest else TAX.search(label.lower()))

@@ -6,10 +6,11 @@ from collections import defaultdict
 from dataclasses import replace
 
 from watcher.documents.formats.records import number_repeats, shorten
-from watcher.documents.offers.cues import is_price_caption
+from watcher.documents.offers.cues import PRICE_NAME, is_other_price, is_price_caption
 from watcher.documents.offers.declared import Product
 from watcher.documents.offers.evidence import shape
 from watcher.documents.offers.fields import field_offers
+from watcher.documents.offers.landmarks import HEADINGS
 from watcher.documents.offers.listings import listing_rows, row_offers
 from watcher.documents.offers.product import best_shown, declared_offer, own_products, product_offers
 from watcher.documents.offers.rows import Row
@@ -22,6 +23,7 @@ from watcher.model.offers import Offer
 from watcher.model.watch import Watch
 
 _FULL_LIST = 8  # rows; a product seldom has so many neighbours without a heading that says so
+_PRICE_BOX = 3  # rows
 _CATEGORY = 24  # rows; and never so many
 _INTRODUCTION = 600  # characters
 
@@ -119,7 +121,21 @@ def _lists_things(shop: Shop, rows: list[Row]) -> bool:
     if holder is None:
         return False
     box = holder.element.getparent()
-    return not any(is_price_caption(row.name) for row in rows if row.element.getparent() is box)
+    return not _is_price_box(shop, holder, [row for row in rows if row.element.getparent() is box])
+
+
+def _is_price_box(shop: Shop, holder: Row, rows: list[Row]) -> bool:
+    """In a list, every row calls its amount the price, or none does; a product's box has one such line."""
+    if any(is_price_caption(row.name) for row in rows):
+        return True
+    captioned = [row for row in rows if row.price and _follows_caption(shop, row.price.money.start)]
+    is_bare = next(holder.element.iter("img", *HEADINGS), None) is None
+    return is_bare and captioned == [holder] and len(rows) <= _PRICE_BOX
+
+
+def _follows_caption(shop: Shop, position: int) -> bool:
+    words = shop.surface.between(max(0, position - 25), position).lower()
+    return words.endswith((":", "：")) and bool(PRICE_NAME.search(words)) and not is_other_price(words)
 
 
 def _follow_a_product(shop: Shop, rows: list[Row]) -> bool:

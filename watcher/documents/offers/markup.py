@@ -19,6 +19,7 @@ ELEMENT = "@element"  # where a node of microdata or RDFa stands on the page
 _ANNOTATED = etree.XPath("//*[@itemscope or @itemtype or @itemprop or @typeof or @property]")
 _WRAPPING = re.compile(r"^[^{\[]*")
 _TRAILING_COMMA = re.compile(r",\s*(?=[}\]])")
+_OFFERS = re.compile(r'"offers"\s*:\s*')
 _LINE_COMMENT = re.compile(r"^\s*//.*$", re.MULTILINE)
 _VALUE_ATTRIBUTES = ("content", "href", "resource", "value")
 
@@ -88,7 +89,9 @@ def _json_ld(root: Element) -> Iterator[Node]:
         source = _WRAPPING.sub("", (script.text or "").replace("<![CDATA[", ""), count=1)
         # Templates leave comments, trailing commas and escapes that JSON does not have.
         mended = _TRAILING_COMMA.sub("", _LINE_COMMENT.sub("", source)).replace("\\'", "'")
-        for attempt in (source, mended, unescape(mended)):
+        # Where a description's quotes have broken the rest, the offers may still be whole.
+        offers = _OFFERS.split(mended)
+        for attempt in (source, mended, unescape(mended), *(offers[1:] if len(offers) == 2 else ())):
             try:
                 data = decoder.raw_decode(attempt)[0]
             except (ValueError, ArithmeticError, RecursionError):

@@ -83,7 +83,7 @@ def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row
         stated = stated or shop.page.availability()
         sku = next((offer.sku for product in products for offer in product.offers if offer.sku), None)
         offer = Offer(OWN_ITEM, name, None, availability=stated, sku=sku)
-        if shown and not (offer.unavailable and shown.score < CONVINCING):
+        if shown and (not offer.unavailable or _is_price_though_sold_out(shop, shown)):
             return [_as_shown(shop, offer, shown)]
         return [offer] if offer.unavailable else []
     offers = max(
@@ -97,6 +97,15 @@ def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row
         return [_as_shown(shop, offer, shown)]
     currencies = (c.money.currency for c in shop.candidates if offer.price in c.values)
     return [replace(offer, currency=offer.currency or next(filter(None, currencies), None))]
+
+
+def _is_price_though_sold_out(shop: Shop, shown: Candidate) -> bool:
+    """What follows "Sold out" may be anything; what stands between it and the headline is the price."""
+    page = shop.page
+    is_between = (
+        shown.money.at > page.start and page.availability() and not page.availability(end=shown.money.at)
+    )
+    return shown.score >= (CONVINCING / 2 if is_between else CONVINCING)
 
 
 def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidate | None) -> list[Offer]:
@@ -152,10 +161,11 @@ def _support(shop: Shop, price: Decimal | None) -> float:
 
 
 def _overrules(shop: Shop, shown: Candidate, declared: Offer) -> bool:
-    """Markup can hold the list price, the price before tax, or cents; people pay what they are shown."""
+    """Markup can hold the list price, the price before tax, cents or a rounded sum."""
     if declared.price and shown.score >= CONVINCING / 2 and _support(shop, declared.price) < shown.score:
         scaled = (declared.price * factor for factor in _SCALES)
-        if any(abs(amount - value) < _CENT for amount in scaled for value in shown.values):
+        is_rounded = any(declared.price in (round(value), int(value)) for value in shown.values)
+        if is_rounded or any(abs(amount - value) < _CENT for amount in scaled for value in shown.values):
             return _support(shop, declared.price) < PLAUSIBLE or _is_superseded(shop, declared.price)
     if shown.score < CONVINCING:
         return False

@@ -19,6 +19,10 @@ _LABELS = {
     "for some buyers": cues.CONDITIONAL,
 }
 _BEFORE_A_FEE = re.compile(r"^(?:de|di|for|in|flat(?:[ -]rate)?|standard|express|next[ -]day) ")
+# Words after a price that only sound like its label: "Delivery info", "Delivery: today", "Save".
+_ANOTHER_MATTER = re.compile(
+    r"\d|free|grat|kostenlos|incl|offert|calculated|info|details|options|policy|returns|^\w+ ?:|^save\b"
+)
 
 
 def label_signs(before: str) -> set[str]:
@@ -49,7 +53,7 @@ def tail_signs(after: str, *, is_last: bool) -> set[str]:
     if cues.NET.match(after.lstrip("( ")):
         signs.add("without tax")
     word = _BEFORE_A_FEE.sub("", after)
-    if is_last and not re.search(r"\d|free|grat|kostenlos|incl|offert|calculated", word):
+    if is_last and not _ANOTHER_MATTER.search(word):
         signs |= {"labelled extra"} if cues.EXTRA.match(word) else set()
         signs |= {"labelled saving"} if cues.SAVING.match(word) else set()
     return signs
@@ -58,4 +62,4 @@ def tail_signs(after: str, *, is_last: bool) -> set[str]:
 def _without_inclusions(before: str) -> str:
     """What follows "Price incl. delivery:" is the price; what follows "Free delivery from" is not."""
     rest = cues.INCLUDED.sub("", before)
-    return rest if not rest.strip(" :()") or cues.is_price_caption(rest) else before
+    return rest if not rest.strip(" .:()") or cues.is_price_caption(rest) else before
