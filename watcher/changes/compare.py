@@ -28,6 +28,8 @@ def compare(
 
     `repeated` tells whether the site shows a block's text on other pages too.
     """
+    if old.twins and new.twins and (lists := {name for name, _ in old.twins.counts ^ new.twins.counts}):
+        old, new = old.twins.reread(lists), new.twins.reread(lists)
     was, now = Furnished(old), Furnished(new)
     with _collector_paused():
         changes = diff(was, now)

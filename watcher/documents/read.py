@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -20,6 +21,9 @@ from watcher.model.watch import Limits, Watch
 # Raise it whenever the same bytes may read differently: baselines are then read again, not compared.
 READER_VERSION = 1
 
+_OPENS = re.compile(rb"<(?:html|body)\b", re.IGNORECASE)
+_CLOSES = re.compile(rb"</(?:html|body)\b", re.IGNORECASE)
+_TAIL_BYTES = 20_000  # caches and trackers write after the end
 _READING_OPTIONS = (
     *("select", "exclude", "ignore", "encoding", "key", "render", "wait_for"),
     *("decimal", "currency", "source", "licence", "preset", "feed", "postcodes", "fuels"),
@@ -66,7 +70,9 @@ def _read_document(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Li
     if format == "html":
         from watcher.documents.html.read import read_html
 
-        return read_html(snapshot, watch, limits)
+        version = read_html(snapshot, watch, limits)
+        unclosed = _OPENS.search(snapshot.body) and not _CLOSES.search(snapshot.body[-_TAIL_BYTES:])
+        return replace(version, unclosed=True) if unclosed else version
     if format == "pdf":
         return _read_pdf(snapshot, watch, limits)
     if format in ("binary", "gzip", "zip"):
@@ -80,7 +86,12 @@ def _read_document(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Li
 
         title, entries = read_feed(text, snapshot.url, watch, limits)
         return make_version(snapshot.url, "feed", entries, watch, limits, title=title)
-    version = make_version(snapshot.url, *_blocks(text, format, snapshot, watch, limits), watch, limits)
+    if format in ("xml", "feed"):
+        from watcher.documents.formats.xmls import read_xml
+
+        version = read_xml(snapshot.url, text, watch, limits)
+    else:
+        version = make_version(snapshot.url, *_blocks(text, format, snapshot, watch, limits), watch, limits)
     # In data, a value that moves to another list is a change.
     places = ("\x1f".join(block.section) for block in version.blocks)
     return replace(version, fingerprint=_digest([version.fingerprint, *places]))
@@ -97,10 +108,6 @@ def _blocks(
         except NotJsonError:  # JSON with comments, say, which is fine as the plain text that it claims to be
             if claimed(snapshot.content_type) not in (None, "text") or watch.select:
                 raise
-    elif format in ("xml", "feed"):
-        from watcher.documents.formats.xmls import xml_blocks
-
-        return "xml", xml_blocks(text, watch, limits)
     elif format == "csv" or watch.key:
         from watcher.documents.formats.tables import table_blocks
 

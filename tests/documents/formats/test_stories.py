@@ -94,6 +94,14 @@ CHANGED = {
     "wrong header": ("text/html", '{"a": 1, "b": 2}', '{"b": 3, "a": 1}', ("changed", "2", "3")),
     "attribute": (XML, '<app v="1.4"/>', '<app v="1.5"/>', ("changed", "1.4", "1.5")),
     "element": (XML, "<a><b>1</b><c>2</c></a>", "<a><c>2</c><b>3</b></a>", ("changed", "1", "3")),
+    "twin": (XML, "<a><b>x</b></a>", "<a><b>x</b><b>y</b></a>", ("added", None, "y")),
+    "twin goes": (XML, '<a><b c="x"/><b c="y"/></a>', '<a><b c="y"/></a>', ("removed", "@c: x", None)),
+    "twin record": (
+        XML,
+        "<a><b><title>x</title><n>1</n></b></a>",
+        "<a><b><title>y</title><n>2</n></b><b><title>x</title><n>1</n></b></a>",
+        ("added", None, "n: 2; title: y"),
+    ),
     "new entry": (
         XML,
         rss((2, "Beta"), (1, "Alpha")),

@@ -116,7 +116,10 @@ def _as_utf8(body: bytes, content_type: str | None, encoding: str | None) -> IO[
     """XML that is truly in the legacy encoding it declares is converted as it is read."""
     declared = None if encoding else _DECLARED.match(body)
     codec = codec_name(declared[1].decode()) if declared else None
-    if codec and not codec.startswith("utf") and not _is_utf8(body):
+    is_legacy = bool(codec and not codec.startswith("utf"))
+    if not encoding and not is_legacy and re.match(rb"<[^\0]", body) and _is_utf8(body):
+        return io.BytesIO(body)  # shares the bytes, where decoding would copy them twice
+    if codec and is_legacy and not _is_utf8(body):
         return cast("IO[bytes]", codecs.EncodedFile(io.BytesIO(body), "utf-8", codec, "replace"))
     return io.BytesIO(decode(body, content_type, encoding, html=False).lstrip().encode())
 

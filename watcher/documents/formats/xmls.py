@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from lxml import etree
@@ -11,8 +13,9 @@ from lxml.etree import _Element as Element
 
 from watcher.documents.formats.records import ID_NAMES, Text, data_blocks, key_value
 from watcher.documents.formats.sizes import check_count, too_deep
+from watcher.documents.text import make_version
 from watcher.errors import PageError
-from watcher.model.content import Block
+from watcher.model.content import Twins, Version
 from watcher.model.watch import Limits, Watch
 
 PARSER_OPTIONS: dict[str, Any] = {
@@ -26,11 +29,24 @@ PARSER_OPTIONS: dict[str, Any] = {
 }
 
 
-def xml_blocks(text: str, watch: Watch, limits: Limits) -> list[Block]:
+@dataclass(frozen=True, slots=True)
+class _Grouping:
+    key: Sequence[str]
+    lists: Collection[str]  # the "parent/child" names that are lists even of one
+    repeated: Counter[str] = field(default_factory=Counter)  # those found to repeat
+
+
+def read_xml(url: str, text: str, watch: Watch, limits: Limits, lists: Collection[str] = ()) -> Version:
     root = parse_xml(text, limits)
     exclude(root, watch.exclude)
-    parts = _selected(root, watch) if watch.select else [("", _grouped([root], watch.key)), *_entities(root)]
-    return [block for name, value in parts for block in data_blocks(value, watch.key, name)]
+    grouping = _Grouping(watch.key, lists)
+    if watch.select:
+        parts = _selected(root, watch, grouping)
+    else:
+        parts = [("", _grouped([root], grouping)), *_entities(root)]
+    blocks = (block for name, value in parts for block in data_blocks(value, watch.key, name))
+    twins = Twins(frozenset(grouping.repeated.items()), partial(read_xml, url, text, watch, limits))
+    return replace(make_version(url, "xml", blocks, watch, limits), twins=twins)
 
 
 def parse_xml(text: str, limits: Limits) -> Element:
@@ -106,13 +122,13 @@ def _without_namespaces(root: Element, xpath: str, prefixes: dict[str, str]) -> 
     return root.xpath(xpath, namespaces=prefixes)
 
 
-def _selected(root: Element, watch: Watch) -> list[tuple[str, Any]]:
+def _selected(root: Element, watch: Watch, grouping: _Grouping) -> list[tuple[str, Any]]:
     parts: list[tuple[str, Any]] = []
     for selector in watch.select:
         matches = _find(root, selector)
         name = selector if len(watch.select) > 1 else ""
         if elements := [match for match in matches if isinstance(match, Element)]:
-            parts.append((name, _grouped(elements, watch.key)))
+            parts.append((name, _grouped(elements, grouping)))
         if texts := [Text(match) for match in matches if isinstance(match, str)]:
             parts.append((selector, texts[0] if len(texts) == 1 else texts))
     if not parts:
@@ -120,23 +136,23 @@ def _selected(root: Element, watch: Watch) -> list[tuple[str, Any]]:
     return parts
 
 
-def _grouped(elements: Sequence[Element], key: Sequence[str]) -> dict[str, Any]:
+def _grouped(elements: Sequence[Element], grouping: _Grouping) -> dict[str, Any]:
     """Elements as nested data. Children are converted before their parents, without recursion."""
     values: dict[Element, Any] = {}
     for top in elements:
         if top not in values:
             for element in reversed(list(top.iter(etree.Element))):
-                values[element] = _value(element, values, key)
-    return _by_name(elements, values, key)
+                values[element] = _value(element, values, grouping)
+    return _by_name("", elements, values, grouping)
 
 
-def _value(element: Element, values: dict[Element, Any], key: Sequence[str]) -> Any:
+def _value(element: Element, values: dict[Element, Any], grouping: _Grouping) -> Any:
     fields: dict[str, Any] = {}
     for name, value in element.attrib.items():
         short = f"@{local_name(name)}"
         fields[f"@{name!s}" if short in fields else short] = Text(value)
     children = list(element.iterchildren(etree.Element))
-    fields |= _by_name(children, values, key)
+    fields |= _by_name(_name(element), children, values, grouping)
     # In mixed content a child keeps its place by name, since its text is a field of its own.
     pieces = [element.text or ""]
     for child in element:
@@ -148,15 +164,21 @@ def _value(element: Element, values: dict[Element, Any], key: Sequence[str]) -> 
     return fields | {"#text": text} if text else fields
 
 
-def _by_name(elements: Sequence[Element], values: dict[Element, Any], key: Sequence[str]) -> dict[str, Any]:
+def _by_name(
+    parent: str, elements: Sequence[Element], values: dict[Element, Any], grouping: _Grouping
+) -> dict[str, Any]:
     groups: defaultdict[str, list[Any]] = defaultdict(list)
     for element in elements:
         groups[_name(element)].append(values[element])
-    # A lone record stays in a list, so that it reads the same when a second one joins it.
-    return {
-        name: group if len(group) > 1 or _is_record(group[0], key) else group[0]
-        for name, group in groups.items()
-    }
+    fields = {}
+    for name, group in groups.items():
+        # A lone record stays in a list, so that it reads the same when a second one joins it.
+        is_record = _is_record(group[0], grouping.key)
+        if len(group) > 1 and not is_record:
+            grouping.repeated[f"{parent}/{name}"] += 1
+        is_list = len(group) > 1 or is_record or f"{parent}/{name}" in grouping.lists
+        fields[name] = group if is_list else group[0]
+    return fields
 
 
 def _is_record(value: Any, key: Sequence[str]) -> bool:
