@@ -178,6 +178,23 @@ def test_a_page_that_is_never_ready_fails_by_the_timeout(chromium, watcher, new_
     assert "did not come to rest within 4 s (timeout)" in lines[looping.url()]["reason"]
 
 
+def test_a_page_that_asks_for_too_much_fails_by_the_limit(chromium, watcher, new_site):
+    many, large, restless = new_site(), new_site(), new_site()
+    many.pages["/page"] = scripted('for (let n = 0; n < 501; n++) fetch("/part?n=" + n)')
+    large.pages["/page"] = scripted('fetch("/a"); fetch("/b")')
+    large.default = Reply("x" * 600_000, type="text/plain")
+    restless.default = scripted('location = location.pathname + "x"')
+    urls = [site.url() for site in (many, large, restless)]
+    watches = ({"url": url, "render": True} for url in urls)
+    watcher.configure(*watches, timeout=120, max_body_mb=1, max_redirects=2)
+    lines = watcher.check()
+    assert [lines[url]["reason"] for url in urls] == [
+        "the page makes more than 500 requests",
+        "its parts are larger than 1 MB (max_body_mb)",
+        "its scripts redirect more than 2 times (max_redirects)",
+    ]
+
+
 def test_a_crash_fails_only_the_page_that_was_open(chromium, watcher, site, tmp_path):
     wrapper, pids = tmp_path / "browser", tmp_path / "pids"
     wrapper.write_text(f'#!/bin/sh\necho $$ >> "{pids}"\nexec "{chromium}" "$@"\n')
