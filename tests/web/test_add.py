@@ -87,7 +87,8 @@ def test_a_workbook_is_read_in_memory(web, watcher):
         ({"url": "just some words"}, "no web address"),
         ({"url": "ftp://a.example/x"}, "must start with http"),
         ({"url": "https://ann:pw@a.example/"}, "does not log in"),
-        ({"url": A, "select": "p["}, "p["),
+        ({"url": A, "select": "p["}, "Watch only: 'p['"),
+        ({"url": A, "every": "24"}, "Check every: give a unit, as in 24 hours"),
         ({"url": f"{A}\n{B}", "every": "sometimes"}, "sometimes"),
     ],
 )

@@ -42,8 +42,14 @@ def test_a_paragraph_that_comes_and_goes_never_hides_the_one_that_takes_its_plac
     web = ignore(*pair[:: -1 if went else 1])
     assert ("Ignored from now on" in web.text, "Payment" in web.note) == (True, False)
     assert told(offline, terms(OPENING, paying(14), RETURNS)) == [paying(14)]
-    assert told(offline, terms(OPENING, TIPS[1], paying(14), RETURNS)) == []
-    assert told(offline, terms(CLAUSE, OPENING, TIPS[2], paying(7), RETURNS)) == [CLAUSE, paying(7)]
+    assert told(offline, terms(OPENING, TIPS[0], paying(14), RETURNS)) == []
+    assert told(offline, terms(OPENING, CLAUSE, paying(14), RETURNS)) == [CLAUSE]
+    assert "“Keep the pallets dry in winter…”" in web.open("/watches/1").text
+
+
+def test_a_place_whose_text_takes_turns_is_followed_down_the_page(ignore, offline):
+    ignore(*(terms(OPENING, tip, paying(30)) for tip in TIPS[:2]))
+    assert told(offline, terms(CLAUSE, OPENING, TIPS[2], paying(7))) == [CLAUSE, paying(7)]
 
 
 def test_a_clause_that_is_put_beside_an_ignored_place_is_told(ignore, offline):
@@ -53,7 +59,7 @@ def test_a_clause_that_is_put_beside_an_ignored_place_is_told(ignore, offline):
 
 
 def test_an_anchored_rule_is_shown_in_words_and_taken_back(ignore):
-    web = ignore(terms("Our terms", paying(30)), terms("Our terms", TIPS[0], paying(30)))
+    web = ignore(*(terms("Our terms", tip, paying(30)) for tip in (TIPS[1], TIPS[0])))
     change = web.address
     said = "What stands between “Our terms…” and “Payment is due within…”"
     assert web.open("/watches/1").follow(said).texts("mark") == [TIPS[0]]

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 IsSteady = Callable[["Element"], bool]
 _BY_POSITION = re.compile(r"(?P<head>.*:nth-of-type\([^)]*\))(?: > (?P<tail>.*))?")
-_ANCHOR = re.compile(r'starts-with\(normalize-space\((preceding|following)-sibling::\*\[\d+\]\), "([^"]*)"\)')
-_PLAIN = re.compile(r'[^"\x00-\x1f\ufffe\uffff]{0,32}')  # what an XPath literal can hold
+_ANCHOR = re.compile(r'starts-with\(normalize-space\((\.|preceding|following)[^)]*\), "([^"]*)"\)')
+# Whole words if there are any, of the characters that an XPath literal can hold.
+_PLAIN = re.compile(r'[^"\x00-\x1f\ufffe\uffff]{16,40}(?!\S)|[^"\x00-\x1f\ufffe\uffff]{0,32}')
 _BEFORE_FIGURES = re.compile(r"\D{8,}")
 
 
@@ -27,8 +28,11 @@ def is_by_position(selector: str) -> bool:
     return bool(_BY_POSITION.fullmatch(selector))
 
 
-def anchored(root: Element, selector: str, is_steady: IsSteady) -> str:
-    """For a Locator's selector, XPath that matches the same in this page; or itself, if it needs none."""
+def anchored(root: Element, selector: str, other: Element) -> str:
+    """For a Locator's selector, XPath that matches the same in this page; or itself, if it needs none.
+
+    `other` is another version of the page, and shows which words stay.
+    """
     from cssselect import HTMLTranslator
 
     found = _BY_POSITION.fullmatch(selector)
@@ -36,7 +40,11 @@ def anchored(root: Element, selector: str, is_steady: IsSteady) -> str:
     if not found or len(places) != 1:  # several are a table's column, or the like
         return selector
     within = HTMLTranslator().css_to_xpath(found["tail"], prefix="/") if found["tail"] else ""
-    return place_of(places[0], is_steady) + within
+    words = _text(other)
+    place = place_of(places[0], lambda sibling: _opening(sibling) in words)
+    if not find_elements(other, place):  # it comes and goes, and what comes there next may be a new clause
+        place += f'[starts-with(normalize-space(.), "{_opening(places[0])}")]'
+    return place + within
 
 
 def place_of(element: Element, is_steady: IsSteady) -> str:
@@ -62,14 +70,8 @@ def place_of(element: Element, is_steady: IsSteady) -> str:
     return path()
 
 
-def also_in(other: Element | None) -> IsSteady:
-    """Steady is what begins with words that another version of the page has too."""
-    text = "" if other is None else _text(other)
-    return lambda element: _opening(element) in text
-
-
 def neighbours(selector: str) -> dict[str, str]:
-    """The nearest words to which a selector is tied, under "preceding" and "following"."""
+    """The nearest words to which a selector is tied, under "preceding", "following" and "." (its own)."""
     return dict(_ANCHOR.findall(selector))
 
 

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from watcher.config.options import KIND_OF_OPTION
+from watcher.errors import UsageError
 from watcher.notify.routing import describe
 from watcher.web.screen import Screen
+from watcher.web.state import Note
+from watcher.web.wording import LABELS
 
 # What the forms offer. Other options are for the API and the command line, and a form leaves them alone.
-FIELDS = (
-    *("url", "name", "tags", "kind", "every", "select", "exclude", "ignore", "matters", "trigger", "notify"),
-    *("render", "price_alert", "below", "min_percent", "depth", "max_pages", "new_pages_only"),
-)
+FIELDS = (*LABELS, "kind", "render", "price_alert", "new_pages_only")
 _DEFAULTS = {"kind": "page", "price_alert": "any"}
 
 
@@ -29,6 +29,8 @@ def sent_fields(screen: Screen) -> dict[str, str]:
 def edited(options: Mapping[str, Any], sent: Mapping[str, str]) -> dict[str, Any]:
     """The options after a form was sent. Those of another kind of watch fall away."""
     shown = as_fields(options)
+    if (every := sent["every"].strip()).isdecimal():  # in a file that means seconds, and here nobody does
+        raise UsageError(f"every: give a unit, as in {every} hours or {every} days")
     changed = {**options, **{name: text for name, text in sent.items() if text != shown[name]}}
     return {
         name: value
@@ -38,6 +40,12 @@ def edited(options: Mapping[str, Any], sent: Mapping[str, str]) -> dict[str, Any
         and KIND_OF_OPTION.get(name, sent["kind"]) == sent["kind"]
         and (name != "wait_for" or sent["render"])
     }
+
+
+def refusal(error: UsageError) -> Note:
+    """It names the field as the form does."""
+    key, _, said = str(error).partition(": ")
+    return Note(f"{LABELS[key]}: {said}" if key in LABELS else str(error), problem=True)
 
 
 def masked(options: Mapping[str, Any]) -> dict[str, Any]:

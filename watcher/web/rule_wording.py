@@ -14,8 +14,10 @@ def rule_in_words(value: str, key: str) -> str | None:
     """None for any other rule: whoever wrote it can read it."""
     if key == "ignore":
         return _text_like(value)
-    around = neighbours(value)
+    around = {side: words.rstrip(".,:;") for side, words in neighbours(value).items()}
     before, after = (around.get(side) for side in ("preceding", "following"))
+    if own := around.get("."):
+        return f"“{own}…”"
     if before and after:
         return f"What stands between “{before}…” and “{after}…”"
     if before or after:

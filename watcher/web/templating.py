@@ -49,4 +49,6 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(wording.FILTERS)
-templates.globals.update(asset=asset, asset_url=asset_url, release=__version__, link=wording.link)
+templates.globals.update(
+    asset=asset, asset_url=asset_url, release=__version__, link=wording.link, labels=wording.LABELS
+)

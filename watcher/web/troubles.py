@@ -38,12 +38,12 @@ _WORDINGS = (
     (
         "set render = true",
         "The page is empty until its scripts have run",
-        "Tick “Load the page in a browser”, under More options.",
+        "Among the watch’s options, tick “Load the page in a browser”.",
     ),
     (
         "selector .*matches nothing",
         "The part that is watched is not on the page",
-        "Change or clear “Watch only”, under More options.",
+        "Among the watch’s options, change or clear “Watch only”.",
     ),
     ("no price was found", "No price can be found on the page", "Try the product’s own page."),
     ("the body is empty", "The site sent an empty page", _RETRIES),

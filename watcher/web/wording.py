@@ -29,6 +29,22 @@ _EVENT_NAMES = {
     "price.changed": "Price",
     "stock.changed": "Stock",
 }
+LABELS = {
+    "url": "Address",
+    "name": "Name",
+    "tags": "Tags",
+    "every": "Check every",
+    "below": "Alert only below",
+    "min_percent": "Least move, in percent",
+    "depth": "Links to follow from the start",
+    "max_pages": "Most pages",
+    "select": "Watch only",
+    "exclude": "Leave out",
+    "matters": "Always count",
+    "ignore": "Ignore text",
+    "trigger": "Alert only on",
+    "notify": "Also tell",
+}
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _SUMMARY = re.compile(r"([^“→]+?: )?(.*?)( \(\+[\d,]+ more\)|, and [\d,]+ more)?", re.DOTALL)
 

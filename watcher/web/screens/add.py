@@ -41,7 +41,7 @@ def take_form(screen: Viewing) -> Response:
         if screen.field("do") == "watch":
             return add_one(screen, admitted)
     except UsageError as error:
-        return screen.show("add.html", status=400, fields=sent, note=Note(str(error), problem=True))
+        return screen.show("add.html", status=400, fields=sent, note=forms.refusal(error))
     return screen.go(f"/add/{screen.server.drafts.put(Draft(admitted, screen.server.fetch(admitted)))}")
 
 

@@ -59,7 +59,7 @@ def take_draft(screen: Viewing, key: str) -> Response:
         if screen.field("do") == "watch":
             return add_one(screen, admitted)
     except UsageError as error:
-        refused = {"fields": sent, "note": Note(str(error), problem=True), "ticked": _ticked(screen)}
+        refused = {"fields": sent, "note": forms.refusal(error), "ticked": _ticked(screen)}
         return screen.show("preview.html", status=400, twins=(), **seen | refused)
     same_page = all(admitted.get(name) == draft.options.get(name) for name in ("url", "render"))
     fetch = draft.fetch if same_page and draft.fetch.result().snapshot else screen.server.fetch(admitted)

@@ -61,7 +61,7 @@ def _asked(
             open_version(connection, stored.watch, page, lookup.version(known, number), server.settings).tree
             for number in (seen_in, beside)
         )
-    return value if own is None else anchors.anchored(own, value, anchors.also_in(other))
+    return value if own is None or other is None else anchors.anchored(own, value, other)
 
 
 Asked = Annotated[str, Depends(_asked)]

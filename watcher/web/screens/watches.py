@@ -68,7 +68,7 @@ def save_options(screen: Viewing, watch_id: Id) -> Response:
             unset = [name for name in stored.options if name not in wanted and name != "public_only"]
             entries.edit(connection, stored, wanted, unset, screen.settings)
     except UsageError as error:
-        return screen.show("edit.html", status=400, stored=stored, fields=sent, note=Note(str(error), True))
+        return screen.show("edit.html", status=400, stored=stored, fields=sent, note=forms.refusal(error))
     return screen.go(f"/watches/{watch_id}", "Saved.")
 
 
