@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING
 
 from watcher.changes.noise.furniture import Furnished
 from watcher.changes.reasons import Reason
-from watcher.changes.walls.notices import NOTICE, SHORT, announces, excuse_in, refusal_in, weight
+from watcher.changes.walls.notices import (
+    NOTICE,
+    SHORT,
+    announces,
+    excuse_in,
+    is_default_page,
+    refusal_in,
+    weight,
+)
+from watcher.changes.walls.refusals import PARKED
 from watcher.changes.walls.shells import emptiness
 from watcher.documents.html.blocks import Rules, read_blocks
 from watcher.documents.html.selectors import find_elements
@@ -20,6 +29,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _FEW_BLOCKS = 80
+_READING = 100  # characters
 
 
 def impostor(new: Version, old: Version | None, watch: Watch) -> str | None:
@@ -28,6 +38,8 @@ def impostor(new: Version, old: Version | None, watch: Watch) -> str | None:
         return None
     if new.tree is not None and any(find_elements(new.tree, selector) for selector in watch.matters):
         return None
+    if is_default_page(new):
+        return PARKED.reason
     page = Furnished(_whole(new, watch))
     own = _own_blocks(page, NOTICE)
     if weight(own) > NOTICE:
@@ -36,6 +48,8 @@ def impostor(new: Version, old: Version | None, watch: Watch) -> str | None:
     if not stated and not excuse_in(page.version, own, usurps=old is not None):
         return None
     former = _own_blocks(Furnished(_whole(old, watch))) if old else []
+    if old and _is_same_reading(old, new):
+        return None
     if _survives(former, page):
         return None  # the page is there, and a notice has been put on it
     was, now = ({block.text for block in side if block.kind == "heading"} for side in (former, own))
@@ -114,6 +128,12 @@ def _own_blocks(page: Furnished, enough: float = float("inf")) -> list[Block]:
             so_far += weight(own[-1:])
             index += 1
     return own
+
+
+def _is_same_reading(old: Version, new: Version) -> bool:
+    """A page as short as "Database: up" is watched for the day that it says "Database: error"."""
+    label, colon, _ = old.text.partition(":")
+    return _length(old) < _READING and bool(colon) and new.text.startswith(label + colon)
 
 
 def _survives(own: Sequence[Block], page: Furnished) -> bool:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.changes.pages import LAYOUTS, edits, sides, told
+from tests.changes.pages import LAYOUTS, edits, page, sides, told
 
 
 def links(*words):
@@ -170,11 +170,34 @@ NEWS = [
     ("side", "<h3>Key dates</h3><p>Applications close on [[3|10]] May.</p>"),
     ("side", "<h3>Opening hours</h3><p>Saturday 09:00–[[13|12]]:00</p>"),
     ("side", "<h3>Key facts</h3><p>Minimum order: [[10|25]] units</p>"),
+    ("main", "<table><tr><td>Visits</td><td>[[1,204|1,377]]</td></tr><tr><td>Tests</td><td>9</td></table>"),
     ("top", '[[|<div role="alert">All depots are closed today because of the storm.</div>]]'),
     ("top", '[[|<div class="notice">From 1 May our prices rise by 4%.</div>]]'),
     ("below", "<section><h2>Fees</h2><p>A late return costs €[[20|35]] a day.</p></section>"),
     ("below", "<div><h2>Liability</h2><p>We are [[not |]]liable for damage to your ground.</p></div>"),
 ]
+
+
+@pytest.mark.parametrize(
+    ("main", "top", "counts"),
+    [
+        ("", "<div>[[Friday 25|Saturday 26]] December 2026</div>", False),
+        ("", '[[|<div id="cookiemelding"><p>Wij gebruiken cookies.</p><button>Prima</button></div>]]', False),
+        ("<p>[[Friday 25|Saturday 26]] December 2026</p>", "", True),
+        ("<footer><p>Prices [[include|exclude]] VAT.</p></footer>", "", True),
+        ('<nav><p><a href="/25">2025</a></p>[[|<p><a href="/26.pdf">Report 2026</a></p>]]</nav>', "", True),
+    ],
+)
+def test_the_main_part_settles_what_is_in_doubt(main, top, counts):
+    old, new = (page(text, top=above) for text, above in zip(sides(main), sides(top), strict=True))
+    assert bool(told(old, new)) is counts
+
+
+def test_a_note_right_above_the_title_counts():
+    text = "<p>The hirer returns each machine clean, with a full tank, and pays for any damage to it.</p>"
+    text = "<h1>Terms</h1>" + text.replace("damage", "damage or loss that was done") * 40
+    note = "<div><p>These terms do not apply to the customers of our depots in Ireland.</p></div>"
+    assert [edit.op for edit in told(f"<div>{text}</div>", f"{note}<div>{text}</div>")] == ["added"]
 
 
 def in_main(name):

@@ -46,6 +46,13 @@ NOISE = {
         Offer ends in 2 days, [[4 hours, 12|3 hours, 55]] minutes
     """,
     "relative time": """
+        Updated [[this week|over a week ago]]
+        Updated [[over 1 year|almost 2 years]] ago
+        Last updated[[3|4]] months ago
+        [[Diese Woche|Vor über einer Woche]] aktualisiert
+        Meer dan [[2|3]] weken geleden bijgewerkt
+        Mis à jour [[cette semaine|il y a plus d'une semaine]]
+        Actualizado hace más de [[2|3]] meses
         Posted [[5 minutes|2 hours]] ago
         Updated [[just now|3 minutes ago]]
         Last seen [[an hour|3 hours]] ago.
@@ -72,6 +79,12 @@ NOISE = {
         [[۵ دقیقه|۲ ساعت]] قبل منتشر شد
     """,
     "counter": """
+        [[1,284|1,301]] people have read this page
+        Esta página ha sido visitada [[312|355]] veces
+        Bereits [[312|355]] Aufrufe
+        Visitors so far: [[10432|10477]]
+        Utilisateurs qui ont trouvé cela utile : [[12 sur 20|13 sur 22]]
+        [[12 von 20|13 von 22]] fanden dies hilfreich
         [[1,204|1,219]] views
         Views: [[981|1,002]]
         [[1.2K|1.3K]] views · [[14|15]] comments
@@ -124,6 +137,7 @@ NOISE = {
         این مطلب [[۴۱۲|۴۳۶]] بار بازدید شده است
     """,
     "request id": """
+        Reference #[[18.4f2d1002.1712345678.9ab3c1|18.7e2d1002.1712349999.77f0d2]]
         Request ID: [[7f3a9c21-04be|b81d77e0-9a1c]]
         Ray ID: [[81f3a2c49d|82b7e1f05a]]
         Trace: [[4bf92f3577b34da6a3ce929d0e0e4736|00f067aa0ba902b7c1d2e3f4a5b6c7d8]]
@@ -151,6 +165,11 @@ NOISE = {
 
 NEWS = """
     The deposit is [[150|175]].
+    Visits: [[2|4]]
+    You may read this article [[3|5]] times.
+    [[412|436]] people visited the testing centre
+    Drafts updated more than [[30|14]] days ago are deleted.
+    Last updated: [[March 2|April 9]], 2027 at 12:00 AM
     Bids close at [[12:00|14:00]] on 3 March 2027.
     Deadline: 2027-03-02 [[12:00:00|17:00:00]] UTC
     Submit by 2027-03-[[02|09]] 23:59:59

@@ -16,6 +16,7 @@ _OVERLAY = re.compile(
     r"banner|bar\b|notice|pop|dialog|modal|overlay|consent|sdk|cmp|window|message", re.IGNORECASE
 )
 _BANNER = re.compile(r"(?:cookies?|consent|gdpr).?(?:banner|bar\b|pop)", re.IGNORECASE)
+_SHARER = re.compile(r"/(?:sharer?|intent|shareArticle)\b")
 _WORDS = re.compile(r"[^\W\d_]+")
 
 
@@ -47,6 +48,30 @@ def is_chapter(page: Outline, element: Element, blocks: range) -> bool:
     )
 
 
+def is_small_print(page: Outline, blocks: range) -> bool:
+    """A sentence or two below the content, such as "Prices exclude VAT.", and nothing of a site's footer."""
+    texts = [block.text for block in page.blocks[blocks.start : blocks.stop][:4]]
+    is_prose = all(text[-1] in ".。" and not wording.COPYRIGHT_LINE.search(text) for text in texts)
+    return len(blocks) <= 3 and is_prose and page.link_share(blocks) < 0.3
+
+
+def is_share_widget(page: Outline, element: Element, blocks: range) -> bool:
+    """Rules on social media name the same networks, but in sentences, or under a heading of their own."""
+    if page.size(blocks) >= 600:
+        return False
+    if any(_SHARER.search(each.get("href", "")) for each in islice(element.iter("a"), 12)):
+        return True
+    held = page.blocks[blocks.start : blocks.stop]
+    first, links = held[0], page.link_share(blocks)
+    if not has_controls(element):
+        is_sentence = first.text[-1] in ".。" or (first.text.count(" ") > 6 and not first.link)
+        is_titled = first.kind == "heading" and len(held) > 1 and not wording.SHARING.search(first.text)
+        if (is_sentence and not links) or (is_titled and links < 0.3 and page.amid_content(blocks.start)):
+            return False
+    counts = all(len(block.text) < 8 for block in held) and "count" in element.get("class", "")
+    return counts or any(wording.SHARING.search(block.text) for block in held)
+
+
 def is_link_collection(page: Outline, blocks: range) -> bool:
     """A plan that is marked "recommended" has one link. A box of teasers has one for each."""
     held = page.blocks[blocks.start : blocks.stop]
@@ -75,7 +100,9 @@ def is_cookie_banner(page: Outline, element: Element, blocks: range, by_name: bo
     if dialog or asks_consent(page, blocks):
         return True
     names = f"{element.get('id', '')} {element.get('class', '')}"
-    if by_name and _BANNER.search(names):
+    has_button = next(element.iter("button"), None) is not None
+    is_apart = page.main is not None and not page.in_main(blocks.start)
+    if by_name and (_BANNER.search(names) or (has_button and is_apart)):
         return page.size(blocks) < 1000
     return bool(_OVERLAY.search(names)) and not page.amid_content(blocks.start) and page.size(blocks) < 1000
 
@@ -114,7 +141,8 @@ def is_teaser_box(page: Outline, blocks: range, *, by_name: bool) -> bool:
 
 def is_lone_teaser(page: Outline, index: int, element: Element) -> bool:
     """Many sites call each entry of their news a "teaser". One by itself points away from the page."""
-    if element.get("class") != "teaser" or page.teasers > 1:
+    name = element.get("class", "")
+    if name not in ("teaser", "promo") or page.classes[name] > 1:
         return False
     blocks = page.span(index, element)
     return is_link_collection(page, blocks) and _has_other_prose(page, blocks)

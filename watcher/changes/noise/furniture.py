@@ -118,14 +118,10 @@ def _bears_out(
                 and not _is_listed(page, index, element)
             )
         case Reason.SHARING:
-            texts = [block.text for block in page.blocks[blocks.start : blocks.stop]]
-            counts = all(len(text) < 8 for text in texts) and "count" in element.get("class", "")
-            is_prose = (
-                not page.link_share(blocks) and texts[0][-1] in ".。" and not boxes.has_controls(element)
-            )
-            says = counts or any(map(wording.SHARING.search, texts))
-            return page.size(blocks) < 600 and says and not is_prose
+            return boxes.is_share_widget(page, element, blocks)
         case Reason.WIDGET:
+            if len(blocks) > 2 and page.amid_content(index) and not (stated or boxes.has_controls(element)):
+                return not boxes.is_link_collection(page, blocks)  # the issues of a newsletter
             return (
                 stated
                 or not boxes.has_title(page, blocks)

@@ -39,6 +39,14 @@ def figures_differ(change: Change) -> bool:
     return any(kind != "same" and _DIGIT.search(text) for kind, text in mark(change.before, change.after))
 
 
+def is_reworded(change: Change) -> bool:
+    """Whether most of the text stayed, where one teaser in the place of another leaves little."""
+    if change.op != "changed" or not change.before or not change.after:
+        return False
+    kept = sum(len(text) for kind, text in mark(change.before, change.after) if kind == "same")
+    return 3 * kept > 2 * max(len(change.before), len(change.after))
+
+
 def may_be_counter(change: Change) -> bool:
     text = change.after or ""
     return only_figures_differ(change) and not _PRICE.search(text) and not is_stock(text)

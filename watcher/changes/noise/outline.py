@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING
@@ -68,12 +69,10 @@ class Outline(Layout):
         ]
 
     @cached_property
-    def teasers(self) -> int:
-        """How many elements have that class."""
-        tree = self.version.tree
-        return (
-            0 if tree is None else sum("teaser" in each.get("class", "").split() for each in tree.iter("*"))
-        )
+    def classes(self) -> Counter[str]:
+        """How many elements have each class."""
+        elements = () if self.version.tree is None else self.version.tree.iter("*")
+        return Counter(name for each in elements for name in each.get("class", "").split())
 
     @cached_property
     def _spans(self) -> dict[Element, range]:

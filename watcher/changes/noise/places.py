@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from watcher.changes.change import Change
-from watcher.changes.noise import guards, wording
+from watcher.changes.noise import boxes, guards, wording
 from watcher.changes.noise.body import Body, find_body
 from watcher.changes.noise.furniture import Furnished, Furniture
 from watcher.changes.noise.names import recommends, warns
 from watcher.changes.noise.unboxed import unboxed
+from watcher.changes.noise.volatile import is_weekday_date
 from watcher.changes.reasons import Reason
 from watcher.errors import PageError
 from watcher.model.offers import Offer
@@ -80,10 +81,19 @@ class Side:
                 return guards.may_be_clock(change)
             case Reason.COUNTER:
                 return guards.may_be_counter(change)
+            case Reason.ADVERT if guards.only_figures_differ(change) and self.page.amid_content(index):
+                # Adverts lead somewhere, and take turns. What sponsors pay is a price.
+                return self.page.link_share(piece.blocks) > 0 or bool(self.page.blocks[index].link)
+            case Reason.MENU if change.op == "added" and self.page.in_main(index):
+                return not self.page.blocks[index].documents
+            case Reason.FOOTER if change.op == "changed" and self.page.in_main(index):
+                return not boxes.is_small_print(self.page, piece.blocks)
             case Reason.TEASER if guards.only_figures_differ(change):
                 # One card that is marked "recommended" is a plan among others, and a dose is no teaser.
                 held = self.page.blocks[piece.blocks.start : piece.blocks.stop][:80]
                 return len({block.link for block in held} - {None}) > 1 or self._is_announced(piece, index)
+            case Reason.TEASER if not self.page.link_share(piece.blocks) and self.page.amid_content(index):
+                return not guards.is_reworded(change)
             case Reason.SIDEBAR if not self.page.blocks[index].link:
                 # Within the content it is a fact box, a note or a shop's buy box.
                 return (
@@ -114,16 +124,22 @@ class Side:
         if reason := unboxed(self.page, index, text, change):
             return Suspicion(reason, CERTAIN)
         block = self.page.blocks[index]
+        if change.op == "changed" and self._is_above_content(index) and is_weekday_date(block.text):
+            return Suspicion(Reason.CLOCK, CERTAIN)
         is_last = index >= len(self.page.blocks) - 5 and not self.page.furniture(index)
         if is_last and len(block.text) < 150 and wording.COPYRIGHT_LINE.match(block.text):
             return Suspicion(Reason.FOOTER, NAMED)
         return None
 
+    def _is_above_content(self, index: int) -> bool:
+        page = self.page
+        return page.main is not None and not page.in_main(index) and index < min(page.titles, default=0) - 1
+
     def _outlying(self, index: int) -> Suspicion | None:
         page, block = self.page, self.page.blocks[index]
         inside = page.in_main(index)
         is_text = block.kind == "code" or (inside and not block.linked and len(block.text) > 40)
-        if is_text or self._opens_page(index) or self._is_notice(index):
+        if is_text or self._opens_page(index) or self._precedes_title(index) or self._is_notice(index):
             return None
         if page.main is not None and not inside and self._main_is_content:
             below = OUTSIDE
@@ -143,6 +159,12 @@ class Side:
         if not 30 <= len(block.text) <= 1000 or 2 * block.linked > len(block.text):
             return False
         return any(map(warns, islice(self.page.line(index), 3))) and not wording.TECHNICAL.search(block.text)
+
+    def _precedes_title(self, index: int) -> bool:
+        """A note on the whole text may stand right above its title."""
+        block = self.page.blocks[index]
+        is_sentence = len(block.text) > 40 and 2 * block.linked < len(block.text) and block.text[-1] in ".。"
+        return is_sentence and index + 1 in self.page.titles[:3]
 
     def _opens_page(self, index: int) -> bool:
         """The title, and the text right below it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from watcher.changes.change import Change
 from watcher.changes.layout import Layout
@@ -12,6 +13,7 @@ from watcher.changes.noise.volatile import (
     is_appointed,
     is_bare,
     is_counter_label,
+    may_be_granted,
     steady,
     volatile,
     volatile_line,
@@ -43,7 +45,9 @@ def by_words(change: Change, old: Layout, new: Layout) -> Reason | None:
             return Reason.WIDGET
         if _is_second_copy(layout, index, old if change.new else new):
             return Reason.DUPLICATE
-        return volatile_line(change.before or change.after or "")
+        reason = volatile_line(change.before or change.after or "")
+        # A time that leads somewhere names a build or a bulletin.
+        return None if reason is Reason.CLOCK and block.linked else reason
     if block.kind not in ("field", "code") and _spelling(change.before, new) == _spelling(change.after, new):
         return Reason.SPACING
     if block.kind in ("cell", "field"):
@@ -97,9 +101,16 @@ def _in_record(before: str, after: str, layout: Layout, index: int) -> Reason | 
     if reason in (Reason.RELATIVE_TIME, Reason.COPYRIGHT, Reason.TOKEN):
         return reason
     reason = volatile(f"{label}: {before}", f"{label}: {after}")
+    if reason is Reason.CLOCK and any(each.documents for each in _row_of(layout, index)):
+        return None  # all that shows of a file's new edition
     # Counts are a statistics table's content, but only trimmings in a list of links or of a post's details.
-    trimming = block.kind == "cell" and (block.link or not block.column)
+    trimming = block.kind == "cell" and (block.link or not (block.column or may_be_granted(label)))
     return None if reason is Reason.COUNTER and not trimming else reason
+
+
+def _row_of(layout: Layout, index: int) -> Sequence[Block]:
+    entry = layout.entry(index)
+    return layout.blocks[entry.blocks.start : entry.blocks.stop] if entry else ()
 
 
 def _beside_label(before: str, after: str, layout: Layout, index: int) -> Reason | None:

@@ -11,6 +11,7 @@ from watcher.changes.reasons import Reason
 
 LONGEST = 300  # characters; such stamps are short, or stand in a short line
 _MOST_NUMBERS = 24  # a line with more is data
+_FEW = 20  # so few visits or downloads are more often allowed than counted
 GAP = "\0"  # stands where one was taken out; normalised text never holds it
 
 _DIGIT = re.compile(r"\d")
@@ -21,6 +22,7 @@ _VERY_ROUND = re.compile(r"\d\d?(?:[.,٬  ]?[0۰]){2,}|\d\d?[.,٬  ][5۵][0۰]{2
 # People set times to the minute, and mostly to five of them. A clock shows any time.
 _ODD_SECONDS = re.compile(r"\d\d:\d\d:(?!00|59|۰۰|۵۹)\d\d")
 _ODD_MINUTES = re.compile(r"\d:(?!59|۵۹)\d(?![05۰۵])\d")
+_MIDNIGHT = re.compile(r"(?<![\d:+-])(?:00:00(?::00)?(?!:?\d)|12:00(?::00)? ?[aA]\.?[mM])")
 _FULL_DATE = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d")
 TIME_RANGE = re.compile(r"[:.h]\d\d ?(?:[ap]m)? ?[-–] ?\d\d?[:.h]\d\d", re.IGNORECASE)
 _GOES_ON = re.compile(r" (?:is|are|ist|sind|est|es) ")  # the time is the subject of a sentence
@@ -30,7 +32,7 @@ _MAY_BE_CLOCK = re.compile(r"\d ?[:：hH时時点]|\d[./-]\d|(?:19|20|1[34]|۱[�
 _MAY_BE_AGE = re.compile(
     "ago|geleden|önce|پیش|قبل|vor |il y a|hace |前|now|eben|zojuist|instant|ahora|الان|刚|剛"
     "|[or]day|last |letzte|vorige|dernière|pasada|geçen|上周|heute|gester|vandaag|gister|hui|hier|hoy|ayer"
-    "|bugün|dün|[今昨]天|روز"
+    "|bugün|dün|[今昨]天|روز|week|woche|semaine|semana|hafta|本周|هفته"
 )
 
 
@@ -42,6 +44,8 @@ def _pattern(source: str) -> re.Pattern[str]:
 def _without_ages(text: str) -> str:
     if not _MAY_BE_AGE.search(text.lower()):
         return text
+    if len(text) < 60 and (dateline := _pattern(times.DATELINE).fullmatch(text)):
+        return text.replace(dateline["after"] or dateline["before"], GAP)
 
     def age(match: re.Match[str]) -> str:
         lead = text[max(0, match.start() - 16) : match.start()]
@@ -134,11 +138,15 @@ def volatile(before: str, after: str) -> Reason | None:
     if steady(before) != steady(after):
         if _passed_round_time(before, after) or _passed_round_time(after, before):
             return Reason.CLOCK
+        if _counts_readers(before, after):
+            return Reason.COUNTER
         return Reason.RELATIVE_TIME if _aged_into_date(before, after) else None
     was, now = before, after
     for reason, mask in _MASKS:
         masked = mask(was), mask(now)
         if reason is Reason.COUNTER and masked != (was, now) and _is_quota(was, now):
+            return None
+        if reason is Reason.CLOCK and masked != (was, now) and _is_new_date(was, now):
             return None
         was, now = masked
         if was == now:
@@ -153,13 +161,21 @@ def volatile_line(text: str) -> Reason | None:
     reason = next(reason for reason, mask in _MASKS if mask(text) != text)
     if reason is Reason.COUNTER:
         return None if all(map(_ROUND.fullmatch, _NUMBER.findall(text))) else reason
-    # A few words beside an age can be a new entry's title.
+    # A few words or a version number beside an age can be a new entry's title.
+    if reason in (Reason.RELATIVE_TIME, Reason.CLOCK) and _DIGIT.search(steady(text)):
+        return None
     return reason if len(_LETTERS.findall(_pattern(times.POSTED).sub("", steady(text)))) <= 4 else None
 
 
 def is_appointed(text: str) -> bool:
     """Whether the text speaks of a time that somebody has set, such as a deadline."""
     return len(text) <= LONGEST and bool(_pattern(times.APPOINTED).search(text))
+
+
+def is_weekday_date(text: str) -> bool:
+    """Whether the text is only a date, in the way that a masthead shows today's."""
+    is_date = len(text) < 50 and _FULL_DATE.search(text) and _pattern(times.STAMP).fullmatch(text)
+    return bool(is_date and _pattern(rf"\b{times.WEEKDAY}\b|星期").search(text))
 
 
 def has_clock_word(text: str) -> bool:
@@ -170,16 +186,44 @@ def is_counter_label(text: str) -> bool:
     return len(text) < 40 and bool(_pattern(rf"{figures.COUNTED}[:：]?").fullmatch(text))
 
 
+def may_be_granted(text: str) -> bool:
+    """Whether what is counted could as well be house calls, or a licence's downloads."""
+    return bool(_pattern(figures.GRANTED).search(text))
+
+
 def _is_quota(before: str, after: str) -> bool:
     """From "10,000 page views" to "5,000 page views" is a plan's allowance. Counters land on any number."""
     if _pattern(figures.AUDIENCE).search(after):
         return False
     was, now = _NUMBER.findall(before), _NUMBER.findall(after)
     differing = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
+    are_few = all(_value(each) < _FEW for pair in differing for each in pair)
+    if differing and are_few and may_be_granted(after):
+        return not _pattern(figures.PRESENT).search(after)
     return bool(differing) and all(
         all(map((_ROUND if _value(new) < _value(old) else _VERY_ROUND).fullmatch, (old, new)))
         for old, new in differing
     )
+
+
+def _is_new_date(before: str, after: str) -> bool:
+    """A date that software prints with the time of midnight is still only a date."""
+    dates = [text[: found.start()] for text in (before, after) if (found := _MIDNIGHT.search(text))]
+    return len(set(dates)) == 2 and not has_clock_word(after)
+
+
+def _counts_readers(before: str, after: str) -> bool:
+    """In whatever word order: so many people, or so many times, have looked at this page."""
+    if len(after) > 90 or _NUMBER.sub(GAP, before) != _NUMBER.sub(GAP, after):
+        return False
+    if _pattern(figures.LIMIT).search(after) or _is_quota(before, after):
+        return False
+    if _pattern(figures.VOTES).search(after):
+        return True
+    was, now = _NUMBER.findall(before), _NUMBER.findall(after)
+    if len(was) != 1 or not _FEW <= _value(was[0]) < _value(now[0]):
+        return False
+    return all(_pattern(sign).search(after) for sign in (figures.THIS_PAGE, figures.LOOKED, figures.SO_MANY))
 
 
 def _value(number: str) -> int:

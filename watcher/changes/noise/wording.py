@@ -21,19 +21,19 @@ CONSENT_BUTTON = re.compile(
 _TEASER_HEADING = re.compile(
     r"related (?:articles?|posts?|stories|products?|news|content|reading|items|videos)|^related\W*$"
     r"|you (?:may|might) (?:also )?(?:like|be int)"
-    r"|^(?:\w+ ){0,2}for you\W*$|inspired by your|^(?:recommended|recommendations|popular|suggested)\W*$"
+    r"|^(?:\w+ ){0,2}for you\W*$|inspired by your|^(?:recommended|popular|suggested)\W*$"
     r"|recommended (?:articles|posts|products|reading|stories)|most (?:read|popular|viewed)|^trending"
     r"|popular (?:posts|articles|stories|now)|also (?:bought|viewed|read)"
     r"|similar (?:articles|products|items|posts)"
     r"|read next|more (?:stories|from)\b|recently viewed|bought together|read also|also read|because you"
-    r"|^don['’]t miss"
-    r"|ähnliche (?:artikel|beiträge|produkte)|auch (?:interess|gefallen)|meistgelesen"
+    r"|^don['’]t miss|from (?:our|the) blog"
+    r"|(?:ähnliche|verwandte) (?:artikel|beiträge|produkte)|auch (?:interess|gefallen)|meistgelesen"
     r"|^(?:\w+ )?für (?:sie|dich)(?: empfohlen| ausgewählt|\W*$)|lesen sie auch|beliebte (?:artikel|beiträge)"
     r"|kauften auch"
     r"|empfehlungen für (?:sie|dich)|mehr zum thema|gerelateerde? (?:artikel|bericht|product)|lees ook"
     r"|meest gelezen"
     r"|^(?:\w+ )?voor (?:jou|u)\W*$|ook leuk|anderen bekeken|ook interessant"
-    r"|(?:articles|produits) (?:similaires|liés|connexes)|lire aussi|aimerez aussi|aussi aimer"
+    r"|(?:articles|produits) (?:similaires|liés|connexes|associés)|lire aussi|aimerez aussi|aussi aimer"
     r"|(?:aussi|également) vous (?:intéresser|plaire)|vous (?:intéresser|plaire)\W*$|les plus lus"
     r"|^(?:\w+ )?pour vous\W*$|même sujet"
     r"|(?:artículos|productos|noticias) relacionad|(?:te|le) (?:puede|podría) (?:interesar|gustar)"
@@ -46,9 +46,7 @@ _TEASER_HEADING = re.compile(
     r"|بیشتر بخوانید|برای شما",
     re.IGNORECASE,
 )
-ENDORSEMENT = re.compile(
-    r"(?:(?:most )?popular(?: \w+)?|recommend(?:ed|ations)|suggested|önerilen)\W*", re.IGNORECASE
-)
+ENDORSEMENT = re.compile(r"(?:(?:most )?popular(?: \w+)?|recommended|suggested|önerilen)\W*", re.IGNORECASE)
 ADVERT_LABEL = re.compile(
     r"(?:ad|advert(?:isement)?|promoted|sponsored(?: content| links?)?|anzeige|werbung|advertentie|gesponsord"
     r"|publicité|sponsorisé"
@@ -58,7 +56,7 @@ ADVERT_LABEL = re.compile(
 SHARING = re.compile(
     r"facebook|twitter|linkedin|whatsapp|pinterest|instagram|telegram|tweet|\bshares\b(?<=\d shares)"
     r"|share (?:this|on|via)|^share$"
-    r"|follow|teilen|delen|partag|compart|paylaş|分享|微博|اشتراک",
+    r"|follow(?:ers)?\b|teilen|delen|partag|compart|paylaş|分享|微博|اشتراک",
     re.IGNORECASE,
 )
 SHARE_BUTTONS = re.compile(

@@ -91,7 +91,14 @@ def excuse_in(version: Version, own: list[Block], *, usurps: bool) -> str | None
     texts = [plain(block.text) for block in prose]
     # A wall may carry the site's name above its own headline.
     headline = texts[len(texts) > 1 and _is_site_name(texts[0], version)]
-    return refusals.SERVER_ERROR.reason if signs.is_excuse(headline, texts, usurps=usurps) else None
+    bare = version.format == "html" and len(version.blocks) - len(prose) <= 1
+    is_excuse = signs.is_excuse(headline, texts, usurps=usurps, bare=bare)
+    return refusals.SERVER_ERROR.reason if is_excuse else None
+
+
+def is_default_page(version: Version) -> bool:
+    """A server's own welcome can be as long as an article, but an article's title says more."""
+    return bool(pattern(refusals.DEFAULT_TITLE).fullmatch(plain(version.title or "")))
 
 
 def _states(refusal: Refusal, text: str) -> bool:

@@ -78,7 +78,7 @@ RATE_LIMIT = Refusal(
 DENIED = Refusal(
     "an access-denied notice stands in for the page",
     (
-        "40[13]|451|forbidden|unauthori[sz]ed|blocked"
+        "40[136]|451|forbidden|not acceptable|unauthori[sz]ed|blocked"
         "|(?:access|permission|request) (?:denied|blocked|rejected|restricted|forbidden)",
         "zugriff verweigert|zugang verweigert|verboten|toegang geweigerd|geen toegang"
         "|accès (?:refusé|interdit|bloqué)",
@@ -207,6 +207,7 @@ SERVER_ERROR = Refusal(
         "|critical error on (?:this|your) website",
         "server (?:is temporarily unable|error in '|is too busy)|no healthy upstream|upstream connect error"
         "|backend fetch failed|^fatal error:|^warning: \\w+\\(\\): |sqlstate\\[",
+        "^(?:sorry, )?(?:this|the) (?:page|content) (?:could ?|can ?|ca)n['o]t be (?:loaded|displayed)",
         "having technical (?:difficulties|problems)|experiencing technical"
         "|invalid response from (?:an|the) upstream",
         "fehler (?:ist )?aufgetreten|etwas (?:ist )?schief ?ge|er is (?:iets mis ?gegaan|een fout opgetreden)"
@@ -217,17 +218,25 @@ SERVER_ERROR = Refusal(
         "|(?:服务器|系统)(?:繁忙|开小差|异常|.{0,4}错误)|خطایی.{0,20}رخ داد|مشکلی پیش آمد",
     ),
 )
+_SERVER = r"(?:nginx|openresty|tengine|apache2?|tomcat|caddy|lighttpd|litespeed|(?:http|web) server)"
+DEFAULT_TITLE = (
+    rf"welcome to {_SERVER}(?: on [\w ]+)?!?|{_SERVER} works!?|apache tomcat/[\d.]+"
+    rf"|{_SERVER}[\w' ]{{0,20}} (?:default|test) page(?:: it works| powered by.*)?"
+    rf"|test page for the [\w ]*{_SERVER}.*|iis(?: windows(?: server)?|\d+)"
+    "|(?:domain )?default (?:web ?site )?page|没有找到站点|恭喜，站点创建成功！"
+)
 PARKED = Refusal(
     "a parked domain or a server's default page stands in for the page",
     (
-        r"welcome to nginx|it works|apache2? .{0,20}(?:default|test) page|iis windows server"
-        r"|default web ?site page|account suspended",
-        "domain (?:for sale|parked|expired)|parked domain",
+        "it works|account suspended|domain (?:for sale|parked|expired)|parked domain",
+        DEFAULT_TITLE,
     ),
     (
         r"(?:domain(?: name)?|\w\.[a-z]{2,6}) (?:is|may be) (?:for sale|parked)|buy this domain"
         r"|domain(?: name| registration)? has expired|parked free",
-        "(?:this|hosting) account has been suspended|web server is successfully installed"
+        f"{_SERVER}.{{0,20}}(?:successfully installed|is working[.!])|successfully installed {_SERVER}"
+        "|test the (?:proper|correct) operation of|no web ?site (?:is configured )?at this address",
+        "(?:this|hosting) account has been suspended"
         "|default (?:welcome|web) page|(?:web)?site has been suspended",
         "domain.{0,30}(?:zum verkauf|kaufen|geparkt)"
         "|domein(?:naam)?.{0,20}(?:te koop|gereserveerd|geparkeerd)"

@@ -23,6 +23,7 @@ COUNTED = any_of(
     "[次人条个]?(?:浏览|阅读|点击|访问|观看|播放|评论|点赞|转发|收藏|瀏覽|閱讀|點擊|閲覧)(?:次数|人数|次數"
     "|[量数數])?|在线人数|人在线",
     "(?:تعداد )?(?:بازدید(?:ها)?|دیدگاه|نظر(?:ات)?|لایک|دنبال.?کننده)|(?:نفر|کاربر|کاربران|افراد) آنلاین",
+    "(?:کاربران|افراد) حاضر در سایت",
 )
 # "Visitors: 4512" is a counter, where "12 visitors" may be the size of a tour.
 _LABEL = any_of(
@@ -34,9 +35,10 @@ _LABEL = any_of(
 _QUALIFIER = any_of(
     "total|currently|now|today|number of|gesamt|heute|gerade|aktuell|aantal|totaal|vandaag|nu|nombre de",
     "aujourd['’]hui|número de|total de|hoy|toplam|bugün(?:kü)?|şu an(?:da)?|当前|今日|总|累计|امروز|کل",
+    "so far|yesterday|bisher|gestern|gisteren|hier|ayer|dün|昨日|دیروز",
 )
 _TALLY = any_of(
-    rf"{_AMOUNT} ?{COUNTED}(?: today| so far)?",
+    rf"(?:(?:already|bereits|schon|al|déjà|ya) )?{_AMOUNT} ?{COUNTED}(?: today| so far)?",
     rf"(?:{_QUALIFIER} ?)?{_LABEL}(?: {_QUALIFIER})? ?[:：(（]? ?{_AMOUNT}(?: ?[次人)）])?",
 )
 _PEOPLE = any_of(
@@ -45,7 +47,7 @@ _PEOPLE = any_of(
     "mensen|bezoekers?|gebruikers?|personnes?|visiteurs?|utilisateurs?|personas?|usuarios?|visitantes?",
     "kişi|kullanıcı|ziyaretçi|نفر|کاربر",
 )
-_PRESENT = any_of(
+PRESENT = any_of(
     "online|on (?:the|this|our) (?:(?:web)?site|page)|auf (?:der|dieser) seite"
     "|op (?:de|deze) (?:site|pagina)",
     "en ligne|connectée?s|sur (?:le site|cette page)|en línea|conectad[oa]s|çevrimiçi|sitede|آنلاین",
@@ -60,7 +62,7 @@ _AFTER_AUDIENCE = any_of(
     r"(?:other )?(?:people|persons?|users?|visitors?|customers?|shoppers?|guests?|others) "
     r"(?:are |is |have |has )?(?:currently |now )?"
     r"(?:viewing|looking at|watching|reading|browsing|viewed|bought this|found this)",
-    rf"{_PEOPLE}{_LIVE} {_PRESENT}(?= (?:right )?now\b|{STOP})",
+    rf"{_PEOPLE}{_LIVE} {PRESENT}(?= (?:right )?now\b|{STOP})",
     rf"(?:readers|viewers|visitors|besucher|bezoekers|visiteurs|visitantes) {_LATELY}{STOP}",
     "people have this in their",
     r"(?:out )?of \d+ (?:\w+ )?found this|(?:sold|bought) in (?:the )?(?:last|past)",
@@ -82,7 +84,7 @@ _AROUND_AUDIENCE = any_of(
     rf"(?:viewed|read|shared|visited|downloaded|been accessed) {_AMOUNT} times",
     rf"you are visitor (?:number |no\. |#)?{_AMOUNT}|in {_AMOUNT} (?:people['’]s )?(?:carts|baskets)",
     rf"(?:sehen|schauen|betrachten)(?: sich)?(?: gerade)? {_AMOUNT} (?:personen|besucher|nutzer|kunden)",
-    rf"(?:viewed by|seen by|visto por|vu par|bekeken door) {_AMOUNT} {_PEOPLE}",
+    rf"(?:viewed by|read by|seen by|visto por|vu par|bekeken door) {_AMOUNT} {_PEOPLE}",
     rf"^online(?: now)?: {_AMOUNT} {_PEOPLE}(?:(?:,| and) {_AMOUNT} {_PEOPLE})?$",
     rf"(?:bekijken|kijken) {_AMOUNT} (?:mensen|personen|bezoekers)",
     rf"(?:vue?|lue?|consultée?) {_AMOUNT} fois|(?:visto|leído|vista) {_AMOUNT} veces",
@@ -92,6 +94,25 @@ AUDIENCE = any_of(
     rf"\b{_AROUND_AUDIENCE}",
     rf"(?:浏览|阅读|访问)了? ?{_AMOUNT} ?次|第 ?\d+ ?位(?:访客|访问者)",
 )
+# The parts of a sentence that counts a page's readers.
+THIS_PAGE = any_of(
+    r"\b(?:this|diese[rnms]?|deze|dit|ce(?:t|tte)?|est[ae]|bu|این) (?:page|article|post|(?:web)?site|seite"
+    "|artikel|beitrag|pagina|bericht|página|artículo|sitio|sayfa|yazı|haber|صفحه|مطلب)",
+    "[本此该](?:页|文|站)",
+)
+LOOKED = any_of(
+    r"\b(?:read|viewed|seen|visited|gelesen|angesehen|besucht|aufgerufen|gelezen|bekeken|bezocht|(?:lu|vu)e?"
+    r"|(?:visit|consult)ée?|(?:leíd|vist|visitad|consultad)[oa])\b",
+    "oku(?:n?du|nmuş)|görüntüle|ziyaret e|浏览|阅读|访问|بازدید|خوانده",
+)
+SO_MANY = rf"\d ?(?:{_PEOPLE}|times|mal|keer|fois|veces|kez|defa|بار|次|人)"
+VOTES = any_of(
+    r"\d(?: ?% of \w+| (?:out of|of|von|van(?: de)?) \d+(?: \w+)?) "
+    "(?:found|fanden|vonden) (?:this|dies|das|dit)",
+    r"(?:helpful|utile|útil|yararlı buldu|faydalı buldu) ?: \d+ ?(?:of|sur|de|/) ?\d+$",
+    r"\d ?人(?:觉得|认为)有(?:帮助|用)",
+)
+GRANTED = "visit|besuch|bezoek|ziyaret|download"
 # A figure beside these is a term that somebody has set.
 LIMIT = any_of(
     r"\b(?:limit\w*|up to|max\w*|at (?:most|least|once)|per|bis zu|höchstens|jusqu|hasta|en fazla|حداکثر)\b",
@@ -122,7 +143,8 @@ TOKEN = any_of(
     r"|[\d.,]+ ?(?:ms|毫秒))(?!\w)"
     r"(?:[ ,(]+(?:with )?\d+ queries)?",
     rf"\b(?:request|req|trace|session|reference id):? #?{_HASH}\b"
-    r"|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$",
+    r"|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$"
+    r"|\b\d\d?\.[\da-f]{6,8}\.1\d{9}\.[\da-f]{5,8}\b",
     r"^(?:session|reference id): ?(?=\S*\d\S*[a-z]\S*\d)[\w.-]{12,80}$|(?<=[·|] )\d+ ?ms$",
     r"\(\d+[.,]\d+ seconds\)|\d+[.,]\d+ saniyede",
 )

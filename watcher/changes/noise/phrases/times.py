@@ -125,6 +125,20 @@ POSTED = any_of(
 _LAST = (
     "last (?:week|month|year)|letzte woche|vorige week|la semaine dernière|la semana pasada|geçen hafta|上周"
 )
+_THIS_WEEK = "this week|diese woche|deze week|cette semaine|esta semana|bu hafta|本周|این هفته"
+_ROUGHLY = any_of(
+    "over|almost|nearly|about|(?:more|less) than|über|fast|etwa|mehr als|meer dan|bijna|ongeveer|ruim",
+    "plus d[e'’]|moins d[e'’]|presque|environ|más de|menos de|casi|alrededor de|yaklaşık|حدود|بیش از",
+)
+_ROUGH_AGE = any_of(
+    rf"(?:{_ROUGHLY} )?{_SPAN} (?:ago|geleden|önce|پیش)|(?:vor|il y a|hace) (?:{_ROUGHLY} ?)?{_SPAN}",
+    _DAY_WORD,
+    _THIS_WEEK,
+    _LAST,
+)
+_DATELINE_VERB = any_of(POSTED, REFRESHED)
+# In a line that says nothing else, "Updated over a year ago" is an age and no rule.
+DATELINE = rf"{_DATELINE_VERB} ?:? ?(?P<after>{_ROUGH_AGE})\.?|(?P<before>{_ROUGH_AGE}) {_DATELINE_VERB}\.?"
 DAY_AGE = rf"(?:^|(?<=[·•|(])|(?<=[·•|] )|{POSTED}:? ?)(?:{_DAY_WORD}|{_LAST})(?=[.)]?$| [·•|])"
 # Turkish and Chinese say "three days before the start" as they say "three days ago".
 COUNTED_FROM = r"(?:[ıiuü]n?d[ae]n|[şç]t[ae]n) $|(?:开始|结束|出发|到期|入住|起飞|截止|开课)$"
