@@ -1,4 +1,4 @@
-"""CSS and XPath selectors: reading the user's, and writing one for a place on the page."""
+"""CSS and XPath selectors, as users write them."""
 
 from __future__ import annotations
 
@@ -12,12 +12,8 @@ from watcher.errors import PageError, UsageError
 
 _XPATH_STARTS = ("/", "(", "./")
 _REGEX_FUNCTIONS = {"re": "http://exslt.org/regular-expressions"}
-# Names with long numbers or build hashes in them do not outlive a deployment.
-_STEADY_NAME = re.compile(r"(?!css-|sc-|jsx-)[A-Za-z][A-Za-z_-]*\d{0,2}")
-_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 _CALL = re.compile(r"(?<![\w-])((?:re:)?[a-z][\w-]*)\s*\(")
 _LITERAL = re.compile("'[^']*'|\"[^\"]*\"")
-_LONGEST_PATH = 12
 
 
 @lru_cache(maxsize=512)
@@ -67,40 +63,3 @@ def find(root: Element, selector: str) -> list[Element | str]:
 
 def find_elements(root: Element, selector: str) -> list[Element]:
     return [each for each in find(root, selector) if isinstance(each, Element)]
-
-
-def css_path(element: Element) -> str:
-    """A short selector for this place, from names that are likely to last.
-
-    It may match the element's look-alike siblings too: the items of one list are one place.
-    """
-    root = element.getroottree().getroot()
-    steps: list[str] = []
-    for node in (element, *element.iterancestors())[:_LONGEST_PATH]:
-        step, named = _step(node)
-        steps.insert(0, step)
-        path = " > ".join(steps)
-        if named and len({_ancestor(each, len(steps)) for each in find_elements(root, path)}) == 1:
-            return path
-    return " > ".join(steps)
-
-
-def _step(element: Element) -> tuple[str, bool]:
-    """One element's selector, and whether it says enough to begin a path."""
-    tag = str(element.tag) if _PLAIN_TAG.fullmatch(str(element.tag)) else "*"
-    if _STEADY_NAME.fullmatch(name := element.get("id", "")):
-        return f"#{name}", True
-    classes = [name for name in element.get("class", "").split() if _STEADY_NAME.fullmatch(name)]
-    if classes:
-        return ".".join([tag, *classes[:2]]), True
-    if tag in ("body", "main", "header", "footer", "nav", "aside"):
-        return tag, True
-    if tag not in ("li", "tr", "option", "*"):
-        place = 1 + sum(1 for _ in element.itersiblings(tag, preceding=True))
-        if place > 1 or next(element.itersiblings(tag), None) is not None:
-            return f"{tag}:nth-of-type({place})", False
-    return tag, False
-
-
-def _ancestor(element: Element, levels: int) -> Element:
-    return (element, *element.iterancestors())[: levels + 1][-1]
