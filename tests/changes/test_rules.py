@@ -38,6 +38,15 @@ def test_a_silencing_rule_hides_the_next_such_edit_and_no_other(template, values
     assert edit.after == "Pay within 14 days."
 
 
+def test_a_rule_spares_another_element_with_the_same_id():
+    def twins(tip, fee):
+        return page(f'<div id="box"><p>{tip}</p></div><div id="box"><p>The fee is {fee} euros.</p></div>')
+
+    rule = silencing_rule(told(twins("Oil the chain.", 5), twins("Wear gloves and a hat.", 5))[0])
+    (edit,) = told(twins("Oil the chain.", 5), twins("Go slow.", 9), **{rule.key: (rule.value,)})
+    assert edit.after == "The fee is 9 euros."
+
+
 def test_a_rule_for_a_json_field_hides_it_in_every_record():
     old, new = (f'[{{"id": "a", "seq": {n}, "size": 1}}, {{"id": "b", "seq": {n + 1}}}]' for n in (1, 5))
     rule = silencing_rule(told(old, new, "application/json")[0])

@@ -1,4 +1,4 @@
-"""Ties a place that is known only by its position to the words on both sides of it.
+"""Ties a place that is known only by its position to what stands on both sides of it.
 
 "The third paragraph" is another text as soon as one comes or goes above it, and on every other page
 of a site. A rule that says "between these two" then matches nothing, and so hides nothing by mistake.
@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from watcher.changes.locator import Locator
+from watcher.changes.locator import Locator, tag_of
 from watcher.documents.html.selectors import find_elements
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def anchored(root: Element, selector: str, other: Element) -> str:
 def place_of(element: Element, is_steady: IsSteady) -> str:
     """XPath for this element alone. Its boxes are tied down too, for as far up as that takes."""
     nodes = [element, *element.iterancestors()]
-    steps = [str(node.tag) if re.fullmatch(r"[a-z][a-z0-9-]*", str(node.tag)) else "*" for node in nodes]
+    steps = list(map(tag_of, nodes))
 
     def path() -> str:
         return "/" + "/".join(reversed(steps))
@@ -60,7 +60,11 @@ def place_of(element: Element, is_steady: IsSteady) -> str:
 
     in_body = nodes[:-2]
     for level, node in enumerate(in_body):
-        steps[level] += "".join(f"[{_side(node, axis, is_steady)}]" for axis in ("preceding", "following"))
+        before, after = (_side(node, axis, is_steady) for axis in ("preceding", "following"))
+        below = next(node.itersiblings("*"), None)
+        if neighbours(before) and below is not None and tag_of(below) not in (tag_of(node), "*"):
+            after = f"following-sibling::*[1][self::{tag_of(below)}]"  # its words are then free to change
+        steps[level] += f"[{before}][{after}]"
         if neighbours(path()) and is_alone():
             return path()
     for level, node in enumerate(in_body):  # others have the same words around them
