@@ -65,6 +65,7 @@ def test_commas_and_semicolons_inside_addresses(header, name):
     [
         TABLE,
         TABLE.encode("utf-8-sig"),
+        TABLE.replace("é", "e\u0301"),
         TABLE.replace(",", "\t").encode("utf-16"),
         TABLE.replace(",", ";").encode("cp1252"),
         TABLE.replace(",", " , ").replace("\n", "\r"),
@@ -81,7 +82,7 @@ def test_commas_and_semicolons_inside_addresses(header, name):
         f"- [Café terms]({A})\n- [Prices]({B})\n",
         workbook([["Our list"], [], [None, "Name", "URL"], [None, "Café terms", A], [], [None, "Prices", B]]),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_tables_as_people_save_them(content):
     found = parsed(content)

@@ -98,7 +98,7 @@ SETTINGS = {
 CHANNEL_KEYS = {
     "url": Key(channels.validate, "Where its digests go."),
     "tags": Key(options.words, "It gets the events of watches with one of these tags."),
-    "watches": Key(several(text), "And of the watches with these names or addresses."),
+    "watches": Key(several(options.label), "And of the watches with these names or addresses."),
 }
 _TABLES = ("watch", "channel")
 

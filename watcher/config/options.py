@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
@@ -31,6 +32,11 @@ def every(value: object) -> str:
     written = written.lower() if written.isalpha() else written
     validate_every(written)
     return written
+
+
+def label(value: object) -> str:
+    """A Mac may save é as two characters, which would match nothing that is typed."""
+    return unicodedata.normalize("NFC", text(value))
 
 
 def _written(value: object) -> str:
@@ -62,10 +68,10 @@ def _encoding(value: object) -> str:
 
     from watcher.documents.decode import codec_name
 
-    label = text(value)
-    if codec_name(label) is None:
-        raise UsageError(f"{shown(label)} is not an encoding; the nearest is {nearest(label, LABELS)!r}")
-    return label
+    name = text(value)
+    if codec_name(name) is None:
+        raise UsageError(f"{shown(name)} is not an encoding; the nearest is {nearest(name, LABELS)!r}")
+    return name
 
 
 def _percent(value: object) -> str:
@@ -139,12 +145,12 @@ def _postcode(value: object) -> str:
     return text(value)
 
 
-words = several(text, ",;")
+words = several(label, ",;")
 _patterns = several(pattern)
 
 _GENERAL = {
     "url": Key(address, "The address to watch; https:// is added if it has no scheme."),
-    "name": Key(text, "What lists and digests call it."),
+    "name": Key(label, "What lists and digests call it."),
     "tags": Key(words, "Words to filter by, and to choose channels by."),
     "kind": Key(choice("page", "site", "price"), "One page, a whole site, or prices: page, site or price."),
     "every": Key(every, "How often to check: a duration such as 6h, auto, or a cron line."),
