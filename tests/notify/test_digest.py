@@ -37,3 +37,15 @@ def test_an_edit_is_not_shown_under_the_heading_of_another(event):
 def test_a_new_page_is_called_so_once(event):
     added = [event(edits=0, type="page.added", summary="New page: Lifts")]
     assert (subject(added).lower().count("new page"), within(2000, added).count("New page")) == (1, 1)
+
+
+def test_the_outage_of_a_site_is_one_item(event):
+    failing = [event(number, 0, "HTTP 500", type="page.failing", watch="News") for number in range(400)]
+    text, _ = compose(failing, None)
+    assert text.split("\n")[:4] == [
+        "400 pages failing",
+        "",
+        "Failing: News",
+        "» HTTP 500 (and 399 more pages)",
+    ]
+    assert text.count("Failing:") == 1

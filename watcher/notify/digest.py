@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from watcher.changes.words import Mark, mark
@@ -27,6 +27,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udf
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _CONTEXT = 120  # characters kept on each side of a change
 _LONGEST = 600  # characters of one changed run
+_MOST_ALIKE = 5
 _LEAST_LINE = 4  # no event or edit takes less room, which bounds how many are tried
 
 
@@ -121,15 +122,15 @@ def _bare(watch: str) -> str:
 
 def fit(events: Sequence[Event], web_url: str | None, size: Callable[[Digest], int], room: int) -> Digest:
     """The fullest digest whose size is within `room`. Edits give way first, then whole events."""
-    # An outage of many pages must not crowd out the one change.
-    events = sorted(events, key=lambda event: event.type in ("page.failing", "page.recovered"))
+    title, groups = tally(events), _grouped(events)
+    events = [_speaking_for(group) for group in groups]
     events_at_most = min(len(events), room // (5 * _LEAST_LINE) + 1)
     lines = [[Line(edit) for edit in event.edits] for event in events[:events_at_most]]
-    title = tally(events)
 
     def cut(count: int, edits: int) -> Digest:
         items = [_item(event, lines[index][:edits], web_url) for index, event in enumerate(events[:count])]
-        note = f"Left out for lack of room: {tally(events[count:])}." if events[count:] else None
+        rest = [event for group in groups[count:] for event in group]
+        note = f"Left out for lack of room: {tally(rest)}." if rest else None
         return Digest(title, items, note, web_url)
 
     def too_big(count: int, edits: int) -> bool:
@@ -142,6 +143,25 @@ def fit(events: Sequence[Event], web_url: str | None, size: Callable[[Digest], i
     if not too_big(len(events), most):
         return cut(len(events), most)
     return cut(len(events), bisect_left(range(1, most), True, key=lambda edits: too_big(len(events), edits)))
+
+
+def _grouped(events: Sequence[Event]) -> list[list[Event]]:
+    """An outage must not crowd out a change: it comes last, and a whole site's is told as one."""
+    groups: list[list[Event]] = []
+    outages: dict[tuple[str, str], list[Event]] = {}
+    for event in events:
+        if event.type in ("page.failing", "page.recovered"):
+            outages.setdefault((event.watch, event.type), []).append(event)
+        else:
+            groups.append([event])
+    for alike in outages.values():
+        groups += [alike] if len(alike) > _MOST_ALIKE else [[event] for event in alike]
+    return groups
+
+
+def _speaking_for(group: Sequence[Event]) -> Event:
+    first, *others = group
+    return replace(first, summary=f"{first.summary} (and {len(others):,} more pages)") if others else first
 
 
 def _item(event: Event, lines: Sequence[Line], web_url: str | None) -> Item:
