@@ -16,10 +16,11 @@ from watcher.download.hop import Hop, Refusal, Stopping, hop_of
 from watcher.download.replies import header, redirect_target, refresh_target
 from watcher.download.robots import RobotsFiles
 from watcher.download.turns import Turns
+from watcher.errors import PageError
 from watcher.model.pages import Fetch
 from watcher.policy.reading import is_current
 from watcher.policy.rests import REST_STATUSES
-from watcher.policy.urls import host_of, join, origin_of, request_url
+from watcher.policy.urls import canonical, host_of, join, origin_of, request_url
 
 if TYPE_CHECKING:
     from watcher.download.render.browser import Browser
@@ -45,7 +46,7 @@ class ConductMiddleware:
 
     async def process_request(self, request: Request) -> None:
         hop, host, settings = hop_of(request), host_of(request.url), self._run.workspace.settings
-        hop.pause = settings.delay
+        hop.pause = max(hop.pause, settings.delay)
         self._turns.refuse_if_blocked(host)
         await self._judge_address(host, hop, proxied=bool(request.meta.get("proxy")))
         if not hop.is_robots:
@@ -92,6 +93,7 @@ class ConductMiddleware:
             raise Refusal(Fetch(refusal="blocked", reason=f"the robots.txt of {host} forbids it"))
         hop.pause = max(hop.pause, robots.crawl_delay)
         hop.sitemaps = robots.sitemaps
+        hop.visit.only_chance |= hop.visit.ticket.impatient and hop.pause > self._run.patience
 
     def _add_validators(self, request: Request, hop: Hop) -> None:
         page = hop.visit.page
@@ -105,14 +107,35 @@ class ConductMiddleware:
     async def _follow(self, target: str, response: Response, hop: Hop) -> Response:
         most = self._run.workspace.settings.limits.max_redirects
         url = join(response.url, target)
+        if url and hop.visit.watch.deny and not (hop.is_robots or hop.is_part):
+            self._obey_deny(url, hop, response.status)
         if url and hop.redirects < most:
-            return await self._download(hop.next().request(request_url(url)))
+            try:
+                return await self._download(hop.next().request(request_url(url)))
+            except Refusal as refusal:
+                hop.note_detour(refusal, request_url(url))
+                raise
         if hop.is_robots:
             return response  # RFC 9309: as if there were none
         too_many = f"more than {most} redirects (max_redirects)"
         raise Refusal.failed(
             too_many if url else "it redirects to something that is no web page", response.status
         )
+
+    def _obey_deny(self, url: str, hop: Hop, status: int) -> None:
+        from watcher.policy.discovery.scope import Scope
+
+        watch, target = hop.visit.watch, canonical(url)
+        if hop.visit.page.role == "seed":
+            return
+        try:
+            denied = Scope(watch, target, self._run.workspace.settings.limits).denies(target)
+        except PageError as error:
+            raise Refusal.failed(str(error), status) from None
+        if denied:
+            raise Refusal(
+                Fetch(status, refusal="blocked", reason=f"it redirects to {target}, which is denied")
+            )
 
     async def _download(self, request: Request) -> Response:
         return await self._crawler.engine.download_async(request)

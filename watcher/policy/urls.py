@@ -21,7 +21,7 @@ _TRACKING = re.compile(
     r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium|content|vid)|hsa_\w+|_hs(?:enc|mi)|__hs(?:tc|sc|fp)"
     r"|(?:g|d|fb|ms|tw|tt|y|ys)cl(?:k?id)|gclsrc|[gw]braid|gad_(?:source|campaignid)|srsltid|_ga|_gl|igshid"
     r"|mc_[ce]id|mkt_tok|vero_(?:id|conv)|oly_(?:anon|enc)_id|li_fat_id|_openstat|wt[._]mc(?:_id)?|xtor|spm"
-    r"|ref_src|s_kwcid|at_(?:medium|campaign))=",
+    r"|replytocom|ref_src|s_kwcid|at_(?:medium|campaign))=",
     re.IGNORECASE,
 )
 # Short names also number stories and conference sessions, so they count only with a long opaque value.
@@ -49,7 +49,9 @@ def parse_address(typed: str) -> str:
         usable = address.split("//", 1)[1][:1] not in "/\\" and _HOST.fullmatch(_split(address)[1])
     except UsageError:
         usable = False
-    if not usable or re.search(r"[\x00-\x1f\x7f]", address):
+    # A parser takes 5 for 0.0.0.5, and 19.99 for 19.0.0.99.
+    is_number = re.fullmatch(r"\d+(\.\d+){0,2}", typed.strip())
+    if not usable or is_number or re.search(r"[\x00-\x1f\x7f]", address):
         raise UsageError(f"{typed!r} is not a web address. Write one like https://example.com/page.")
     return address
 

@@ -26,11 +26,29 @@ def test_spellings_of_an_address_are_one_request_that_keeps_what_the_server_need
 
 @pytest.mark.parametrize("form", ["?PHPSESSID={}", ";jsessionid={}", "?sid={}", "?token={}", "?_={}"])
 def test_session_ids_make_no_new_pages(rig, form):
-    sessions = count(10**20)
+    make_no_new_pages(rig, f"/{{page}}{form.format('{id}')}")
+
+
+@pytest.mark.parametrize(
+    ("address", "first", "shown"),
+    [
+        ("/s/{id}/{page}", 10**20, ""),
+        ("/{id}/{page}", 10**20, ""),
+        ("/{page}?sid={id}", 0x1000, ""),
+        ("/{page}?v={id}", 0xA3F9C1E7B5D2F8A0, "<p>Session ID: {id}</p>"),
+    ],
+)
+def test_session_ids_in_a_path_or_short_or_shown(rig, address, first, shown):
+    make_no_new_pages(rig, address, first, shown)
+
+
+def make_no_new_pages(rig, address, first=10**20, shown=""):
+    sessions = count(first)
 
     def answer(path):
-        session = form.format(next(sessions))
-        return article(re.sub("[?;].*", "", path), links("/a", "/b").replace('">', f'{session}">'))
+        session = f"{next(sessions):x}"
+        onward = "".join(f'<a href="{address.format(page=p, id=session)}">Go to {p}</a> ' for p in "ab")
+        return article(re.sub("[?;].*", "", path).rpartition("/")[2], onward + shown.format(id=session))
 
     rig.answer = answer
     assert len(rig.first().paths) < 30
@@ -111,6 +129,20 @@ def test_the_seed_under_another_name(rig):
     assert rig.check_all().events == added("/b")
 
 
+def test_the_buttons_of_a_new_page_are_no_new_pages(rig):
+    rig.pages["/"] = index()
+    rig.first()
+    buttons = '<a href="?replytocom=5">Reply</a> <a href="?share=x">Share</a> <a href="/a/print">Print</a>'
+    rig.pages |= {
+        "/": index("/a"),
+        "/a": article("a", buttons),
+        "/a/print": article("a").replace("<nav>Menu</nav>", ""),
+        "/a?share=x": redirect("https://other.example/"),
+        "https://other.example/": article("other"),
+    }
+    assert rig.check().events == added("/a")
+
+
 def test_a_link_that_redirects_off_the_site_leads_no_further(rig):
     rig.pages |= {"/": index("/out"), "/out": redirect("https://other.example/")}
     rig.pages["https://other.example/"] = index("/x", f"{HOME}/y")
@@ -163,7 +195,18 @@ def _facets(path):
     )
 
 
+def _shelves(path):
+    """Each filter shows other pages of the site, in their own words."""
+    shelf = links(*(f"/real#{path}{n}" for n in range(3)))
+    return _facets(path).replace("</h1>", f"</h1>{shelf}")
+
+
 TRAPS = {
+    "calendar with a print view": lambda path: _month("/trap?year={}&month={}")(path).replace(
+        "</h1>",
+        f'</h1><a href="/trap/print?{path.partition("?")[2]}">Print</a>' if "print" not in path else "",
+    ),
+    "filters over known pages": _shelves,
     "calendar in the query": _month("/trap?year={}&month={}"),
     "calendar in the path": _month("/trap/{}/{:02}/"),
     "calendar with days": _days,
@@ -190,9 +233,30 @@ def test_a_trap_ends_and_hides_no_real_page(rig, trap):
     rig.watch()
     paths = rig.check(most=200).paths
     assert "/deep" in paths
-    assert len(paths) < 80
+    assert len(paths) < 100
     again = rig.check_all()
     assert (len(again.paths), again.events) == (len(paths), [])
+
+
+def test_an_archive_whose_entries_differ_only_in_numbers_is_no_trap(rig):
+    def month(path):
+        n = _number(path)
+        onward = f'<a href="/{2000 + n + 1}/01/{n + 1}">On</a>' * (n < 15)
+        return html(f'<h1>Archive</h1><a href="/post/{n}">Post {n}</a> {onward}')
+
+    rig.answer = lambda path: article(path) if path.startswith("/post") else month(path)
+    assert "/post/15" in rig.first().paths
+
+
+def test_a_tree_of_numbered_queries_is_no_trap(rig):
+    def node(path):
+        below = range(3 * _number(path) + 1, min(3 * _number(path) + 4, 40))
+        return html(
+            f"<h1>Node {_number(path)}</h1>" + "".join(f'<a href="/n?id={n}">Node {n}</a> ' for n in below)
+        )
+
+    rig.answer = node
+    assert len(rig.first().paths) == 40
 
 
 def test_a_chain_of_real_pages_is_no_trap(rig):

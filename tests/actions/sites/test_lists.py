@@ -29,6 +29,12 @@ def paged(posts, head=lambda number: "", tail="", show=items):
     }
 
 
+def each(markup):
+    return lambda posts: "".join(
+        markup.format(n=n, link=link(n), title=words(n), teaser=f"{words((n, 0), 12)}.") for n in posts
+    )
+
+
 def by_month(posts):
     months = dict.fromkeys(n // 4 for n in posts)
     return "".join(
@@ -59,6 +65,48 @@ SITES = {
         "/": "".join(f'<div class="row">{cards(posts[n : n + 2])}</div>' for n in (0, 2, 4))
     },
     "a pinned entry": lambda posts: paged(posts, show=lambda some: items([0, *some])),
+    "an entry pinned at the bottom": lambda posts: paged(posts, show=lambda some: items([*some, 0])),
+    "a last item that leads to the rest": lambda posts: {
+        "/": items(posts[:4]).replace("</ul>", '<li><a href="/post/all">View all news</a></li></ul>'),
+        "/post/all": items(posts),
+    },
+    "a note in the last row": lambda posts: paged(
+        posts, show=lambda some: f"<table>{each('<tr><td>{link}<td>Roads')(some)}<tr><td>All open.</table>"
+    ),
+    "two ranked rows for each": lambda posts: paged(
+        posts,
+        show=lambda some: "<table>{}</table>".format(
+            "".join(f"<tr><td>{posts.index(n) + 1}.<td>{link(n)}<tr><td><td>by user{n}" for n in some)
+        ),
+    ),
+    "lines without a box": lambda posts: paged(posts, show=each("<b>{n} May</b><br>{link}<br>{teaser}<hr>")),
+    "cards whose link is a picture": lambda posts: paged(
+        posts,
+        show=each('<div><a href="/post/{n}"><img src="a.png"></a><h3>{title}</h3><p>{teaser}</p></div>'),
+    ),
+    "long posts in full": lambda posts: paged(
+        posts,
+        show=each(
+            "<article><h2>{link}</h2>"
+            + "".join(f"<p>Part {k} of {{title}}.</p>" for k in range(15))
+            + "</article>"
+        ),
+    ),
+    "two columns": lambda posts: {"/": f"<div>{items(posts[:6:2])}</div><div>{items(posts[1:6:2])}</div>"},
+    "a badge on the newest": lambda posts: {"/": items(posts).replace("</a>", "</a> <b>NEW</b>", 1)},
+    "a total": lambda posts: paged(posts, lambda n: f"<p>{len(posts)} notices found</p>"),
+    "a total in its heading": lambda posts: paged(posts, lambda n: f"<h2>All vacancies ({len(posts)})</h2>"),
+    "an archive that counts": lambda posts: paged(
+        posts, tail=f'<div><ul><li><a href="/26">2026</a> ({len(posts)})<li><a href="/25">2025</a></ul></div>'
+    ),
+    "neighbours in one line": lambda posts: (
+        {"/": items(posts)}
+        | {
+            f"/post/{n}": f"<p>{words((n, 1), 20)}.</p><p>← {link(n - 1)}"
+            + f" | {link(n + 1)} →" * (n + 1 in posts)
+            for n in posts
+        }
+    ),
     "by the alphabet": lambda posts: paged(sorted(posts, key=words)),
     "by month": lambda posts: {"/": by_month(posts[:6])},
     "by month and in pages": lambda posts: paged(posts, show=by_month),
@@ -143,3 +191,18 @@ def test_what_else_happens_to_a_list_is_told(rig, before, after, told):
     crawled = rig.check()
     assert crawled.events == [*added("/post/4"), ("page.changed", "/")]
     assert crawled.edits("/") == [told or ("Apply within 2 days.", "Apply within 3 days.")]
+
+
+@pytest.mark.parametrize(
+    "line", ["Bids close on {} May", "Fee: {} euros", "Apply within {} days", "Reply within {} working days"]
+)
+def test_a_number_that_grows_with_a_list_is_not_always_its_length(rig, line):
+    def publish(count):
+        contents = paged(list(range(count, 0, -1)), lambda n: f"<p>{line.format(count + 10)}</p>" * (n == 1))
+        rig.pages = {path: html(f"<h1>Tenders</h1>{main}") for path, main in contents.items()}
+
+    rig.answer = article
+    publish(4)
+    rig.first()
+    publish(5)
+    assert rig.check().edits("/") == [(line.format(14), line.format(15))]

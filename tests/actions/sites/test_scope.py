@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.actions.sites.markup import article, html, index, links
+from tests.actions.sites.markup import article, html, index, links, redirect
 from tests.actions.sites.rig import HOME, added
 from tests.support.site import Reply
 from watcher.actions.sites.coverage import gaps
+from watcher.store.origins import get_origin
 
 
 def tree(path):
@@ -217,3 +218,31 @@ def test_a_form_that_cannot_be_sent_says_why(rig, attribute, options, said):
     crawled = rig.first(**{"form": "#find", "form_values": ["q=x"]} | options)
     assert crawled.paths == ["/"]
     assert said in crawled.lines["/"]["reason"]
+
+
+@pytest.mark.parametrize(
+    "seed", ['<frameset><frame src="/a"></frameset>', '<a href="/a"><img src="a.png"></a>']
+)
+def test_a_seed_without_text_still_leads_to_its_pages(rig, seed):
+    rig.pages |= {"/": f"<html>{seed}</html>", "/a": article("a")}
+    assert rig.first().paths == ["/", "/a"]
+    assert [rig.check_all().events for _ in range(3)] == [[], [], []]
+
+
+def test_the_words_of_a_link_are_not_kept_once_its_page_is_told(rig):
+    rig.pages["/"], rig.answer = index(), article
+    rig.first()
+    rig.pages["/"] = html('<h1>Notices from Norrow</h1><a href="/a">The case of Ann Example</a>')
+    assert rig.check().lines["/a"]["events"][0]["summary"] == "New page: The case of Ann Example"
+    assert rig.read(get_origin, rig.page("/a").id).words is None
+
+
+def test_a_redirect_is_not_followed_to_what_is_denied(watcher, site):
+    site.pages |= {"/": index("/go"), "/go": redirect("/private/a"), "/private/a": article("a")}
+    watcher.configure({"url": site.url("/"), "kind": "site", "deny": ["/private/"]})
+    line = watcher.check()[site.url("/go")]
+    assert (line["result"], line["reason"]) == (
+        "blocked",
+        f"it redirects to {site.url('/private/a')}, which is denied",
+    )
+    assert site.take_paths() == ["/", "/go"]

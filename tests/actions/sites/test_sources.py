@@ -97,6 +97,13 @@ def test_old_pages_of_a_sitemap_that_comes_late_are_no_news(rig, at_first):
     assert ("/b" in crawled.paths, crawled.events) == (True, [])
 
 
+def test_a_further_sitemap_in_robots_txt_lists_what_is_new(rig):
+    rig.pages |= {"/map": sitemap(["/a"]), "/map2": sitemap(["/a", "/b"])}
+    rig.first()
+    rig.robots_sitemaps += (f"{HOME}/map2",)
+    assert rig.check().events == added("/b")
+
+
 def test_a_page_in_the_sitemap_first_and_in_the_list_later_is_told_once(rig):
     rig.pages |= {"/": index("/a", "/b"), "/map": sitemap(["/a", "/b"])}
     rig.first()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.actions.sites.markup import article, html, words
+from tests.actions.sites.markup import article, html, index, links, words
 from tests.actions.sites.rig import added
 
 SIZE = 4
@@ -161,6 +161,44 @@ def test_an_edit_among_new_entries_is_still_told(rig, entries):
     assert "14 days" in after
 
 
+def test_an_entry_that_is_edited_on_its_way_to_the_next_page(rig):
+    timeline = Timeline(
+        rig, entries=("<ul>{}</ul>", '<li><h3><a href="{url}">{title}</a></h3><p>{teaser}'), count=7
+    )
+    timeline.teasers = dict.fromkeys(range(9), "Open") | {7: "Cancelled"}
+    timeline.publish(0)
+    rig.first("/news")
+    timeline.teasers[4] = "Cancelled"
+    timeline.publish(1)
+    assert [after for _, after in rig.check().edits("/news?page=2")] == ["Cancelled"]
+
+
+def test_an_old_entry_that_returns_to_the_top_is_not_withdrawn(rig):
+    timeline = Timeline(rig, count=12)
+    rig.first("/news")
+    timeline.posts.remove(3)
+    timeline.posts.insert(0, 3)
+    new = timeline.publish(1)
+    assert rig.check_all().events == added(*new)
+
+
+def test_a_list_that_loses_its_last_page_is_not_failing(rig):
+    timeline = Timeline(rig, count=SIZE + 1)
+    rig.first("/news")
+    timeline.posts.remove(4)
+    del rig.pages["/news?page=2"]
+    timeline.publish(0)
+    assert [rig.check_all().events for _ in range(3)] == [[("page.changed", "/news")], [], []]
+
+
+def test_a_new_article_of_two_pages_is_one_event(rig):
+    rig.pages["/"] = index()
+    rig.first()
+    rig.pages |= {"/": index("/a"), "/a": article(1, '<a href="?page=2">Next</a>'), "/a?page=2": article(2)}
+    crawled = rig.check()
+    assert ("/a?page=2" in crawled.paths, crawled.events) == (True, added("/a"))
+
+
 def test_a_withdrawn_entry_is_told_once(rig):
     timeline = Timeline(rig, count=10)
     rig.first("/news")
@@ -201,6 +239,36 @@ def test_new_pages_only_never_fetches_an_article_twice(rig):
     assert crawled.events == added(*new)
     assert posts_among(crawled.paths) == sorted(new)
     assert posts_among(rig.check_all().paths) == []
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        f"<div>{links('/', '/about', '/contact')}</div>{{}}",
+        f"{{}}{links('/', '/post/1', '/post/2')}",
+    ],
+    ids=["a menu", "its neighbours"],
+)
+def test_new_pages_only_takes_no_short_article_for_a_list(rig, around):
+    rig.pages["/"] = index("/post/1", "/post/2")
+    rig.answer = lambda path: html(around.format(f"<h1>Notice</h1><p>This is {path}.</p>"))
+    rig.first(new_pages_only=True)
+    assert posts_among(rig.check_all().paths) == []
+
+
+@pytest.mark.parametrize("at_first", [0, 1, 3])
+def test_new_pages_only_comes_back_to_any_section(rig, at_first):
+    def publish(count):
+        teaser = "<h2>{}</h2><p>{}. <a href='/post/{}'>Read more</a></p>"
+        entries = "".join(teaser.format(words(n), words((n, 0), 30), n) for n in range(count))
+        short = links("/post/0") if count == 1 else "<p>There are no vacancies at the moment.</p>"
+        rig.pages["/jobs"] = html(f"<h1>Jobs</h1>{entries if count > 1 else short}")
+
+    rig.pages["/"], rig.answer = index("/jobs"), article
+    publish(at_first)
+    rig.first(new_pages_only=True)
+    publish(4)
+    assert rig.check_all().events == added(*(f"/post/{n}" for n in range(at_first, 4)))
 
 
 @pytest.mark.parametrize(

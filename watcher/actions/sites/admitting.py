@@ -83,7 +83,14 @@ class Intake:
         given = source_leads((join(url, "") for url in visit.watch.sitemaps), "sitemap", 0, self.scope)
         leads = {lead.url: lead for lead in (*named, *given)}
         origin = Origin(self.now, visit.page.id, words=_NAMED, direct=True, with_seed=True)
-        self._admit([Arrival(lead, origin, self._may_be_private(lead)) for lead in leads.values()])
+        # The first sitemap of a site lists what was there all along. A further one lists what is new.
+        further = replace(origin, is_news=self._has_named_sitemap(leads))
+        self._admit(
+            [
+                Arrival(lead, origin if self.scope.is_given(url) else further, self._may_be_private(lead))
+                for url, lead in leads.items()
+            ]
+        )
 
         offered = {*leads, *(lead.url for lead in visit.leads)}
         companions: list[Known] = []
@@ -157,6 +164,10 @@ class Intake:
         origins.change_pages(self.connection, {page.id: {"depth": depths[page.url]} for page, _ in nearer})
         read = [page.id for page, _ in nearer if page.due_at is not None and page.version is not None]
         self.tickets += origins.wake(self.connection, read, self.now, afresh=True)
+
+    def _has_named_sitemap(self, urls: Iterable[str]) -> bool:
+        known = self._known(url for url in urls if not self.scope.is_given(url))
+        return not self.shrunk and any(page.version is not None for page, _ in known.values())
 
     def _admit(self, arrivals: Sequence[Arrival]) -> None:
         known = self._known(arrival.lead.url for arrival in arrivals)

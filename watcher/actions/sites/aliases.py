@@ -10,17 +10,21 @@ from sqlalchemy import Connection
 from watcher.actions.sites.filters import Filters
 from watcher.actions.sites.survey import Survey, stored_version
 from watcher.actions.visit import Visit
+from watcher.changes.noise.volatile import steady
 from watcher.documents.links import in_chrome
 from watcher.model.content import Version
 from watcher.model.pages import Page
 from watcher.model.watch import Limits
 from watcher.policy.discovery import sessions
+from watcher.policy.discovery.links import PageLinks
 from watcher.policy.urls import canonical
 from watcher.store import origins, sites
 from watcher.store.pages import get_page
 
 _DECLARED_SHARE = 0.8  # of its text; some sites give their home page as every page's canonical address
-_FOLDER_END = re.compile(r"/(?:index\.\w+)?$")
+_FOLDER_END = re.compile(r"/(?:index\.\w+|(?:print|amp)/?)?$")
+_SHORTEST_SHOWN_ID = 8
+_MOST_TEXTS = 10_000
 
 
 def original_of(
@@ -59,20 +63,46 @@ def original_of(
 
 
 class SessionIds:
-    """A parameter is dropped once it has made aliases of two pages, unless it tells any two pages apart."""
+    """An id is dropped once it has made copies of two pages, unless it tells any two pages apart."""
 
     def __init__(self) -> None:
         self._witnesses: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
+        self._texts: dict[tuple[int, str], int] = {}  # by the address less its ids
 
     def shown_by(self, connection: Connection, alias: Page, original_id: int) -> set[str]:
         original = get_page(connection, original_id)
         names = sessions.suspects(alias.url, canonical(original.url)) if original else set()
+        return {
+            name
+            for name in self._witnessed(alias, names)
+            if not sessions.tells_apart(name, origins.originals(connection, alias))
+        }
+
+    def renewed_by(self, links: PageLinks) -> set[str]:
+        """Copies that show the time or the id itself are no aliases. They show by handing out a new id."""
+        page, text = links.page, links.version.text
+        urls = [url for url, _ in links.links]
+        if not (names := sessions.handed_out(page.url, urls)):
+            return set()
+        for value in {
+            value for url in (page.url, *urls) for name, value in sessions.ids(url) if name in names
+        }:
+            text = text.replace(value, "") if len(value) >= _SHORTEST_SHOWN_ID else text
+        digest = hash(tuple(map(steady, text.split("\n"))))
+        key = page.watch_id, sessions.without(page.url, names)
+        is_copy = self._texts.get(key) == digest
+        if len(self._texts) < _MOST_TEXTS:
+            self._texts[key] = digest
+        return self._witnessed(page, names) if is_copy else set()
+
+    def _witnessed(self, copy: Page, names: set[str]) -> set[str]:
+        """Those of the names that have now made a copy of their second page."""
         proved = set()
         for name in names:
-            pages = self._witnesses[alias.watch_id, name]
+            pages = self._witnesses[copy.watch_id, name]
             if len(pages) < 2:
-                pages.add(sessions.without(alias.url, names))
-                if len(pages) == 2 and not sessions.tells_apart(name, origins.originals(connection, alias)):
+                pages.add(sessions.without(copy.url, names))
+                if len(pages) == 2:
                     proved.add(name)
         return proved
 

@@ -85,6 +85,8 @@ class SiteCrawl:
             outcome = telling.of_unselected(connection, visit, outcome)
         if not worked and before.version is None and before.role != "seed":
             outcome = telling.of_broken_link(connection, visit, outcome)
+        elif not worked:
+            outcome = telling.of_lost_page(outcome)
         if survey or (worked and before.role == "seed"):
             outcome, tickets = self._take_in(connection, visit, survey, outcome, now)
 
@@ -122,10 +124,11 @@ class SiteCrawl:
         elif survey.is_source:
             outcome = telling.of_source(connection, visit, survey, outcome)
         elif page.version is None and outcome.version:
-            origin = replace(origin, alias_of=plan.alias_of, held=False)
+            # The link's words have served, and retention would not reach them here.
+            origin = replace(origin, alias_of=plan.alias_of, held=False, words=None)
             outcome = telling.of_first_version(connection, visit, survey, plan, outcome)
             # A site's files are often kept elsewhere, but another site's pages are not its own.
-            if links and page.role != "seed" and survey.scope.has_left(links.here):
+            if links and page.role != "seed" and not links.is_own(links.here):
                 origin = replace(origin, parked="elsewhere")
         elif outcome.page.result == "changed":
             outcome = telling.of_change(connection, visit, survey, outcome)
@@ -170,7 +173,12 @@ class SiteCrawl:
     def _follow(self, intake: Intake, survey: Survey) -> None:
         visit, connection = intake.visit, intake.connection
         plan = self._plan(connection, visit, survey)
-        if plan.alias_of and (names := self._session_ids.shown_by(connection, visit.page, plan.alias_of)):
+        names: set[str] = set()
+        if plan.alias_of:
+            names = self._session_ids.shown_by(connection, visit.page, plan.alias_of)
+        elif survey.links and visit.page.version is None:
+            names = self._session_ids.renewed_by(survey.links)
+        if names:
             learned = " ".join(sorted({*names, *intake.site.session_ids.split()}))
             intake.site = replace(intake.site, session_ids=learned)
         if survey.links and not survey.origin.surveyed:

@@ -97,15 +97,24 @@ def _turns(url: str, links: PageLinks, survey: Survey, plan: Plan, is_gained: bo
 def _short_of_traps(
     connection: Connection, settings: Settings, visit: Visit, links: PageLinks, plan: Plan, leads: list[Lead]
 ) -> list[Lead]:
-    """A page that says nothing new and leads only to more of its kind is believed only so many times."""
-    if plan.alias_of is not None:
+    """A page that says nothing new and leads to more of its kind is believed only so many times."""
+    # An alias whose text has since gone its own way is a page like any other.
+    is_alias = (
+        visit.survey is not None
+        and visit.survey.origin.alias_of is not None
+        and visit.page.fingerprint == links.version.fingerprint
+    )
+    if plan.alias_of is not None or is_alias:
         plan.doubts = {lead.url: f"{'query' if '?' in lead.url else 'path'} of an alias" for lead in leads}
     elif leads and visit.page.version is None:
-        has_entries = visit.page.role == "list" and plan.brings_new
-        if doubt := traps.doubt(visit.page.url, [lead.url for lead in leads], has_entries):
+        here, urls = visit.page.url, [lead.url for lead in leads]
+        if doubt := traps.doubt(here, urls, visit.page.role == "list" and plan.brings_new):
             referrers = _referrers(connection, settings, visit, 1 if doubt.startswith("path") else 3)
-            if traps.is_barren(links.version, referrers):
-                plan.doubts = dict.fromkeys((lead.url for lead in leads), doubt)
+            others = links.words_for(url for url in urls if not traps.is_alike(url, here))
+            text = links.text_beside_known(urls) if doubt.startswith("query") else links.version.text
+            if traps.is_barren(text, others.values(), referrers):
+                doubted = (url for url in urls if doubt.startswith("date") or traps.is_kin(url, here))
+                plan.doubts = dict.fromkeys(doubted, doubt)
     used = Counter(
         {doubt: origins.count_doubted(connection, visit.watch.id, doubt) for doubt in {*plan.doubts.values()}}
     )

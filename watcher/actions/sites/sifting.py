@@ -16,9 +16,11 @@ from watcher.model.events import Edit
 from watcher.policy.decide import FAILURES_TO_TELL
 from watcher.policy.discovery import shifts
 from watcher.policy.discovery.links import PageLinks
+from watcher.policy.discovery.paging import is_same_list
 from watcher.policy.urls import join
 from watcher.store import origins, sites
 from watcher.store.origins import Known
+from watcher.store.pages import get_page
 
 Edits = tuple[Edit, ...]
 _NEW_FOR = 7 * 86400.0  # a list may be slower than the sitemap to show a page
@@ -40,13 +42,18 @@ def sift_page(
     if not new_pages and not paginated:
         return None
     was, now = old.listing, new.listing
-    elsewhere: set[int] = set()
+    elsewhere: dict[int, int] = {}
     if paginated:
         survey.departed = was.digests - now.digests
         places = sites.where_texts_were(connection, visit.watch.id, was.digests | now.digests)
-        elsewhere = {digest for digest, page_id in places.items() if page_id != visit.page.id}
+        elsewhere = {digest: page_id for digest, page_id in places.items() if page_id != visit.page.id}
         survey.departed -= places.keys()
-    context = shifts.Context(new_pages, elsewhere, paginated, visit.page.role == "list", bool(new.pager.next))
+    others = filter(None, (get_page(connection, page_id) for page_id in set(elsewhere.values())))
+    kin = {page.id for page in others if is_same_list(page.url, new.here)}
+    in_same_list = {digest for digest, page_id in elsewhere.items() if page_id in kin}
+    context = shifts.Context(
+        new_pages, elsewhere, in_same_list, paginated, visit.page.role == "list", bool(new.pager.next)
+    )
     found = shifts.explain(was, now, context)
     if not found.old and not found.new:
         return None

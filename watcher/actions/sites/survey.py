@@ -36,7 +36,9 @@ class Survey:
     searches: tuple[Lead, ...] = ()
     is_source: bool = False  # a sitemap or a feed, which tells nothing by itself
     earlier: dict[str, float | None] | None = None  # what such a document listed last time, with the dates
-    unselected: bool = False  # `select` matches nothing here, but its links are as good as any
+    unselected: bool = (
+        False  # `select` matches nothing, or there is no text, but its links are as good as any
+    )
     problem: str | None = None
     is_hub: bool = True
 
@@ -67,6 +69,8 @@ def survey_page(workspace: Workspace, visit: Visit, snapshot: Snapshot) -> None:
             survey.earlier = _listed_before(workspace, page, survey.scope)
         elif version := visit.reading.version or _without_selection(visit, survey, snapshot, limits):
             visit.leads = _linked(workspace, visit, survey, version, snapshot)
+            # Frames and linked pictures are no text to watch, but they lead to some.
+            survey.unselected |= page.version is None and not version.blocks and bool(visit.leads)
         else:
             return
     except PageError as error:

@@ -16,7 +16,6 @@ from watcher.model.events import Edit, Notice
 from watcher.model.pages import Outcome
 from watcher.policy.decide import FAILURES_TO_TELL
 from watcher.policy.discovery import shifts
-from watcher.policy.discovery.entries import digest
 from watcher.policy.discovery.links import PageLinks
 from watcher.policy.discovery.paging import is_later_page
 from watcher.policy.history import silenced
@@ -27,6 +26,7 @@ from watcher.store.versions import next_number
 
 _CHANGE_TYPES = ("page.changed", "page.flapping")
 _LONGEST_NAME = 150
+_LONGEST_ARTICLE = 50  # in pages
 _SAYS_NOTHING = re.compile(
     r"(?:read |learn |click |see )?(?:more|here|details)\W*|https?://.*", re.IGNORECASE
 )
@@ -57,9 +57,11 @@ def of_first_version(
         return replace(outcome, page=replace(page, reason=f"an alias of {original.url}"))
     if version is None or not page.announce or survey.scope.is_waypoint(page.url, version.format):
         return outcome
+    if survey.links and not survey.links.is_own(survey.links.here) and not survey.origin.held:
+        return outcome  # a share button or the like, for which no list has kept quiet
     if page.role == "list" and survey.links:
         edits, has_items = _unheard_entries(survey.links, plan)
-        if not edits:
+        if not edits or _continues_new_page(connection, survey.origin):
             return outcome
         if has_items or "?" in page.url or is_later_page(page.url):
             from watcher.changes.summary import summarise
@@ -115,6 +117,26 @@ def of_broken_link(connection: Connection, visit: Visit, outcome: Outcome) -> Ou
     return replace(outcome, page=page, notices=(*outcome.notices, notice))
 
 
+def of_lost_page(outcome: Outcome) -> Outcome:
+    """A list that shrinks loses its last page, which is no fault."""
+    page = outcome.page
+    if page.role != "list" or page.http not in GONE or not is_later_page(page.url):
+        return outcome
+    return Outcome(replace(page, failing_told=page.failing_told and not outcome.notices))
+
+
+def _continues_new_page(connection: Connection, origin: Origin) -> bool:
+    """Whether it is a later page of an article or a thread that was announced as a whole."""
+    for _ in range(_LONGEST_ARTICLE):
+        page = None if origin.referrer is None else get_page(connection, origin.referrer)
+        if page is None or page.version != 1 or not page.announce:
+            break
+        if page.role == "page":
+            return True
+        origin = origins.get_origin(connection, page.id)
+    return False
+
+
 def _unheard_entries(links: PageLinks, plan: Plan) -> tuple[tuple[Edit, ...], bool]:
     """What a list's new page says that no page of the site has said or will, and whether that is in items."""
     listing = links.listing
@@ -123,10 +145,8 @@ def _unheard_entries(links: PageLinks, plan: Plan) -> tuple[tuple[Edit, ...], bo
         for entry in listing.content
         if entry.digest not in plan.places and not any(map(links.is_own, entry.targets))
     ]
-    blocks = (index for entry in entries for index in entry.blocks)
-    unheard = dict.fromkeys(
-        index for index in blocks if digest(listing.blocks[index].text) not in plan.places
-    )
+    heard = {index for entry in entries for index in listing.known_blocks(entry, plan.places)}
+    unheard = dict.fromkeys(index for entry in entries for index in entry.blocks if index not in heard)
     return tuple(shifts.as_edits("added", listing, unheard, ())), any(entry.is_item for entry in entries)
 
 

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from xxhash import xxh3_64_intdigest
 
-from watcher.changes.layout import CARD, Layout, shape
+from watcher.changes.layout import CARD, Layout, has_twin, shape
+from watcher.changes.layout import Entry as Box
 from watcher.changes.noise.volatile import steady
 from watcher.documents.links import Link, in_chrome
-from watcher.documents.text import normalise
-from watcher.model.content import Block, Version
-from watcher.policy.discovery.paging import is_paging_word
+from watcher.model.content import Version
+from watcher.policy.discovery.anchors import Anchor, anchored, wordless
+from watcher.policy.discovery.paging import is_paging_word, tells_position
+from watcher.policy.discovery.rhythm import repeating_groups
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -25,24 +27,11 @@ if TYPE_CHECKING:
 _TITLE_SHARE = 0.4  # of a block's text; a link with less is a remark in a sentence
 _TITLE_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt"})
 _NUMBER_OR_MARK = re.compile(r"[\W\d]*")
-_POSITION = re.compile(
-    r"\b(?:page|seite|pagina|página|sayfa|strona|страница|صفحه):? ?\d+"
-    r"|第 ?\d+(?:/\d+)? ?[页頁]|共 ?\d+ ?[页頁条]"
-    r"|\d+ ?(?:-|–|to|bis|à|a) ?\d+ (?:of|von|sur|de|van|di|из) \d+"
-    r"|^\W*(?:\w+:? ){0,2}\d[\d,.]* (?:results|posts|articles|entries|stories|comments|replies|items"
-    r"|ergebnisse|beiträge|artikel|résultats|resultados|resultaten|sonuç)(?: found| in total)?\W*$",
-    re.IGNORECASE,
-)
-_LONGEST_POSITION = 80
+_FRACTION = re.compile(r"\d+ ?(?:/|of|von|sur|de) ?\d+")
 _LONGEST_LINE = 120
 _SHORTEST_RUN = 2
 _LONGEST_TEASER = 4  # in blocks, with its link
-
-
-class Anchor(NamedTuple):
-    url: str  # canonical
-    words: str
-    element: Element
+_LONGEST_POST = 400
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,14 +60,9 @@ class Entry:
         return bool(self.targets) or not is_prose
 
 
-def digest(text: str) -> int:
+def digest(text: str, owner: str = "") -> int:
     """It fits a signed 64-bit column, and outlasts "3 hours ago"."""
-    return xxh3_64_intdigest(steady(text).encode()) >> 1
-
-
-def tells_position(text: str) -> bool:
-    """Such as "Page 2 of 7" and "63 results"."""
-    return len(text) <= _LONGEST_POSITION and bool(_POSITION.search(text))
+    return xxh3_64_intdigest((owner + steady(text)).encode()) >> 1
 
 
 class Listing:
@@ -87,11 +71,8 @@ class Listing:
     def __init__(
         self, version: Version, links: Sequence[tuple[str, Link]], pager_urls: Collection[str]
     ) -> None:
-        pieces = [
-            piece
-            for block, anchors in zip(version.blocks, _anchors(version.blocks, links), strict=True)
-            for piece in _split(block, anchors)
-        ]
+        pieces = anchored(version.blocks, links)
+        self._wordless = wordless(links)
         self.blocks = tuple(block for block, _ in pieces)
         self.anchors = [anchors for _, anchors in pieces]
         self.version = replace(version, blocks=self.blocks)
@@ -106,7 +87,7 @@ class Listing:
         for index, block in enumerate(self.blocks):
             if block.element is None or index in self.pager or (spans and index < spans[-1][0].stop):
                 continue
-            found = self._layout.entry(index)
+            found = self._whole_post(index) or self._layout.entry(index)
             # A heading gets its teaser later, when the pager is out of the way.
             if found is None or found.element.tag in _TITLE_TAGS or self._holds_several(found.blocks):
                 spans.append((range(index, index + 1), block.element))
@@ -115,7 +96,20 @@ class Listing:
                 spans.pop()
             spans.append((found.blocks, found.element))
         entries = self._with_teasers(self._with_leading_links([self._entry(*span) for span in spans]))
-        return list(self._under_plain_titles(list(entries)))
+        return self._in_rhythm(list(self._under_plain_titles(list(entries))))
+
+    @cached_property
+    def lists(self) -> dict[Hashable, list[Entry]]:
+        """The entries by their markup."""
+        lists = defaultdict(list)
+        for entry in self.entries:
+            lists[entry.list_key].append(entry)
+        for entries in lists.values():
+            first = entries[0]
+            is_unlinked = len(entries) > 1 and entries[1].targets and not first.targets
+            if first.element.tag == "tr" and (is_unlinked or first.element.find("td") is None):
+                del entries[0]  # a table's header
+        return lists
 
     @cached_property
     def content(self) -> list[Entry]:
@@ -136,7 +130,25 @@ class Listing:
 
     @cached_property
     def digests(self) -> set[int]:
-        return {digest(self.blocks[index].text) for entry in self.content for index in entry.blocks}
+        """Of each text, both alone and as a part of its entry."""
+        return {
+            found
+            for entry in self.content
+            for index in entry.blocks
+            for found in (digest(self.blocks[index].text), self._digest_within(entry, index))
+        }
+
+    def known_blocks(self, entry: Entry, known: Container[int]) -> list[int]:
+        """Those that the entry had before. That another entry said "Cancelled" does not count."""
+        within = [index for index in entry.blocks if self._digest_within(entry, index) in known]
+        return within or [index for index in entry.blocks if digest(self.blocks[index].text) in known]
+
+    def _digest_within(self, entry: Entry, index: int) -> int:
+        owner = entry.targets[0] if entry.targets else steady(entry.title)
+        return digest(self.blocks[index].text, owner if len(entry.blocks) > 1 else "")
+
+    def texts_of(self, entry: Entry) -> set[str]:
+        return {self.blocks[index].text for index in entry.blocks}
 
     def titles(self, index: int) -> list[Anchor]:
         """The links that a block is mostly made of."""
@@ -151,7 +163,39 @@ class Listing:
             for anchor in (self.anchors[index] if is_card else self.titles(index))
         ]
         targets = dict.fromkeys(url for *_, url in sorted(named, reverse=True))
+        if not targets and len(pictured := self._wordless.get(element, ())) == 1 and self._is_alone(blocks):
+            targets = dict.fromkeys(pictured)
         return Entry(blocks, element, max((self.blocks[i].text for i in blocks), key=len), tuple(targets))
+
+    def _is_alone(self, blocks: range) -> bool:
+        """Whether these blocks are all that their element holds."""
+        near = self.blocks[max(blocks.start - 1, 0) : blocks.stop + 1]
+        return len(blocks) > 1 or [block.element for block in near].count(self.blocks[blocks[0]].element) == 1
+
+    def _whole_post(self, index: int) -> Box | None:
+        """The box that a linked heading opens, where a list shows its posts in full."""
+        heading = self.blocks[index].element
+        if heading is None or heading.tag not in _TITLE_TAGS or not self.titles(index):
+            return None
+        earlier = self._layout.line(index - _LONGEST_TEASER) if index >= _LONGEST_TEASER else ()
+        for element in islice(heading.iterancestors(), 3):
+            if element in earlier or element.tag in ("main", "body"):
+                break
+            blocks = self._layout.within(index, element, most=_LONGEST_POST)
+            if blocks and len(blocks) > CARD:
+                alike = [i for i in blocks if getattr(self.blocks[i].element, "tag", None) == heading.tag]
+                is_post = sum(bool(self.titles(i)) for i in alike) == 1
+                is_listed = element.tag in ("article", "li") or has_twin(element)
+                return Box(element, blocks) if is_post and is_listed else None
+        return None
+
+    def _in_rhythm(self, entries: list[Entry]) -> list[Entry]:
+        """Give each link the rows or lines that come with every link of its list."""
+        beats = [(entry.list_key, bool(entry.targets)) for entry in entries]
+        for group, linked in reversed(repeating_groups(beats, _LONGEST_TEASER)):
+            joined = self._joined(entries[group[0]], entries[group[-1]])
+            entries[group.start : group.stop] = [replace(entries[linked], blocks=joined.blocks)]
+        return entries
 
     def _holds_several(self, blocks: range) -> bool:
         """Lines that only <br> keeps apart, each with its link, are entries by themselves."""
@@ -259,46 +303,5 @@ class Listing:
                 if around is None or not all(map(fits, around)):
                     break
                 found.update(around)
-        return found
-
-
-def _anchors(blocks: Sequence[Block], links: Sequence[tuple[str, Link]]) -> list[list[Anchor]]:
-    """Each block's links."""
-    of_element: defaultdict[Element | None, list[int]] = defaultdict(list)
-    for index, block in enumerate(blocks):
-        of_element[block.element].append(index)
-    anchors: list[list[Anchor]] = [[] for _ in blocks]
-    reached: dict[Element, int] = {}  # links come in page order, so no search starts from the top again
-    for url, link in links:
-        element, words = link.element, normalise(link.words)
-        if element.tag != "a":
-            continue
-        if inside := [index for inner in element.iter() for index in of_element.get(inner, ())]:
-            for index in inside:
-                anchors[index].append(Anchor(url, blocks[index].text, element))
-        elif (
-            words and (box := next((e for e in element.iterancestors() if e in of_element), None)) is not None
-        ):
-            lines, start = of_element[box], reached.get(box, 0)
-            for place in range(start, min(len(lines), start + 50)):
-                text, before = blocks[lines[place]].text, anchors[lines[place]]
-                if text.count(words) > sum(anchor.words.count(words) for anchor in before):
-                    before.append(Anchor(url, words, element))
-                    reached[box] = place
-                    break
-    return anchors
-
-
-def _split(block: Block, anchors: list[Anchor]) -> Iterator[tuple[Block, list[Anchor]]]:
-    if len(anchors) < 2 or 2 * sum(len(anchor.words) for anchor in anchors) < len(block.text):
-        yield block, anchors
-        return
-    rest = block.text
-    for anchor in anchors:
-        rest = rest.replace(anchor.words, " ", 1)
-        yield (
-            replace(block, text=anchor.words, link=block.link or anchor.url, element=anchor.element),
-            [anchor],
-        )
-    if words := " ".join(word for word in rest.split() if any(map(str.isalnum, word))):
-        yield replace(block, text=words), []
+        beside = {i + step for i in found for step in (-1, 1) if 0 <= i + step < len(self.blocks)}
+        return found | {index for index in beside if _FRACTION.fullmatch(self.blocks[index].text)}

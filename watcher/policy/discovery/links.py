@@ -14,7 +14,7 @@ from watcher.model.pages import Lead, Page, Role
 from watcher.policy.discovery.paging import Pager, find_pager, is_first_page, is_paging_word
 from watcher.policy.discovery.priority import Topic, priority
 from watcher.policy.discovery.scope import Scope
-from watcher.policy.discovery.traps import LONGEST_URL, is_endless
+from watcher.policy.discovery.traps import LONGEST_URL, is_alike, is_endless
 from watcher.policy.urls import canonical, join
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # How much of a page must be entries before an unmarked "next" turns a list, by the page's role.
 _LIST_SHARE: dict[Role, float] = {"seed": 0.05, "page": 0.5}
 _HUB_SHARE = 0.4
+_EMPTY_LIST = 4  # blocks, one of which says that there is nothing yet
 
 
 class PageLinks:
@@ -66,12 +67,32 @@ class PageLinks:
 
     def is_hub(self) -> bool:
         """Whether it lists pages, as a section's front page does, and so may come to list more."""
+        from watcher.policy.discovery.trimmings import NOTHING_YET
+
         if self.paginated:
             return True
-        entries = [e for e in self.listing.content if e.targets and self._scope.is_on_host(e.targets[0])]
+        listing = self.listing
         folder = self.here.partition("?")[0].removesuffix(".html").removesuffix("/index").rstrip("/") + "/"
-        below = any(entry.targets[0].startswith(folder) and entry.targets[0] != folder for entry in entries)
-        return below or (len(entries) > 1 and self.listing.share_of(entries) >= _HUB_SHARE)
+        # Menus that no markup gives away stand above the page's heading.
+        top = next(
+            (i for i, block in enumerate(listing.blocks) if getattr(block.element, "tag", "") == "h1"), 0
+        )
+        body = [entry for entry in listing.content if entry.blocks.stop > top]
+
+        def is_onward(url: str, words: str) -> bool:
+            is_above = folder.startswith(url.removesuffix("index.html").rstrip("/") + "/")
+            is_neighbour = is_alike(url, self.here) or is_paging_word(words)
+            return self.is_own(url) and url not in self._scope.own_urls and not (is_above or is_neighbour)
+
+        entries = [entry for entry in body if entry.targets and is_onward(entry.targets[0], entry.title)]
+        anchors = {(a.words, a.url) for e in body for i in e.blocks for a in listing.anchors[i]}
+        calls = [words for words, url in anchors if is_onward(url, "")]
+        return (
+            any(entry.targets[0].startswith(folder) for entry in entries)
+            or listing.share_of(entries) >= _HUB_SHARE
+            or len(set(calls)) < len(calls)  # "Read more" under each teaser
+            or (len(body) <= _EMPTY_LIST and any(NOTHING_YET.match(entry.title) for entry in body))
+        )
 
     def words_for(self, urls: Iterable[str]) -> dict[str, str]:
         """The longest that the page calls each of these."""
@@ -80,6 +101,14 @@ class PageLinks:
             if url in words:
                 words[url] = max(words[url], link.words, key=len)
         return words
+
+    def text_beside_known(self, unknown: Iterable[str]) -> str:
+        """The text without the entries of known pages, which are all that a filter or a sort order shows."""
+        listing, new = self.listing, set(unknown)
+        kept = (
+            e for e in listing.entries if not (e.targets and self.is_own(e.targets[0])) or e.targets[0] in new
+        )
+        return "\n".join(listing.blocks[index].text for entry in kept for index in entry.blocks)
 
     def leads(self) -> Iterator[Lead]:
         page, scope = self.page, self._scope

@@ -35,6 +35,15 @@ _WORDING = re.compile(rf"(?:go to )?(?:{_NOUN} )?(?:({_NEXT})|({_PREVIOUS})|{_EN
 _CLASS = re.compile(r"(?:^|[\s_-])(?:(next|older)|prev|previous|newer)(?:$|[\s_-])")
 _LABEL = re.compile(rf"{_NOUN} \d+|第 ?\d+ ?[页頁]|\d+ ?[-–] ?\d+")
 _ONWARD = re.compile(rf"\b(?:{_NEXT})\b")
+_POSITION = re.compile(
+    r"\b(?:page|seite|pagina|página|sayfa|strona|страница|صفحه):? ?\d+"
+    r"|^(\d+) ?/ ?\1$|第 ?\d+(?:/\d+)? ?[页頁]|共 ?\d+ ?[页頁条]"
+    r"|\d+ ?(?:-|–|to|bis|à|a) ?\d+ (?:of|von|sur|de|van|di|из) \d+"
+    r"|^\W*(?:\w+:? ){0,2}\d[\d,.]* (?:results|posts|articles|entries|stories|comments|replies|items"
+    r"|ergebnisse|beiträge|artikel|résultats|resultados|resultaten|sonuç)(?: found| in total)?\W*$",
+    re.IGNORECASE,
+)
+_LONGEST_POSITION = 80
 _LONGEST_WORDING = 32
 _FIRST_YEAR = 1900
 
@@ -73,6 +82,11 @@ def is_paging_word(text: str) -> bool:
     return len(text) <= _LONGEST_WORDING and bool(_WORDING.fullmatch(text.strip(_ARROWS).lower()))
 
 
+def tells_position(text: str) -> bool:
+    """Such as "Page 2 of 7" and "63 results"."""
+    return len(text) <= _LONGEST_POSITION and bool(_POSITION.search(text))
+
+
 def is_first_page(url: str) -> bool:
     """Whether it only spells out what the list's plain address shows."""
     found = _NUMBERED.search(url)
@@ -82,6 +96,15 @@ def is_first_page(url: str) -> bool:
 def is_later_page(url: str) -> bool:
     """Whether the address itself says that it is a page of a list."""
     return _number(url) is not None or has_cursor(url)
+
+
+def is_same_list(one: str, other: str) -> bool:
+    """Whether two addresses differ in no more than a stated page number or cursor."""
+
+    def parts(url: str) -> list[str]:
+        return re.sub("[/?&]+", " ", _CURSOR.sub("", _NUMBERED.sub("", url))).split()
+
+    return parts(one) == parts(other)
 
 
 def has_cursor(url: str) -> bool:

@@ -82,11 +82,11 @@ class Scope:
         if self.watch.depth is not None and depth + (role in ("sitemap", "feed")) > self.watch.depth:
             return False
         if role in ("sitemap", "feed"):  # they may be kept anywhere; what they list is judged by itself
-            return not self._matches(self._deny, url)
+            return not self.denies(url)
         host, path = _host_and_path(url)
         if host != self._host or not (direct or f"{path}/".startswith(self._folder)):
             return False
-        if self._matches(self._deny, url):
+        if self.denies(url):
             return False
         if depth == 0:  # the seed's own later pages and search results
             return True
@@ -97,9 +97,8 @@ class Scope:
             and self.speaks(marked[1] if marked else None)
         )
 
-    def has_left(self, url: str) -> bool:
-        """Whether a redirect that ends here has led to another site, or to a denied part of this one."""
-        return not self.is_on_host(url) or self._matches(self._deny, url)
+    def denies(self, url: str) -> bool:
+        return self._matches(self._deny, url)
 
     def is_given(self, url: str) -> bool:
         """Whether the watch itself names this sitemap."""

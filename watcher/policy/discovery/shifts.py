@@ -6,32 +6,26 @@ The entries that new pages explain are taken out of both versions, and what is l
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Container, Hashable, Iterable, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 
 from watcher.model.content import Version
 from watcher.model.events import Edit, Op
-from watcher.policy.discovery.entries import Entry, Listing, digest, tells_position
-from watcher.policy.discovery.paging import is_paging_word
+from watcher.policy.discovery import trimmings
+from watcher.policy.discovery.entries import Entry, Listing
+from watcher.policy.discovery.traps import shape_of
+from watcher.policy.discovery.trimmings import GROUP_HEADING
 
 NEW_PAGE = "links to a new page, which is told by itself"
 SHIFTED = "moved along the list"
 PAGER = "the list's pager or count"
 
-_TALLY = re.compile(r"(.{1,60}?) ?\(\d+\)")  # "January (12)"
-_RANK = re.compile(r"#?(\d{1,6})[.)]?")
 _SHORTEST_PAGE = 3
+_MOST_COLUMNS = 3
 _LONGEST_SIDE = 4  # blocks of an entry before or after its link
-_LONGEST_COUNT = 100
-_NOTHING_YET = re.compile(
-    r"\b(?:there are|currently)(?: currently)? no\b"
-    r"|\bno(?:thing)?\b.*\b(?:yet|found|at the moment|at present)\b"
-    r"|\b(?:derzeit|zurzeit|aktuell|noch) keine\b|\baucune?\b.*\bpour le moment|暂无",
-    re.IGNORECASE,
-)
-_GROUP_HEADING = re.compile(r"\w|.{0,24}\d.{0,12}|today|yesterday", re.IGNORECASE)
+_TO_THE_REST = re.compile(r"\b(?:all|more|archives?|older|alle|mehr|toute?s|tod[ao]s)\b|更多", re.IGNORECASE)
+_LONGEST_POINTER = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +34,7 @@ class Context:
 
     new_pages: Container[str]  # those that are announced by themselves
     elsewhere: Container[int]  # the digests of texts that were last seen on another page of a list
+    in_same_list: Container[int]  # those of them whose page is of this one's list
     paginated: bool
     is_later_page: bool
     has_next: bool
@@ -56,37 +51,38 @@ class Explained:
 
 def explain(old: Listing, new: Listing, context: Context) -> Explained:
     found = Explained()
-    was, now = _lists(old), _lists(new)
-    pairs = [_without_still_boxes(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
+    was, now = old.lists, new.lists
+    whole = [_without_still_boxes(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
+    pairs = [_without_fixtures(before, after, context) for before, after in whole]
+    shown = {entry.targets[0] for entry in old.content if entry.targets}
+    has_news = any(url in context.new_pages for entry in new.entries for url in entry.targets)
     demoted: set[str] = set()  # pages that were pushed out of one list, as a lead story is into the next
     for before, after in pairs:
         come, gone = _only_in(new, after, old, before), _only_in(old, before, new, after)
         slides = context.has_next and _slides(before, gone, after, come)
-        pushing = [e for e in come if _explain_arrival(e, new, context, demoted, found) or slides]
-        for entry in _pushed_out(before, gone, after, come, pushing, context):
+        # Columns of a fixed length hand entries to each other, both ways.
+        moved = demoted | shown if has_news and len(before) == len(after) else demoted
+        pushing = [e for e in come if _explain_arrival(e, new, context, moved, found) or slides]
+        bumped = [entry for entry in gone if entry.digest in context.in_same_list]
+        for entry in (*_pushed_out(before, gone, after, come, pushing, context), *bumped):
             found.old |= dict.fromkeys(entry.blocks, SHIFTED)
             demoted.update(entry.targets[:1])
         if context.has_next and len(before) < 2 and len(pushing) == len(after) > 1:
             found.old |= dict.fromkeys(_lone_entry(old, new), SHIFTED)
     _explain_added_links(old, new, context, found)
     if found.new or context.paginated:
-        grown = [
-            (len(before), len(after))
-            for before, after in pairs
-            if 0 < len(after) - len(before) <= sum(found.new.get(e.blocks[0]) == NEW_PAGE for e in after)
-        ]
-        for listing, other, reasons, sizes in (
-            (old, new, found.old, grown),
-            (new, old, found.new, [pair[::-1] for pair in grown]),
-        ):
-            reasons |= dict.fromkeys(
-                [*_trimmings(listing, other, reasons), *_sizes(listing, other, sizes)], PAGER
-            )
+        _explain_trimmings(old, new, whole + pairs, context, found)
     return found
 
 
-def remainder(listing: Listing, explained: Container[int]) -> Version:
-    blocks = tuple(block for index, block in enumerate(listing.blocks) if index not in explained)
+def remainder(listing: Listing, explained: Collection[int]) -> Version:
+    # A rank that has been taken out must not stay behind as its row's label.
+    labels = {listing.blocks[index].text for index in explained}
+    blocks = tuple(
+        replace(block, row=block.link) if block.row in labels else block
+        for index, block in enumerate(listing.blocks)
+        if index not in explained
+    )
     return replace(listing.version, blocks=blocks)
 
 
@@ -103,29 +99,39 @@ def as_edits(
     return edits
 
 
-def _lists(listing: Listing) -> dict[Hashable, list[Entry]]:
-    lists = defaultdict(list)
-    for entry in listing.entries:
-        lists[entry.list_key].append(entry)
-    for entries in lists.values():
-        first = entries[0]
-        is_unlinked = len(entries) > 1 and entries[1].targets and not first.targets
-        if first.element.tag == "tr" and (is_unlinked or first.element.find("td") is None):
-            del entries[0]  # a table's header
-    return lists
+def _boxes(entries: list[Entry]) -> list[list[Entry]]:
+    return [list(box) for _, box in groupby(entries, lambda entry: entry.element.getparent())]
 
 
 def _without_still_boxes(before: list[Entry], after: list[Entry]) -> tuple[list[Entry], list[Entry]]:
     """A menu with a list's markup is not that list's end. It shows by standing still in a box of its own."""
 
-    def boxes(entries: list[Entry]) -> list[list[Entry]]:
-        return [list(box) for _, box in groupby(entries, lambda entry: entry.element.getparent())]
+    def names(box: list[Entry]) -> list[str]:
+        return [entry.targets[0] if entry.targets else entry.title for entry in box]
 
-    old, new = boxes(before), boxes(after)
+    old, new = _boxes(before), _boxes(after)
     for end in (0, -1):
-        while len(old) > 1 and len(new) > 1 and [e.title for e in old[end]] == [e.title for e in new[end]]:
+        while len(old) > 1 and len(new) > 1 and names(old[end]) == names(new[end]):
             del old[end], new[end]
     return [entry for box in old for entry in box], [entry for box in new for entry in box]
+
+
+def _without_fixtures(
+    before: list[Entry], after: list[Entry], context: Context
+) -> tuple[list[Entry], list[Entry]]:
+    """Entries slide past what is pinned in a list, such as a note, an advert or "All news"."""
+    staying = {entry.title for entry in before} & {entry.title for entry in after}
+    moving = [entry for entry in (*before, *after) if entry.title not in staying]
+    shapes = {shape_of(entry.targets[0]) if entry.targets else None for entry in moving}
+
+    def is_fixture(entry: Entry) -> bool:
+        return entry.title in staying and (
+            (shape_of(entry.targets[0]) if entry.targets else None) not in shapes
+            or (context.paginated and entry.digest in context.elsewhere)
+            or (len(entry.title) <= _LONGEST_POINTER and bool(_TO_THE_REST.search(entry.title)))
+        )
+
+    return [e for e in before if not is_fixture(e)], [e for e in after if not is_fixture(e)]
 
 
 def _slides(before: list[Entry], gone: list[Entry], after: list[Entry], come: list[Entry]) -> bool:
@@ -134,28 +140,25 @@ def _slides(before: list[Entry], gone: list[Entry], after: list[Entry], come: li
     return is_full and come == after[: len(come)] and gone == before[len(before) - len(come) :]
 
 
-def _ranks(listing: Listing) -> Iterable[int]:
-    """The numbers with which a list counts its own entries."""
-    for entries in _lists(listing).values():
-        firsts = [entry.blocks[0] for entry in entries if len(entry.blocks) > 1]
-        numbers = [int(found[1]) for i in firsts if (found := _RANK.fullmatch(listing.blocks[i].text))]
-        if numbers and numbers == list(range(numbers[0], numbers[0] + len(firsts))):
-            yield from firsts
-
-
 def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: list[Entry]) -> list[Entry]:
     """The entries that the other version does not have, not even in an edited form."""
     targets = {entry.targets[0] for entry in others if entry.targets}
+    # An entry that gains a link may take it for its main one.
+    by_target = {url: entry for entry in others for url in entry.targets}
     texts = {other.blocks[index].text for entry in others for index in entry.blocks}
 
     def is_there(entry: Entry) -> bool:
+        for twin in filter(None, map(by_target.get, entry.targets)):
+            ours, theirs = listing.texts_of(entry), other.texts_of(twin)
+            if {*entry.targets} != {*twin.targets} and (ours < theirs or theirs < ours):
+                return True
         if not entry.targets:
             return entry.title in other.texts
         first = listing.blocks[entry.blocks[0]]
         is_named = entry.element.tag == "tr" or first.kind == "heading"
         names = [
             entry.title,
-            *([first.text] if is_named and not _GROUP_HEADING.fullmatch(first.text) else []),
+            *([first.text] if is_named and not GROUP_HEADING.fullmatch(first.text) else []),
         ]
         return entry.targets[0] in targets or any(
             name in texts and listing.texts[name] == other.texts[name] == 1 for name in names
@@ -176,8 +179,7 @@ def _explain_arrival(
         found.new |= dict.fromkeys(entry.blocks, SHIFTED)
         return True
     if context.paginated and entry.digest in context.elsewhere:
-        known = (index for index in entry.blocks if digest(new.blocks[index].text) in context.elsewhere)
-        found.new |= dict.fromkeys(known, SHIFTED)
+        found.new |= dict.fromkeys(new.known_blocks(entry, context.elsewhere), SHIFTED)
         return True
     return context.has_next and entry.is_item
 
@@ -193,7 +195,10 @@ def _pushed_out(
     """Entries leave at the other end from where others came, and no more of them than came."""
     leaving, coming = set(gone), set(come)
     head = list(takewhile(leaving.__contains__, before))
-    tail = list(takewhile(leaving.__contains__, reversed(before)))
+    columns = _boxes(before)
+    if [*map(len, columns)] != [*map(len, _boxes(after))] or len(columns) > _MOST_COLUMNS:
+        columns = [before]
+    tail = [entry for column in columns[::-1] for entry in takewhile(leaving.__contains__, reversed(column))]
     at_tail = set(takewhile(coming.__contains__, reversed(after))) if len(come) < len(after) else set()
     appended = [entry for entry in pushing if entry in at_tail]
     if context.has_next and not head:  # in a sorted list, a new page's place may be the last
@@ -241,32 +246,25 @@ def _was_linked(listing: Listing, url: str) -> bool:
     return any(anchor.url == url for anchors in listing.anchors for anchor in anchors)
 
 
-def _sizes(listing: Listing, other: Listing, sizes: Iterable[tuple[int, int]]) -> Iterable[int]:
-    """The lines that say how long a list is, given its length here and in the other version."""
-    for here, there in sizes:
-        count = re.compile(
-            rf"(?<![\w$€£.,]){here}\b(?![.,:/]\d| ?(?:[%$€£]|(?:hour|day|week|month|year)s?\b))"
-        )
-        for index, block in enumerate(listing.blocks):
-            if len(block.text) <= _LONGEST_COUNT and block.text not in other.texts:
-                is_count = count.sub(str(there), block.text, count=1) in other.texts
-                if is_count or (here == 0 and _NOTHING_YET.search(block.text)):
-                    yield index
-
-
-def _trimmings(listing: Listing, other: Listing, explained: Container[int]) -> Iterable[int]:
-    """What a list says about itself: its pager, its counts, and the dates that head its entries."""
-    yield from listing.pager
-    yield from _ranks(listing)
-    for index, block in enumerate(listing.blocks):
-        if block.text in other.texts or index in explained:
-            continue
-        heads_group = (
-            block.kind == "heading" and index + 1 in explained and _GROUP_HEADING.fullmatch(block.text)
-        )
-        is_tally = listing.titles(index) and _TALLY.fullmatch(block.text)
-        is_bare_pager = (
-            other.pager and not listing.pager and (block.text == "1" or is_paging_word(block.text))
-        )
-        if heads_group or is_tally or is_bare_pager or (not block.link and tells_position(block.text)):
-            yield index
+def _explain_trimmings(
+    old: Listing,
+    new: Listing,
+    pairs: list[tuple[list[Entry], list[Entry]]],
+    context: Context,
+    found: Explained,
+) -> None:
+    sizes: list[tuple[int, int]] = []
+    stale: list[int] = []
+    for before, after in pairs:
+        reasons = [found.new[entry.blocks[0]] for entry in after if entry.blocks[0] in found.new]
+        if 0 < len(after) - len(before) <= reasons.count(NEW_PAGE):
+            sizes.append((len(before), len(after)))
+        if reasons and context.paginated:
+            sizes += trimmings.totals(old, new, len(reasons))
+        if reasons and not before:
+            stale += trimmings.placeholders(old, new)
+    reworded = [*trimmings.counts(old, new, sizes), *trimmings.lost_badges(old, new)]
+    stale += [*trimmings.trimmings(old, new, found.old), *(index for index, _ in reworded)]
+    fresh = [*trimmings.trimmings(new, old, found.new), *(index for _, index in reworded)]
+    found.old |= dict.fromkeys(stale, PAGER)
+    found.new |= dict.fromkeys(fresh, PAGER)

@@ -19,6 +19,7 @@ _DATE = re.compile(
     r"|/(?:cal|[ck]alend[a-z]+|agenda|day|week|month)/-?\d",
     re.IGNORECASE,
 )
+_ID = re.compile(r"(?<==)\d{1,6}$")
 _VARIABLE = re.compile(r"[^/]*\d[^/]*(?:/[^/]*\d[^/]*)*")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|\b[^\W\d]+\b")
 _NESTED = re.compile(r"%25(?:25)+", re.IGNORECASE)  # an address inside an address inside an address
@@ -43,16 +44,36 @@ def is_endless(url: str) -> bool:
 
 
 def doubt(here: str, onward: Sequence[str], has_entries: bool) -> str | None:
-    """The family of addresses that a page would belong to, if its new links are a trap's."""
+    """The family of addresses that a page would belong to, if some of its new links are a trap's."""
     family = _family(here)
-    if any(_family(url) != family for url in onward):
+    kin = [url for url in onward if is_kin(url, here)]
+    if not kin:
         return None
     if family.startswith("path"):
+        if any(_family(url) != family for url in kin):
+            return "path that grows"
         # Numbered pages that each lead to several others of their level are a catalogue, not a counter.
-        return (
-            None if len(onward) > 1 and all(url.count("/") == here.count("/") for url in onward) else family
-        )
-    return f"list {family}" if has_entries and is_later_page(here) else family
+        return None if len(kin) > 1 and all(url.count("/") == here.count("/") for url in kin) else family
+    is_catalogue = len(kin) > 1 and len({_ID.sub("", url) for url in (here, *kin)}) == 1
+    is_list = (has_entries and is_later_page(here)) or (is_catalogue and family.startswith("query"))
+    return f"list {family}" if is_list else family
+
+
+def is_kin(url: str, here: str) -> bool:
+    """Whether a page makes this address from its own: with another number, filter or folder."""
+    if is_alike(url, here):
+        return True
+    path, _, query = here.partition("?")
+    return url.startswith(f"{path}?" if query else f"{path.rstrip('/')}/")
+
+
+def is_alike(url: str, here: str) -> bool:
+    return _family(url) == _family(here)
+
+
+def shape_of(url: str) -> str:
+    """An address without its numbers and its last name, which the articles of one list have in common."""
+    return _VARIABLE.sub("#", url.partition("?")[0].split("/", 3)[-1].rstrip("/").rpartition("/")[0])
 
 
 def _family(url: str) -> str:
@@ -69,11 +90,17 @@ def allowance(family: str) -> int:
     return {"date": 12, "query": 20, "path": 200, "list": 200}[family.partition(" ")[0]]
 
 
-def is_barren(version: Version, referrers: Iterable[Version]) -> bool:
-    """Whether a page says what those that led to it said, but for numbers and a month's name."""
-    words = set(_WORD.findall(version.text))
+def is_barren(text: str, others: Iterable[str], referrers: Iterable[Version]) -> bool:
+    """Whether a page says what those that led to it said, but for numbers and a month's name.
+
+    `others` are the words of its new links to pages unlike itself. For those, a new number is news too.
+    """
+    words = set(_WORD.findall(text))
+    titles = {title for title in others if _WORD.search(title)}
     for referrer in referrers:
-        words.difference_update(_WORD.findall(referrer.text))
-        if len(words) <= _NEW_WORDS:
+        said = referrer.text
+        words.difference_update(_WORD.findall(said))
+        titles = {title for title in titles if not re.search(rf"(?<!\w){re.escape(title)}(?!\w)", said)}
+        if len(words) <= _NEW_WORDS and not titles:
             return True
     return False
