@@ -107,6 +107,10 @@ USURPERS = """
     Norrow | We can't find that | It may have been moved or deleted.
     Norrow | This content isn't available right now | When this happens, it's usually because it was deleted.
     Norrow | Coming soon | Our new website is under construction.
+    Norrow | That page is gone | Use the search box.
+    Norrow | Kein Zugriff | Sie sind dazu nicht berechtigt.
+    Norrow | Contrôle de sécurité | Veuillez cocher la case.
+    Norrow | Böyle bir sayfa yok | Aramayı kullanın.
     Norrow | Gateway problem | The origin server did not respond in time.
     Norrow | Restricted | This site is only available in the United States.
     Norrow | Your session has ended | Please sign in again.
@@ -161,6 +165,9 @@ HONEST = """
     Norrow | Registration unavailable | Registration opens on 3 May. Come back then.
     Norrow | Planned outage | The website will be unavailable on Sunday from 02:00 to 04:00.
     Norrow | Known problems | The export page is slow. We are working on a fix.
+    Norrow | This page is not maintained | The rules of 2020 no longer apply.
+    Norrow | Security checks | Bags are searched at the gate.
+    Norrow | No step-free access | Use the east entrance until May.
     Norrow | Robots | Our robots weld frames. Request a quote.
     Norrow | Store maintenance | Our Leeds branch is shut for painting; we will be back on Monday.
     Norrow | Störungen | Zurzeit keine Störungen. Diese Seite wird laufend aktualisiert.

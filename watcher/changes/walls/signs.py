@@ -20,7 +20,7 @@ _SIGNS = {
     "trouble": (
         r"unavailable|unreachable|(?:not|n't) (?:currently )?(?:available|supported|exist|working)|offline",
         r"\berror|trouble|(?:a|gateway|having) problem|high (?:traffic|demand)|only available in|glitch"
-        r"|hiccup|outage|overload|\bblocked|denied|forbidden|not allowed",
+        r"|something broke|hiccup|outage|overload|\bblocked|denied|forbidden|not allowed",
         r"limit exceeded|(?:n't|not|unable to) (?:be )?(?:load|find|found|serve|reach|process|display)",
         r"session has ended|plus disponible|nothing (?:here|at this)|you(?:'re| are) lost|dead end"
         r"|too (?:quickly|fast|many)|unsupported|(?:connection|request|query) (?:failed|timed out)"
@@ -77,9 +77,24 @@ _SIGNS = {
 }
 _CAUSES = {"trouble", "challenge", "works"}
 _TECHNICAL = {"web", "trace"}
+_MOST_WORDS = 4
+# A terse headline that has a word of each kind is a sign too, whatever joins them: "Kein Zugriff".
+_PAIRS = {
+    "trouble": (
+        r"\b(?:page|website|seite|zugriff|pagina|toegang|accès|página|acceso|sayfa|erişim|صفحه"
+        r"|دسترسی)\b",
+        r"\b(?:no|not|gone|missing|down|kein|nicht|geen|niet|non|pas|restreint|restringido|yok|değil|نیست"
+        r"|ندارد)\b",
+    ),
+    "challenge": (
+        "security|connection|sicherheit|verbind|beveilig|sécurité|connexion|seguridad|conexión|güvenlik",
+        r"(?:check|prüfung|contr[oô]le?)\b|comproba",
+    ),
+}
 # An end that is announced is news.
 _FOR_GOOD = (
     r"withdrawn|permanently|for good|discontinued|replaced|will be (?:un|down|off|closed)|\bopens\b",
+    "(?:longer|not) (?:be )?(?:updated|maintained|appl)|archived",
     "dauerhaft|eingestellt|definitief|définitivement|definitivamente|kalıcı|永久|停止运营|برای همیشه",
 )
 # What is sorry or unavailable here is something that the page is about.
@@ -98,6 +113,12 @@ def _signs(text: str) -> set[str]:
     return {name for name, words in _SIGNS.items() if re.search("|".join(words), text)}
 
 
+def _paired(headline: str) -> set[str]:
+    if len(headline.split()) > _MOST_WORDS:
+        return set()
+    return {name for name, kinds in _PAIRS.items() if all(re.search(kind, headline) for kind in kinds)}
+
+
 def has_subject(text: str) -> bool:
     return bool(re.search("|".join(_SUBJECT), text))
 
@@ -111,7 +132,9 @@ def is_excuse(headline: str, texts: Sequence[str], *, usurps: bool, bare: bool) 
     text = " ".join(texts)
     if has_subject(text) or re.search("|".join(_FOR_GOOD), text):
         return False
-    found, announced = _signs(text), _signs(headline) - _TECHNICAL
+    paired = _paired(headline)
+    found = _signs(text) | paired | ({"web"} if paired else set())
+    announced = (_signs(headline) | paired) - _TECHNICAL
     technical = bool(found & _TECHNICAL)
     if not found & _CAUSES:
         return usurps and found >= {"retry", "web"} and (len(found) > 2 or bool(announced))
