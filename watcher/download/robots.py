@@ -14,7 +14,7 @@ from scrapy.http import Response
 
 from watcher.actions.run import Run
 from watcher.download.faults import fetch_for
-from watcher.download.hop import Hop, Refusal
+from watcher.download.hop import Hop, Refusal, hop_of
 from watcher.download.turns import Turns
 from watcher.frontier.protocol import ROBOTS_SECONDS
 from watcher.model.pages import Fetch
@@ -41,9 +41,11 @@ class RobotsFiles:
         async with self._locks.setdefault(origin, asyncio.Lock()):
             since, known = self._run.robots_since(hop.visit.ticket), self._known.get(origin)
             if known is None or self._is_stale(known, since):
-                known = self._recall(origin)
-                if known is None or self._is_stale(known, since):
-                    known = _Known(await self._fetch(origin, host, hop), self._run.frontier.now())
+                # Redirects bring several workers to one host.
+                async with self._turns.alone(f"robots {origin}", hop):
+                    known = self._recall(origin) or known
+                    if known is None or self._is_stale(known, since):
+                        known = _Known(await self._fetch(origin, host, hop, known), self._run.frontier.now())
                 self._keep(origin, known)
         if isinstance(known.robots, Fetch):
             raise Refusal(known.robots)
@@ -66,9 +68,11 @@ class RobotsFiles:
             self._known.popitem(last=False)
         self._known[origin] = known
 
-    async def _fetch(self, origin: str, host: str, page_hop: Hop) -> Robots | Fetch:
+    async def _fetch(self, origin: str, host: str, page_hop: Hop, last: _Known | None) -> Robots | Fetch:
         settings = self._run.workspace.settings
         hop = Hop(page_hop.visit, page_hop.may_be_private, is_robots=True)
+        if last and isinstance(last.robots, Robots) and last.robots.crawl_delay <= self._run.patience:
+            hop.pause = last.robots.crawl_delay  # workers that go by the last file may be next
         try:
             response = await self._download(hop.request(f"{origin}/robots.txt"))
         except Exception as error:
@@ -80,6 +84,7 @@ class RobotsFiles:
             return Fetch(refusal="failed", reason=f"robots.txt is unreachable: HTTP {response.status}")
         body = response.body[:MOST_BYTES] if 200 <= response.status < 300 else b""
         robots = _parse(body, settings.agent)
-        await self._turns.add_crawl_delay(host, hop, robots.crawl_delay)
+        assert response.request
+        await self._turns.add_crawl_delay(host, hop, robots.crawl_delay, hop_of(response.request).pause)
         self._run.frontier.share_robots(origin, body)
         return robots

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from watcher.actions.run import Run
 from watcher.download.hop import Hop, Refusal, Stopping
@@ -31,8 +32,7 @@ class Turns:
 
     async def take(self, name: str, hop: Hop) -> None:
         while True:
-            if not self._is_running() or not self._frontier.holds(hop.visit.ticket):
-                raise Stopping
+            self._stop_if_void(hop)
             host = self.refuse_if_blocked(name)
             now = self._frontier.now()
             unpaced = hop.unpaced and not host.strikes
@@ -52,21 +52,32 @@ class Turns:
                 raise Refusal(Fetch(refusal="deferred", reason=reason, tried=False, retry_at=now + wait))
             await asyncio.sleep(min(wait, _NAP_SECONDS))
 
+    @asynccontextmanager
+    async def alone(self, task: str, hop: Hop) -> AsyncIterator[None]:
+        """A turn at a task instead of a host, for what one worker does for all."""
+        while wait := self._frontier.take_turn(task):
+            self._stop_if_void(hop)
+            await asyncio.sleep(min(wait, _NAP_SECONDS))
+        try:
+            yield
+        finally:
+            self._frontier.end_turn(task, 0.0)
+
     def end(self, name: str, hop: Hop, *, answered: bool) -> None:
         # A robots.txt that answers says nothing of whether the pages have stopped asking for rests.
         self._end(name, hop, hop.pause, 0 if answered and not hop.is_robots else hop.strikes)
 
-    async def add_crawl_delay(self, name: str, hop: Hop, crawl_delay: float) -> None:
-        """robots.txt has just been read, before its Crawl-delay was known.
+    async def add_crawl_delay(self, name: str, hop: Hop, crawl_delay: float, paused: float) -> None:
+        """robots.txt has just been read, and the host `paused` before its Crawl-delay was known.
 
         One that is too long to wait for starts with the first page, or no run would get that far.
         """
-        if hop.pause < crawl_delay <= self._run.patience:
+        if paused < crawl_delay <= self._run.patience:
             while wait := self._frontier.take_turn(name, crawl_delay):
                 if wait > self._run.patience:
                     return
                 await asyncio.sleep(wait)
-            self._end(name, hop, crawl_delay - hop.pause, hop.strikes)
+            self._end(name, hop, crawl_delay - paused, hop.strikes)
 
     def rest(self, name: str, hop: Hop, status: int, retry_after: str | None) -> Refusal:
         now = self._frontier.now()
@@ -74,6 +85,10 @@ class Turns:
         self._end(name, hop, seconds, hop.strikes + 1)
         reason = f"HTTP {status}: {name} asked for a rest until {iso_time(now + seconds)}"
         return Refusal(Fetch(status, refusal="deferred", reason=reason, retry_at=now + seconds))
+
+    def _stop_if_void(self, hop: Hop) -> None:
+        if not self._is_running() or not self._frontier.holds(hop.visit.ticket):
+            raise Stopping
 
     def _end(self, name: str, hop: Hop, pause: float, strikes: int) -> None:
         hop.has_turn = False
