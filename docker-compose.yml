@@ -13,7 +13,7 @@ x-watcher: &watcher
       BROWSER: ${WATCHER_BROWSER:-}
   init: true
   restart: unless-stopped
-  stop_grace_period: 45s # a reply may take 30 s
+  stop_grace_period: 45s # for the last digest
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   environment: *environment

@@ -2,7 +2,7 @@ import json
 import shutil
 import subprocess
 import threading
-from contextlib import closing
+from contextlib import ExitStack
 
 import pytest
 from sqlalchemy import update
@@ -12,7 +12,7 @@ from tests.support.scrapyd import Scrapyd
 from tests.support.servers import Process, free_port, until
 from tests.support.site import Reply, terms
 from watcher import __version__
-from watcher.store.database import Database
+from watcher.actions import locks
 from watcher.store.schema import pages
 
 
@@ -24,7 +24,7 @@ def scrapyd(watcher, redis_server, tmp_path):
     env = watcher.env | {"WATCHER_REDIS_URL": redis_server.url}
     server = Process([BIN / "scrapyd", "--pidfile="], port, cwd=home, env=env)
     api = Scrapyd(port)
-    api.log = lambda job: (home / "logs/watcher/watch" / f"{job}.log").read_text()
+    api.log = lambda job: "".join(log.read_text() for log in home.glob(f"logs/watcher/watch/{job}.log"))
     api.items = lambda job: list(
         map(json.loads, (home / f"items/watcher/watch/{job}.jl").read_text().splitlines())
     )
@@ -51,20 +51,24 @@ def deploy(scrapyd, checkout, env):
 
 
 @pytest.mark.timeout(400)
-def test_the_egg_checks_tells_and_can_be_cancelled(watcher, scrapyd, site, smtp, redis_server, tmp_path):
-    watcher.configure(notify=[smtp.url])
-    deploy(scrapyd, tmp_path / "checkout", watcher.env)
+def test_the_egg_checks_tells_and_can_be_cancelled(watcher, workspace, scrapyd, site, smtp, redis_server):
+    watcher.configure(notify=[smtp.url], timeout=600)
+    deploy(scrapyd, watcher.home / "checkout", watcher.env)
     site.pages["/page"] = terms(30)
-    scrapyd.wait_for(job := scrapyd.schedule(target=site.url()))
+    with ExitStack() as another_check:
+        assert locks.take(workspace, "check", another_check)
+        job = scrapyd.schedule(target=site.url())
+        until(lambda: "Waiting for it to end" in scrapyd.log(job), "the job queues up")
+    scrapyd.wait_for(job)
     assert [(item["url"], item["result"]) for item in scrapyd.items(job)] == [(site.url(), "new")]
     assert site.hits[-1].headers["user-agent"].startswith("watcher/77.7 ")
 
     hold, later = threading.Event(), [site.url(f"/later/{n}") for n in range(3)]
     site.pages["/page"] = Reply(terms(14), hold=hold)
-    (tmp_path / "urls.txt").write_text("\n".join([site.url(), *later]))
-    with closing(Database.open(None, watcher.data)) as database, database.write() as connection:
+    (watcher.home / "urls.txt").write_text("\n".join([site.url(), *later]))
+    with workspace.database.write() as connection:
         connection.execute(update(pages).values(priority=1))  # so that it goes before the new ones
-    job = scrapyd.schedule(target=tmp_path / "urls.txt", setting="LOG_LEVEL=INFO")
+    job = scrapyd.schedule(target=watcher.home / "urls.txt", setting="LOG_LEVEL=INFO")
     until(lambda: len(site.hits) == 4, "the page is asked for")
     scrapyd.ask("POST", "cancel", job=job)
     until(lambda: "Closing spider" in scrapyd.log(job), "the crawl is stopping")

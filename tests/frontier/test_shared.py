@@ -57,6 +57,17 @@ def test_joining_and_leaving_move_only_that_workers_hosts(redis, pair):
     assert [frontier.left_last for frontier in (third, *pair)] == [False, False, True]
 
 
+def test_a_worker_that_sends_no_digests_leads_only_while_no_other_can(redis):
+    silent = member(redis, "silent", sends=False)
+    assert silent.term()
+    a, b = member(redis, "a"), member(redis, "b")
+    agree(silent, a, b)
+    assert [bool(frontier.term()) for frontier in (silent, a, b)] == [False, True, False]
+    a.leave()
+    agree(silent, b)
+    assert [bool(frontier.term()) for frontier in (silent, b)] == [False, True]
+
+
 def test_a_host_that_moves_waits_for_its_lease(redis):
     b = member(redis, "b")
     b.push([OF_A, Ticket(99, 0, OF_A.host)])
@@ -88,12 +99,12 @@ def test_a_silent_workers_page_is_taken_over_after_its_pause(redis, pair):
     a, b = pair
     a.push([OF_A])
     a.pop()
-    a.take_turn(OF_A.host, 20)
+    a.take_turn(OF_A.host, 3600)
     assert (bool(a.term()), b.term()) == (True, None)
     lapse(redis, "a")
     b.beat()
     assert (b.pop(), len(b), bool(b.term())) == (None, 1, True)
-    assert 5 < b.wait() <= 20
+    assert 3000 < b.wait() <= 3600
 
 
 def test_a_worker_that_wakes_has_lost_its_lease_and_cannot_free_anothers(redis, pair):
@@ -119,18 +130,18 @@ def test_the_heartbeat_keeps_a_lease_beyond_its_length(redis):
     a.push([OF_A])
     leased, first_end = a.pop(), redis.zscore("watcher:alive", "a")
     with a.beating():
-        until(lambda: redis.zscore("watcher:alive", "a") > first_end + 1, "a lease has passed")
+        until(lambda: a.pulse() or redis.zscore("watcher:alive", "a") > first_end + 1, "a lease has passed")
         assert a.holds(leased)
     assert (look_at_fleet(redis).workers, look_at_fleet(redis).queued) == ([], 1)
 
 
-def test_a_worker_that_hangs_gives_up_its_hosts(redis):
+def test_a_worker_that_hangs_says_so_and_gives_up_its_hosts(redis, caplog):
     a = member(redis, "a", lease=0.1)
     a.member.beat_seconds = 0.01
     with a.beating():
         until(lambda: look_at_fleet(redis).lapsed == ["a"], "the heartbeat stops")
-        a.pulse()
-        until(lambda: (a.pulse(), look_at_fleet(redis).workers)[1], "it beats again")
+        until(lambda: "It gives up its hosts" in caplog.text, "it says so")
+        until(lambda: a.pulse() or look_at_fleet(redis).workers, "it beats again")
 
 
 def test_after_a_flush_nobody_fetches_for_a_lease_and_requests_in_flight_keep_their_turns(redis, pair):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import logging
+import math
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from sqlalchemy import Connection
 
 from watcher.actions import locks, watches
 from watcher.actions.awaiting import Awaited, AwaitedFetches, AwaitedPages
-from watcher.actions.deliver import deliver
+from watcher.actions.deliver import deliver, missed_config
 from watcher.actions.joining import folder_name, may_crawl
 from watcher.actions.outages import patiently
 from watcher.actions.retention import apply_retention
@@ -31,6 +33,7 @@ from watcher.store.facts import get_fact, set_fact
 
 logger = logging.getLogger(__name__)
 _POLL_SECONDS = 0.2
+_SILENT_TRIES = 25
 _LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
 
 
@@ -41,17 +44,17 @@ def checking(
     *,
     everything: bool = False,
     notify: bool = True,
+    queues_up: bool = False,
     on_line: Callable[[Line], None] = lambda line: None,
 ) -> Iterator[Run]:
     """A single run. Crawl inside the block; the digest is sent after it."""
     with ExitStack() as stack:
-        if not locks.take(workspace, "check", stack):
-            raise BusyError(f"Another check is at work in {workspace.folder}.")
+        _be_the_only_check(workspace, stack, queues_up)
         lists = [path for target in targets if (path := list_path(target))]
         addresses = [target for target in targets if not list_path(target)]
         for problem in sync(workspace, lists):
             logger.warning("%s", problem)
-        _mention_contact(workspace)
+        _mention_settings(workspace)
         if workspace.uses_redis and not targets:
             from watcher.actions.start_urls import take_start_urls
 
@@ -87,12 +90,17 @@ def running(workspace: Workspace, *, notify: bool = True) -> Iterator[Run]:
     with ExitStack() as stack:
         # `status` takes the lock for a moment to see whether it is free.
         if not workspace.uses_redis and not locks.take(workspace, "run", stack, wait=1.0):
-            raise BusyError(f"Another `watcher run` is at work in {workspace.folder}. More need Redis.")
+            where = f"in {workspace.folder}" if workspace.database.path else f"on {workspace.database.name}"
+            raise BusyError(f"Another `watcher run` is at work {where}. More need Redis.")
         patiently(lambda: sync(workspace))
-        patiently(lambda: _mention_contact(workspace))
+        patiently(lambda: _mention_settings(workspace))
         run = stack.enter_context(closing(Run(workspace, notify=notify, forever=True)))
         with ExitStack() as crawling:
-            while not patiently(lambda: may_crawl(run, crawling)):
+            for tries in count(1):
+                if patiently(lambda: may_crawl(run, crawling)):
+                    break
+                if tries == _SILENT_TRIES:
+                    logger.warning("Waiting for another crawl to end. Only those on one Redis work together.")
                 time.sleep(_POLL_SECONDS)
             yield run
         try:
@@ -135,6 +143,18 @@ def list_path(target: str) -> Path | None:
     starts_with_a_host = first != target and "." in first.strip(".")
     is_meant = target.lower().endswith(_LIST_SUFFIXES) and not starts_with_a_host
     return path if is_meant or os.path.isfile(path) else None  # noqa: PTH113 (it takes overlong names)
+
+
+def _be_the_only_check(workspace: Workspace, until_closed: ExitStack, queues_up: bool) -> None:
+    if locks.take(workspace, "check", until_closed):
+        return
+    busy = f"Another check is at work in {workspace.folder}."
+    if queues_up:
+        with suppress(KeyboardInterrupt):
+            logger.warning("%s Waiting for it to end.", busy)
+            locks.take(workspace, "check", until_closed, wait=math.inf)
+            return
+    raise BusyError(busy)
 
 
 def _choose(
@@ -243,8 +263,14 @@ def _end(run: Run) -> None:
         raise DeliveryError(f"Not delivered to {said}. The digest is kept, and the next check tries again.")
 
 
-def _mention_contact(workspace: Workspace) -> None:
-    if workspace.settings.contact:
+def _mention_settings(workspace: Workspace) -> None:
+    if missed := missed_config(workspace):
+        logger.warning(
+            "This database is used with the configuration %s, and this process has none. It keeps the "
+            "default delay and leaves the digests to others. Name the file with --config.",
+            missed,
+        )
+    if missed or workspace.settings.contact:
         return
     with workspace.database.write() as connection:
         if get_fact(connection, "contact mentioned"):

@@ -9,6 +9,7 @@ from collections import defaultdict
 from watcher.actions.workspace import Workspace
 from watcher.errors import DeliveryError, UsageError
 from watcher.store import outbox
+from watcher.store.files import all_files
 from watcher.store.outbox import FailingChannel, Queued
 
 _FIRST_RETRY, _LONGEST_RETRY = 60.0, 3600.0
@@ -19,12 +20,23 @@ def channel_key(channel: str) -> str:
     return hashlib.sha256(channel.encode()).hexdigest()[:32]
 
 
+def missed_config(workspace: Workspace) -> str | None:
+    """The configuration of others that share the database, where this process has none."""
+    path = workspace.database.path
+    if workspace.config or (path and path.parent == workspace.folder):
+        return None
+    with workspace.database.read() as connection:
+        return next((file.path for file in all_files(connection).values() if file.role == "config"), None)
+
+
 def deliver(workspace: Workspace, *, back_off: bool = False) -> list[str]:
     """Returns what went wrong. With `back_off`, a channel that failed lately is left until its retry time."""
     database = workspace.database
     with database.read() as connection:
         if not outbox.count_queued(connection):
             return []
+    if missed_config(workspace):  # it knows no channels, and would drop every event
+        return []
     with database.exclusive("digest"):
         with database.read() as connection:
             queued, was_failing = outbox.queued_events(connection), outbox.failing(connection)

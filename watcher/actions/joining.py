@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from xxhash import xxh3_64_hexdigest
 
 from watcher.actions import locks
+from watcher.actions.deliver import missed_config
 from watcher.actions.run import Run
 from watcher.actions.workspace import Workspace
 from watcher.errors import UsageError
@@ -39,7 +40,7 @@ def may_crawl(run: Run, until_closed: ExitStack) -> bool:
         if (slot := locks.take_slot(workspace, stack)) is None:
             return False
         lease = workspace.settings.lease
-        frontier = SharedFrontier(workspace.redis, _worker(workspace, slot, run.forever), lease, run.patience)
+        frontier = SharedFrontier(workspace.redis, _worker(run, slot), lease, run.patience)
         frontier.beat()
         stack.enter_context(frontier.beating())
         until_closed.enter_context(stack.pop_all())
@@ -63,16 +64,18 @@ def database_id(workspace: Workspace) -> str:
     return f"{kind} {found}"  # `db copy` carries the fact over
 
 
-def _worker(workspace: Workspace, slot: int, forever: bool) -> Worker:
+def _worker(run: Run, slot: int) -> Worker:
     """A worker that is started again has the same id, and so the same hosts."""
     from watcher.frontier.shared.member import Worker
 
+    workspace = run.workspace
     place = f"{folder_name(workspace)}-{slot}"
     named = os.environ.get("WATCHER_WORKER_ID", "").strip()
     if not named.isprintable():
         raise UsageError("WATCHER_WORKER_ID must be printable text.")
-    weight = _weight(workspace)
-    return Worker(named or place, weight, place, socket.gethostname(), database_id(workspace), forever)
+    weight, machine = _weight(workspace), socket.gethostname()
+    sends = run.notify and not missed_config(workspace)
+    return Worker(named or place, weight, place, machine, database_id(workspace), run.forever, sends)
 
 
 def _weight(workspace: Workspace) -> float:

@@ -1,4 +1,4 @@
-"""Who may do what in a data folder. The system frees a lock when its holder dies."""
+"""Who may do what in a data folder, and in its database. A lock is freed when its holder dies."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from watcher.errors import StoreError
 
 # One `check` and one `run` at a time; of all commands, only the holder of `crawl` sends requests.
 # With Redis each worker holds a numbered slot instead, and any such slot stands for `run` and `crawl`.
+# Several data folders can share a PostgreSQL, so those two are claimed there as well.
 Role = Literal["check", "run", "crawl"]
 _SLOT = "worker-{}.lock"
 
@@ -20,16 +21,22 @@ _SLOT = "worker-{}.lock"
 def take(workspace: Workspace, role: Role, until_closed: ExitStack, wait: float = 0.0) -> bool:
     """Take a lock if it is free, or comes free within `wait` seconds."""
     with ExitStack() as stack:
-        if not _take(workspace, f"{role}.lock", stack, wait) or (role != "check" and _has_workers(workspace)):
+        if not _take(workspace, f"{role}.lock", stack, wait):
+            return False
+        if role != "check" and (
+            _has_workers(workspace) or not stack.enter_context(workspace.database.claim(role))
+        ):
             return False
         until_closed.enter_context(stack.pop_all())
     return True
 
 
 def take_slot(workspace: Workspace, until_closed: ExitStack) -> int | None:
-    """The lowest free slot. None while a process without Redis crawls here: it knows of no shared turns."""
+    """The lowest free slot. None while a process without Redis crawls: it knows of no shared turns."""
     with ExitStack() as meanwhile:
         if not _take(workspace, "crawl.lock", meanwhile, wait=0.2):
+            return None
+        if not until_closed.enter_context(workspace.database.claim("crawl", shared=True)):
             return None
         # `_has_workers` takes each free slot for a moment.
         return next(n for n in count(1) if _take(workspace, _SLOT.format(n), until_closed, wait=0.02))

@@ -75,8 +75,10 @@ def run_for(settings: BaseSettings, arguments: dict[str, Any]) -> Iterator[Run]:
         return str(arguments.get(name, default)).lower() not in ("0", "false", "no", "")
 
     targets = [arguments["target"]] if arguments.get("target") else []
+    everything, notify = flag("all", "0"), flag("notify", "1")
+    is_job = "_job" in arguments  # Scrapyd starts several at once, and shows nobody an exit code
     with (
         closing(Workspace.open(settings)) as workspace,
-        checking(workspace, targets, everything=flag("all", "0"), notify=flag("notify", "1")) as run,
+        checking(workspace, targets, everything=everything, notify=notify, queues_up=is_job) as run,
     ):
         yield run

@@ -6,7 +6,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +25,7 @@ _STALLED_SECONDS = 600.0
 _BULK = 4  # a transaction on everything may have much to work out between its statements
 _IDLE_SECONDS = 5.0
 _ALL, _PART, _TASK = 1, 2, 3  # kinds of advisory lock
+_PROBES = "idle = 10", "interval = 5", "count = 4"
 _LIMIT_PASSED = "54"  # an SQLSTATE class that psycopg counts as operational, though no wait cures it
 _DAMAGED = "It was left as it is; restore it from a backup, or move it away to start afresh."
 _ADVICE = {
@@ -134,6 +135,21 @@ class Database:
                 _begin(connection, _STALLED_SECONDS, _lock(_TASK, task))
                 yield
 
+    @contextmanager
+    def claim(self, task: str, *, shared: bool = False) -> Iterator[bool]:
+        """Whether `task` was free among all machines. It is held until the end, or PostgreSQL's restart."""
+        if self.path:
+            yield True
+            return
+        with self.read() as connection:
+            # The server gives up a holder whose machine has vanished after half a minute, not two hours.
+            _begin(connection, 0, *(f"SET LOCAL tcp_keepalives_{probe}" for probe in _PROBES))
+            try:
+                yield bool(connection.exec_driver_sql(_lock(_TASK, task, shared=shared, wait=False)).scalar())
+            finally:
+                with suppress(DBAPIError):
+                    connection.rollback()
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -148,13 +164,14 @@ class Database:
         return AwayError(message) if passing else StoreError(message)
 
 
-def _lock(kind: int, name: str = "", *, shared: bool = False) -> str:
-    return f"SELECT pg_advisory_xact_lock{'_shared' * shared}({kind}, {zlib.crc32(name.encode()) >> 1})"
+def _lock(kind: int, name: str = "", *, shared: bool = False, wait: bool = True) -> str:
+    function = f"pg{'' if wait else '_try'}_advisory_xact_lock{'_shared' * shared}"
+    return f"SELECT {function}({kind}, {zlib.crc32(name.encode()) >> 1})"
 
 
-def _begin(connection: Connection, stalled_seconds: float, *locks: str) -> None:
+def _begin(connection: Connection, stalled_seconds: float, *statements: str) -> None:
     patience = f"SET LOCAL idle_in_transaction_session_timeout = {int(stalled_seconds * 1000)}"
-    connection.exec_driver_sql("; ".join(["BEGIN", patience, *locks]))
+    connection.exec_driver_sql("; ".join(["BEGIN", patience, *statements]))
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +21,7 @@ from watcher.frontier.shared.member import Member, Reply, Worker
 from watcher.model.pages import Ticket
 from watcher.policy.ownership import owner_of
 
+logger = logging.getLogger(__name__)
 T = TypeVar("T")
 _BATCH = 500  # a script holds up every other client, so each is kept to some milliseconds
 _HUNG_LEASES = 8
@@ -141,10 +143,14 @@ class SharedFrontier:
         stop = threading.Event()
 
         def keep_beating() -> None:
+            hung = False
             while not stop.wait(self.member.beat_seconds):
-                with suppress(WatcherError):  # it stays in `member.fault`, for the next call to raise
-                    if time.monotonic() - self._pulse < _HUNG_LEASES * self.member.lease:
+                was_hung, hung = hung, time.monotonic() - self._pulse > _HUNG_LEASES * self.member.lease
+                if not hung:
+                    with suppress(WatcherError):  # it stays in `member.fault`, for the next call to raise
                         self.beat()
+                elif not was_hung:
+                    logger.warning("This worker is held up, perhaps by the database. It gives up its hosts.")
                 if self.member.ticket_at is not None or self.member.fault:
                     self.on_tickets()
 

@@ -27,6 +27,7 @@ class Worker:
     machine: str
     database: str  # tickets name pages by number, so all workers must have the same
     forever: bool  # only these lead
+    sends: bool = True  # digests; one that does not leads only where no other can
 
 
 class Member:
@@ -80,7 +81,7 @@ class Member:
     def beat(self, leases: dict[str, str], turns: dict[str, float], checked: int) -> set[str]:
         """Join or stay, and tell Redis all that is held. Returns the leases that still stand."""
         worker, sent = self.worker, time.monotonic()
-        entry = {name: getattr(worker, name) for name in ("weight", "place", "machine", "forever")}
+        entry = {name: getattr(worker, name) for name in ("weight", "place", "machine", "forever", "sends")}
         reply = self.call(
             "beat",
             entry=entry | {"token": self._token, "checked": checked},

@@ -12,8 +12,8 @@ local function drop(worker)
   if fleet('leader') == worker then call('HDEL', FLEET, 'leader') end
 end
 
-local function listed()
-  local entry = call('HGET', WORKERS, me)
+local function listed(worker)
+  local entry = worker and call('HGET', WORKERS, worker)
   return entry and cjson.decode(entry)
 end
 
@@ -48,7 +48,7 @@ function operations.beat()
   mind_losses()
   call('HSET', FLEET, 'heard', now)
   for _, worker in ipairs(call('ZRANGEBYSCORE', ALIVE, '-inf', now)) do drop(worker) end
-  local entry = listed()
+  local entry = listed(me)
   if entry and entry.token ~= asked.token then
     -- A process that starts in another's place holds its file lock, so the other is dead.
     if asked.epoch or entry.place ~= asked.entry.place then return {refused = 'id'} end
@@ -58,7 +58,10 @@ function operations.beat()
   if not entry and not join() then return {refused = 'database'} end
   call('HSET', WORKERS, me, cjson.encode(asked.entry))
   call('ZADD', ALIVE, now + asked.lease, me)
-  if asked.entry.forever then call('HSETNX', FLEET, 'leader', me) end
+  local leader = listed(fleet('leader'))
+  if asked.entry.forever and (not leader or (asked.entry.sends and not leader.sends)) then
+    call('HSET', FLEET, 'leader', me)
+  end
 
   -- The worker's word counts: an answer may have been lost, or Redis's last second before a restart.
   local leases = entry and asked.leases or {}
@@ -83,7 +86,7 @@ function operations.leave()
   return {last = last}
 end
 
-local entry = asked.operation ~= 'beat' and listed()
+local entry = asked.operation ~= 'beat' and listed(me)
 local allowed = asked.operation == 'beat' or (entry and entry.token == asked.token)
 local reply = allowed and operations[asked.operation]() or {lapsed = true}
 local _, moment = first(key('ready', me))
