@@ -65,6 +65,13 @@ def test_a_copy_that_differs_is_undone(source, tmp_path):
             assert not watches.count_watches(connection)
 
 
+def test_from_alone_copies_into_the_data_folder(source, cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("WATCHER_DATA", str(tmp_path / "new"))
+    said = cli.run("db", "copy", "--from", f"sqlite:///{source.path}")
+    assert f"set WATCHER_DATABASE_URL to sqlite:///{tmp_path / 'new/watcher.db'};" in said
+    assert len(cli.lines("list")) == 119
+
+
 def test_watching_and_searching_go_on_after_a_move_to_postgresql(watcher, site, postgres_url):
     watcher.configure(site.url())
     for days in (30, 14):

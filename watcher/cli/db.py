@@ -22,7 +22,8 @@ def copy(
         typer.Argument(
             metavar="[URL]",
             help="An empty database: postgresql://user@host/name or sqlite:////a/file.db. "
-            "Without it, the data folder's SQLite file is copied to WATCHER_DATABASE_URL.",
+            "Without it, the data folder's SQLite file is copied to WATCHER_DATABASE_URL, "
+            "or the other way with --from.",
         ),
     ] = None,
     source: Annotated[
@@ -42,4 +43,5 @@ def copy(
         return
     kinds = (("watches", "watch"), ("pages", "page"), ("versions", "version"), ("events", "event"))
     say(f"Copied and verified {', '.join(counted(rows[table], noun) for table, noun in kinds)}.")
-    say(f"To use the copy, set WATCHER_DATABASE_URL to {new.name}; {old.name} is as it was.")
+    url = f"sqlite:///{new.path.absolute()}" if new.path else new.name
+    say(f"To use the copy, set WATCHER_DATABASE_URL to {url}; {old.name} is as it was.")
