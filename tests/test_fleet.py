@@ -23,6 +23,8 @@ from watcher.store.database import Database
 from watcher.store.events import recent_events
 
 DELAY, PATHS = 0.15, ["/a", "/b", "/c"]
+LEASE = 4  # well above any gap between heartbeats on a busy machine, but each fault waits for it
+HELD = 600  # a reply that a test holds back must not time out
 TOPICS = ["harbours", "orchards", "glaciers", "bridges", "violins", "deserts", "lanterns", "beehives"]
 
 
@@ -45,8 +47,8 @@ class Fleet:
         *self.shops, self.blog = self.sites
         self.urls = [shop.url(path) for shop in self.shops for path in PATHS]
         blog = {"url": self.blog.url("/"), "kind": "site"}
-        settings = {"delay": DELAY, "lease": 3, "digest_every": 1, "notify": [self.hook.url()]}
-        self.watcher.configure(blog, *self.urls, **settings)
+        settings = {"delay": DELAY, "lease": LEASE, "timeout": HELD, "digest_every": 1}
+        self.watcher.configure(blog, *self.urls, notify=[self.hook.url()], **settings)
         self.days, self.posts, self.workers, self.told = 30, 1, {}, set()
         self._publish()
         self.start("a", "b", "c")
@@ -189,19 +191,30 @@ def flush_redis(fleet):
     fleet.release()
 
 
-@pytest.mark.timeout(400)
-def test_nothing_is_lost_told_twice_or_asked_too_soon_whatever_befalls(tmp_path):
+def meet_at_one_host(fleet, target):
+    """Pushed addresses on the hosts of all workers redirect to it."""
+    target.pages["/robots.txt"] = Reply("User-agent: *\nCrawl-delay: 0.4", type="text/plain")
+    target.pages["/page"] = terms()
+    for shop in fleet.shops:
+        shop.pages["/away"] = Reply(status=302, headers={"Location": target.url()})
+    urls = [shop.url("/away") for shop in fleet.shops]
+    fleet.redis.client.lpush("watcher:start_urls", *urls)
+    until(lambda: [hit.path for hit in target.hits].count("/page") == len(urls), "all have arrived")
+    assert {line["result"] for line in fleet.watcher.check(*urls).values()} == {"unchanged"}
+    assert [hit.path for hit in target.hits] == ["/robots.txt", *["/page"] * len(urls)] * 2
+    assert target.least_pause() >= 0.398
+
+
+@pytest.mark.timeout(600)
+def test_nothing_is_lost_told_twice_or_asked_too_soon_whatever_befalls(tmp_path, site):
     with ExitStack() as stack:
         fleet = Fleet(tmp_path, stack)
-        assert all([hit.path for hit in site.hits].count("/robots.txt") == 1 for site in fleet.sites)
+        assert all([hit.path for hit in one.hits].count("/robots.txt") == 1 for one in fleet.sites)
         for befall in (kill_a_worker, pause_a_worker, restart_redis, restart_postgresql, flush_redis):
             befall(fleet)
             fleet.end_round()
 
-        new = fleet.shops[1]
-        new.pages["/pushed"] = terms()
-        fleet.redis.client.lpush("watcher:start_urls", new.url("/pushed"))
-        until(lambda: any(hit.path == "/pushed" for hit in new.hits), "a pushed address is fetched")
+        meet_at_one_host(fleet, site)
         fleet.watcher.run("block", fleet.shops[2].host)
         results = {url: line["result"] for url, line in fleet.watcher.check(*fleet.urls).items()}
         assert results == {
@@ -217,6 +230,7 @@ def test_nothing_is_lost_told_twice_or_asked_too_soon_whatever_befalls(tmp_path)
         assert not fleet.redis.client.exists("watcher:workers", "watcher:leases", "watcher:turns")
 
 
+@pytest.mark.timeout(400)
 def test_single_runs_on_one_redis_share_the_work_and_each_shows_its_own_results(
     watcher, new_site, redis_server, postgres_url, tmp_path
 ):
@@ -224,7 +238,7 @@ def test_single_runs_on_one_redis_share_the_work_and_each_shows_its_own_results(
     for site in sites:
         site.pages |= {"/a": Reply(terms(), hold=hold), "/b": terms(), "/c": terms()}
     urls = [site.url(path) for site in sites for path in PATHS]
-    watcher.configure(*urls, delay=0.05)
+    watcher.configure(*urls, delay=0.05, timeout=HELD)
     watcher.variables |= {"WATCHER_REDIS_URL": redis_server.url, "WATCHER_DATABASE_URL": postgres_url}
     first = watcher.start("check", "--json")
     until(lambda: all(len(site.hits) == 2 for site in sites), "the first check is at work")

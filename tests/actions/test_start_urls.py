@@ -63,6 +63,8 @@ def test_bad_entries_are_kept_with_their_reasons(workspace, redis):
         b"{oops": "JSON",
         b"\xff": "UTF-8",
         b"": "url",
+        b"19.99": "not a web address",
+        b'{"url": 5}': "not a web address",
         json.dumps({"url": URL, "method": "POST"}).encode(): "only GET",
         json.dumps({"url": URL, "selct": "a"}).encode(): "select",
     }

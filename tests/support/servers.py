@@ -2,20 +2,43 @@
 
 import email
 import email.policy
+import errno
 import os
+import random
 import shutil
 import socket
 import subprocess
 import time
+from collections import deque
 
 import pytest
 from aiosmtpd.controller import Controller
 
+_reserved = deque()
+_chance = random.SystemRandom()  # Hypothesis seeds the usual one alike in every process
+
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """It stays free while its server starts or is away.
+
+    The system hands out no port this low, and other test processes find its UDP twin taken.
+    """
+    while True:
+        address = "127.0.0.1", _chance.randrange(10_000, 32_000)
+        twin = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            twin.bind(address)
+            with socket.socket() as probe:
+                probe.bind(address)
+        except OSError as error:
+            twin.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+            continue
+        _reserved.append(twin)
+        if len(_reserved) > 50:
+            _reserved.popleft().close()
+        return address[1]
 
 
 def until(condition, what, seconds=90):

@@ -51,7 +51,7 @@ class _Handler(BaseHTTPRequestHandler):
         site.hits.append(hit)
         reply = site.reply_to(hit)
         if reply.hold:
-            reply.hold.wait(60)
+            reply.hold.wait(300)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         hit.status, hit.end = reply.status, time.monotonic()
         self.send_response(reply.status)
