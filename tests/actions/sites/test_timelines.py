@@ -16,6 +16,7 @@ ADDRESSES = {
     "unknown name": lambda n, posts: f"/news?blatt={n + 1}" if n else "/news",
     "numbered folder": lambda n, posts: f"/news/{n + 1}" if n else "/news",
     "another folder": lambda n, posts: f"/archive/{n + 1}" if n else "/",
+    "a name of its own": lambda n, posts: f"/l{n}.htm" if n else "/",
     "glued": lambda n, posts: f"/news{n + 1}.html" if n else "/news.html",
     "spelled out": lambda n, posts: f"/news?page={n + 1}",
     "cursor": lambda n, posts: f"/news?before={posts[n * SIZE - 1]}" if n else "/news",
@@ -50,6 +51,10 @@ ENTRIES = {
     "cards": (
         "{}",
         '<article><h2><a href="{url}">{title}</a></h2><time>{n} May</time><p>{teaser}</p></article>',
+    ),
+    "one teaser for all": (
+        "{}",
+        '<article><h2><a href="{url}">Post {n}</a></h2><p>Yet another notice.</p></article>',
     ),
     "read more": (
         "{}",
@@ -159,6 +164,14 @@ def test_an_edit_among_new_entries_is_still_told(rig, entries):
     [(before, after)] = crawled.edits("/news")
     assert "30 days" in before
     assert "14 days" in after
+
+
+@pytest.mark.parametrize("link", ["Download", "{n}"])
+def test_entries_without_titles_are_read_to_the_end(rig, link):
+    timeline = Timeline(
+        rig, pager="rel", entries=("<ul>{}</ul>", f'<li><a href="{{url}}">{link}</a>'), count=11
+    )
+    assert len(posts_among(rig.first("/news").paths)) == len(timeline.posts)
 
 
 def test_an_entry_that_is_edited_on_its_way_to_the_next_page(rig):

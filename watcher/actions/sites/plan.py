@@ -51,6 +51,8 @@ def make_plan(
     ]
     gained = _gained(connection, settings, visit, survey, fresh)
     plan.brings_new = any(lead.role == "page" for lead in fresh)
+    if plan.brings_new and visit.page.role == "list":
+        plan.alias_of = None  # every entry may say just "Download"
     if links and links.paginated:
         plan.places = sites.where_texts_were(connection, watch_id, links.listing.digests)
         novel = [entry for entry in links.listing.content if entry.digest not in plan.places]

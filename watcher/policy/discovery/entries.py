@@ -32,13 +32,14 @@ _LONGEST_LINE = 120
 _SHORTEST_RUN = 2
 _LONGEST_TEASER = 4  # in blocks, with its link
 _LONGEST_POST = 400
+_STOCK = 3  # a text that stands so often on a page names no entry
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Entry:
     blocks: range
     element: Element
-    title: str  # its longest text
+    title: str  # its longest text, but for one that every entry has
     targets: tuple[str, ...]  # the pages that it stands for, the main one first
 
     @property
@@ -165,7 +166,12 @@ class Listing:
         targets = dict.fromkeys(url for *_, url in sorted(named, reverse=True))
         if not targets and len(pictured := self._wordless.get(element, ())) == 1 and self._is_alone(blocks):
             targets = dict.fromkeys(pictured)
-        return Entry(blocks, element, max((self.blocks[i].text for i in blocks), key=len), tuple(targets))
+        return Entry(blocks, element, self._title(blocks), tuple(targets))
+
+    def _title(self, blocks: range) -> str:
+        texts = [self.blocks[index].text for index in blocks]
+        own = [text for text in texts if self.texts[text] < _STOCK and not _NUMBER_OR_MARK.fullmatch(text)]
+        return max(own or texts, key=len)
 
     def _is_alone(self, blocks: range) -> bool:
         """Whether these blocks are all that their element holds."""
@@ -253,7 +259,7 @@ class Listing:
 
     def _joined(self, first: Entry, last: Entry) -> Entry:
         blocks = range(first.blocks.start, last.blocks.stop)
-        return replace(first, blocks=blocks, title=max((self.blocks[i].text for i in blocks), key=len))
+        return replace(first, blocks=blocks, title=self._title(blocks))
 
     def _with_teasers(self, entries: list[Entry]) -> Iterator[Entry]:
         """Give a linked heading the paragraphs after it, where no box holds them together."""

@@ -194,7 +194,14 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
 
 def _into_another_folder(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:
     """As from / to /archive/2. Links of that shape with words of their own are chapters or entries."""
-    seconds = (url for url, link in links if _SECOND.search(url) and (link.words == "2" or _leads_on(link)))
+    if is_later_page(here):
+        return []
+    seconds = (
+        url
+        for url, link in links
+        if (_SECOND.search(url) and (link.words == "2" or _leads_on(link)))
+        or (_ENDS_IN_NUMBER.search(url) and _direction(link, link.words) == "next")
+    )
     for url in islice(seconds, 5):
         kin = [(other, link) for other, link in links if _stem(other) == _stem(url) and other != here]
         onward = {other for other, link in kin if _leads_on(link)}  # "More" under each entry leads to many
@@ -209,7 +216,8 @@ def _back_to_first(here: str, links: Sequence[tuple[str, Link]]) -> list[_Turn]:
         _Turn(url, None, 1)
         for url, link in links
         if len(url) < len(here) and _stem(url) != _stem(here) and _is_plain(link.words)
-        if link.words == "1" or _direction(link, link.words) == "previous"
+        if (link.words == "1" and not _ENDS_IN_NUMBER.search(url))
+        or _direction(link, link.words) == "previous"
     ]
 
 

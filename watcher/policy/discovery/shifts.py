@@ -6,6 +6,7 @@ The entries that new pages explain are taken out of both versions, and what is l
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
@@ -99,6 +100,10 @@ def as_edits(
     return edits
 
 
+def _name(entry: Entry) -> str:
+    return entry.targets[0] if entry.targets else entry.title
+
+
 def _boxes(entries: list[Entry]) -> list[list[Entry]]:
     return [list(box) for _, box in groupby(entries, lambda entry: entry.element.getparent())]
 
@@ -106,12 +111,9 @@ def _boxes(entries: list[Entry]) -> list[list[Entry]]:
 def _without_still_boxes(before: list[Entry], after: list[Entry]) -> tuple[list[Entry], list[Entry]]:
     """A menu with a list's markup is not that list's end. It shows by standing still in a box of its own."""
 
-    def names(box: list[Entry]) -> list[str]:
-        return [entry.targets[0] if entry.targets else entry.title for entry in box]
-
     old, new = _boxes(before), _boxes(after)
     for end in (0, -1):
-        while len(old) > 1 and len(new) > 1 and names(old[end]) == names(new[end]):
+        while len(old) > 1 and len(new) > 1 and [*map(_name, old[end])] == [*map(_name, new[end])]:
             del old[end], new[end]
     return [entry for box in old for entry in box], [entry for box in new for entry in box]
 
@@ -120,14 +122,16 @@ def _without_fixtures(
     before: list[Entry], after: list[Entry], context: Context
 ) -> tuple[list[Entry], list[Entry]]:
     """Entries slide past what is pinned in a list, such as a note, an advert or "All news"."""
-    staying = {entry.title for entry in before} & {entry.title for entry in after}
-    moving = [entry for entry in (*before, *after) if entry.title not in staying]
+    staying = {*map(_name, before)} & {*map(_name, after)}
+    moving = [entry for entry in (*before, *after) if _name(entry) not in staying]
     shapes = {shape_of(entry.targets[0]) if entry.targets else None for entry in moving}
+    titles = Counter(entry.title for entry in after)
 
     def is_fixture(entry: Entry) -> bool:
-        return entry.title in staying and (
+        is_pinned = context.paginated and entry.digest in context.elsewhere and titles[entry.title] == 1
+        return _name(entry) in staying and (
             (shape_of(entry.targets[0]) if entry.targets else None) not in shapes
-            or (context.paginated and entry.digest in context.elsewhere)
+            or is_pinned
             or (len(entry.title) <= _LONGEST_POINTER and bool(_TO_THE_REST.search(entry.title)))
         )
 

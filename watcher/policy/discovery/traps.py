@@ -96,11 +96,11 @@ def is_barren(text: str, others: Iterable[str], referrers: Iterable[Version]) ->
     `others` are the words of its new links to pages unlike itself. For those, a new number is news too.
     """
     words = set(_WORD.findall(text))
-    titles = {title for title in others if _WORD.search(title)}
+    titles = [title for title in others if _WORD.search(title)]
+    said = ""
     for referrer in referrers:
-        said = referrer.text
-        words.difference_update(_WORD.findall(said))
-        titles = {title for title in titles if not re.search(rf"(?<!\w){re.escape(title)}(?!\w)", said)}
-        if len(words) <= _NEW_WORDS and not titles:
+        said += f"\n{referrer.text}"
+        words.difference_update(_WORD.findall(referrer.text))
+        if len(words) <= _NEW_WORDS and all(re.search(rf"{re.escape(t)}(?!\d)", said) for t in titles):
             return True
     return False
