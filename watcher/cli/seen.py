@@ -62,7 +62,9 @@ def has(
 @commands.command()
 def forget(
     site: Site,
-    urls: Annotated[list[str] | None, typer.Argument(metavar="[URL...]")] = None,
+    urls: Annotated[
+        list[str] | None, typer.Argument(metavar="[URL...]", help="Addresses, in any spelling.")
+    ] = None,
     imported: Annotated[bool, typer.Option("--imported", help="Forget all that was imported.")] = False,
 ) -> None:
     """Forget URLs, so that the next link to them is followed. Their history stays."""
@@ -104,7 +106,9 @@ def import_file(
 
 @commands.command()
 def merge(
-    sources: Annotated[list[str], typer.Argument(metavar="WATCH|FILE...")],
+    sources: Annotated[
+        list[str], typer.Argument(metavar="WATCH|FILE...", help="Site watches, lists and filters.")
+    ],
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help=_FILE_HELP)] = None,
     into: Annotated[
         str | None, typer.Option(metavar="WATCH", help="Import the result into this watch.")
