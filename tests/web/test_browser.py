@@ -67,7 +67,8 @@ def test_add_a_watch_see_its_change_ignore_a_block_and_it_stays_quiet(browser, w
 
         def check(html):
             site.pages["/page"] = html
-            press(page, "Check now")
+            with page.expect_navigation():  # the screen before it says "in 1 day" too
+                press(page, "Check now")
             until(lambda: site.take_paths(), "the page is fetched")
             expect(page.locator(".facts")).to_contain_text("in 1 day")  # the screen reloads by itself
 
