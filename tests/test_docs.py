@@ -1,4 +1,4 @@
-"""The manual's examples: configurations load, command lines parse, links lead somewhere, the tutorial runs."""
+"""The manual: configurations load, command lines parse, links lead somewhere, and the tutorial runs."""
 
 import re
 import shlex

@@ -9,7 +9,8 @@ from alembic.migration import MigrationContext
 
 from watcher import store
 from watcher.errors import StoreError
-from watcher.store.database import FILE_NAME, Database
+from watcher.store.database import Database
+from watcher.store.plain import FILE_NAME
 from watcher.store.schema import metadata
 
 

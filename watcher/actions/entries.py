@@ -13,12 +13,12 @@ from watcher.actions import watches
 from watcher.config.options import validate
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
+from watcher.model.watch import StoredWatch
 from watcher.notify.routing import describe
 from watcher.notify.send import check
 from watcher.policy.addresses import is_private
 from watcher.policy.urls import host_of
 from watcher.store import catalogue, pages
-from watcher.store.watches import StoredWatch
 
 # With these, a watch asks for addresses that it did not ask for before.
 _REACHING = ("url", "sitemaps", "allow", "deny", "depth", "form", "form_values", "render")

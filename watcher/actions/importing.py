@@ -22,11 +22,10 @@ from watcher.errors import PageError
 from watcher.importers.job import Job
 from watcher.model.content import Snapshot, Version
 from watcher.model.events import Edit
-from watcher.model.watch import Limits, Watch
+from watcher.model.watch import Limits, StoredWatch, Watch
 from watcher.policy.urls import canonical
 from watcher.store import pages, versions
 from watcher.store import watches as store
-from watcher.store.watches import StoredWatch
 
 _BATCH = 20  # versions in a transaction, so that a running crawl is never kept waiting
 _WHAT_IS_WATCHED = ("kind", "select")

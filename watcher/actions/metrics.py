@@ -12,7 +12,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from watcher.actions.status import Status, status
 from watcher.actions.workspace import Workspace
 from watcher.model.pages import Result
-from watcher.store.watches import WatchState
+from watcher.model.watch import WatchState
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from watcher.actions.rates import record_of
 from watcher.config.settings import Settings
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
@@ -25,7 +26,7 @@ def learn(before: Page, after: Page, now: float, *, found_news: bool = False) ->
     if after.succeeded_at == before.succeeded_at or before.succeeded_at is None:
         return after
     changed = after.result == "changed" or found_news
-    record = revisits.observe(_record(before), now - before.succeeded_at, changed)
+    record = revisits.observe(record_of(before), now - before.succeeded_at, changed)
     return replace(
         after,
         changes=record.changes,
@@ -33,31 +34,6 @@ def learn(before: Page, after: Page, now: float, *, found_news: bool = False) ->
         changed_seconds=record.changed_seconds,
         changed_at=now if changed else after.changed_at,
         priority=after.priority + for_changes(record.changes) - for_changes(before.changes),
-    )
-
-
-def changes_a_day(page: Page) -> float | None:
-    """The rate that the page's own checks suggest; None until they span an hour."""
-    return _daily(_record(page))
-
-
-def site_changes_a_day(connection: Connection, watch_id: int) -> float | None:
-    """The sum over a watch's pages."""
-    from watcher.store.sites import change_records
-
-    rates = [_daily(Record(*row)) for row in change_records(connection, watch_id)]
-    return sum(filter(None, rates), 0.0) if any(rate is not None for rate in rates) else None
-
-
-def rate_in_words(a_day: float | None) -> str:
-    if not a_day:
-        return "" if a_day is None else "never so far"
-    return (
-        f"{a_day:,.0f} a day"
-        if a_day >= 1.5
-        else "daily"
-        if a_day > 2 / 3
-        else f"every {1 / a_day:,.0f} days"
     )
 
 
@@ -90,7 +66,7 @@ class Pacing:
             gone = page.role != "seed" and (page.http in GONE or page.result == "blocked")
             wait = revisits.retry_interval(page.failures, gone, bounds)
             return now + (min(wait, bounds.usual) if page.role == "seed" else wait)
-        wait = revisits.interval(_record(page), self._pace(connection, watch, page, settings, now))
+        wait = revisits.interval(record_of(page), self._pace(connection, watch, page, settings, now))
         if page.failures:  # sooner at first, to tell a failing page in time, and then ever more seldom
             wait = revisits.retry_interval(page.failures + 1, False, bounds)
         return now + wait
@@ -103,17 +79,8 @@ class Pacing:
         if fit is None or fit.is_stale(bounds, now):
             records = [Record(*row) for row in revisit_records(connection, watch, settings.every, _SAMPLE)]
             fit = self._fits[pool] = _Fit(revisits.fit_pace(records, bounds), now, len(records))
-        fit.arrivals += _record(page) == Record()
+        fit.arrivals += record_of(page) == Record()
         return fit.pace
-
-
-def _daily(record: Record) -> float | None:
-    watched = record.quiet_seconds + record.changed_seconds
-    return revisits.own_rate(record) * DAY if watched >= 3600 else None
-
-
-def _record(page: Page) -> Record:
-    return Record(page.changes, page.quiet_seconds, page.changed_seconds)
 
 
 def _bounds(settings: Settings) -> Bounds:

@@ -11,8 +11,9 @@ from watcher.changes.reasons import Reason
 from watcher.changes.rules import Rule, silencing_rule
 from watcher.changes.summary import summarise
 from watcher.model.events import Edit
+from watcher.model.watch import StoredWatch
 from watcher.store import report as store
-from watcher.store.watches import StoredWatch, all_watches
+from watcher.store.watches import all_watches
 
 RECURRING = 3  # versions in which a place must have changed before a rule is offered for it
 MOST_RULES = 5

@@ -12,9 +12,9 @@ from watcher.actions.workspace import Workspace
 from watcher.errors import StoreError
 from watcher.model.events import iso_time
 from watcher.model.pages import Host
-from watcher.store import backlog, hosts, outbox, overview, watches
+from watcher.model.watch import WatchState
+from watcher.store import backlog, hosts, listing, outbox, overview, watches
 from watcher.store.overview import Totals
-from watcher.store.watches import WatchState
 
 if TYPE_CHECKING:
     from watcher.actions.sites.coverage import Coverage
@@ -110,13 +110,13 @@ def status(workspace: Workspace) -> Status:
 
 def site_statuses(workspace: Workspace) -> list[SiteStatus]:
     """Apart from `status`, since it counts every page of every site."""
-    from watcher.actions.pacing import site_changes_a_day
+    from watcher.actions.rates import site_changes_a_day
     from watcher.actions.sites.coverage import coverage
 
     with workspace.database.read() as connection:
         active = (stored for stored in watches.all_watches(connection) if stored.state == "active")
         sites = [stored for stored in active if stored.options.get("kind") == "site"]
-        next_checks = overview.next_checks(connection) if sites else {}
+        next_checks = listing.next_checks(connection) if sites else {}
         return [
             SiteStatus(
                 site.watch.label,

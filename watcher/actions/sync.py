@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection
-from xxhash import xxh3_128_hexdigest
 
 from watcher.actions.watches import change_options, follow_default_interval
 from watcher.actions.workspace import Workspace
+from watcher.config.sources import WatchFile, dropped, files_in_use, have_changed
 from watcher.errors import UsageError
+from watcher.model.watch import StoredWatch
 from watcher.policy.urls import canonical
 from watcher.store import watches as store
-from watcher.store.files import FileRole, WatchFile, all_files, replace_files
-from watcher.store.watches import StoredWatch
+from watcher.store.files import replace_files
+from watcher.store.listing import all_files
 
 if TYPE_CHECKING:
     from watcher.config.lists import WatchList
@@ -34,27 +35,23 @@ def sync(workspace: Workspace, named: Sequence[Path] = (), forgotten: Sequence[P
     """
     with workspace.database.read() as connection:
         known = all_files(connection)
-    roles = _roles(workspace, known, named)
+    in_use = files_in_use(workspace.config, workspace.settings, known, named)
     for path in forgotten:
-        roles.pop(str(path), None)
-    files = [WatchFile(path, role, _digest(Path(path))) for path, role in roles.items()]
-    # Another worker's configuration is not ours to drop.
-    dropped = [path for path, file in known.items() if path not in roles and file.role != "config"]
-    if dropped or any(
-        file.path not in known or file != replace(known[file.path], problems=()) for file in files
-    ):
+        in_use.pop(str(path), None)
+    if have_changed(in_use, known):
         from watcher.config.lists import WatchList
 
         entries: dict[str, WatchList] = {}
         untried = set(map(str, named)) - known.keys()
-        files = [_read(file, entries, must_open=file.path in untried) for file in files]
-        others = [file for file in known.values() if file.path not in roles and file.path not in dropped]
+        files = [_read(file, entries, must_open=path in untried) for path, file in in_use.items()]
+        gone = {path: WatchList([], []) for path in dropped(in_use, known)}
+        others = [file for path, file in known.items() if path not in in_use and path not in gone]
         with workspace.database.write() as connection:
-            _apply(workspace, connection, entries | {path: WatchList([], []) for path in dropped}, set(roles))
+            _apply(workspace, connection, entries | gone, set(in_use))
             replace_files(connection, files + others)
             follow_default_interval(connection, workspace.settings)
         known = {file.path: file for file in files}
-    return [problem for path in roles for problem in known[path].problems]
+    return [problem for path in in_use for problem in known[path].problems]
 
 
 def forget_list(workspace: Workspace, path: Path) -> int:
@@ -68,27 +65,6 @@ def forget_list(workspace: Workspace, path: Path) -> int:
     sync(workspace, forgotten=[path])
     with workspace.database.read() as connection:
         return store.count_watches(connection).get("left", 0) - before
-
-
-def _roles(
-    workspace: Workspace, known: Mapping[str, WatchFile], named: Sequence[Path]
-) -> dict[str, FileRole]:
-    """The files to read. Where two have the same watch, the earlier one's options win."""
-    roles: dict[str, FileRole] = {str(workspace.config): "config"} if workspace.config else {}
-    roles |= {str(path): "listed" for path in workspace.settings.lists}
-    for path, file in sorted(known.items()):
-        if file.role == "named" or (file.role == "listed" and not workspace.config):
-            roles.setdefault(path, file.role)
-    for list_path in named:
-        roles.setdefault(str(list_path), "named")
-    return roles
-
-
-def _digest(path: Path) -> str | None:
-    try:
-        return xxh3_128_hexdigest(path.read_bytes())
-    except OSError:
-        return None
 
 
 def _read(file: WatchFile, entries: dict[str, WatchList], *, must_open: bool) -> WatchFile:

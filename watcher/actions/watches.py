@@ -11,14 +11,13 @@ from sqlalchemy import Connection
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
 from watcher.model.pages import Page
-from watcher.model.watch import Watch
+from watcher.model.watch import StoredWatch, Watch
 from watcher.policy.due import due_again
 from watcher.policy.schedule import is_auto
 from watcher.policy.urls import canonical, parse_address
 from watcher.store import pages
 from watcher.store import watches as store
 from watcher.store.facts import get_fact, set_fact
-from watcher.store.watches import StoredWatch
 
 _NO_BEARING_ON_READING = {"name", "tags", "every", "notify", "keep_days", "keep_versions"}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
-from watcher.cli.output import say, say_json, short_time, state, styled, table
+from watcher.cli.output import say, say_json, short_time, state, styled, table, warn
 from watcher.errors import UsageError
 from watcher.model.events import iso_time
 
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
     from watcher.actions.sites.coverage import Coverage, Gap
     from watcher.model.pages import Page
-    from watcher.store.watches import StoredWatch
+    from watcher.model.watch import StoredWatch
+    from watcher.store.plain import Plain
 
 app = typer.Typer()
 
@@ -50,12 +51,15 @@ def list_watches(
     """List the watches, or the pages of one."""
     if missing and not site:
         raise UsageError("--missing needs a watch: watcher list WATCH --missing")
-    with workspace() as opened, opened.database.read() as connection:
-        every = opened.settings.every
-        if site:
-            rows = [row for row in _pages(connection, site, every) if row.gap or not missing]
-        else:
-            rows = list(_watches(connection, tag, removed, every))
+    if site:
+        with workspace() as opened, opened.database.read() as connection:
+            rows = [row for row in _pages(connection, site, opened.settings.every) if row.gap or not missing]
+    else:
+        from watcher.actions.glance import glance
+
+        rows, problems = glance(lambda plain, settings: list(_watches(plain, tag, removed, settings.every)))
+        for problem in problems:
+            warn(problem)
     if as_json:
         for row in rows:
             say_json(_line(row))
@@ -71,10 +75,10 @@ def list_watches(
         say(f"No watch has the tag {tag}." if tag else "No watches yet. `watcher add URL` adds one.")
 
 
-def _watches(connection: Connection, tag: str | None, removed: bool, default_every: str) -> Iterator[_Row]:
-    from watcher.actions.pacing import changes_a_day, site_changes_a_day
+def _watches(connection: Plain, tag: str | None, removed: bool, default_every: str) -> Iterator[_Row]:
+    from watcher.actions.rates import changes_a_day, site_changes_a_day
     from watcher.actions.sites.coverage import coverage
-    from watcher.store.overview import next_checks, watches_with_seeds
+    from watcher.store.listing import next_checks, watches_with_seeds
 
     due = next_checks(connection)
     for stored, seed in list(watches_with_seeds(connection, removed=removed)):
@@ -87,7 +91,7 @@ def _watches(connection: Connection, tag: str | None, removed: bool, default_eve
 
 
 def _pages(connection: Connection, name: str, default_every: str) -> Iterator[_Row]:
-    from watcher.actions.pacing import changes_a_day
+    from watcher.actions.rates import changes_a_day
     from watcher.actions.sites.coverage import gaps
     from watcher.actions.watches import find_watch
     from watcher.store.pages import pages_of
@@ -128,7 +132,7 @@ def _line(row: _Row) -> dict[str, Any]:
 
 
 def _cells(row: _Row, by_page: bool) -> list[Any]:
-    from watcher.actions.pacing import rate_in_words
+    from watcher.actions.rates import rate_in_words
 
     stored, page, watch = row.stored, row.page, row.stored.watch
     if stored.state == "active":

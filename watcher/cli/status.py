@@ -77,7 +77,7 @@ def _workers(found: Status) -> Iterator[tuple[str, str]]:
 
 
 def _site(site: SiteStatus) -> tuple[str, str]:
-    from watcher.actions.pacing import rate_in_words
+    from watcher.actions.rates import rate_in_words
 
     rate = f"; changes {words}" if (words := rate_in_words(site.changes_a_day)) else ""
     return "Site", f"{site.watch}: {site.coverage}{rate}; next check {local_time(site.next_check) or 'none'}"

@@ -16,7 +16,7 @@ from watcher.errors import UsageError
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-    from watcher.store.watches import StoredWatch
+    from watcher.model.watch import StoredWatch
 
 app = typer.Typer()
 WatchNames = Annotated[list[str], typer.Argument(metavar="WATCH...", help="Names, URLs or numbers.")]

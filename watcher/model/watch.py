@@ -81,6 +81,25 @@ class Watch:
         return self.name or self.url
 
 
+# "left" is paused for having left its file; "removed" is hidden, with its history kept.
+WatchState = Literal["active", "paused", "left", "removed"]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredWatch:
+    id: int
+    address: str
+    options: Mapping[str, Any]
+    additions: Mapping[str, list[str]]  # rules among the options that its file does not have
+    origin: str | None  # the file that added it
+    state: WatchState
+    muted: bool
+
+    @property
+    def watch(self) -> Watch:
+        return Watch.from_options(self.options, self.id)
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     """Past one of these a page fails, with a reason that names it by its key."""

@@ -9,11 +9,11 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, Index, func, or_, select, update
 
 from watcher.model.pages import Page
-from watcher.model.watch import Kind, Watch
+from watcher.model.watch import Kind, StoredWatch, Watch
 from watcher.store.pages import PAGE_COLUMNS, page_of
 from watcher.store.schema import pages, screenshots, versions, watches
 from watcher.store.search import indexed_pages
-from watcher.store.watches import StoredWatch, stored_watch
+from watcher.store.watches import stored_watch
 
 Index("ix_pages_role", pages.c.watch_id, pages.c.role)
 

@@ -6,7 +6,6 @@ Migrations use Alembic's operations but not its script folder, which cannot be r
 from __future__ import annotations
 
 import importlib
-import pkgutil
 
 from sqlalchemy import Column, Connection, MetaData, Table, Text, insert, inspect, select
 
@@ -17,7 +16,7 @@ applied = Table("migrations", MetaData(), Column("name", Text, primary_key=True)
 
 
 def pending(connection: Connection, database: str) -> list[str]:
-    known = sorted(module.name for module in pkgutil.iter_modules(migrations.__path__))
+    known = migrations.names()
     tables = inspect(connection).get_table_names()
     if applied.name not in tables:
         if tables:

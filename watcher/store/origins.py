@@ -230,16 +230,6 @@ def park(connection: Connection, page_ids: Sequence[int], why: Parked) -> None:
     change_origins(connection, page_ids, parked=why)
 
 
-def tally(connection: Connection, watch_id: int) -> list[Any]:
-    """The site's pages, counted by all that says how far each has come."""
-    fetched = pages.c.version.is_not(None).label("fetched")
-    groups = pages.c.role, fetched, pages.c.result, pages.c.http, origins.c.parked, origins.c.dead_end
-    query = (
-        select(*groups, func.count().label("pages")).outerjoin(origins).where(pages.c.watch_id == watch_id)
-    )
-    return list(connection.execute(query.group_by(*groups)))
-
-
 def _known_where(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Known]:
     return map(_known, connection.execute(_KNOWN.where(*conditions).order_by(pages.c.id)))
 

@@ -158,12 +158,6 @@ def drop_imported(connection: Connection, watch_id: int) -> None:
     connection.execute(delete(imported_filters).where(imported_filters.c.watch_id == watch_id))
 
 
-def change_records(connection: Connection, watch_id: int) -> Iterable[tuple[float, float, float]]:
-    """What the checks of each page have shown. Sitemaps and feeds only repeat the others' news."""
-    query = _RECORDS.where(pages.c.watch_id == watch_id, pages.c.role.not_in(["sitemap", "feed"]))
-    return connection.execute(query)
-
-
 def revisit_records(
     connection: Connection, watch: Watch, default_every: str, most: int
 ) -> list[tuple[float, float, float]]:

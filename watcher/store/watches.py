@@ -3,32 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
 
-from watcher.model.watch import Watch
+from watcher.model.watch import StoredWatch, WatchState
 from watcher.policy.urls import canonical, host_of, request_url
 from watcher.store.schema import pages, watches
-
-# "left" is paused for having left its file; "removed" is hidden, with its history kept.
-WatchState = Literal["active", "paused", "left", "removed"]
-
-
-@dataclass(frozen=True, slots=True)
-class StoredWatch:
-    id: int
-    address: str
-    options: Mapping[str, Any]
-    additions: Mapping[str, list[str]]  # rules among the options that its file does not have
-    origin: str | None  # the file that added it
-    state: WatchState
-    muted: bool
-
-    @property
-    def watch(self) -> Watch:
-        return Watch.from_options(self.options, self.id)
 
 
 def stored_watch(row: Row[Any]) -> StoredWatch:

@@ -8,10 +8,10 @@ from fastapi import HTTPException, Path, Query
 from sqlalchemy import Connection
 
 from watcher.model.pages import Page
+from watcher.model.watch import StoredWatch
 from watcher.store import inbox, pages, watches
 from watcher.store.inbox import Entry
 from watcher.store.versions import VersionInfo
-from watcher.store.watches import StoredWatch
 
 T = TypeVar("T")
 LARGEST = 2**31 - 1  # PostgreSQL refuses to compare its integers with more

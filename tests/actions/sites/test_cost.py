@@ -8,7 +8,7 @@ from sqlalchemy import event
 
 from tests.actions.sites.markup import article, html, index, links, sitemap
 from tests.actions.sites.rig import HOME, Crawled, Rig, added
-from watcher.actions.pacing import changes_a_day, rate_in_words, site_changes_a_day
+from watcher.actions.rates import changes_a_day, rate_in_words, site_changes_a_day
 from watcher.store import pages
 
 DAY = 86400.0

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sqlalchemy import Connection
+from watcher.store.listing import tally
+from watcher.store.plain import Plain
 
-from watcher.store import origins
-from watcher.store.pages import pages_of
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
 
 _PARKED = {
     "limit": "beyond max_pages",
@@ -58,10 +59,10 @@ class Gap(NamedTuple):
     linked_from: str | None
 
 
-def coverage(connection: Connection, watch_id: int) -> Coverage:
+def coverage(connection: Plain, watch_id: int) -> Coverage:
     fetched, dead_ends, missing = 0, 0, Counter[str]()
-    for row in origins.tally(connection, watch_id):
-        if row.role in origins.SOURCES or row.parked == "scope":
+    for row in tally(connection, watch_id):
+        if row.parked == "scope":
             continue
         dead_ends += row.pages if row.dead_end else 0
         if why := _why_not(row.parked, row.fetched, row.result, row.http):
@@ -73,6 +74,9 @@ def coverage(connection: Connection, watch_id: int) -> Coverage:
 
 def gaps(connection: Connection, watch_id: int) -> Iterator[Gap]:
     """The known pages that are not fetched, and the sitemaps and feeds that cannot be."""
+    from watcher.store import origins
+    from watcher.store.pages import pages_of
+
     urls = {page.id: page.url for page in pages_of(connection, watch_id)}
     for page, origin in origins.all_known(connection, watch_id):
         why = origin.parked != "scope" and _why_not(

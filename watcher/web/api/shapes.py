@@ -15,10 +15,9 @@ from watcher.config.options import OPTIONS
 from watcher.errors import UsageError
 from watcher.model.events import EventType, Op, iso_time
 from watcher.model.pages import Page, Result, Role
-from watcher.model.watch import Kind
+from watcher.model.watch import Kind, StoredWatch, WatchState
 from watcher.store.inbox import Entry
 from watcher.store.versions import VersionInfo
-from watcher.store.watches import StoredWatch, WatchState
 from watcher.web.forms import masked
 
 T = TypeVar("T")

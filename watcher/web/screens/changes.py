@@ -19,11 +19,10 @@ from watcher.errors import PageError, UsageError
 from watcher.model.content import Version
 from watcher.model.events import MOST_EDITS, Edit
 from watcher.model.pages import Fetch, Page
-from watcher.model.watch import Watch
+from watcher.model.watch import StoredWatch, Watch
 from watcher.store import catalogue, inbox, versions
 from watcher.store.inbox import Entry, Scope
 from watcher.store.versions import VersionInfo
-from watcher.store.watches import StoredWatch
 from watcher.web import lookup
 from watcher.web.anchors import origins
 from watcher.web.lines import Line, as_lines
