@@ -19,7 +19,7 @@ Index("ix_pages_role", pages.c.watch_id, pages.c.role)
 
 Standing = Literal["active", "failing", "paused", "muted", "removed"]
 
-_TAGS = watches.c.options["tags"].as_string()  # the list, as JSON text
+_TAGS: ColumnElement[str] = watches.c.options["tags"].as_string()  # the list, as JSON text
 _FAILING = pages.c.result.in_(("failed", "blocked", "deferred"))
 _WITH_FAILING_SEED = select(pages.c.watch_id).where(pages.c.role == "seed", _FAILING)
 _PRESENT = watches.c.state != "removed"

@@ -50,10 +50,11 @@ def first_item(connection: Connection, watch_id: int) -> str | None:
     """The page's own product: the one first seen, of those still on offer if there are any."""
     mine = select(observations.c.item).join(pages).where(pages.c.watch_id == watch_id)
     offered = mine.where(observations.c.latest == true(), observations.c.gone == false())
-    first = connection.scalar(mine.order_by(observations.c.id).limit(1))
+    first: str | None = connection.scalar(mine.order_by(observations.c.id).limit(1))
     if connection.scalar(offered.where(observations.c.item == first)) is not None:
         return first
-    return connection.scalar(offered.order_by(observations.c.id).limit(1)) or first
+    other: str | None = connection.scalar(offered.order_by(observations.c.id).limit(1))
+    return other or first
 
 
 def item_history(connection: Connection, watch_id: int, item: str, limit: int) -> list[Observation]:
