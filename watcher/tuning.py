@@ -31,5 +31,5 @@ def _give_large_blocks_back() -> None:
     import ctypes
 
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_MMAP_THRESHOLD, 512 * 1024)
-        mallopt(_M_TRIM_THRESHOLD, 2 * 1024 * 1024)
+        mallopt(_M_MMAP_THRESHOLD, 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 16 * 2**20)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from watcher.actions.visit import Visit
@@ -13,6 +13,7 @@ from watcher.model.pages import Fetch
 T = TypeVar("T")
 # A parsed page takes ten times its bytes. With two, one is read while the other is stored.
 _OPEN_PAGES = 2
+_STAND_STILL_SECONDS = 0.1
 
 
 class Desk:
@@ -27,7 +28,11 @@ class Desk:
         self._open.add(id(visit))
 
     async def do(self, work: Callable[..., T], *args: object) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work, *args)
+        doing = self._thread.submit(work, *args)
+        # Two busy threads pass the interpreter back and forth, which costs a fifth more CPU.
+        if wait([doing], _STAND_STILL_SECONDS).done:
+            return doing.result()
+        return await asyncio.wrap_future(doing)
 
     def clear(self, visit: Visit) -> None:
         # Reference cycles in Twisted keep a visit until the collector comes by.
