@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import inspect
 import os
 import sys
 
@@ -14,6 +15,9 @@ def for_starting() -> None:
     """Imports make objects that stay, and exiting frees all. Collecting in them is a quarter of a check."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Scrapy calls inspect.stack() as it loads, which searches all modules for each frame of the importer.
+    for name in ("importlib._bootstrap", "importlib._bootstrap_external"):
+        inspect.modulesbyfile[f"<frozen {name}>"] = name
 
 
 def for_crawling() -> None:
@@ -32,4 +36,4 @@ def _give_large_blocks_back() -> None:
 
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_MMAP_THRESHOLD, 2**20)
-        mallopt(_M_TRIM_THRESHOLD, 16 * 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 8 * 2**20)

@@ -1,4 +1,4 @@
-"""Where pages are read and compared: beside the crawl, and few at a time."""
+"""Where pages are read and compared: beside the crawl, and one at a time."""
 
 from __future__ import annotations
 
@@ -11,8 +11,6 @@ from watcher.actions.visit import Visit
 from watcher.model.pages import Fetch
 
 T = TypeVar("T")
-# A parsed page takes ten times its bytes. With two, one is read while the other is stored.
-_OPEN_PAGES = 2
 _STAND_STILL_SECONDS = 0.1
 
 
@@ -20,12 +18,12 @@ class Desk:
     def __init__(self) -> None:
         # Reading and diffing can take seconds, in which replies must not time out.
         self._thread = ThreadPoolExecutor(1, "reading")
-        self._room = asyncio.Semaphore(_OPEN_PAGES)
-        self._open: set[int] = set()
+        self._room = asyncio.Lock()  # a parsed page takes ten times its bytes
+        self._open: Visit | None = None
 
     async def make_room(self, visit: Visit) -> None:
         await self._room.acquire()
-        self._open.add(id(visit))
+        self._open = visit
 
     async def do(self, work: Callable[..., T], *args: object) -> T:
         doing = self._thread.submit(work, *args)
@@ -37,8 +35,8 @@ class Desk:
     def clear(self, visit: Visit) -> None:
         # Reference cycles in Twisted keep a visit until the collector comes by.
         visit.fetch, visit.reading, visit.survey = Fetch(), None, None
-        if id(visit) in self._open:
-            self._open.remove(id(visit))
+        if visit is self._open:
+            self._open = None
             self._room.release()
 
     def close(self) -> None:

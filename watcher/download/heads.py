@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from scrapy.core.downloader.handlers.http11 import (
     _LenientHTTP11ClientFactory,
@@ -47,6 +47,10 @@ class _Parser(_LenientHTTPClientParser):
 
 
 class _Protocol(_LenientHTTP11ClientProtocol):
+    def connectionMade(self) -> None:
+        # Each read passes through a dozen calls, and Twisted's take 64 KB.
+        cast(Any, self.transport).bufferSize = 512 * 1024
+
     def request(self, request: Any) -> Any:
         answer = super().request(request)
         self._parser.__class__ = _Parser  # as Scrapy does it: Twisted has no hook for this
