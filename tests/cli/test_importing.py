@@ -5,10 +5,9 @@ from contextlib import closing
 
 import msgpack
 import pytest
-from typer.testing import CliRunner
 
+from tests.support.cli import Cli
 from tests.support.site import terms
-from watcher.cli.importing import app
 from watcher.errors import UsageError
 
 ROWS = [
@@ -35,7 +34,7 @@ def save_history(path, url):
 def run_import(watcher, monkeypatch):
     def run(*arguments, as_json=True):
         arguments = [*map(str, arguments), *["--json"] * as_json]
-        output = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+        output = Cli().invoke("import", *arguments).stdout
         return [json.loads(line) for line in output.splitlines()] if as_json else output
 
     for name, value in watcher.variables.items():

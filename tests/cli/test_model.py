@@ -2,10 +2,9 @@ import csv
 import json
 
 import pytest
-from typer.testing import CliRunner
 
+from tests.support.cli import Cli
 from tests.support.corpus import article, sentences, write_corpus
-from watcher.cli.model import app
 from watcher.documents.classifier.model import CLASSES, load_model
 from watcher.errors import UsageError, WatcherError
 
@@ -16,8 +15,7 @@ def pages(tmp_path_factory):
 
 
 def model(*arguments):
-    arguments = ["model", *map(str, arguments)]
-    return CliRunner().invoke(app, arguments, catch_exceptions=False, env={"COLUMNS": "200"}).stdout
+    return Cli().invoke("model", *arguments).stdout
 
 
 def test_arff_and_csv_hold_the_same_table(pages, tmp_path):

@@ -3,10 +3,9 @@ import io
 import json
 
 import pytest
-from typer.testing import CliRunner
 
+from tests.support.cli import Cli
 from tests.support.documents import json_ld, offer, shop
-from watcher.cli.prices import app
 from watcher.errors import UsageError
 
 SHOPS = {
@@ -18,7 +17,7 @@ SHOPS = {
 
 
 def prices(*arguments):
-    return CliRunner().invoke(app, arguments, catch_exceptions=False, env={"COLUMNS": "200"}).output
+    return Cli().invoke("prices", *arguments).output
 
 
 def lines(*arguments):

@@ -4,20 +4,17 @@ import json
 
 import pytest
 from pybloom_live import BloomFilter, ScalableBloomFilter
-from typer.testing import CliRunner
 
 from tests.actions.sites.markup import article, index
 from tests.actions.sites.rig import HOME, Rig, added
-from watcher.cli.main import app
+from tests.support.cli import Cli
 from watcher.errors import UsageError
 
 OTHERS = [f"https://other.example/{n}" for n in range(50)]
 
 
 def run(*arguments):
-    result = CliRunner().invoke(
-        app, list(map(str, arguments)), catch_exceptions=False, env={"COLUMNS": "200"}
-    )
+    result = Cli().invoke(*arguments)
     assert result.exit_code == 0, result.output
     return result.output
 

@@ -4,12 +4,11 @@ import time
 from dataclasses import replace
 
 from sqlalchemy import update
-from typer.testing import CliRunner
 
+from tests.support.cli import Cli
 from tests.support.offline import URL, Offline
 from watcher.actions.indexing import catch_up
 from watcher.actions.search import search
-from watcher.cli.main import app
 from watcher.store import schema, versions
 from watcher.store.database import Database
 from watcher.store.prices import observations
@@ -54,11 +53,7 @@ class Past(Offline):
         return [(hit.appeared.number, hit.went and hit.went.number) for hit in self.search(query, **options)]
 
 
-def command(*arguments):
-    """What a command prints. Its errors are raised."""
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
+command = Cli().run
 
 
 def sqlite_bytes(path):
