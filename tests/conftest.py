@@ -1,3 +1,4 @@
+import os
 from contextlib import ExitStack, closing
 from itertools import count
 
@@ -16,12 +17,23 @@ pytest_plugins = ["tests.support.postgres"]
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=10_000)
 settings.load_profile("seeded")
 
 
 def pytest_make_parametrize_id(val, argname):
     """Archives hold the time, and xdist's workers must agree on every id. Whole pages make poor ids too."""
     return argname if isinstance(val, bytes) or (isinstance(val, str) and len(val) > 100) else None
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_environment():
+    """The proxy, database and Redis of whoever runs the tests get no request from them."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("WATCHER_") or name.lower().endswith("_proxy"):
+                patch.delenv(name)
+        yield
 
 
 @pytest.fixture
@@ -54,8 +66,6 @@ def watcher(tmp_path):
 @pytest.fixture
 def workspace(watcher, monkeypatch):
     """The data folder and configuration of the `watcher` fixture, opened in this process."""
-    for name in ("WATCHER_DATABASE_URL", "WATCHER_REDIS_URL"):
-        monkeypatch.delenv(name, raising=False)
     for name, value in watcher.variables.items():
         monkeypatch.setenv(name, value)
     with closing(Workspace.open()) as opened:

@@ -6,13 +6,6 @@ import trustme
 from watcher.model.events import Edit, Event
 
 
-@pytest.fixture(autouse=True)
-def _no_proxy(monkeypatch):
-    for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
-        monkeypatch.delenv(name, raising=False)
-        monkeypatch.delenv(name.upper(), raising=False)
-
-
 @pytest.fixture
 def event():
     def make(number=1, edits=1, text=None, **fields):

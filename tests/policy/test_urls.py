@@ -72,7 +72,7 @@ def test_the_request_keeps_what_the_server_needs():
 PIECES = [*"/.?&=;%#+ é|\\2e4", "%2e", "%25", "%41", ";jsessionid=1", "utm_a=", "%75tm_a=", "sid=" + "1" * 16]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=3 * settings().max_examples)
 @given(st.lists(st.sampled_from(PIECES)).map("".join))
 def test_canonical_urls_are_stable(rest):
     url = f"http://example.com/{rest}"

@@ -6,9 +6,7 @@ from tests.web.visitor import Visitor
 
 
 @pytest.fixture
-def web(workspace, monkeypatch):
-    for name in ("WATCHER_PASSWORD", "WATCHER_TOKEN", "WATCHER_WEB_HOSTS"):
-        monkeypatch.delenv(name, raising=False)
+def web(workspace):
     visitor = Visitor(workspace)
     with closing(visitor.server):
         yield visitor

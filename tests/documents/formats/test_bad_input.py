@@ -69,7 +69,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=4 * settings().max_examples)
 @given(st.sampled_from(SAMPLES), st.data())
 def test_damaged_files_raise_only_our_errors(sample, data):
     body, rules = sample

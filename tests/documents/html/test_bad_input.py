@@ -25,7 +25,7 @@ def read(markup):
     return read_html(Snapshot(URL, markup.encode()), Watch(URL), Limits())
 
 
-@settings(max_examples=300)
+@settings(max_examples=3 * settings().max_examples)
 @given(st.lists(BYTES, max_size=30).map(b"".join), CHARSETS)
 def test_any_bytes_are_read_or_fail_with_our_error(body, charset):
     with suppress(PageError):

@@ -59,7 +59,7 @@ MARKUP = st.lists(st.sampled_from(PIECES), min_size=3, max_size=12).flatmap(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=6 * settings().max_examples)
 @given(
     MARKUP, st.sampled_from(["", "<script>{}</script>", "<!-- note {} -->", '<meta content="{}">']), MARKUP
 )
