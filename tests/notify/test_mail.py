@@ -7,12 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from lxml import html
 
 import watcher
-from tests.support.servers import free_port
+from tests.support.servers import start_smtp
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError
 from watcher.model.events import Edit
@@ -40,8 +39,7 @@ class Office:
 @pytest.fixture
 def office():
     def start(**options):
-        controller = Controller(Office(), hostname="127.0.0.1", port=free_port(), ready_timeout=60, **options)
-        controller.start()
+        controller = start_smtp(Office(), **options)
         stack.callback(controller.stop)
         return controller.handler.envelopes, f"127.0.0.1:{controller.port}"
 

@@ -93,12 +93,19 @@ class RedisServer(Process):
         self.client = redis.Redis.from_url(self.url)
 
 
+def start_smtp(handler, **options):
+    """Without a name of its own, the server would ask DNS for one at each connection."""
+    address = {"hostname": "127.0.0.1", "port": free_port(), "server_hostname": "localhost"}
+    controller = Controller(handler, ready_timeout=60, **address, **options)
+    controller.start()
+    return controller
+
+
 class SmtpServer:
     def __init__(self):
-        self.messages, self.port = [], free_port()
+        self.messages, self._controller = [], start_smtp(self)
+        self.port = self._controller.port
         self.url = f"mailto://127.0.0.1:{self.port}?from=watcher@example.com&to=office@example.com"
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=60)
-        self._controller.start()
 
     async def handle_DATA(self, server, session, envelope):
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))

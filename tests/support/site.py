@@ -5,8 +5,9 @@ import ssl
 import threading
 import time
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from itertools import pairwise
+from socketserver import ThreadingTCPServer
 
 
 @dataclass
@@ -67,7 +68,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(ThreadingTCPServer):
+    """Not HTTPServer, which asks DNS for the name of its address."""
+
+    allow_reuse_address = daemon_threads = True
     request_queue_size = 128
 
     def handle_error(self, request, client_address):
@@ -84,7 +88,7 @@ class Site:
         self._server.site = self
         if tls:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.host, self.port = host, self._server.server_port
+        self.host, self.port = host, self._server.server_address[1]
         self.scheme = "https" if tls else "http"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
