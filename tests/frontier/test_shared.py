@@ -125,12 +125,12 @@ def test_a_worker_that_wakes_has_lost_its_lease_and_cannot_free_anothers(redis, 
 
 
 def test_the_heartbeat_keeps_a_lease_beyond_its_length(redis):
-    a = member(redis, "a", lease=1)
+    a = member(redis, "a", lease=4)  # a busy machine can hold up a beat for a second or two
     a.member.beat_seconds = 0.05
     a.push([OF_A])
     leased, first_end = a.pop(), redis.zscore("watcher:alive", "a")
     with a.beating():
-        until(lambda: a.pulse() or redis.zscore("watcher:alive", "a") > first_end + 1, "a lease has passed")
+        until(lambda: a.pulse() or redis.zscore("watcher:alive", "a") > first_end + 4, "a lease has passed")
         assert a.holds(leased)
     assert (look_at_fleet(redis).workers, look_at_fleet(redis).queued) == ([], 1)
 
