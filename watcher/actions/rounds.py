@@ -29,7 +29,8 @@ class _Every:
         self._seconds = seconds
         self._last = -float("inf") if at_once else time.monotonic()
 
-    def __bool__(self) -> bool:
+    def tick(self) -> bool:
+        """True once in each period, which then starts anew."""
         if due := time.monotonic() - self._last >= self._seconds():
             self._last = time.monotonic()
         return due
@@ -43,7 +44,7 @@ class _Chore:
         self._doing: asyncio.Future[None] | None = None
 
     def is_due(self) -> bool:
-        return (self._doing is None or self._doing.done()) and bool(self._every)
+        return (self._doing is None or self._doing.done()) and self._every.tick()
 
     def begin(self) -> None:
         self._doing = asyncio.get_running_loop().run_in_executor(None, self._work)
@@ -63,11 +64,11 @@ class Rounds:
         self._due, self._errands = DuePages(run), Errands(run)
         self._problems: list[str] = []
         self._file_states: dict[str, object] | None = None
-        self._files = _Every(lambda: _FILES_SECONDS, at_once=True)
+        self._files_due = _Every(lambda: _FILES_SECONDS, at_once=True)
         self._errands_due = _Every(lambda: _ROUND_SECONDS, at_once=True)
         period = _Every(lambda: self._workspace.settings.digest_every, at_once=False)
         self._digest = _Chore(run, period, self._send)
-        self._retention = _Chore(run, _Every(lambda: _DAY, at_once=True), self._prune)
+        self._retention = _Chore(run, _Every(lambda: _DAY, at_once=True), self._apply_retention)
 
     async def keep_going(self) -> None:
         while True:
@@ -81,7 +82,7 @@ class Rounds:
         try:
             if run.forever:
                 self._round_of_a_worker()
-            elif self._errands_due:
+            elif self._errands_due.tick():
                 self._errands.feed(all_checks=False)
             run.collect()
             run.all_is_well()
@@ -90,7 +91,7 @@ class Rounds:
 
     def _round_of_a_worker(self) -> None:
         run = self._run
-        if self._files or run.is_waiting:  # which also shows whether the database is back
+        if self._files_due.tick() or run.is_waiting:  # which also shows whether the database is back
             self._follow_files()
         term = run.frontier.term()
         if term != self._term:
@@ -129,7 +130,7 @@ class Rounds:
         for problem in deliver(self._workspace, back_off=True) if self._run.notify else ():
             logger.warning("Not delivered to %s. It will be tried again.", problem.rstrip("."))
 
-    def _prune(self) -> None:
+    def _apply_retention(self) -> None:
         apply_retention(self._workspace)
 
 

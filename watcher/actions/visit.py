@@ -20,7 +20,7 @@ class Visit:
     page: Page  # as it was before this check
     muted: bool
     started: float
-    fetch: Fetch = field(default_factory=Fetch)  # set by the downloader middleware
+    fetch: Fetch = field(default_factory=Fetch)  # set by the spider, from the reply or its refusal
     reading: Reading | None = None  # set by the spider, where there is a body
     leads: tuple[Lead, ...] = ()  # set by the spider: all that the page links to within its site
     unseen: tuple[Lead, ...] = ()  # set by the spider middleware: those not seen before
