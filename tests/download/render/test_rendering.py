@@ -172,10 +172,10 @@ def test_a_page_that_is_never_ready_fails_by_the_timeout(chromium, watcher, new_
     waiting, looping = new_site(), new_site()
     waiting.pages["/page"], looping.pages["/page"] = terms(), scripted("while (true);")
     watches = {"url": waiting.url(), "wait_for": ".price"}, {"url": looping.url()}
-    watcher.configure(*(watch | {"render": True} for watch in watches), timeout=4)
+    watcher.configure(*(watch | {"render": True} for watch in watches), timeout=8)
     lines = watcher.check()
-    assert lines[waiting.url()]["reason"] == "wait_for '.price' matched nothing within 4 s (timeout)"
-    assert "did not come to rest within 4 s (timeout)" in lines[looping.url()]["reason"]
+    assert lines[waiting.url()]["reason"] == "wait_for '.price' matched nothing within 8 s (timeout)"
+    assert "did not come to rest within 8 s (timeout)" in lines[looping.url()]["reason"]
 
 
 def test_a_page_that_asks_for_too_much_fails_by_the_limit(chromium, watcher, new_site):
