@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import permutations
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.changes.pages import edits, page, sides, told
@@ -39,6 +39,7 @@ def test_applying_the_hunks_gives_the_new_sequence(window, old, new):
 
 
 @given(PARAGRAPHS, PARAGRAPHS)
+@example([["We pay."], ["We pay.", "We pay."]], [["We pay.", "We pay."], ["We pay."]])
 def test_applying_the_edits_gives_the_sentences_of_the_new_page(old, new):
     pages = [page("".join(f"<p>{' '.join(each)}</p>" for each in side)) for side in (old, new)]
     was, now = ([sentence for each in side for sentence in each] for side in (old, new))
@@ -47,7 +48,10 @@ def test_applying_the_edits_gives_the_sentences_of_the_new_page(old, new):
     come = Counter(edit.after for edit in found if edit.after)
     assert gone <= Counter(was)
     assert Counter(was) - gone + come == Counter(now)
-    assert bool(found) == (was != now)
+    if was != now or old == new:
+        assert bool(found) == (was != now)
+    else:  # the same sentences in other paragraphs, which may have swapped
+        assert {edit.op for edit in found} <= {"moved"}
 
 
 @given(st.text("ab 1.,款é", max_size=30), st.text("ab 1.,款é", max_size=30))
