@@ -54,3 +54,10 @@ def test_a_name_stays_text_in_a_table(cli):
 def test_bad_usage_names_its_cause_and_adds_nothing(cli, arguments, cause):
     assert cause in cli.refusal(*arguments)
     assert cli.lines("list", "--all") == []
+
+
+def test_a_long_list_has_a_line_for_each_watch_in_even_columns(cli, watcher):
+    watcher.configure(*({"url": f"{URL}/{n}", "name": f"Terms {n}"} for n in range(150)))
+    header, *rows = cli.run("list").splitlines()
+    assert [row.split()[3] for row in rows] == [f"{URL}/{n}" for n in range(150)]
+    assert {row.index("page") for row in rows} == {header.index("Kind")}

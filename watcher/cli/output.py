@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINE_BREAKS = re.compile("[\u2028\u2029]")
 _SHORT_CELL = 16  # a date or a word is never broken to make room
+_MANY_ROWS, _WIDE_COLUMN = 100, 80
 _PIPE_WIDTH = 1000
 _HALF_A_YEAR = 182 * 86400
 _STYLES = {
@@ -69,11 +71,31 @@ def state(name: str | None) -> Text:
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str | Text | None]]) -> None:
-    from rich import box
-    from rich.table import Table
     from rich.text import Text
 
     cells = [[cell if isinstance(cell, Text) else styled(cell) for cell in row] for row in rows]
+    if len(cells) > _MANY_ROWS:
+        _columns([headers, *([cell.plain.replace("\n", " ") for cell in row] for row in cells)])
+    else:
+        _fitted_table(headers, cells)
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> None:
+    """A line for each row. Fitting a table to the terminal takes half a millisecond a row."""
+    from rich.cells import cell_len
+
+    widths = [min(max(map(cell_len, column)), _WIDE_COLUMN) for column in zip_longest(*rows, fillvalue="")]
+    padded = (
+        (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False))
+        for row in rows
+    )
+    say("\n".join("  ".join(row).rstrip() for row in padded))
+
+
+def _fitted_table(headers: Sequence[str], cells: Sequence[Sequence[Text]]) -> None:
+    from rich import box
+    from rich.table import Table
+
     shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column, header in enumerate(headers):
         is_short = all(len(row[column]) <= _SHORT_CELL for row in cells if column < len(row))
