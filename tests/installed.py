@@ -39,7 +39,7 @@ def main():
     server = subprocess.Popen([WATCHER, "--data", "demo", "serve", "--no-check", "--port", str(port)])
     try:
         inbox = get(origin, server).decode()
-        assert "Payment: 30 → 14 days" in inbox
+        assert "Payment: 30 → 14 days" in re.sub("<[^>]*>", "", inbox)
         assets = re.findall(r'"(/static/[^"]+)"', inbox)
         assert assets
         assert all(get(origin + asset, server) for asset in assets)
