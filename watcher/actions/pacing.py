@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from watcher.actions.rates import record_of
 from watcher.config.settings import Settings
-from watcher.model.pages import Page
+from watcher.model.pages import GONE, Page
 from watcher.model.watch import Watch
 from watcher.policy import revisits
 from watcher.policy.discovery.priority import for_changes
@@ -18,7 +18,6 @@ from watcher.policy.schedule import is_auto, is_cron, seconds
 
 _SAMPLE = 1000
 _REFITS = 7  # in the time that the budget allows for one fetch of each page
-GONE = (404, 410)
 
 
 def learn(before: Page, after: Page, now: float, *, found_news: bool = False) -> Page:

@@ -11,6 +11,8 @@ from watcher.model.events import Edit, Notice
 
 Result = Literal["new", "unchanged", "minor", "changed", "failed", "blocked", "deferred"]
 Role = Literal["seed", "page", "list", "sitemap", "feed"]  # a list is a later page of a paginated one
+SOURCES: tuple[Role, ...] = ("sitemap", "feed")  # they name a site's pages, and are none of them
+GONE = (404, 410)
 HEAD_START = 1e6  # more than any priority that a crawl strategy gives
 CLOCK_SLACK = 3600.0  # clocks that differ by more have jumped
 

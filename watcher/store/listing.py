@@ -7,12 +7,12 @@ from dataclasses import fields
 from typing import NamedTuple
 
 from watcher.config.sources import WatchFile
-from watcher.model.pages import Page
+from watcher.model.pages import SOURCES, Page
 from watcher.model.watch import StoredWatch
 from watcher.store.plain import Plain, from_json
 
 _PAGE_FIELDS = [field.name for field in fields(Page) if field.name != "flips"]
-_NO_SOURCE = "role NOT IN ('sitemap', 'feed')"
+_NO_SOURCE = f"role NOT IN ({', '.join(map(repr, SOURCES))})"
 
 
 class Tally(NamedTuple):

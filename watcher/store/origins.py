@@ -24,7 +24,7 @@ from sqlalchemy import (
     update,
 )
 
-from watcher.model.pages import Lead, Page, Role, Ticket
+from watcher.model.pages import Lead, Page, Ticket
 from watcher.policy.urls import host_of
 from watcher.store.database import put
 from watcher.store.pages import PAGE_COLUMNS, page_of, tickets
@@ -34,7 +34,6 @@ from watcher.store.sites import batches
 # Why a known page is not fetched.
 Parked = Literal["limit", "scope", "language", "elsewhere", "imported", "forgotten"]
 UNSEEN: tuple[Parked, ...] = ("scope", "forgotten")  # a link to such a page takes it up again
-SOURCES: tuple[Role, ...] = ("sitemap", "feed")
 _FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held", "is_news")
 
 origins = Table(

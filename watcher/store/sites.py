@@ -24,6 +24,7 @@ from sqlalchemy import (
     select,
 )
 
+from watcher.model.pages import SOURCES
 from watcher.model.watch import Watch
 from watcher.store.database import put, upsert
 from watcher.store.schema import metadata, owned_by, pages, versions, watches
@@ -111,7 +112,7 @@ def save_site(connection: Connection, site: Site) -> None:
 
 def seen_fingerprints(connection: Connection, watch_id: int) -> Iterator[str]:
     query = select(versions.c.fingerprint).join(pages).where(pages.c.watch_id == watch_id)
-    query = query.where(pages.c.role.not_in(["sitemap", "feed"]))
+    query = query.where(pages.c.role.not_in(SOURCES))
     return filter(None, connection.scalars(query))
 
 

@@ -11,14 +11,14 @@ from sqlalchemy import Connection
 from watcher.actions.sites.plan import Plan
 from watcher.actions.sites.survey import Survey
 from watcher.actions.visit import Visit
-from watcher.model.pages import Lead, Ticket
+from watcher.model.pages import SOURCES, Lead, Ticket
 from watcher.policy.decide import FAILURES_TO_TELL
 from watcher.policy.discovery.links import source_leads
 from watcher.policy.discovery.priority import for_links, priority
 from watcher.policy.discovery.scope import Scope
 from watcher.policy.urls import join
 from watcher.store import origins
-from watcher.store.origins import SOURCES, UNSEEN, Arrival, Known, Origin, Parked
+from watcher.store.origins import UNSEEN, Arrival, Known, Origin, Parked
 from watcher.store.pages import tickets_for_pages
 from watcher.store.sites import Site
 

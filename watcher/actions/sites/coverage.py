@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from watcher.model.pages import GONE
 from watcher.store.listing import tally
 from watcher.store.plain import Plain
 
@@ -89,6 +90,6 @@ def gaps(connection: Connection, watch_id: int) -> Iterator[Gap]:
 def _why_not(parked: str | None, fetched: bool, result: str | None, http: int | None) -> str | None:
     if parked:
         return _PARKED[parked]
-    if result == "failed" and http in (404, 410):
+    if result == "failed" and http in GONE:
         return "broken"
     return None if fetched and result not in ("failed", "blocked") else _REFUSED.get(result)

@@ -14,7 +14,7 @@ from watcher.actions.sites.survey import Survey, stored_version
 from watcher.actions.visit import Visit
 from watcher.config.settings import Settings
 from watcher.model.content import Version
-from watcher.model.pages import Lead
+from watcher.model.pages import SOURCES, Lead
 from watcher.policy.discovery import traps
 from watcher.policy.discovery.links import PageLinks
 from watcher.policy.discovery.paging import has_cursor
@@ -136,7 +136,7 @@ def _referrers(connection: Connection, settings: Settings, visit: Visit, most: i
     for _ in range(most):
         referrer = origins.get_origin(connection, page_id).referrer
         page = None if referrer is None else get_page(connection, referrer)
-        if page is None or page.role in origins.SOURCES:
+        if page is None or page.role in SOURCES:
             return
         if version := stored_version(connection, visit.watch, page, settings.limits):
             yield version

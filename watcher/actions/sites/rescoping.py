@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 from watcher.actions.sites.filters import new_stamp
 from watcher.config.settings import Settings
 from watcher.errors import PageError, UsageError
-from watcher.model.pages import Ticket
+from watcher.model.pages import SOURCES, Ticket
 from watcher.model.watch import Watch
 from watcher.policy.discovery.scope import Scope
 from watcher.policy.urls import canonical
 from watcher.store import origins, sites
-from watcher.store.origins import SOURCES, Known
+from watcher.store.origins import Known
 from watcher.store.pages import seed_of
 from watcher.store.sites import Site
 

@@ -16,7 +16,7 @@ from watcher.actions.workspace import Workspace
 from watcher.errors import UsageError
 from watcher.frontier.seen.bloom import error_rate
 from watcher.frontier.seen.exchange import read_filter
-from watcher.model.pages import Lead
+from watcher.model.pages import SOURCES, Lead
 from watcher.model.watch import Watch
 from watcher.policy.discovery.paging import is_later_page
 from watcher.policy.discovery.priority import priority
@@ -24,7 +24,7 @@ from watcher.policy.discovery.scope import Scope
 from watcher.policy.discovery.traps import LONGEST_URL
 from watcher.policy.urls import canonical, parse_address
 from watcher.store import origins, sites
-from watcher.store.origins import SOURCES, UNSEEN, Arrival, Origin, Parked
+from watcher.store.origins import UNSEEN, Arrival, Origin, Parked
 from watcher.store.pages import seed_of
 from watcher.store.sites import Site
 

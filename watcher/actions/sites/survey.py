@@ -14,13 +14,13 @@ from watcher.documents.sitemaps import is_sitemap, read_sitemap
 from watcher.documents.sniff import sniff
 from watcher.errors import PageError
 from watcher.model.content import Snapshot, Version
-from watcher.model.pages import Lead, Page
+from watcher.model.pages import SOURCES, Lead, Page
 from watcher.model.watch import Limits, Watch
 from watcher.policy.discovery.links import PageLinks, listed_leads
 from watcher.policy.discovery.scope import Scope
 from watcher.policy.reading import Reading, body_digest, read_snapshot
 from watcher.policy.urls import canonical
-from watcher.store.origins import SOURCES, Origin, get_origin
+from watcher.store.origins import Origin, get_origin
 from watcher.store.sites import get_site
 from watcher.store.versions import get_baseline
 

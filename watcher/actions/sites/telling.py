@@ -7,13 +7,12 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from watcher.actions.pacing import GONE
 from watcher.actions.sites.plan import Plan
 from watcher.actions.sites.survey import Survey
 from watcher.actions.visit import Visit
 from watcher.model.content import Version
 from watcher.model.events import Edit, Notice
-from watcher.model.pages import Outcome
+from watcher.model.pages import GONE, SOURCES, Outcome
 from watcher.policy.decide import FAILURES_TO_TELL
 from watcher.policy.discovery import shifts
 from watcher.policy.discovery.links import PageLinks
@@ -36,7 +35,7 @@ def of_source(connection: Connection, visit: Visit, survey: Survey, outcome: Out
     """A sitemap or a feed is stored when its list differs, for the next comparison, and never alerts."""
     assert visit.fetch.snapshot
     page = outcome.page
-    if page.role not in ("seed", *origins.SOURCES):
+    if page.role not in ("seed", *SOURCES):
         page = replace(page, role="feed")
     if survey.earlier == {lead.url: lead.modified_at for lead in visit.leads}:
         return replace(outcome, page=page)
@@ -102,7 +101,7 @@ def of_broken_link(connection: Connection, visit: Visit, outcome: Outcome) -> Ou
     """A discovered link that has never worked."""
     page = outcome.page
     if (
-        page.http in GONE and page.role not in origins.SOURCES
+        page.http in GONE and page.role not in SOURCES
     ):  # there was no page, so whatever comes to be there is new
         page = replace(page, announce=True)
     if not visit.fetch.tried or (page.result != "blocked" and page.failures < FAILURES_TO_TELL):

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import regex
 
 from watcher.errors import PageError
-from watcher.model.pages import Role
+from watcher.model.pages import SOURCES, Role
 from watcher.model.watch import Limits, Watch
 from watcher.policy.discovery.sessions import without
 from watcher.policy.urls import canonical
@@ -79,9 +79,9 @@ class Scope:
         """`direct`: the seed, or a later page of it, links to this address."""
         if self.is_given(url):
             return True
-        if self.watch.depth is not None and depth + (role in ("sitemap", "feed")) > self.watch.depth:
+        if self.watch.depth is not None and depth + (role in SOURCES) > self.watch.depth:
             return False
-        if role in ("sitemap", "feed"):  # they may be kept anywhere; what they list is judged by itself
+        if role in SOURCES:  # they may be kept anywhere; what they list is judged by itself
             return not self.denies(url)
         host, path = _host_and_path(url)
         if host != self._host or not (direct or f"{path}/".startswith(self._folder)):
