@@ -1,4 +1,7 @@
-"""Where pages are read and compared: beside the crawl, and one at a time."""
+"""Where pages are read and compared: one at a time, and the heavy ones beside the crawl.
+
+Light ones are spared the thread, since moving to another core and back costs them a seventh more CPU.
+"""
 
 from __future__ import annotations
 

@@ -22,6 +22,7 @@ from watcher.frontier.protocol import Frontier
 from watcher.model.events import iso_time
 from watcher.model.pages import Outcome, Page, Ticket
 from watcher.policy.decide import refused
+from watcher.policy.effort import Heavy, is_light_to_read
 from watcher.policy.reading import Reading, same_bytes
 from watcher.policy.rests import PATIENCE
 from watcher.policy.urls import request_url
@@ -109,7 +110,10 @@ class Run:
         if visit.reading is None:
             await self._desk.make_room(visit)
             try:
-                await self._desk.do(self.discovery.read, visit, snapshot)
+                if is_light_to_read(visit.watch, snapshot):
+                    self.discovery.read(visit, snapshot)
+                else:
+                    await self._desk.do(self.discovery.read, visit, snapshot)
             except WatcherError:
                 raise
             except Exception as error:
@@ -244,11 +248,10 @@ class Run:
         return Visit(ticket, *found, self.frontier.now())
 
     async def _judge(self, visit: Visit) -> Outcome | None:
-        new = visit.reading.version if visit.reading else None
         try:
-            if new and new.fingerprint != visit.page.fingerprint:
-                return await self._desk.do(judge, self.workspace, self.discovery, visit)
-            return judge(self.workspace, self.discovery, visit)
+            with suppress(Heavy):
+                return judge(self.workspace, self.discovery, visit, light=True)
+            return await self._desk.do(judge, self.workspace, self.discovery, visit)
         except WatcherError:
             raise
         except Exception as error:

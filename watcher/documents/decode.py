@@ -35,20 +35,26 @@ _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c]")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _FILE_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 _SAMPLE = 4096
+_PIECE = 16_384
 
 
 def decode(body: bytes, content_type: str | None, override: str | None, *, html: bool) -> str:
     """The text of a body. `override` is the watch's `encoding`; only a byte-order mark outranks it."""
-    text, _ = _decode(body, content_type, override, html)
+    text = _decode(body, content_type, override, html)
+    if isinstance(text, bytes):
+        text = text.decode("utf-8")
     _refuse_binary(text)
     return text
 
 
 def as_utf8(body: bytes, content_type: str | None, override: str | None) -> bytes:
-    """The same for an HTML parser. Most pages are UTF-8 already, and are spared the way back."""
-    text, is_utf8 = _decode(body, content_type, override, html=True)
+    """The same for an HTML parser. Most pages are UTF-8 already, and are left as they are."""
+    text = _decode(body, content_type, override, html=True)
+    if isinstance(text, bytes):
+        _refuse_binary(text[: 4 * _SAMPLE].decode("utf-8", "ignore"))
+        return text
     _refuse_binary(text)
-    return body.removeprefix(codecs.BOM_UTF8) if is_utf8 else text.encode("utf-8", "replace")
+    return text.encode("utf-8", "replace")
 
 
 def _refuse_binary(text: str) -> None:
@@ -73,13 +79,13 @@ def codec_name(label: str) -> str | None:
     return _SUPERSETS.get(name, name)
 
 
-def _decode(body: bytes, content_type: str | None, override: str | None, html: bool) -> tuple[str, bool]:
-    """The text, and whether the body is valid UTF-8."""
+def _decode(body: bytes, content_type: str | None, override: str | None, html: bool) -> str | bytes:
+    """The text; as bytes where they are valid UTF-8."""
     for mark, name in _BYTE_ORDER_MARKS:
         if body.startswith(mark):
             body = body[len(mark) :]
             if name != "utf-8":
-                return body.decode(name, "replace"), False
+                return body.decode(name, "replace")
             override = None  # the rest is still tested: templates put this mark before legacy text
             break
     if body.startswith(_FILE_SIGNATURES):
@@ -87,15 +93,24 @@ def _decode(body: bytes, content_type: str | None, override: str | None, html: b
     if override:
         if not (codec := codec_name(override)):
             raise PageError(f"`encoding` names no known encoding: {override}")
-        return body.decode(codec, "replace"), False
+        return body.decode(codec, "replace")
     if wide := _wide_encoding(body[:_SAMPLE], content_type):
-        return body.decode(wide, "replace"), False
+        return body.decode(wide, "replace")
     if b"\x1b" in body and body.isascii() and (b"\x1b$B" in body or b"\x1b$@" in body):
-        return body.decode("iso2022_jp_ext", "replace"), False
+        return body.decode("iso2022_jp_ext", "replace")
+    return body if _is_utf8(body) else _decode_doubtful(body, _declared(body, content_type, html))
+
+
+def _is_utf8(body: bytes) -> bool:
+    """In pieces, since one wide character makes Python widen, and decode slowly, all that comes with it."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
     try:
-        return body.decode("utf-8"), True
+        for start in range(0, len(body), _PIECE):
+            decoder.decode(body[start : start + _PIECE])
+        decoder.decode(b"", final=True)
     except UnicodeDecodeError:
-        return _decode_doubtful(body, _declared(body, content_type, html)), False
+        return False
+    return True
 
 
 def _wide_encoding(sample: bytes, content_type: str | None) -> str | None:

@@ -26,9 +26,12 @@ _RUN_OF_MARKS = re.compile(r"(\W{200})")  # composing takes quadratic time in a 
 
 def normalise(text: str) -> str:
     """One line in composed form, with single spaces and no invisible characters."""
-    text = " ".join(text.split())
-    if not text.isprintable():
-        text = " ".join(_SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text)).split()).strip(" \u200c\u200d")
+    text = text.strip()
+    if "  " in text or not text.isprintable():  # no white space but the space is printable
+        text = " ".join(text.split())
+        if not text.isprintable():
+            text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text))
+            text = " ".join(text.split()).strip(" \u200c\u200d")
     if text.isascii():
         return text
     if len(text) < 1000:

@@ -10,7 +10,7 @@ _ENDINGS = (
     "exe|msi|dmg|pkg|deb|rpm|apk|iso"
 )
 _FILE = re.compile(rf"\.(?i:{_ENDINGS})(?=$|[?#&;]|/[^/]*$)")
-_DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w./]{0,20}\?", re.IGNORECASE)
+_DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w./]{0,20}\?")
 _NAMES_FORMAT = re.compile(r"[(\[]\s*(?:PDF|DOCX?|XLSX?|ZIP)\b|\.(?:pdf|docx?|xlsx?|zip)$", re.IGNORECASE)
 _SHARES_PAGE = re.compile(r"share|login|signin|/intent/", re.IGNORECASE)
 _TOKEN_NAME = re.compile(
@@ -65,7 +65,7 @@ def leads_to_document(href: str, words: str) -> bool:
         if "?" in before:
             return not _SHARES_PAGE.search(before.partition("?")[0])
         return "#" not in before and not ("//" in before[:8] and before.count("/") == 2)  # a host in .zip
-    if "?" in href and _DOWNLOADER.search(href):
+    if "?" in href and _DOWNLOADER.search(href.lower()):
         return True
     return ("(" in words or "[" in words or "." in words[-5:]) and bool(_NAMES_FORMAT.search(words[-60:]))
 

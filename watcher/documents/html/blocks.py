@@ -16,7 +16,8 @@ from watcher.documents.html.parse import PARSER_NESTING, too_deep
 from watcher.documents.html.parts import BOX, CARD, INLINE, INPUT, LINK, MAY_BE_ITEMS, PART_OF_TAG, UNSEEN
 from watcher.model.content import Block
 
-_TELLING_ATTRIBUTES = frozenset({"hidden", "style", "role", "shadowrootmode"})
+_part_of = PART_OF_TAG.get
+_are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names
 _CALLS_A_LEVEL = 3
 # A table, heading or panel goes over its blocks again. Past this many in one another, only the text is read.
 _MOST_STRUCTURES = 40
@@ -68,20 +69,19 @@ class _Walk:
             raise too_deep(self._max_nesting)
         pieces, ruled = self._builder.pieces, self._ruled
         for element in elements:
-            part = PART_OF_TAG.get(element.tag, INLINE)
-            text, tail = None if part == UNSEEN else element.text, element.tail
+            part, tail = _part_of(element.tag, INLINE), element.tail
             if ruled and element in ruled:
                 self._read_ruled(element, part, owner, depth)
                 tail = None if (element, True) in self._rules.excluded_text else tail
             elif part == UNSEEN:
                 if element.tag == "template" and element.get("shadowrootmode"):
                     self._read_box(element, BOX, element.text, owner, depth)
-            elif not _TELLING_ATTRIBUTES.isdisjoint(element.keys()):
-                self._read_styled(element, part, text, owner, depth, touching)
+            elif not _are_plain(element.keys()):
+                self._read_styled(element, part, element.text, owner, depth, touching)
             elif part >= BOX:
-                self._read_box(element, part, text, owner, depth)
+                self._read_box(element, part, element.text, owner, depth)
             else:
-                self._read_inline(element, part, text, owner, depth, touching)
+                self._read_inline(element, part, element.text, owner, depth, touching)
             touching = not tail
             if tail and (pieces or not tail.isspace()):
                 pieces.append(tail)
@@ -99,8 +99,8 @@ class _Walk:
         link = builder.start_link(element) if part == LINK else None
         if text and (pieces or not text.isspace()):
             pieces.append(text)
-        if len(element):
-            self._visit(element, owner, depth + 1, touching and not text)
+        if children := element[:]:
+            self._visit(children, owner, depth + 1, touching and not text)
         if link:
             builder.end_link(element, link)
 
@@ -118,8 +118,8 @@ class _Walk:
             self._start_structure(part)
         if text and not text.isspace():
             pieces.append(text)
-        if len(element):
-            self._visit(element, element, depth + 1, False)
+        if children := element[:]:
+            self._visit(children, element, depth + 1, False)
         if pieces:
             builder.end_block(element)
         if part > CARD:

@@ -150,9 +150,11 @@ class Builder:
     def end_item(self, element: Element, first_block: int, first_link: int) -> None:
         if len(self.blocks) - first_block > MOST_BLOCKS or len(self.links) - first_link > _MOST_ITEM_LINKS:
             return
-        unlinked = [block for block in self.blocks[first_block:] if not block.link]
-        if unlinked and (link := item_link(element, self.links[first_link:])):
-            for block in unlinked:
+        link = None
+        for block in self.blocks[first_block:]:
+            if not block.link:
+                if not (link := link or item_link(element, self.links[first_link:])):
+                    return
                 block.link = link
 
     def end_cell(self, element: Element, first_block: int, *, is_header: bool) -> None:

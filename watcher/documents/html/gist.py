@@ -18,11 +18,12 @@ _NEXT_SPECIAL = re.compile(rb"<(?=[!sStTxXiInNpPmMlL])(?:%s)" % _SPECIAL)
 _ORDINARY = re.compile(
     rb"[^<]*+(?:<(?!%s)(?:/?[A-Za-z]%s|[!?/][^>]*+>|(?![A-Za-z/!?]))[^<]*+)*+" % (_SPECIAL, _ATTRIBUTES)
 )
+_BETWEEN_SPECIALS = re.compile(rb"(?:</(?:script|style)>)?\s*+")  # they often come in runs
 _PLAIN_END = re.compile(rb"""[^<"']*+""")
 _TAG = re.compile(rb"<(/?[A-Za-z]*+)%s|</[^>]*+>" % _ATTRIBUTES)
 _COMMENT = re.compile(rb"<!--(?:-?>|.*?--!?>)", re.DOTALL)
 _END_TAGS = {name: re.compile(rb"</(?i:%s)[\s/>]" % name) for name in _RAW_TEXT}
-_STEERING_META = re.compile(rb"charset|refresh|language|follow|index|robots|none|&#", re.IGNORECASE)
+_STEERING_META = re.compile(rb"charset|refresh|language|follow|index|robots|none|&#")
 _HIDDEN_INPUT = re.compile(
     rb"""<input(?:\s+(?!type)[\w-]+="[^"]*")*\s+type=["']?hidden["'\s>]""", re.IGNORECASE
 )
@@ -50,6 +51,8 @@ def _next_special(body: bytes, place: int) -> int:
     if not (found := _NEXT_SPECIAL.search(body, place)):
         return len(body)
     start = found.start()
+    if _BETWEEN_SPECIALS.fullmatch(body, place, start):
+        return start
     after_tag = max(body.rfind(b">", place, start) + 1, place)
     if _PLAIN_END.fullmatch(body, after_tag, start) and not (
         _opens_value(body, place, start, b'"') or _opens_value(body, place, start, b"'")
@@ -75,9 +78,9 @@ def _special(body: bytes, start: int) -> tuple[bytes, int]:
         return body[start:], rest
     markup, name = tag[0], (tag[1] or b"").lower()
     if name not in _END_TAGS:
-        if (name == b"meta" and not _STEERING_META.search(markup)) or _HIDDEN_INPUT.match(markup):
+        if (name == b"meta" and not _STEERING_META.search(markup.lower())) or _HIDDEN_INPUT.match(markup):
             return b"<%s:>" % name, tag.end()
-        return _LINK_NONCE.sub(rb"\1", markup), tag.end()
+        return _LINK_NONCE.sub(rb"\1", markup) if name == b"link" else markup, tag.end()
     if markup.endswith((b'"/>', b" />", name + b"/>")) and b"= />" not in markup:  # empty, to libxml2
         return markup, tag.end()
     closing = _END_TAGS[name].search(body, tag.end())

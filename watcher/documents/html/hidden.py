@@ -9,13 +9,13 @@ from itertools import islice
 from lxml import etree
 from lxml.etree import _Element as Element
 
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
+# These are for lower-case text, and look behind only after a match: the other ways are several times slower.
+_HIDING_STYLE = re.compile(r"display(?<![\w-]display)\s*:\s*none|visibility(?<![\w-]visibility)\s*:\s*hidden")
 _PANEL = re.compile(
-    r"accord|collaps|(?<![a-z])tabs?(?![a-z])|tabp|pane|faq|answer|more|detail|spoiler|toggle|expand|descr"
-    r"|content|slide|region|until-found",
-    re.IGNORECASE,
+    r"accord|collaps|tab(?<![a-z]tab)s?(?![a-z])|tabp|pane|faq|answer|more|detail|spoiler|toggle|expand"
+    r"|descr|content|slide|region|until-found"
 )
-_MESSAGE = re.compile(r"alert|status|error|success|warning|notice|message|sold|stock|badge", re.IGNORECASE)
+_MESSAGE = re.compile(r"alert|status|error|success|warning|notice|message|sold|stock|badge")
 _DATA = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*[\[{"\]]|(?=\S*\d)[\w+/=.:-]{12,}\s*$)""", re.ASCII)
 _OPENERS = frozenset({"h2", "h3", "h4", "h5", "h6", "button", "dt", "label", "a"})
 _STRUCTURE = frozenset({"html", "body", "main", "article", "section", "table", "tbody", "tr", "li", "dd"})
@@ -55,7 +55,7 @@ class Panels:
         text = " ".join(" ".join(piece[:400] for piece in islice(_texts(element), 30)).split())
         if not text or (len(element) == 0 and _DATA.match(text)):
             return False
-        names = " ".join(element.get(name, "") for name in ("class", "id", "role", "hidden"))
+        names = " ".join(element.get(name, "") for name in ("class", "id", "role", "hidden")).lower()
         if _PANEL.search(names) or element.get("aria-labelledby"):
             return True
         if len(text) < 200 and _MESSAGE.search(names):

@@ -79,7 +79,8 @@ def _value(element: Element) -> str | None:
 
 
 def _title(root: Element) -> str | None:
-    for title in root.iter("title"):
+    # Part by part, since lxml looks ahead for the next match, which would take it through the whole body.
+    for title in (title for part in root for title in part.iter("title")):
         if next(title.iterancestors("svg"), None) is None:
             return normalise(title.text or "") or None
     return None
