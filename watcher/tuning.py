@@ -8,7 +8,7 @@ import inspect
 import os
 import sys
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def for_starting() -> None:
@@ -27,13 +27,15 @@ def for_crawling() -> None:
     # The classifier's arrays are small, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.platform == "linux":
-        _give_large_blocks_back()
+        _tune_allocator()
 
 
-def _give_large_blocks_back() -> None:
-    """After one large page, glibc would keep bodies on its heap, whose holes it cannot return."""
+def _tune_allocator() -> None:
     import ctypes
 
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        # After one large page, glibc would keep all bodies on its heap, whose holes it cannot return.
         mallopt(_M_MMAP_THRESHOLD, 2**20)
-        mallopt(_M_TRIM_THRESHOLD, 8 * 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 32 * 2**20)
+        # The reading thread then uses the room that the last pages left, and no heap of its own.
+        mallopt(_M_ARENA_MAX, 1)

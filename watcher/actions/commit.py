@@ -19,7 +19,6 @@ from watcher.model.events import MOST_EDITS
 from watcher.model.offers import Offer
 from watcher.model.pages import Outcome, Ticket
 from watcher.policy.decide import decide
-from watcher.policy.effort import Heavy, is_light_to_compare, is_light_to_read
 from watcher.policy.history import Edits, History
 from watcher.policy.reading import sees_whole_page
 from watcher.store import errands, versions
@@ -32,22 +31,15 @@ class Overtaken(Exception):
     """Another worker, or an edit of the watch, reached the page first."""
 
 
-def judge(workspace: Workspace, discovery: Discovery, visit: Visit, *, light: bool = False) -> Outcome | None:
-    """None means that the page must be fetched again before it is believed.
-
-    With `light`, it raises Heavy rather than take long.
-    """
+def judge(workspace: Workspace, discovery: Discovery, visit: Visit) -> Outcome | None:
+    """None means that the page must be fetched again before it is believed."""
     watch, page, settings = visit.watch, visit.page, workspace.settings
-    if light and not _begins_lightly(visit):
-        raise Heavy
 
     @cache
     def version(number: int) -> Version | None:
         load = versions.get_baseline if number == page.version else versions.get_snapshot
         with workspace.database.read() as connection:
             snapshot = load(connection, page.id, number)
-        if light and snapshot and not is_light_to_read(watch, snapshot):
-            raise Heavy
         try:
             return read(snapshot, watch, settings.limits) if snapshot else None
         except PageError:
@@ -56,8 +48,6 @@ def judge(workspace: Workspace, discovery: Discovery, visit: Visit, *, light: bo
     def compare_versions(old: Version, new: Version) -> Edits:
         from watcher.changes.compare import compare
 
-        if light and not (is_light_to_compare(old) and is_light_to_compare(new)):
-            raise Heavy
         edits = compare(old, new, watch, model_path=settings.model, repeated=discovery.repeated(visit))
         return discovery.sift(visit, old, new, edits)
 
@@ -76,13 +66,6 @@ def judge(workspace: Workspace, discovery: Discovery, visit: Visit, *, light: bo
     return decide(
         watch, page, visit.fetch, visit.reading, history, settings.limits, now, confirming=confirming
     )
-
-
-def _begins_lightly(visit: Visit) -> bool:
-    new, snapshot = visit.reading.version if visit.reading else None, visit.fetch.snapshot
-    if new is None or snapshot is None or new.fingerprint == visit.page.fingerprint:
-        return True
-    return is_light_to_read(visit.watch, snapshot) and is_light_to_compare(new)
 
 
 def commit(

@@ -1,15 +1,15 @@
-"""Where pages are read and compared: one at a time, and the heavy ones beside the crawl.
-
-Light ones are spared the thread, since moving to another core and back costs them a seventh more CPU.
-"""
+"""Where pages are read and compared: beside the crawl, and one at a time."""
 
 from __future__ import annotations
 
 import asyncio
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cached_property
 from typing import TypeVar
 
+from watcher.actions.cores import sharing_core
 from watcher.actions.visit import Visit
 from watcher.model.pages import Fetch
 
@@ -24,16 +24,20 @@ class Desk:
         self._room = asyncio.Lock()  # a parsed page takes ten times its bytes
         self._open: Visit | None = None
 
+    @cached_property
+    def _thread_id(self) -> int:
+        return self._thread.submit(threading.get_native_id).result()
+
     async def make_room(self, visit: Visit) -> None:
         await self._room.acquire()
         self._open = visit
 
     async def do(self, work: Callable[..., T], *args: object) -> T:
-        doing = self._thread.submit(work, *args)
-        # Two busy threads pass the interpreter back and forth, which costs a fifth more CPU.
-        if wait([doing], _STAND_STILL_SECONDS).done:
-            return doing.result()
-        return await asyncio.wrap_future(doing)
+        with sharing_core(self._thread_id):
+            doing = self._thread.submit(work, *args)
+            # Two busy threads pass the interpreter back and forth, which costs a fifth more CPU.
+            wait([doing], _STAND_STILL_SECONDS)
+        return doing.result() if doing.done() else await asyncio.wrap_future(doing)
 
     def clear(self, visit: Visit) -> None:
         # Reference cycles in Twisted keep a visit until the collector comes by.

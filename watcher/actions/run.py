@@ -22,7 +22,6 @@ from watcher.frontier.protocol import Frontier
 from watcher.model.events import iso_time
 from watcher.model.pages import Outcome, Page, Ticket
 from watcher.policy.decide import refused
-from watcher.policy.effort import Heavy, is_light_to_read
 from watcher.policy.reading import Reading, same_bytes
 from watcher.policy.rests import PATIENCE
 from watcher.policy.urls import request_url
@@ -110,10 +109,7 @@ class Run:
         if visit.reading is None:
             await self._desk.make_room(visit)
             try:
-                if is_light_to_read(visit.watch, snapshot):
-                    self.discovery.read(visit, snapshot)
-                else:
-                    await self._desk.do(self.discovery.read, visit, snapshot)
+                await self._desk.do(self.discovery.read, visit, snapshot)
             except WatcherError:
                 raise
             except Exception as error:
@@ -248,10 +244,11 @@ class Run:
         return Visit(ticket, *found, self.frontier.now())
 
     async def _judge(self, visit: Visit) -> Outcome | None:
+        new = visit.reading.version if visit.reading else None
         try:
-            with suppress(Heavy):
-                return judge(self.workspace, self.discovery, visit, light=True)
-            return await self._desk.do(judge, self.workspace, self.discovery, visit)
+            if new and new.fingerprint != visit.page.fingerprint:
+                return await self._desk.do(judge, self.workspace, self.discovery, visit)
+            return judge(self.workspace, self.discovery, visit)
         except WatcherError:
             raise
         except Exception as error:

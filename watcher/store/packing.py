@@ -27,6 +27,7 @@ def pack(body: bytes, base: bytes = b"") -> bytes:
         # Without these, matches further back than the default window or hash table are not found.
         options[option.window_log] = min(max(10, (len(base) + len(body)).bit_length()), _LARGEST_WINDOW_LOG)
         options[option.enable_long_distance_matching] = 1
+        options[option.compression_level] = 2  # the default takes 1.7 times as long for 3% less
     else:
         options[option.compression_level] = 1  # the default takes twice the time for 8% less
     return zstd.compress(body, options=options, zstd_dict=_prefix(base))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
@@ -30,6 +30,8 @@ _LINKS = _TIP.union_all(
 _CHAIN = select(snapshots).where(snapshots.c.version_id.in_(select(_LINKS.c.version_id)))
 _LAST_NUMBER = select(func.max(versions.c.number)).where(versions.c.page_id == bindparam("page"))
 _LATEST = select(latest_snapshots).where(latest_snapshots.c.page_id == bindparam("page"))
+_ADD_VERSION = insert(versions).returning(versions.c.id)
+_ADD_SNAPSHOT = insert(snapshots)
 _DROP_LATEST = delete(latest_snapshots).where(latest_snapshots.c.page_id == bindparam("page"))
 
 
@@ -58,8 +60,8 @@ def add_version(
     screenshot: bytes | None = None,
 ) -> None:
     """Store a version, as a delta against version `after` unless that chain is full."""
-    described = asdict(info) | {"page_id": page_id, "edits": pack_edits(edits)}
-    version_id = connection.scalar(insert(versions).returning(versions.c.id), described)
+    described = {field.name: getattr(info, field.name) for field in fields(info)}
+    version_id = connection.scalar(_ADD_VERSION, described | {"page_id": page_id, "edits": pack_edits(edits)})
     stored: dict[str, Any] = {
         "version_id": version_id,
         "url": snapshot.url,
@@ -71,7 +73,7 @@ def add_version(
         stored |= {"base_id": chain[-1].version_id, "chain": chain[-1].chain + 1, "body": delta}
     else:
         stored |= {"base_id": None, "chain": 0, "body": pack(snapshot.body)}
-    connection.execute(insert(snapshots), stored)
+    connection.execute(_ADD_SNAPSHOT, stored)
     if screenshot:
         connection.execute(insert(screenshots), {"version_id": version_id, "image": screenshot})
     if after is not None and info.result != IMPORTED:

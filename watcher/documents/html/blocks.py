@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from lxml.etree import _Element as Element
@@ -48,6 +48,7 @@ class _Walk:
     def __init__(self, root: Element, resolver: Resolver, rules: Rules, max_nesting: int) -> None:
         self._root = root
         self._builder = Builder(resolver)
+        self._pieces = self._builder.pieces
         self._rules = rules
         self._max_nesting = max_nesting
         self._panels = Panels(root)
@@ -60,14 +61,14 @@ class _Walk:
         self._visit([self._root], self._root, 1, False)
         return self._builder.blocks, self._selection
 
-    def _visit(self, elements: Iterable[Element], owner: Element, depth: int, touching: bool) -> None:
+    def _visit(self, elements: list[Element], owner: Element, depth: int, touching: bool) -> None:
         """Read sibling elements into the block of `owner`. This loop sees every element of every page.
 
         `touching` says that an element has just ended, with no text after it.
         """
         if depth > self._max_nesting:
             raise too_deep(self._max_nesting)
-        pieces, ruled = self._builder.pieces, self._ruled
+        pieces, ruled = self._pieces, self._ruled
         for element in elements:
             part, tail = _part_of(element.tag, INLINE), element.tail
             if ruled and element in ruled:
@@ -89,44 +90,48 @@ class _Walk:
     def _read_inline(
         self, element: Element, part: int, text: str | None, owner: Element, depth: int, touching: bool
     ) -> None:
-        builder = self._builder
-        pieces = builder.pieces
         if part > LINK:
-            builder.add_input(element) if part == INPUT else builder.add_break(owner)
+            self._builder.add_input(element) if part == INPUT else self._builder.add_break(owner)
             return
+        pieces = self._pieces
         if touching and pieces and (part == LINK or (text and _are_two_words(pieces[-1], text))):
             pieces.append(" ")
-        link = builder.start_link(element) if part == LINK else None
+        link = self._builder.start_link(element) if part == LINK else None
         if text and (pieces or not text.isspace()):
             pieces.append(text)
-        if children := element[:]:
-            self._visit(children, owner, depth + 1, touching and not text)
+        if len(element):
+            self._visit(element[:], owner, depth + 1, touching and not text)
         if link:
-            builder.end_link(element, link)
+            self._builder.end_link(element, link)
 
     def _read_box(self, element: Element, part: int, text: str | None, owner: Element, depth: int) -> None:
-        builder = self._builder
-        pieces, blocks, links = builder.pieces, builder.blocks, builder.links
+        builder, pieces = self._builder, self._pieces
         if pieces:
             builder.end_block(owner)
-        first_block, first_link = len(blocks), len(links)
-        if part > CARD and self._open_structures == _MOST_STRUCTURES:
-            part = BOX
+        first_block, first_link = len(builder.blocks), len(builder.links)
         if part > CARD:
-            kind, outline = builder.kind, builder.outline
-            self._open_structures += 1
-            self._start_structure(part)
+            if self._open_structures == _MOST_STRUCTURES:
+                part = BOX
+            else:
+                kind, outline = builder.kind, builder.outline
+                self._open_structures += 1
+                self._start_structure(part)
         if text and not text.isspace():
             pieces.append(text)
-        if children := element[:]:
-            self._visit(children, element, depth + 1, False)
+        if len(element):
+            self._visit(element[:], element, depth + 1, False)
         if pieces:
             builder.end_block(element)
         if part > CARD:
             builder.kind = kind
             self._open_structures -= 1
-            self._end_structure(element, part, first_block, outline)
-        if len(links) > first_link and part in MAY_BE_ITEMS and len(blocks) - first_block > (part == CARD):
+            if part in parts.HAVE_AN_END or builder.outline is not outline:
+                self._end_structure(element, part, first_block, outline)
+        if (
+            part in MAY_BE_ITEMS
+            and len(builder.links) > first_link
+            and len(builder.blocks) - first_block > (part == CARD)
+        ):
             builder.end_item(element, first_block, first_link)
 
     def _read_styled(
