@@ -103,3 +103,10 @@ def test_decoding_gives_text_or_a_page_error(body, charset, override):
     except PageError:
         return
     assert text.encode().decode() == text  # no lone surrogate, which could not be stored
+
+
+@pytest.mark.parametrize("before", range(16_380, 16_385))
+def test_a_long_body_is_utf8_wherever_its_characters_fall(before):
+    body = b"a" * before + "🫖".encode()
+    assert as_utf8(body, "text/html; charset=koi8-r", None) == body
+    assert as_utf8(body[:-1], None, None).decode().startswith("a" * before)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Format = Literal["html", "text", "json", "xml", "feed", "csv", "pdf", "binary", "offers"]
 BlockKind = Literal["text", "heading", "item", "cell", "option", "code", "field"]
 
+SKIMMED = ""  # the fingerprint of a first version of which only the first blocks were read
+
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:

@@ -19,6 +19,7 @@ from watcher.model.content import Block
 _part_of = PART_OF_TAG.get
 _are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names
 _CALLS_A_LEVEL = 3
+_SHALLOW = 100  # levels
 # A table, heading or panel goes over its blocks again. Past this many in one another, only the text is read.
 _MOST_STRUCTURES = 40
 _MOST_PANELS = 8
@@ -35,19 +36,37 @@ class Rules:
 
 def read_blocks(root: Element, url: str, rules: Rules, max_nesting: int) -> tuple[list[Block], list[Block]]:
     """All the blocks that are not excluded, and those of them that are selected."""
-    base = next((each.get("href") for each in root.iter("base") if each.get("href")), None)
     try:
-        return _Walk(root, Resolver(url, base), rules, max_nesting).run()
+        return _Walk(root, url, rules, max_nesting).run()
     except RecursionError:
         # Recursion is the fastest way through a tree, and calls between Python functions use no C stack.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _CALLS_A_LEVEL * PARSER_NESTING))
-        return _Walk(root, Resolver(url, base), rules, max_nesting).run()
+        return _Walk(root, url, rules, max_nesting).run()
+
+
+def skim_blocks(root: Element, url: str, enough: int, max_nesting: int) -> tuple[list[Block], bool]:
+    """More than `enough` blocks from the top, or all of them; and whether they are all."""
+    # Only a whole walk can say whether a deep page passes the limit.
+    if root.xpath("/*" * (min(max_nesting, _SHALLOW) + 1)):
+        return read_blocks(root, url, Rules(), max_nesting)[0], True
+    try:
+        return _Walk(root, url, Rules(), max_nesting, enough).run()[0], True
+    except _Enough as stop:
+        return stop.args[0], False
+
+
+class _Enough(Exception):
+    """Ends a walk early, with its blocks so far."""
 
 
 class _Walk:
-    def __init__(self, root: Element, resolver: Resolver, rules: Rules, max_nesting: int) -> None:
+    def __init__(
+        self, root: Element, url: str, rules: Rules, max_nesting: int, enough: int = sys.maxsize
+    ) -> None:
+        base = next((each.get("href") for each in root.iter("base") if each.get("href")), None)
         self._root = root
-        self._builder = Builder(resolver)
+        self._builder = Builder(Resolver(url, base))
+        self._enough = enough
         self._pieces = self._builder.pieces
         self._rules = rules
         self._max_nesting = max_nesting
@@ -109,6 +128,8 @@ class _Walk:
         if pieces:
             builder.end_block(owner)
         first_block, first_link = len(builder.blocks), len(builder.links)
+        if first_block > self._enough:
+            raise _Enough(builder.blocks)
         if part > CARD:
             if self._open_structures == _MOST_STRUCTURES:
                 part = BOX
