@@ -13,13 +13,36 @@ from pathlib import Path
 
 from sqlalchemy import update
 
-from benchmarks.hosts import Hosts
+from benchmarks.rig import Hosts, Page
 from tests.support.command import Watcher
 from tests.support.postgres import PostgresServer
 from tests.support.servers import RedisServer, until
+from tests.support.site import page
 from watcher.frontier.shared.view import look_at_fleet
 from watcher.store import schema, watches
 from watcher.store.database import Database
+
+_FILLER = "".join(f"<p>Clause {n}: the goods in class {n * 7919} travel at our risk.</p>" for n in range(300))
+
+
+class Shops:
+    """Hosts on which every path is a page of 20 KB with an ETag, which changes with `days`."""
+
+    def __init__(self, count: int, wait: float = 0.0) -> None:
+        self.names, self.days = range(count), 30
+        self.waits = dict.fromkeys(self.names, wait)
+        self.served: list[tuple[float, int]] = []  # when each page was asked for, and of which host
+        self._hosts = Hosts(count, self._answer)
+
+    def urls(self, pages: int, names: list[int] | None = None) -> list[str]:
+        return [self._hosts.url(name, f"/{n}") for name in names or self.names for n in range(pages)]
+
+    def _answer(self, host: int, path: str) -> Page | None:
+        if path == "/robots.txt":
+            return None
+        self.served.append((time.monotonic(), host))
+        body = page(f"<p>Payment is due within {self.days} days.</p>{_FILLER}")
+        return Page(body.encode(), f'"{self.days}"', self.waits[host])
 
 
 class Rig(ExitStack):
@@ -58,14 +81,14 @@ def peak_megabytes(pid: int) -> float:
     return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
-def served(hosts: Hosts, pages: int) -> None:
+def served(hosts: Shops, pages: int) -> None:
     until(lambda: len(hosts.served) >= pages, f"{pages} pages are served", seconds=1200)
 
 
 def scaling() -> bool:
     rates = {}
     for count in (1, 4):
-        hosts = Hosts(200)
+        hosts = Shops(200)
         with Rig(hosts.urls(20), shared=True, concurrency=8, delay=1) as rig:
             rig.start(count)
             until(lambda n=count: len(look_at_fleet(rig.redis.client).workers) == n, "all have joined")
@@ -82,7 +105,7 @@ def scaling() -> bool:
 
 
 def load() -> bool:
-    hosts, pages = Hosts(100), 1000
+    hosts, pages = Shops(100), 1000
     with Rig(hosts.urls(pages // 100), shared=True, due_in=9999, delay=0.05) as rig:
         (worker,) = rig.start()
         until(lambda: look_at_fleet(rig.redis.client).workers, "it has joined")
@@ -125,13 +148,13 @@ def idle() -> bool:
 def backlog() -> bool:
     peaks = []
     for due in (10_000, 100_000):
-        hosts = Hosts(100)
+        hosts = Shops(100)
         with Rig(hosts.urls(due // 100), shared=False, delay=0) as rig:
             (worker,) = rig.start()
             served(hosts, 7000)
             peaks.append(peak_megabytes(worker))
         print(f"{due:,} due pages: at most {peaks[-1]:.0f} MB during the first 7,000 checks")
-    hosts = Hosts(51)
+    hosts = Shops(51)
     slow, *quick = hosts.names
     hosts.waits[slow] = 5.0
     with Rig(hosts.urls(10_000, [slow]) + hosts.urls(10, quick), shared=False, delay=0) as rig:
@@ -143,7 +166,7 @@ def backlog() -> bool:
 
 
 def takeover() -> bool:
-    hosts = Hosts(20, wait=0.5)
+    hosts = Shops(20, wait=0.5)
     with Rig(hosts.urls(200), shared=True, delay=1) as rig:
         victim, _ = rig.start(2)
         until(lambda: sum(w.checked > 10 for w in look_at_fleet(rig.redis.client).workers) == 2, "both work")
@@ -151,7 +174,7 @@ def takeover() -> bool:
         death = time.monotonic()
         until(lambda: len({h for at, h in hosts.served if at > death + 1}) == 20, "all hosts are served")
     seconds = time.monotonic() - death
-    print(f"every host had served a page again {seconds:.1f} s after kill -9")
+    print(f"every host had been asked for a page again {seconds:.1f} s after kill -9")
     return seconds < 30
 
 

@@ -47,7 +47,7 @@ class ConductMiddleware:
     async def process_request(self, request: Request) -> None:
         hop, host, settings = hop_of(request), host_of(request.url), self._run.workspace.settings
         hop.pause = max(hop.pause, settings.delay)
-        self._turns.refuse_if_blocked(host)
+        self._turns.refuse_if_blocked(host)  # before its name is looked up; its turn asks again
         await self._judge_address(host, hop, proxied=bool(request.meta.get("proxy")))
         if not hop.is_robots:
             await self._obey_robots(request.url, host, hop)

@@ -10,6 +10,7 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from watcher import __version__
+from watcher.model.pages import SOURCES
 from watcher.web import wording
 
 ASSETS = {
@@ -50,5 +51,10 @@ templates = Environment(
 )
 templates.filters.update(wording.FILTERS)
 templates.globals.update(
-    asset=asset, asset_url=asset_url, release=__version__, link=wording.link, labels=wording.LABELS
+    asset=asset,
+    asset_url=asset_url,
+    release=__version__,
+    link=wording.link,
+    labels=wording.LABELS,
+    source_roles=SOURCES,
 )

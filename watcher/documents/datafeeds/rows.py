@@ -124,7 +124,7 @@ def _bounded(events: Iterator[tuple[str, Any]], limits: Limits) -> Iterator[tupl
         for event, _ in batch:
             if event in ("start_map", "start_array"):
                 if (depth := depth + 1) > limits.max_nesting:
-                    raise too_deep(limits)
+                    raise too_deep(limits.max_nesting)
             elif event in ("end_map", "end_array"):
                 depth -= 1
         # Most of a feed is let go as it streams, so it may hold more than a document may.

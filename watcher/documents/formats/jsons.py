@@ -44,7 +44,7 @@ def _check_limits(text: str, limits: Limits) -> None:
     """Measured on the text, before anything is built from it."""
     structure = _NOT_STRUCTURE.sub("", text)
     if max(accumulate(map(_STEP.__getitem__, structure)), default=0) > limits.max_nesting:
-        raise too_deep(limits)
+        raise too_deep(limits.max_nesting)
     check_count(len(structure) - structure.count("]") - structure.count("}"), "values", limits)
 
 

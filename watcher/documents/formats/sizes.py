@@ -16,5 +16,5 @@ def check_count(count: int, what: str, limits: Limits) -> None:
         raise PageError(f"the document has more than the limit of {limits.max_values:,} {what} (max_values)")
 
 
-def too_deep(limits: Limits) -> PageError:
-    return PageError(f"nesting is deeper than the limit of {limits.max_nesting:,} levels (max_nesting)")
+def too_deep(levels: int) -> PageError:
+    return PageError(f"nesting is deeper than the limit of {levels:,} levels (max_nesting)")

@@ -61,14 +61,14 @@ def parse_xml(text: str, limits: Limits) -> Element:
     for event, _ in etree.iterwalk(root, events=("start", "end")):
         depth += 1 if event == "start" else -1
         if depth > limits.max_nesting:
-            raise too_deep(limits)
+            raise too_deep(limits.max_nesting)
     return root
 
 
 def syntax_error(error: etree.XMLSyntaxError, limits: Limits) -> PageError:
     message = " ".join(str(error.msg).split())[:200]
     if "depth" in message and "ntity" not in message:
-        return too_deep(limits)
+        return too_deep(limits.max_nesting)
     return PageError(f"the XML is truncated or malformed: {message}")
 
 

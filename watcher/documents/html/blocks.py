@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from lxml.etree import _Element as Element
 
+from watcher.documents.formats.sizes import too_deep
 from watcher.documents.html import parts
 from watcher.documents.html.addresses import Resolver
 from watcher.documents.html.builder import Builder, Outline
 from watcher.documents.html.hidden import Panels, hides
-from watcher.documents.html.parse import PARSER_NESTING, too_deep
+from watcher.documents.html.parse import PARSER_NESTING
 from watcher.documents.html.parts import BOX, CARD, INLINE, INPUT, LINK, MAY_BE_ITEMS, PART_OF_TAG, UNSEEN
 from watcher.model.content import Block
 

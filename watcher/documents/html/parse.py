@@ -12,6 +12,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from watcher.documents.decode import as_utf8
+from watcher.documents.formats.sizes import too_deep
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
@@ -51,10 +52,6 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
             raise too_deep(min(limits.max_nesting, PARSER_NESTING))
         raise PageError(f"the HTML cannot be read whole: {error.message.strip()}")
     return root
-
-
-def too_deep(levels: int) -> PageError:
-    return PageError(f"the page's nesting is deeper than {levels:,} levels (max_nesting)")
 
 
 def _check_elements(markup: bytes, most: int) -> None:
