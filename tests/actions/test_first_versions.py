@@ -11,9 +11,10 @@ MENU = (
 )
 
 
-@pytest.fixture(autouse=True)
-def one_watch(watcher):
+@pytest.fixture
+def offline(watcher, offline):
     watcher.configure(URL)
+    return offline
 
 
 def long_page(end="<p>Payment is due within 30 days.</p>"):
@@ -50,3 +51,9 @@ def test_nesting_below_what_was_skimmed_is_refused(watcher, offline, limit, leve
     watcher.configure(URL, max_nesting=limit)
     assert "max_nesting" in offline.check(long_page("<div>" * levels + "Deep"))["reason"]
     assert offline.check(long_page("<div>" * (levels - 1) + "Deep"))["result"] == "new"
+
+
+def test_a_watch_with_rules_reads_its_first_version_whole(watcher, offline):
+    watcher.configure({"url": URL, "ignore": ["Clause.*"]})
+    offline.check(long_page())
+    assert len(offline.page().fingerprint) == 64

@@ -56,7 +56,7 @@ class Page:
     last_modified: str | None = None
     body_digest: str | None = None
     gist: str | None = None
-    fingerprint: str | None = None
+    fingerprint: str | None = None  # None also from a skimmed first version until its first comparison
     reading: str | None = None  # the rules and reader under which the digests were taken
     flips: Flips = Flips()
 

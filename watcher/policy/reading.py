@@ -44,6 +44,7 @@ def read_snapshot(watch: Watch, page: Page, snapshot: Snapshot, limits: Limits) 
     digest, its_gist = body_digest(snapshot), _gist(watch, snapshot, limits)
     if its_gist and its_gist == page.gist and is_current(watch, page):
         return Reading(digest, its_gist)
+    # Only HTML that is within the size limits, and is read in the plain way, has a gist.
     may_skim = its_gist and page.version is None and watch.kind == "page" and sees_whole_page(watch)
     try:
         return Reading(digest, its_gist, (_read_first if may_skim else read)(snapshot, watch, limits))

@@ -282,3 +282,19 @@ def test_a_long_thread_of_like_comments_is_read_to_its_end(rig):
 
     rig.answer = answer
     assert len(rig.first().paths) == 25
+
+
+def test_a_long_page_that_becomes_a_site_knows_its_copies(shared_rig):
+    rig = shared_rig
+    clauses = "".join(
+        f"<p>Clause {number} applies to every order that we accept.</p>" for number in range(200)
+    )
+    rig.pages["/"] = rig.pages["/copy"] = f'<html><h1>Terms</h1>{clauses}<a href="/help">Help</a></html>'
+    rig.pages["/help"] = "<html><h1>Help</h1><p>Write to us about any order.</p></html>"
+    rig.first(kind="page")
+    rig.edit(kind="site")
+    assert rig.check_all().events == []
+    rig.pages["/help"] = rig.pages["/help"].replace("</p>", '</p><a href="/copy">Printable terms</a>')
+    crawled = rig.check_all()
+    assert "/copy" in crawled.paths
+    assert ("page.added", "/copy") not in crawled.events

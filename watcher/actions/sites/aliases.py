@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
@@ -12,13 +13,15 @@ from watcher.actions.sites.survey import Survey, stored_version
 from watcher.actions.visit import Visit
 from watcher.changes.noise.volatile import steady
 from watcher.documents.links import in_chrome
+from watcher.documents.read import read
+from watcher.errors import PageError
 from watcher.model.content import Version
 from watcher.model.pages import Page
 from watcher.model.watch import Limits
 from watcher.policy.discovery import sessions
 from watcher.policy.discovery.links import PageLinks
 from watcher.policy.urls import canonical
-from watcher.store import origins, sites
+from watcher.store import origins, sites, versions
 from watcher.store.pages import get_page
 
 _DECLARED_SHARE = 0.8  # of its text; some sites give their home page as every page's canonical address
@@ -60,6 +63,16 @@ def original_of(
         ):
             return origin.alias_of or other.id
     return None
+
+
+def fingerprint_skimmed(connection: Connection, filters: Filters, limits: Limits, visit: Visit) -> None:
+    """A seed that was once a single page may have a first version with no fingerprint to know copies by."""
+    for number in versions.skimmed_numbers(connection, visit.page.id):
+        if snapshot := versions.get_snapshot(connection, visit.page.id, number):
+            with suppress(PageError):
+                fingerprint = read(snapshot, visit.watch, limits).fingerprint
+                versions.set_fingerprint(connection, visit.page.id, number, fingerprint)
+                filters.note_content(connection, visit.watch, fingerprint)
 
 
 class SessionIds:

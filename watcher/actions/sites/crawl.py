@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from watcher.actions.pacing import Pacing, learn
 from watcher.actions.sites import sifting, telling
 from watcher.actions.sites.admitting import Intake
-from watcher.actions.sites.aliases import SessionIds
+from watcher.actions.sites.aliases import SessionIds, fingerprint_skimmed
 from watcher.actions.sites.filters import NO_SITE, Filters, new_stamp
 from watcher.actions.sites.imported import Imported
 from watcher.actions.sites.plan import Plan, make_plan
@@ -77,6 +77,8 @@ class SiteCrawl:
         survey = visit.survey if worked or (visit.survey and visit.survey.unselected) else None
         tickets: list[Ticket] = []
         origin, found_news = None, False
+        if survey and before.role == "seed" and not survey.is_source:
+            fingerprint_skimmed(connection, self.filters, self._workspace.settings.limits, visit)
         if survey:
             plan = self._plan(connection, visit, survey)
             outcome, origin = self._tell(connection, visit, survey, plan, outcome)

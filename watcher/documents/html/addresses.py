@@ -10,7 +10,7 @@ _ENDINGS = (
     "exe|msi|dmg|pkg|deb|rpm|apk|iso"
 )
 _FILE = re.compile(rf"\.(?i:{_ENDINGS})(?=$|[?#&;]|/[^/]*$)")
-_DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w./]{0,20}\?")
+_DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w./]{0,20}\?")  # for lower case
 _NAMES_FORMAT = re.compile(r"[(\[]\s*(?:PDF|DOCX?|XLSX?|ZIP)\b|\.(?:pdf|docx?|xlsx?|zip)$", re.IGNORECASE)
 _SHARES_PAGE = re.compile(r"share|login|signin|/intent/", re.IGNORECASE)
 _TOKEN_NAME = re.compile(

@@ -20,7 +20,7 @@ from watcher.model.content import Block
 _part_of = PART_OF_TAG.get
 _are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names
 _CALLS_A_LEVEL = 3
-_SHALLOW = 100  # levels
+_SHALLOW = 100  # levels: nearly every page has fewer, and a path of them is quick to try
 # A table, heading or panel goes over its blocks again. Past this many in one another, only the text is read.
 _MOST_STRUCTURES = 40
 _MOST_PANELS = 8
@@ -48,12 +48,16 @@ def read_blocks(root: Element, url: str, rules: Rules, max_nesting: int) -> tupl
 def skim_blocks(root: Element, url: str, enough: int, max_nesting: int) -> tuple[list[Block], bool]:
     """More than `enough` blocks from the top, or all of them; and whether they are all."""
     # Only a whole walk can say whether a deep page passes the limit.
-    if root.xpath("/*" * (min(max_nesting, _SHALLOW) + 1)):
+    if _is_deeper_than(root, min(max_nesting, _SHALLOW)):
         return read_blocks(root, url, Rules(), max_nesting)[0], True
     try:
         return _Walk(root, url, Rules(), max_nesting, enough).run()[0], True
     except _Enough as stop:
         return stop.args[0], False
+
+
+def _is_deeper_than(root: Element, levels: int) -> bool:
+    return bool(root.xpath("/*" * (levels + 1)))
 
 
 class _Enough(Exception):
@@ -147,8 +151,7 @@ class _Walk:
         if part > CARD:
             builder.kind = kind
             self._open_structures -= 1
-            if part in parts.HAVE_AN_END or builder.outline is not outline:
-                self._end_structure(element, part, first_block, outline)
+            self._end_structure(element, part, first_block, outline)
         if (
             part in MAY_BE_ITEMS
             and len(builder.links) > first_link

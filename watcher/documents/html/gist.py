@@ -23,7 +23,7 @@ _PLAIN_END = re.compile(rb"""[^<"']*+""")
 _TAG = re.compile(rb"<(/?[A-Za-z]*+)%s|</[^>]*+>" % _ATTRIBUTES)
 _COMMENT = re.compile(rb"<!--(?:-?>|.*?--!?>)", re.DOTALL)
 _END_TAGS = {name: re.compile(rb"</(?i:%s)[\s/>]" % name) for name in _RAW_TEXT}
-_STEERING_META = re.compile(rb"charset|refresh|language|follow|index|robots|none|&#")
+_STEERING_META = re.compile(rb"charset|refresh|language|follow|index|robots|none|&#")  # for lower case
 _HIDDEN_INPUT = re.compile(
     rb"""<input(?:\s+(?!type)[\w-]+="[^"]*")*\s+type=["']?hidden["'\s>]""", re.IGNORECASE
 )

@@ -45,4 +45,3 @@ PART_OF_ROLE = {
 KINDS: dict[int, BlockKind] = {HEADING: "heading", ITEM: "item", OPTION: "option", CODE: "code"}
 LEVELS: dict[object, int] = {f"h{level}": level for level in range(1, 7)}
 MAY_BE_ITEMS = frozenset({CARD, SCOPE, ITEM, ROW, DEFINITION})
-HAVE_AN_END = frozenset({HEADING, TABLE, CELL, HEADER_CELL, TERM, DEFINITION})  # at which they are labelled
