@@ -2,8 +2,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.main import get_group
 
 from tests.support.site import terms
+from watcher.cli.main import app, narrowed_to
 
 LOADED = """
 import atexit, sys
@@ -36,3 +38,12 @@ def test_a_variable_is_also_a_flag_before_or_after_the_command(watcher, argument
     watcher.run(*arguments)
     assert (watcher.home / "elsewhere" / "watcher.db").exists()
     assert not watcher.data.exists()
+
+
+def test_every_command_is_built_alone_as_it_is_among_the_others():
+    everything = get_group(app).commands
+    for name, command in everything.items():
+        alone = get_group(narrowed_to(name)).commands[name]
+        assert [each.opts for each in alone.params] == [each.opts for each in command.params]
+    assert list(get_group(narrowed_to("list")).commands) == ["list"]
+    assert list(get_group(narrowed_to("lsit")).commands) == list(everything)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import importlib
 import io
 import logging
@@ -84,6 +85,18 @@ def global_flags_first(arguments: list[str]) -> list[str]:
     return first + rest
 
 
+def narrowed_to(command: str) -> typer.Typer:
+    """The app with only this command's module, if one has it. Building all the others slows a quick one."""
+
+    def has_it(module: typer.Typer | None) -> bool:
+        commands = module.registered_commands if module else []
+        return any(command == (each.name or getattr(each.callback, "__name__", None)) for each in commands)
+
+    narrow = copy.copy(app)
+    narrow.registered_groups = [group for group in app.registered_groups if has_it(group.typer_instance)]
+    return narrow if narrow.registered_groups else app
+
+
 def main() -> None:
     tuning.for_starting()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -93,7 +106,7 @@ def main() -> None:
         )
     logging.root.addHandler(_Warnings(logging.WARNING))
     try:
-        app(global_flags_first(sys.argv[1:]), prog_name="watcher")
+        narrowed_to("".join(sys.argv[1:2]))(global_flags_first(sys.argv[1:]), prog_name="watcher")
     except WatcherError as error:
         warn(str(error))
         sys.exit(error.exit_code)
