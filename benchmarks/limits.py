@@ -53,6 +53,8 @@ def main() -> None:
             configure(home, [url], timeout=5)
             if "expression" in name:
                 (home / "pages.txt").write_text(f"url,ignore\n{url},(a|aa)+$\n")
+            elif "HTML" in name or "elements" in name:  # with a rule, a first version is read whole
+                (home / "pages.txt").write_text(f"url,exclude\n{url},marquee\n")
             cost = measure(home, *CAPPED, "check", "--json")
             (line,) = cost.lines()
             outcome = line["reason"] or line["result"]
