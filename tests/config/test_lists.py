@@ -89,9 +89,30 @@ def test_tables_as_people_save_them(content):
     assert (found.watches, found.problems) == (NAMED, [])
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Условия поставки", "cp1251"), ("供应商条款和价格", "gbk")])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Условия поставки", "cp1251"),
+        ("供应商条款和价格", "gbk"),
+        ("İstanbul ihale ilanları", "cp1254"),
+        ("Úřední deska města Plzeň", "cp1250"),
+    ],
+)
 def test_other_code_pages(name, encoding):
     assert parsed(f"name;url\n{name};{A}\n".encode(encoding)).watches[0]["name"] == name
+
+
+def test_a_code_page_in_doubt_is_named(caplog):
+    parsed(f"name;url\nİstanbul ihale ilanları ve değişiklikler;{A}\n".encode("cp1254"))
+    assert not caplog.text
+    parsed(f"Name;URL\r\nEspaña;{A}\r\n".encode("cp1252"))
+    assert "save it as UTF-8" in caplog.text
+
+
+@pytest.mark.parametrize("heading", ["Supplier,URL", "Firma;Link", "Product\tProduct URL", "Shop name|Link"])
+def test_a_heading_that_could_pass_for_one_column(heading):
+    mark = re.search(r"[,;|\t]", heading)[0]
+    assert parsed(f"{heading}\r\nNorrow{mark}{A}\r\n").watches == [{"url": A, "name": "Norrow"}]
 
 
 def test_any_option_can_be_a_column():

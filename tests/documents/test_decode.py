@@ -1,4 +1,3 @@
-import codecs
 import gzip
 import random
 
@@ -6,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from watcher.documents.decode import as_utf8, codec_name, decode
+from watcher.documents.decode import codec_name, decode
 from watcher.errors import PageError
 
 TURKISH = "Teslimat süresi üç iş günüdür; değişiklik için çağrı merkezini arayın."
@@ -37,48 +36,27 @@ LEGACY = [
 
 
 def read(body, content_type=None, override=None):
-    return decode(body, content_type, override, html=True)
+    return decode(body, content_type, override)
 
 
 @pytest.mark.parametrize(("codec", "text"), LEGACY)
-@pytest.mark.parametrize("claimed", [None, "utf-8", "iso-8859-1", "nonsense", "right"])
-def test_a_legacy_encoding_is_found_whatever_the_header_says(codec, text, claimed):
+@pytest.mark.parametrize("claimed", [None, "nonsense", "right"])
+def test_a_legacy_encoding_is_declared_or_found(codec, text, claimed):
     header = claimed and f"text/html; charset={codec if claimed == 'right' else claimed}"
     assert read(f"<p>{text}</p>".encode(codec), header) == f"<p>{text}</p>"
 
 
-@pytest.mark.parametrize("claimed", ["iso-8859-1", "windows-1251", "gbk", "utf-16"])
-@pytest.mark.parametrize("text", [TURKISH, RUSSIAN, JAPANESE])
-def test_valid_utf8_wins_over_header_and_meta(text, claimed):
-    page = f'<meta charset="{claimed}">{text}'
-    assert read(page.encode(), f"text/html; charset={claimed}") == page
-
-
-@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("text", [TURKISH, RUSSIAN, JAPANESE * 20])
-def test_wide_encodings_need_no_mark(codec, mark, text):
-    page = f"<html><p>{text}</p></html>"
-    assert read(f"{mark}{page}".encode(codec), "text/html; charset=utf-8") == page
-
-
-def test_the_meta_tag_settles_what_the_letters_cannot():
-    page = '<meta charset="iso-8859-15">Preis: 5 €'
-    assert read(page.encode("iso8859-15"), "text/html; charset=iso-8859-1") == page
-
-
-def test_a_wrong_legacy_header_is_overruled():
-    assert read(RUSSIAN.encode("koi8-r"), "text/html; charset=windows-1251") == RUSSIAN
-
-
-def test_one_stray_byte_leaves_the_rest_utf8():
-    assert read(TURKISH.encode() + b" \xa9") == f"{TURKISH} ©"
+def test_a_mark_outranks_the_header_and_the_header_the_meta_tag():
+    page = f'<meta charset="koi8-r">{RUSSIAN}'
+    assert read(page.encode("koi8-r"), "text/html") == page
+    assert read(page.encode("cp1251"), "text/html; charset=windows-1251") == page
+    assert read(page.encode("utf-16"), "text/html; charset=windows-1251") == page
 
 
 def test_the_watch_overrides_the_server_but_not_a_mark():
     assert read("чай".encode("koi8-r"), "text/html; charset=utf-8", "koi8-r") == "чай"
     assert read("чай".encode("utf-16"), None, "koi8-r") == "чай"
-    assert as_utf8(codecs.BOM_UTF8 + "чай".encode(), None, "koi8-r") == "чай".encode()
+    assert read("Größe".encode("cp850"), None, "cp850") == "Größe"
 
 
 @pytest.mark.parametrize("label", ["zlib", "rot13", "idna", "utf-7", "no such", "a\x00", "ç"])
@@ -103,10 +81,3 @@ def test_decoding_gives_text_or_a_page_error(body, charset, override):
     except PageError:
         return
     assert text.encode().decode() == text  # no lone surrogate, which could not be stored
-
-
-@pytest.mark.parametrize("before", range(16_380, 16_385))
-def test_a_long_body_is_utf8_wherever_its_characters_fall(before):
-    body = b"a" * before + "🫖".encode()
-    assert as_utf8(body, "text/html; charset=koi8-r", None) == body
-    assert as_utf8(body[:-1], None, None).decode().startswith("a" * before)

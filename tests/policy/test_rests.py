@@ -1,7 +1,7 @@
 import pytest
 
-from watcher.policy.due import due_again
 from watcher.policy.rests import rest_seconds
+from watcher.policy.schedule import due_again
 
 NOW = 1_800_000_000.0  # Fri, 15 Jan 2027 08:00:00 GMT
 

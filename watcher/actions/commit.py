@@ -104,7 +104,7 @@ def _store_content(connection: Connection, visit: Visit, outcome: Outcome, now: 
     if new:
         summary = next((notice.summary for notice in outcome.notices if notice.edits), None)
         info = versions.VersionInfo(
-            page.version, now, page.result or "new", new.title, summary, new.stored_fingerprint
+            page.version, now, page.result or "new", new.title, summary, new.fingerprint
         )
         last, screenshot = visit.page.version, visit.fetch.screenshot
         versions.add_version(

@@ -9,7 +9,7 @@ from collections import defaultdict
 from watcher.actions.workspace import Workspace
 from watcher.errors import DeliveryError, UsageError
 from watcher.store import outbox
-from watcher.store.listing import all_files
+from watcher.store.files import all_files
 from watcher.store.outbox import FailingChannel, Queued
 
 _FIRST_RETRY, _LONGEST_RETRY = 60.0, 3600.0

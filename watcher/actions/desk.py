@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from watcher.actions.cores import sharing_core
 from watcher.actions.visit import Visit
 from watcher.model.pages import Fetch
 
 T = TypeVar("T")
-_STAND_STILL_SECONDS = 0.1
 
 
 class Desk:
@@ -24,20 +20,12 @@ class Desk:
         self._room = asyncio.Lock()  # a parsed page takes ten times its bytes
         self._open: Visit | None = None
 
-    @cached_property
-    def _thread_id(self) -> int:
-        return self._thread.submit(threading.get_native_id).result()
-
     async def make_room(self, visit: Visit) -> None:
         await self._room.acquire()
         self._open = visit
 
     async def do(self, work: Callable[..., T], *args: object) -> T:
-        with sharing_core(self._thread_id):
-            doing = self._thread.submit(work, *args)
-            # Two busy threads pass the interpreter back and forth, which costs a fifth more CPU.
-            wait([doing], _STAND_STILL_SECONDS)
-        return doing.result() if doing.done() else await asyncio.wrap_future(doing)
+        return await asyncio.wrap_future(self._thread.submit(work, *args))
 
     def clear(self, visit: Visit) -> None:
         # Reference cycles in Twisted keep a visit until the collector comes by.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from sqlalchemy import Connection
 
@@ -13,11 +12,10 @@ from watcher.actions import prices
 from watcher.actions.history import open_version
 from watcher.actions.scope import Scope
 from watcher.config.settings import Settings
-from watcher.errors import UsageError, WatcherError
+from watcher.errors import WatcherError
 from watcher.model.events import iso_time
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
-from watcher.policy.schedule import seconds
 from watcher.store.events import event_of
 from watcher.store.exports import event_rows
 from watcher.store.pages import pages_of
@@ -49,20 +47,6 @@ class Selection:
 class Export:
     columns: Sequence[str]
     rows: Callable[[Selection], Rows]
-
-
-def start_of(text: str, now: float) -> float:
-    """The moment that a date, a time or an age ("7d") names."""
-    try:
-        return max(0.0, datetime.fromisoformat(text).timestamp())
-    except (ValueError, OverflowError):
-        pass
-    try:
-        return max(0.0, now - seconds(text.removesuffix("ago")))
-    except UsageError:
-        raise UsageError(
-            f"--since: {text!r} is no date (2027-01-05), time (2027-01-05T09:00) or age (7d)."
-        ) from None
 
 
 def _changes(chosen: Selection) -> Rows:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy import Connection
 
@@ -15,11 +15,9 @@ from watcher.model.content import Version
 from watcher.model.events import Edit
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
-from watcher.policy.schedule import seconds
+from watcher.policy.schedule import moment
 from watcher.store import versions
 from watcher.store.versions import IMPORTED, VersionInfo
-
-_DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
 def all_versions(connection: Connection, page: Page) -> list[VersionInfo]:
@@ -40,8 +38,8 @@ def pick(history: Sequence[VersionInfo], text: str, now: float, *, or_first: boo
                 return info
         numbers = [info.number for info in history]
         raise UsageError(f"There is no version {text}; this page has {min(numbers)} to {max(numbers)}.")
-    moment = _moment(text, now)
-    if earlier := [info for info in history if info.time <= moment]:
+    until = moment(text, now, day_ends=True)
+    if earlier := [info for info in history if info.time <= until]:
         return earlier[-1]
     if or_first:
         return history[0]
@@ -90,21 +88,3 @@ def edits_between(
     from watcher.changes.compare import compare
 
     return compare(earlier, later, watch, model_path=settings.model)
-
-
-def _moment(text: str, now: float) -> float:
-    if (days := _DAYS_AGO.get(text.lower())) is not None:
-        text = (datetime.fromtimestamp(now).astimezone() - timedelta(days=days)).date().isoformat()
-    try:
-        moment = datetime.fromisoformat(text)
-        whole_day = len(text) <= len("2027-01-05")
-        return (moment + timedelta(days=whole_day)).timestamp()
-    except (ValueError, OverflowError):
-        pass
-    try:
-        return now - seconds(text.removesuffix("ago"))
-    except UsageError:
-        raise UsageError(
-            f"{text!r} is no version. Give its number, a date (2027-01-05), "
-            "a time (2027-01-05T09:00) or an age (7d)."
-        ) from None

@@ -12,9 +12,8 @@ from watcher.model.pages import GONE, Page
 from watcher.model.watch import Watch
 from watcher.policy import revisits
 from watcher.policy.discovery.priority import for_changes
-from watcher.policy.due import due_again
 from watcher.policy.revisits import DAY, Bounds, Pace, Record
-from watcher.policy.schedule import is_auto, is_cron, seconds
+from watcher.policy.schedule import due_again, is_auto, is_cron, seconds
 
 _SAMPLE = 1000
 _REFITS = 7  # in the time that the budget allows for one fetch of each page

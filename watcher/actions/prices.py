@@ -13,7 +13,7 @@ from watcher.actions.watches import find_watch
 from watcher.errors import UsageError
 from watcher.model.events import iso_time
 from watcher.model.offers import Observation
-from watcher.model.watch import Watch
+from watcher.model.watch import Watch, has_tag
 from watcher.store.prices import observations_of
 from watcher.store.watches import all_watches
 
@@ -58,7 +58,7 @@ def price_watches(connection: Connection, name: str | None, tag: str | None) -> 
     else:
         stored = (each.watch for each in all_watches(connection) if each.state != "removed")
         watches = [watch for watch in stored if watch.kind == "price"]
-    tagged = [watch for watch in watches if tag is None or tag.casefold() in map(str.casefold, watch.tags)]
+    tagged = [watch for watch in watches if has_tag(watch.tags, tag)]
     if tag is not None and not tagged:
         raise UsageError(f"No price watch has the tag {tag!r}.")
     return tagged

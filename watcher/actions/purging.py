@@ -16,7 +16,7 @@ from watcher.frontier.connection import explained
 from watcher.frontier.seen.open import erase_seen
 from watcher.model.watch import StoredWatch
 from watcher.store.erasing import erase_watch
-from watcher.store.listing import all_files
+from watcher.store.files import all_files
 from watcher.store.scrubbing import scrub
 from watcher.store.watches import all_watches
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from sqlalchemy import Connection
+
 from watcher.model.pages import Page
 from watcher.policy.revisits import DAY, Record, own_rate
-from watcher.store.listing import change_records
-from watcher.store.plain import Plain
+from watcher.store.overview import change_records
 
 
 def record_of(page: Page) -> Record:
@@ -17,7 +18,7 @@ def changes_a_day(page: Page) -> float | None:
     return _daily(record_of(page))
 
 
-def site_changes_a_day(connection: Plain, watch_id: int) -> float | None:
+def site_changes_a_day(connection: Connection, watch_id: int) -> float | None:
     """The sum over a watch's pages."""
     rates = [_daily(Record(*row)) for row in change_records(connection, watch_id)]
     return sum(filter(None, rates), 0.0) if any(rate is not None for rate in rates) else None

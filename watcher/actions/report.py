@@ -11,7 +11,7 @@ from watcher.changes.reasons import Reason
 from watcher.changes.rules import Rule, silencing_rule
 from watcher.changes.summary import summarise
 from watcher.model.events import Edit
-from watcher.model.watch import StoredWatch
+from watcher.model.watch import StoredWatch, has_tag
 from watcher.store import report as store
 from watcher.store.watches import all_watches
 
@@ -66,7 +66,7 @@ def report(
 ) -> list[WatchReport]:
     """The busiest watches come first."""
     chosen = [only] if only else [each for each in all_watches(connection) if each.state != "removed"]
-    reports = {each.id: WatchReport(each) for each in chosen if tag in (None, *each.options.get("tags", ()))}
+    reports = {each.id: WatchReport(each) for each in chosen if has_tag(each.watch.tags, tag)}
     for watch_id, result, edits in store.versions_since(connection, since, only.id if only else None):
         if found := reports.get(watch_id):
             found.results[result] += 1

@@ -14,7 +14,7 @@ from watcher.actions.retention import apply_retention
 from watcher.actions.run import Run
 from watcher.actions.sync import sync
 from watcher.errors import UsageError
-from watcher.store.listing import all_files
+from watcher.store.files import all_files
 
 logger = logging.getLogger(__name__)
 

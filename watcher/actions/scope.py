@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from watcher.actions.watches import find_page
 from watcher.errors import UsageError
+from watcher.model.watch import has_tag
 from watcher.store.watches import all_watches
 
 
@@ -33,8 +34,7 @@ def choose(connection: Connection, names: Sequence[str], tag: str | None) -> Sco
     named = [find_page(connection, name)[1] for name in names]
     watch_ids = frozenset(page.watch_id for page in named) if names else None
     if tag:
-        tags = {one.id: map(str.casefold, one.options.get("tags", ())) for one in all_watches(connection)}
-        tagged = frozenset(watch_id for watch_id, own in tags.items() if tag.casefold() in own)
+        tagged = frozenset(one.id for one in all_watches(connection) if has_tag(one.watch.tags, tag))
         watch_ids = tagged if watch_ids is None else watch_ids & tagged
         if not watch_ids:
             raise UsageError(f"No {'such ' if names else ''}watch has the tag {tag!r}.")

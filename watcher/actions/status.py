@@ -13,7 +13,7 @@ from watcher.errors import StoreError
 from watcher.model.events import iso_time
 from watcher.model.pages import Host
 from watcher.model.watch import WatchState
-from watcher.store import backlog, hosts, listing, outbox, overview, watches
+from watcher.store import backlog, hosts, outbox, overview, watches
 from watcher.store.overview import Totals
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ def site_statuses(workspace: Workspace) -> list[SiteStatus]:
     with workspace.database.read() as connection:
         active = (stored for stored in watches.all_watches(connection) if stored.state == "active")
         sites = [stored for stored in active if stored.options.get("kind") == "site"]
-        next_checks = listing.next_checks(connection) if sites else {}
+        next_checks = overview.next_checks(connection) if sites else {}
         return [
             SiteStatus(
                 site.watch.label,

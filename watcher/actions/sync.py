@@ -18,8 +18,7 @@ from watcher.errors import UsageError
 from watcher.model.watch import StoredWatch
 from watcher.policy.urls import canonical
 from watcher.store import watches as store
-from watcher.store.files import replace_files
-from watcher.store.listing import all_files
+from watcher.store.files import all_files, replace_files
 
 if TYPE_CHECKING:
     from watcher.config.lists import WatchList

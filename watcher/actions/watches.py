@@ -12,8 +12,7 @@ from watcher.config.settings import Settings
 from watcher.errors import UsageError
 from watcher.model.pages import Page
 from watcher.model.watch import StoredWatch, Watch
-from watcher.policy.due import due_again
-from watcher.policy.schedule import is_auto
+from watcher.policy.schedule import due_again, is_auto
 from watcher.policy.urls import canonical, parse_address
 from watcher.store import pages
 from watcher.store import watches as store

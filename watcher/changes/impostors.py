@@ -28,13 +28,13 @@ from watcher.model.watch import Watch
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-FEW_BLOCKS = 80
+_FEW_BLOCKS = 80
 _READING = 100  # characters
 
 
 def impostor(new: Version, old: Version | None, watch: Watch) -> str | None:
     """Why a reply with status 200 is not the page, if it is not."""
-    if new.offers or new.format not in ("html", "text", "json", "xml") or not worth_a_look(new, old, watch):
+    if new.offers or new.format not in ("html", "text", "json", "xml") or not _worth_a_look(new, old, watch):
         return None
     if new.tree is not None and any(find_elements(new.tree, selector) for selector in watch.matters):
         return None
@@ -69,11 +69,11 @@ def vanished(old: Version, new: Version) -> bool:
     return 2 * after < before
 
 
-def worth_a_look(new: Version, old: Version | None, watch: Watch) -> bool:
+def _worth_a_look(new: Version, old: Version | None, watch: Watch) -> bool:
     """Ordinary pages leave here, after a glance at their size and their titles."""
     if new.format != "html" or new.tree is None:
         return len(new.blocks) <= 8 and (new.format == "text" or not watch.select)
-    if len(new.blocks) <= FEW_BLOCKS and weight(new.blocks) <= NOTICE and not watch.select:
+    if len(new.blocks) <= _FEW_BLOCKS and weight(new.blocks) <= NOTICE and not watch.select:
         return True
     # It may be only the site's menus, footer and cookie dialog that make the page long.
     if old and 3 * _length(new) < 2 * _length(old):

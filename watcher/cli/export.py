@@ -16,6 +16,7 @@ from watcher.cli.options import Tag, workspace
 from watcher.cli.output import say_json
 from watcher.cli.spreadsheet import write_csv
 from watcher.errors import UsageError
+from watcher.policy.schedule import moment
 
 app = typer.Typer()
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
@@ -47,7 +48,7 @@ def export(
 ) -> None:
     """Write changes, versions, prices or pages as CSV or JSON Lines."""
     from watcher.actions.drafts import drafting
-    from watcher.actions.export import EXPORTS, Selection, start_of
+    from watcher.actions.export import EXPORTS, Selection
     from watcher.actions.scope import choose
 
     if as_csv and as_json:
@@ -56,7 +57,7 @@ def export(
         as_json = output.suffix.lower() in _JSON_SUFFIXES
         if not as_json and output.suffix.lower() != ".csv":
             raise UsageError(f"{output}: name a .csv or .jsonl file, or add --csv or --json.")
-    start, kind = start_of(since, time.time()) if since else 0.0, EXPORTS[what]
+    start, kind = moment(since, time.time()) if since else 0.0, EXPORTS[what]
     with workspace() as opened, opened.database.snapshot() as connection:
         rows = kind.rows(Selection(connection, opened.settings, choose(connection, names or [], tag), start))
         if output is None:

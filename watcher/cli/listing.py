@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
-from watcher.cli.output import say, say_json, short_time, state, styled, table, warn
+from watcher.cli.output import say, say_json, short_time, state, styled, table
 from watcher.errors import UsageError
 from watcher.model.events import iso_time
+from watcher.model.watch import has_tag
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from watcher.actions.sites.coverage import Coverage, Gap
     from watcher.model.pages import Page
     from watcher.model.watch import StoredWatch
-    from watcher.store.plain import Plain
 
 app = typer.Typer()
 
@@ -55,11 +55,8 @@ def list_watches(
         with workspace() as opened, opened.database.read() as connection:
             rows = [row for row in _pages(connection, site, opened.settings.every) if row.gap or not missing]
     else:
-        from watcher.actions.glance import glance
-
-        rows, problems = glance(lambda plain, settings: list(_watches(plain, tag, removed, settings.every)))
-        for problem in problems:
-            warn(problem)
+        with workspace() as opened, opened.database.read() as connection:
+            rows = list(_watches(connection, tag, removed, opened.settings.every))
     if as_json:
         for row in rows:
             say_json(_line(row))
@@ -75,15 +72,15 @@ def list_watches(
         say(f"No watch has the tag {tag}." if tag else "No watches yet. `watcher add URL` adds one.")
 
 
-def _watches(connection: Plain, tag: str | None, removed: bool, default_every: str) -> Iterator[_Row]:
+def _watches(connection: Connection, tag: str | None, removed: bool, default_every: str) -> Iterator[_Row]:
     from watcher.actions.rates import changes_a_day, site_changes_a_day
     from watcher.actions.sites.coverage import coverage
-    from watcher.store.listing import next_checks, watches_with_seeds
+    from watcher.store.overview import next_checks, watches_with_seeds
 
     due = next_checks(connection)
-    for stored, seed in list(watches_with_seeds(connection, removed=removed)):
+    for stored, seed in watches_with_seeds(connection, removed=removed):
         watch = stored.watch
-        if not tag or tag.casefold() in map(str.casefold, watch.tags):
+        if has_tag(watch.tags, tag):
             is_site = watch.kind == "site"
             rate = site_changes_a_day(connection, watch.id) if is_site else changes_a_day(seed)
             covered = coverage(connection, watch.id) if is_site else None

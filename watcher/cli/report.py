@@ -12,8 +12,8 @@ import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
 from watcher.cli.output import counted, local_time, say, say_json
-from watcher.errors import UsageError
 from watcher.model.events import iso_time
+from watcher.policy.schedule import moment
 
 if TYPE_CHECKING:
     from watcher.actions.report import WatchReport
@@ -32,7 +32,7 @@ def report(
     from watcher.actions.report import report as sum_up
     from watcher.actions.watches import find_watch
 
-    start = _start(since)
+    start = moment(since, time.time())
     with workspace() as opened, opened.database.read() as connection:
         reports = sum_up(connection, start, find_watch(connection, watch) if watch else None, tag)
     if as_json:
@@ -50,21 +50,6 @@ def report(
             _print(each)
     if 0 < (quiet := sum(each.is_quiet for each in reports)) < len(reports):
         say(f"\nNothing happened to {counted(quiet, 'other watch')}.")
-
-
-def _start(text: str) -> float:
-    from datetime import datetime
-
-    from watcher.policy.schedule import seconds
-
-    try:
-        return max(0.0, datetime.fromisoformat(text.strip()).timestamp())
-    except (ValueError, OverflowError):
-        pass
-    try:
-        return max(0.0, time.time() - seconds(text.strip().removesuffix("ago")))
-    except UsageError:
-        raise UsageError(f"--since takes an age (7d) or a date (2027-01-05), not {text!r}.") from None
 
 
 def _line(found: WatchReport, start: float) -> dict[str, Any]:

@@ -145,7 +145,7 @@ def _one(opened: Workspace, name: str) -> Iterator[SeenSet]:
 def _each(opened: Workspace, name: str | None) -> Iterator[SeenSet]:
     from watcher.actions.sites.seen import SeenSet
     from watcher.actions.watches import find_watch
-    from watcher.store.listing import watches_with_seeds
+    from watcher.store.overview import watches_with_seeds
 
     with opened.database.read() as connection:
         sites = (stored for stored, _ in watches_with_seeds(connection) if stored.watch.kind == "site")

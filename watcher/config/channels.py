@@ -6,16 +6,39 @@ import os
 import re
 from typing import Literal
 
-from watcher.config.services import CHAT_HOSTS, SCHEMES
 from watcher.config.values import nearest
 from watcher.errors import UsageError
 
 Route = Literal["webhook", "mail", "apprise"]
 
 VARIABLE = r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}"
+# Their own webhook addresses look like plain ones, but they do not take our JSON.
+_CHAT_HOSTS = """
+    alert.victorops.com anypush.app api.46elks.com api.ciscospark.com api.flock.com api.incident.io
+    api.lfg.gm api.nextmsg.app api.powerplatform.com api.spike.sh api.wpush.cn callmebot.com
+    chat.googleapis.com cliq.zoho.com cliq.zoho.eu cliq.zoho.in developer.lametric.com discord.com
+    discordapp.com fluxer.app guilded.gg hooks.slack-gov.com hooks.slack.com inbots.zoom.us kookapp.cn
+    logic.azure.com maker.ifttt.com n.tkte.ch notica.us ntfy.sh open.larksuite.com opu.sh
+    push.getnotifyapp.com push.spug.dev pushplus.plus qmsg.zendee.cn qyapi.weixin.qq.com ryver.com
+    signals.firehydrant.com squadcast.com stackfield.com webexapis.com webhooks.t2bot.io xmatters.com
+    youlmk.com
+"""
 
 
 def validate(value: object) -> str:
+    """The channel as written, if some service has its scheme. Asking Apprise takes half a second."""
+    channel = validate_form(value)
+    if (scheme := scheme_of(channel)) and scheme not in ("http", "https", "mailto", "mailtos"):
+        from apprise.manager_plugins import NotificationManager
+
+        known = NotificationManager().schemas()  # type: ignore[no-untyped-call]
+        if scheme not in known:
+            meant = "mailtos" if scheme.startswith("smtp") else nearest(scheme, [*known, "http", "https"])
+            raise UsageError(f"no service has the scheme {scheme}://; the nearest is {meant}://")
+    return channel
+
+
+def validate_form(value: object) -> str:
     """The channel as written. No message repeats it, since it may hold a secret."""
     if not isinstance(value, str):
         raise UsageError("expected a channel's address, as text")
@@ -30,12 +53,8 @@ def validate(value: object) -> str:
         if re.fullmatch(r"(mailto:)?[^\s:/@]+@[\w.-]+", channel):
             raise UsageError("e-mail needs a server: mailtos://USER:PASSWORD@smtp.example.com?to=ADDRESS")
         raise UsageError("a channel starts with its scheme, such as https://, mailtos:// or tgram://")
-    if scheme in ("http", "https"):
-        if "${" not in channel and not host_of(channel):
-            raise UsageError(f"an {scheme}:// channel has no valid host and port")
-    elif scheme not in SCHEMES and not _apprise_knows(scheme):
-        meant = "mailtos" if scheme.startswith("smtp") else nearest(scheme, [*SCHEMES, "http", "https"])
-        raise UsageError(f"no service has the scheme {scheme}://; the nearest is {meant}://")
+    if scheme in ("http", "https") and "${" not in channel and not host_of(channel):
+        raise UsageError(f"an {scheme}:// channel has no valid host and port")
     return channel
 
 
@@ -70,12 +89,6 @@ def _refuse_broken_variables(written: str) -> None:
         raise UsageError("write a variable as ${NAME}, with letters, digits and _ between the braces")
 
 
-def _apprise_knows(scheme: str) -> bool:
-    from apprise.manager_plugins import NotificationManager
-
-    return scheme in NotificationManager()  # type: ignore[no-untyped-call]
-
-
 def expand(written: str) -> str:
     """Read ${NAME} from the environment."""
 
@@ -107,4 +120,4 @@ def route_of(channel: str) -> Route:
     if scheme not in ("http", "https"):
         return "apprise"
     host = "." + (host_of(channel) or "").partition(":")[0]
-    return "apprise" if any(host.endswith(f".{chat}") for chat in CHAT_HOSTS) else "webhook"
+    return "apprise" if any(host.endswith(f".{chat}") for chat in _CHAT_HOSTS.split()) else "webhook"

@@ -81,7 +81,7 @@ SETTINGS = {
     "browser": Key(_path, "The Chromium for rendered pages."),
     "keep_days": Key(whole(1), "Erase versions replaced more than this many days ago."),
     "keep_versions": Key(whole(1), "Prune all but this many versions of each page."),
-    "notify": Key(several(channels.validate), "Channels that get every event."),
+    "notify": Key(several(channels.validate_form), "Channels that get every event."),
     "webhook_secret": Key(channels.validate_secret, "The key that signs webhooks."),
     "digest_every": Key(duration, "The time between the digests of run."),
     "web_url": Key(_web_url, "Where people reach the web page; digests link to it."),
@@ -96,7 +96,7 @@ SETTINGS = {
     "max_regex_seconds": Key(lasting, "The time that a regular expression may take on one page."),
 }
 CHANNEL_KEYS = {
-    "url": Key(channels.validate, "Where its digests go."),
+    "url": Key(channels.validate_form, "Where its digests go."),
     "tags": Key(options.words, "It gets the events of watches with one of these tags."),
     "watches": Key(several(options.label), "And of the watches with these names or addresses."),
 }
@@ -104,16 +104,18 @@ _TABLES = ("watch", "channel")
 
 
 def read_settings(path: Path | None) -> Settings:
-    """The settings alone: this runs at every start, so the watches are not even parsed."""
+    """The settings alone. The watches are validated only when the file has changed."""
     if path is None:
         return Settings()
-    return _settings(toml.parse_without_watches(_text(path), str(path)), path)
+    return _settings(toml.parse(_text(path), str(path)), path)
 
 
 def read_watches(path: Path) -> list[dict[str, Any]]:
-    """The validated options of each [[watch]]."""
+    """The validated options of each [[watch]]. The schemes of all channels are validated too."""
     document = toml.parse(_text(path), str(path))
-    _refuse_unknown(document, path)
+    settings = _settings(document, path)
+    written = [*settings.notify, *(channel.url for channel in settings.channels)]
+    read_table({"notify": written}, options.KEYS, str(path))
     watches = []
     names: dict[str, dict[str | None, int]] = {}
     for number, table in enumerate(_tables(document, "watch", path), 1):

@@ -119,6 +119,8 @@ def _layout(rows: Sequence[Row]) -> tuple[dict[int, str], Row | None, Sequence[R
         columns, index = header
         if (stated := next(iter(columns))) not in counts:  # "Site" heads the names, beside the addresses
             columns = columns | {column: "url"} | {stated: "name"}
+        if list(columns.values()) == ["url"] and len(rows[index].cells) == 2:  # such as "Supplier,URL"
+            columns = columns | _name_column(rows[index + 1 :], columns)
         return columns, rows[index], rows[index + 1 :]
     # Above a table's first address stand a title, or headings in a language that we do not know.
     plain = all(len(row.cells) == 1 for row in live)

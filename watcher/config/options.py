@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
+from encodings.aliases import aliases
 from typing import Any
 
 from watcher.config import channels
@@ -14,6 +15,8 @@ from watcher.config.keys import Key, read_table
 from watcher.config.values import choice, decimal_text, flag, nearest, pattern, several, shown, text, whole
 from watcher.errors import UsageError
 from watcher.model.watch import Watch
+
+_ENCODINGS = {name.replace("_", "-") for pair in aliases.items() for name in pair}
 
 
 def address(value: object) -> str:
@@ -64,13 +67,11 @@ def _selector_or_path(value: object) -> str:
 
 
 def _encoding(value: object) -> str:
-    from webencodings.labels import LABELS
-
     from watcher.documents.decode import codec_name
 
     name = text(value)
     if codec_name(name) is None:
-        raise UsageError(f"{shown(name)} is not an encoding; the nearest is {nearest(name, LABELS)!r}")
+        raise UsageError(f"{shown(name)} is not an encoding; the nearest is {nearest(name, _ENCODINGS)!r}")
     return name
 
 

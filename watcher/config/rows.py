@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from watcher.config.columns import read_header
+from watcher.documents.formats.tables import delimiter_of
 from watcher.errors import UsageError
 
 COMMENT_MARKS = ("#", "//")
@@ -17,6 +18,8 @@ ADDRESS = re.compile(
     r"|(?:localhost|(?:[0-9]{1,3}\.){3}[0-9]{1,3}|\[[0-9a-f:]+\])(?:[:/]|$)|[\w-]+:[0-9]+/",
     re.IGNORECASE,
 )
+_PATH = re.compile(r"(?<=[^/\s])[/?]\S*|\s#.*")
+_QUERY_TAIL = re.compile(r"\?\S*=\S*[,;](?=[\w.=&-]+$)(?![A-Z])")
 
 
 class Row(NamedTuple):
@@ -72,28 +75,15 @@ def _plain_cells(line: str) -> list[str]:
 
 
 def _delimiter(lines: list[str], name: str) -> str | None:
-    sample = [line[:2000] for line in lines[:500] if line.strip() and not line.lstrip().startswith("#")]
-    candidates = "\t;,|"
-    one_column = False
-    for line in sample[:50]:
-        split = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in candidates}
-        widest = max(candidates, key=lambda mark: len(read_header(split[mark])))
-        if read_header(split[widest]):
-            if len(split[widest]) > 1:
-                return widest
-            one_column = True  # or a title, with the real header still to come
-    if one_column:
+    """None for a plain list, whose commas and semicolons stand inside its addresses."""
+    sample = [line[:2000] for line in lines[:500] if line.strip() and not line.lstrip().startswith("# ")]
+    if not (mark := delimiter_of("\n".join(sample))):
         return None
-    # With no header, a delimiter is a mark that most lines hold outside an address's path and query.
-    tabular = name.lower().endswith((".csv", ".tsv"))
-    unquoted = [re.sub(r'"[^"]*"', "q", line.strip(" ")) for line in sample if "." in line]
-    if not tabular:
-        unquoted = [re.sub(r"(?<=[^/\s])[/?]\S*|\s#.*", "", line) for line in unquoted]
-    else:
-        unquoted = [re.sub(r"\?\S*=\S*[,;](?=[\w.=&-]+$)(?![A-Z])", "", line) for line in unquoted]
-    counts = {mark: sum(mark in line for line in unquoted) for mark in candidates}
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] * 2 > len(unquoted) else None
+    if headers := [line for line in sample[:50] if read_header(line.split(mark))]:
+        return mark if any(mark in line for line in headers) else None
+    inside = _QUERY_TAIL if name.lower().endswith((".csv", ".tsv")) else _PATH
+    rows = [inside.sub("", re.sub(r'"[^"]*"', "q", line.strip(" "))) for line in sample if "." in line]
+    return mark if 2 * sum(mark in row for row in rows) > len(rows) else None
 
 
 def _delimited_rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:

@@ -37,18 +37,3 @@ def _hint(text: str, error: str) -> str:
     if error.startswith("Cannot overwrite") and "=" in line:
         return "; a key is given twice: is a [[watch]] line missing above it?"
     return next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, line)), "")
-
-
-def parse_without_watches(text: str, name: str) -> dict[str, Any]:
-    """All but the [[watch]] tables, which are many and slow to parse, and seldom needed."""
-    first = re.search(r"^[ \t]*\[\[watch\]\]", text, re.MULTILINE)
-    if first:
-        rest = text[first.start() :]
-        others = re.findall(r"\n[ \t]*\[(?!\[?watch[.\]]).*(?:\n(?![ \t]*\[).*)*", rest)
-        # Within a string of several lines, a bracket only looks like the start of a table.
-        if not others or not ('"""' in rest or "'''" in rest):
-            try:
-                return tomllib.loads(text[: first.start()] + "".join(others))
-            except (ValueError, RecursionError):
-                pass  # the whole file gives the right line number
-    return parse(text, name)

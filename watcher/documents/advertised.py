@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from urllib.parse import urljoin, urlsplit
 
 from lxml.etree import _Element as Element
 
 from watcher.documents.offers import markup
 from watcher.documents.text import normalise
 from watcher.model.content import Version
+from watcher.policy.urls import join
 
 _KINDS = {
     "application/rss+xml": "RSS feed",
@@ -28,10 +28,10 @@ def advertised_feeds(version: Version) -> list[tuple[str, str]]:
     """The title and address of each alternate feed, and of each download of a schema.org Dataset."""
     if version.tree is None:
         return []
-    base = _address(version.url, version.tree.xpath("string(//base/@href)")) or version.url
+    base = join(version.url, version.tree.xpath("string(//base/@href)")) or version.url
     feeds: dict[str, str] = {}
     for title, href in (*_alternates(version.tree), *_downloads(version.tree)):
-        if address := _address(base, href):
+        if href.strip() and (address := join(base, href)):
             feeds.setdefault(address, normalise(title)[:200])
     return [(title, address) for address, title in feeds.items()]
 
@@ -54,11 +54,3 @@ def _downloads(root: Element) -> Iterator[tuple[str, str]]:
                     name = markup.text(download, "name") or markup.text(node, "name") or "Data set"
                     kind = markup.text(download, "encodingformat")
                     yield f"{name} ({kind})" if kind else name, href
-
-
-def _address(base: str, href: str) -> str | None:
-    try:
-        address = urljoin(base, normalise(href))
-        return address if href.strip() and urlsplit(address).scheme in ("http", "https") else None
-    except ValueError:
-        return None

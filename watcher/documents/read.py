@@ -78,7 +78,7 @@ def _read_document(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Li
     if format in ("binary", "gzip", "zip"):
         _refuse_selectors(watch, "a binary file")
         return make_version(snapshot.url, "binary", binary_blocks(snapshot.body), watch, limits)
-    text = decode(snapshot.body, snapshot.content_type, watch.encoding, html=False)
+    text = decode(snapshot.body, snapshot.content_type, watch.encoding)
     if not text or text.isspace():
         raise PageError("the body is empty")
     if format == "feed" and not watch.select:

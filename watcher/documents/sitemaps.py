@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from lxml import etree
 
+from watcher.documents import compression
 from watcher.documents.decode import decode
 from watcher.documents.formats.archives import gunzip
 from watcher.documents.formats.feeds import read_feed
@@ -43,8 +43,8 @@ def is_sitemap(body: bytes) -> bool:
     head = body[:_HEAD]
     if sniff(head, None) == "gzip":
         try:
-            head = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(head, _HEAD)
-        except zlib.error:
+            head = compression.gunzip(body, _HEAD)
+        except compression.DAMAGE:
             return False
     text = head.decode("latin-1")
     return text.lstrip(_BEFORE_XML).startswith("<") and bool(_ROOT.search(text))
@@ -55,7 +55,7 @@ def read_sitemap(snapshot: Snapshot, limits: Limits) -> list[Listed]:
     if sniff(body, None) == "gzip":
         body = gunzip(body, limits)
     # Servers call these files anything, and the protocol fixes their encoding.
-    format, text = sniff(body, None), decode(body, None, None, html=False)
+    format, text = sniff(body, None), decode(body, None)
     if format == "feed":
         _, entries = read_feed(text, snapshot.url, Watch(snapshot.url), limits)
         return [Listed(entry.link, title=entry.text) for entry in entries if entry.link]

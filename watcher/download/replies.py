@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import zlib
 from http import HTTPStatus
 
 from scrapy.http import Response
 from w3lib.html import get_meta_refresh
 
-from watcher.download.hop import Hop
+from watcher.download.decompression import decompressed
+from watcher.download.hop import Hop, Refusal
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
 
@@ -34,14 +34,13 @@ def redirect_target(response: Response) -> str | None:
 
 def refresh_target(response: Response) -> str | None:
     """Where a page that is nothing but a `<meta>` refresh leads."""
-    body = response.body
-    if response.headers.get("Content-Encoding") == b"gzip" and len(body) <= _STUB_BYTES:
-        # Scrapy decompresses later; servers compress even stubs.
-        try:
-            body = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(body, _STUB_BYTES + 1)
-        except zlib.error:
-            return None
-    if response.status != 200 or len(body) > _STUB_BYTES or b"refresh" not in body.lower():
+    if response.status != 200 or len(response.body) > _STUB_BYTES:
+        return None
+    try:
+        body = decompressed(response, _STUB_BYTES).body
+    except Refusal:
+        return None
+    if b"refresh" not in body.lower():
         return None
     if "html" not in (header(response, "Content-Type") or "html").lower():
         return None

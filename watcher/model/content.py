@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 Format = Literal["html", "text", "json", "xml", "feed", "csv", "pdf", "binary", "offers"]
 BlockKind = Literal["text", "heading", "item", "cell", "option", "code", "field"]
 
-SKIMMED = ""  # stands for the fingerprint of a first version of which only the first blocks were read
-
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
@@ -56,17 +54,13 @@ class Version:
 
     url: str
     format: Format
-    fingerprint: str  # SHA-256, in hex, of the normalised text and document links, or the offers; or SKIMMED
+    fingerprint: str  # SHA-256, in hex, of the normalised text and document links, or the offers
     blocks: tuple[Block, ...] = ()
     title: str | None = None
     offers: tuple[Offer, ...] = ()  # filled for price watches only
     tree: Element | None = field(default=None, compare=False, repr=False)  # the whole HTML document
     twins: Twins | None = field(default=None, compare=False, repr=False)  # for XML
     unclosed: bool = field(default=False, compare=False)  # it opens <html> or <body>, and closes neither
-
-    @property
-    def stored_fingerprint(self) -> str | None:
-        return None if self.fingerprint == SKIMMED else self.fingerprint
 
     @property
     def text(self) -> str:

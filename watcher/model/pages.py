@@ -56,7 +56,7 @@ class Page:
     last_modified: str | None = None
     body_digest: str | None = None
     gist: str | None = None
-    fingerprint: str | None = None  # None also from a skimmed first version until its first comparison
+    fingerprint: str | None = None  # release 1.0 left it None for a long first version
     reading: str | None = None  # the rules and reader under which the digests were taken
     flips: Flips = Flips()
 

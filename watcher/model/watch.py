@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -120,3 +121,12 @@ class Limits:
     @property
     def html_bytes(self) -> int:
         return int(self.max_html_mb * MEGABYTE)
+
+
+def has_tag(tags: Iterable[str], tag: str | None) -> bool:
+    """Whether `tag` is among them, whatever its case. None is no filter."""
+    return not tag or _folded(tag) in map(_folded, tags)
+
+
+def _folded(tag: str) -> str:
+    return unicodedata.normalize("NFC", tag.strip()).casefold()

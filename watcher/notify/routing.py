@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from watcher.config.channels import VARIABLE, host_of, scheme_of
 from watcher.config.settings import Channel, Settings
-from watcher.model.watch import Watch
+from watcher.model.watch import Watch, has_tag
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +28,8 @@ def channels_for(watch: Watch, settings: Settings) -> tuple[str, ...]:
 def _takes(channel: Channel, watch: Watch) -> bool:
     if not channel.tags and not channel.watches:
         return True
-    tags = {tag.casefold() for tag in watch.tags}
     names = {name.casefold() for name in (watch.label, watch.url, watch.url.removeprefix("https://"))}
-    return any(tag.casefold() in tags for tag in channel.tags) or any(
+    return any(has_tag(watch.tags, tag) for tag in channel.tags) or any(
         name.casefold() in names for name in channel.watches
     )
 

@@ -89,7 +89,7 @@ def _fetched(watch: Watch, page: Page, fetch: Fetch, reading: Reading | None, no
             "last_modified": fetch.last_modified,
             "body_digest": reading.body_digest,
             "gist": reading.gist,
-            "fingerprint": reading.version.stored_fingerprint if reading.version else page.fingerprint,
+            "fingerprint": reading.version.fingerprint if reading.version else page.fingerprint,
             "reading": reading_key(watch),
         }
     else:

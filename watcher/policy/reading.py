@@ -10,7 +10,7 @@ from watcher.documents.html.gist import gist
 from watcher.documents.read import read, reading_key
 from watcher.documents.sniff import sniff
 from watcher.errors import PageError
-from watcher.model.content import SKIMMED, Snapshot, Version
+from watcher.model.content import Snapshot, Version
 from watcher.model.pages import Page
 from watcher.model.watch import Limits, Watch
 
@@ -44,26 +44,10 @@ def read_snapshot(watch: Watch, page: Page, snapshot: Snapshot, limits: Limits) 
     digest, its_gist = body_digest(snapshot), _gist(watch, snapshot, limits)
     if its_gist and its_gist == page.gist and is_current(watch, page):
         return Reading(digest, its_gist)
-    # Only HTML that is within the size limits, and is read in the plain way, has a gist.
-    may_skim = its_gist and page.version is None and watch.kind == "page" and sees_whole_page(watch)
     try:
-        return Reading(digest, its_gist, (_read_first if may_skim else read)(snapshot, watch, limits))
+        return Reading(digest, its_gist, read(snapshot, watch, limits))
     except PageError as error:
         return Reading(digest, error=str(error))
-
-
-def _read_first(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
-    """A first version is compared with nothing, so it is read only until it is plainly a real page.
-
-    Its bytes are read whole when other bytes come to be compared with them.
-    """
-    from watcher.changes.impostors import FEW_BLOCKS, worth_a_look
-    from watcher.documents.html.read import skim_html
-
-    version = skim_html(snapshot, watch, limits, FEW_BLOCKS)
-    if version.fingerprint == SKIMMED and worth_a_look(version, None, watch):
-        return read(snapshot, watch, limits)
-    return version
 
 
 def _gist(watch: Watch, snapshot: Snapshot, limits: Limits) -> str | None:

@@ -1,9 +1,9 @@
-"""The values of `every`: a duration, a cron line in local time, or "auto"."""
+"""Times as users write them: durations, moments such as `--since`, and the schedules of `every`."""
 
 from __future__ import annotations
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from watcher.errors import UsageError
 
@@ -33,6 +33,8 @@ _CRON_WORDS = {
     "@annually": "0 0 1 1 *",
 }
 _TERM = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+_FIRST_RETRY = 3600.0
 _LONGEST = 100 * 365 * _DAY
 
 
@@ -49,6 +51,27 @@ def seconds(duration: str) -> float:
     if not 0 < length <= _LONGEST:
         raise UsageError(f"{duration!r} is out of range: a duration is more than 0 and at most 100 years.")
     return length
+
+
+def moment(text: str, now: float, *, day_ends: bool = False) -> float:
+    """The time that a date, a time, "yesterday" or an age ("7d") names.
+
+    A whole day stands for its start, or with `day_ends` for its end.
+    """
+    written = text.strip()
+    if (days := _DAYS_AGO.get(written.lower())) is not None:
+        written = (datetime.fromtimestamp(now).astimezone() - timedelta(days=days)).date().isoformat()
+    try:
+        is_day = len(written) <= len("2027-01-05")
+        return max(0.0, (datetime.fromisoformat(written) + timedelta(days=day_ends and is_day)).timestamp())
+    except (ValueError, OverflowError):
+        pass
+    try:
+        return max(0.0, now - seconds(written.removesuffix("ago")))
+    except UsageError:
+        raise UsageError(
+            f"{text!r} is no date (2027-01-05, yesterday), time (2027-01-05T09:00) or age (7d)."
+        ) from None
 
 
 def is_auto(every: str) -> bool:
@@ -83,16 +106,22 @@ def next_due(every: str, now: float) -> float:
 
     line = _CRON_WORDS.get(every.strip().lower(), every)
     try:
-        for moment in CronSim(line, datetime.fromtimestamp(now)):  # noqa: DTZ006 - cron runs on local time
+        for planned in CronSim(line, datetime.fromtimestamp(now)):  # noqa: DTZ006 - cron runs on local time
             # When the clocks go back, a time of day comes twice.
             for fold in (0, 1):
-                if (due := moment.replace(fold=fold).timestamp()) > now:
+                if (due := planned.replace(fold=fold).timestamp()) > now:
                     return due
     except (CronSimError, ValueError) as error:
         raise UsageError(
             f"{every!r} is not a cron line ({str(error).lower()}): give minute, hour, day, month and weekday."
         ) from None
     raise UsageError(f"The cron line {every!r} names a time that never comes.")
+
+
+def due_again(every: str, failures: int, now: float) -> float:
+    """A page that failed is tried sooner than a long interval says: in an hour, then two, and so on."""
+    regular = next_due(every, now)
+    return min(regular, now + _FIRST_RETRY * 2.0 ** min(failures - 1, 20)) if failures else regular
 
 
 def _starts_with_a_time(fields: list[str]) -> bool:

@@ -6,6 +6,8 @@ import re
 import string
 from functools import lru_cache
 
+import ada_url
+
 from watcher.errors import UsageError
 
 _WEB = ("http://", "https://")
@@ -69,11 +71,9 @@ def canonical(url: str) -> str:
     path = _ESCAPE.sub(_one_escape, path)
     if _SESSION_IN_PATH.search(path):
         # What is left may be a dot segment, so it is parsed again.
-        return canonical(f"{scheme}{host}{port}{_SESSION_IN_PATH.sub('', path)}?{query or ''}")
+        return canonical(f"{scheme}{host}{port}{without_session(path)}?{query or ''}")
     pairs = _ESCAPE.sub(_one_escape, query or "").replace("+", "%20").split("&")
-    kept = [
-        pair for pair in pairs if pair and not _TRACKING.match(pair) and not _SESSION_PARAMETER.match(pair)
-    ]
+    kept = [pair for pair in pairs if pair and not is_visitor_id(pair)]
     kept.sort(key=lambda pair: pair.partition("=")[0])  # the values of one name keep their order
     return f"{scheme}{_without_root(host)}{port}{path}" + ("?" + "&".join(kept) if kept else "")
 
@@ -88,24 +88,38 @@ def origin_of(url: str) -> str:
     return f"{scheme}{host}{port}"
 
 
-def join(base: str, href: str) -> str | None:
-    """Where a link leads, as a browser reads it, in the wire form. None unless that is on the web."""
-    import ada_url
+def resolve(base: str, href: str) -> str | None:
+    """Where a link leads, as a browser reads it. None for `javascript:`, `mailto:` and the like.
 
+    Without a base, as in a page that was read from a file, a relative link stays as it is.
+    """
     try:
-        url = ada_url.join_url(base, href).partition("#")[0]
+        url = ada_url.join_url(base, href) if base else ada_url.normalize_url(href)
     except ValueError:
-        return None
+        return None if base or _SCHEME.match(href) else "".join(filter(str.isprintable, href.strip()))
+    return url if url.startswith((*_WEB, "ftp://")) else None
+
+
+def join(base: str, href: str) -> str | None:
+    """What to request for a link: its wire form. None unless it is on the web."""
+    url = (resolve(base, href) or "").partition("#")[0]
     if not url.startswith(_WEB):
         return None
     return request_url(url) if "@" in url else url
 
 
+def is_visitor_id(pair: str) -> bool:
+    """Whether a query's `name=value` is a session or tracking id, which says nothing of the page."""
+    return bool(_TRACKING.match(pair) or _SESSION_PARAMETER.match(pair))
+
+
+def without_session(path: str) -> str:
+    return _SESSION_IN_PATH.sub("", path)
+
+
 @lru_cache(maxsize=1024)
 def _split(url: str) -> tuple[str, str, str, str, str | None]:
     """Scheme, host, port, path and query, as the WHATWG URL Standard reads them."""
-    import ada_url
-
     try:
         parts = _PARTS.fullmatch(ada_url.normalize_url(url).partition("#")[0])
     except ValueError:

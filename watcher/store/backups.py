@@ -11,9 +11,8 @@ from sqlalchemy import URL, delete
 from watcher.errors import StoreError, UsageError
 from watcher.store.copy import copy_database
 from watcher.store.database import Database
-from watcher.store.logins import logins
 from watcher.store.migrate import applied
-from watcher.store.schema import errands
+from watcher.store.schema import errands, logins
 
 
 def write_backup(source: Database, path: Path) -> None:

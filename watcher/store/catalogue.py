@@ -6,16 +6,13 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, Index, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 
 from watcher.model.pages import Page
-from watcher.model.watch import Kind, StoredWatch, Watch
+from watcher.model.watch import Kind, StoredWatch, Watch, has_tag
 from watcher.store.pages import PAGE_COLUMNS, page_of
-from watcher.store.schema import pages, screenshots, versions, watches
-from watcher.store.search import indexed_pages
+from watcher.store.schema import indexed_pages, pages, screenshots, versions, watches
 from watcher.store.watches import stored_watch
-
-Index("ix_pages_role", pages.c.watch_id, pages.c.role)
 
 Standing = Literal["active", "failing", "paused", "muted", "removed"]
 
@@ -50,7 +47,7 @@ def all_tags(connection: Connection) -> list[str]:
 def tagged(connection: Connection, tag: str) -> ColumnElement[bool]:
     """Tags are compared here, since the two databases fold case and search JSON in different ways."""
     lists = filter(None, connection.scalars(select(_TAGS).distinct()))
-    return _TAGS.in_([text for text in lists if tag.casefold() in map(str.casefold, json.loads(text))])
+    return _TAGS.in_([text for text in lists if has_tag(json.loads(text), tag)])
 
 
 def of_kind(kind: Kind) -> ColumnElement[bool]:

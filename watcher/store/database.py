@@ -15,11 +15,11 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError, Operat
 
 from watcher.errors import AwayError, StoreError, UsageError
 from watcher.store import migrate
-from watcher.store.plain import FILE_NAME
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
 
+FILE_NAME = "watcher.db"
 _LOCK_WAIT_SECONDS = 30
 _STALLED_SECONDS = 600.0
 _BULK = 4  # a transaction on everything may have much to work out between its statements

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
 
 from watcher.store.packing import pack_edits
-from watcher.store.schema import events, hosts, outbox, pages, versions, watches
+from watcher.store.schema import events, hosts, observations, outbox, pages, versions, watches
 
 ERASED = "The version before this change is no longer kept."
 
@@ -66,7 +66,6 @@ def erase_events(connection: Connection, stale: Mapping[int, bool]) -> None:
 
 def erase_observations(connection: Connection, watch_id: int, cutoff: float) -> int:
     """Delete the prices that had been replaced or withdrawn by the cutoff."""
-    from watcher.store.prices import observations
 
     def is_old(table: Any) -> ColumnElement[bool]:
         of_watch = table.c.page_id.in_(select(pages.c.id).where(pages.c.watch_id == watch_id))

@@ -5,17 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Index, Row, func, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, func, select, true, update
 
 from watcher.model.events import Event, EventType
 from watcher.model.watch import Kind, Watch
 from watcher.store.catalogue import of_kind, tagged
 from watcher.store.events import EVENT_ROWS, event_of
 from watcher.store.schema import events, pages, watches
-
-# It holds all that a filter looks at, so that a rare tag costs no walk through the table.
-Index("ix_events_inbox", events.c.unread, events.c.number, events.c.page_id, events.c.type)
-Index("ix_events_timeline", events.c.page_id, events.c.number)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from sqlalchemy import Column, Connection, Double, Table, Text, delete, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
-from watcher.store.schema import metadata
-
-logins = Table(
-    "logins",
-    metadata,
-    Column("digest", Text, primary_key=True),
-    Column("expires_at", Double, nullable=False),
-)
+from watcher.store.schema import logins
 
 
 def add_login(connection: Connection, digest: str, now: float, seconds: float) -> None:

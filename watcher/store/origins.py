@@ -7,15 +7,8 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import (
-    Boolean,
-    Column,
     ColumnElement,
     Connection,
-    Double,
-    Index,
-    Integer,
-    Table,
-    Text,
     bindparam,
     func,
     insert,
@@ -28,35 +21,12 @@ from watcher.model.pages import Lead, Page, Ticket
 from watcher.policy.urls import host_of
 from watcher.store.database import put
 from watcher.store.pages import PAGE_COLUMNS, page_of, tickets
-from watcher.store.schema import metadata, owned_by, pages
+from watcher.store.schema import UNFETCHED, origins, pages
 from watcher.store.sites import batches
 
 # Why a known page is not fetched.
 Parked = Literal["limit", "scope", "language", "elsewhere", "imported", "forgotten"]
 UNSEEN: tuple[Parked, ...] = ("scope", "forgotten")  # a link to such a page takes it up again
-_FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held", "is_news")
-
-origins = Table(
-    "origins",
-    metadata,
-    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
-    Column("watch_id", Integer, owned_by("watches.id"), nullable=False),
-    Column("found_at", Double, nullable=False),
-    *(Column(name, Integer) for name in ("referrer", "alias_of")),
-    *(Column(name, Text) for name in ("words", "parked", "doubt")),
-    *(Column(name, Boolean, nullable=False) for name in _FLAGS),
-    Index("ix_origins_doubt", "watch_id", "doubt"),
-    Index("ix_origins_alias_of", "alias_of"),
-)
-
-_UNFETCHED = pages.c.checked_at.is_(None) & pages.c.due_at.is_not(None)
-Index(
-    "ix_pages_unfetched",
-    pages.c.watch_id,
-    pages.c.priority,
-    sqlite_where=_UNFETCHED,
-    postgresql_where=_UNFETCHED,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +104,7 @@ def companions(connection: Connection, watch_id: int, tries: int) -> list[Known]
 def least_wanted(connection: Connection, beside: Page, count: int) -> list[Known]:
     """The site's other pages with the lowest priority among those that wait for their first check."""
     others = pages.c.watch_id == beside.watch_id, pages.c.id != beside.id, pages.c.role == "page"
-    query = _KNOWN.where(_UNFETCHED, *others).order_by(pages.c.priority).limit(count)
+    query = _KNOWN.where(UNFETCHED, *others).order_by(pages.c.priority).limit(count)
     return [_known(row) for row in connection.execute(query)]
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, false, or_, select, true
 
 from watcher.model.offers import Observation
-from watcher.store.prices import OBSERVATION_COLUMNS, observation_of, observations
-from watcher.store.schema import pages
+from watcher.store.prices import OBSERVATION_COLUMNS, observation_of
+from watcher.store.schema import observations, pages
 
 _DESCRIBING = [observations.c[name] for name in ("name", "item", "seller", "location")]
 

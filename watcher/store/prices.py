@@ -10,16 +10,9 @@ from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import (
-    Boolean,
-    Column,
     Connection,
-    Double,
-    Index,
-    Integer,
     Row,
     Select,
-    Table,
-    Text,
     bindparam,
     insert,
     select,
@@ -29,25 +22,12 @@ from sqlalchemy import (
 from watcher.changes.prices import next_mark
 from watcher.model.offers import Observation, Offer, show_amount
 from watcher.model.watch import Watch
-from watcher.store.schema import metadata, owned_by, pages
+from watcher.store.schema import observations, pages
 
 _OFFER_FIELDS = tuple(field.name for field in fields(Offer) if field.compare)
 _FIELDS_OF = attrgetter(*_OFFER_FIELDS)
 _BATCH = 2000
 
-observations = Table(
-    "observations",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
-    Column("time", Double, nullable=False),
-    # Prices are text, since SQLite would turn a numeric column into floats.
-    *(Column(name, Text, nullable=name != "item") for name in _OFFER_FIELDS),
-    Column("gone", Boolean, nullable=False),
-    Column("latest", Boolean, nullable=False),  # the newest row of its item
-    Column("mark", Text),  # the price from which the next move is measured; see changes.prices
-    Index("ix_observations_latest", "page_id", "latest"),
-)
 OBSERVATION_COLUMNS = [observations.c[name] for name in (*_OFFER_FIELDS, "id", "time", "gone", "mark")]
 
 

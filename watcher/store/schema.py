@@ -1,13 +1,17 @@
-"""The core tables. Times are seconds since the epoch."""
+"""All tables. Times are seconds since the epoch."""
 
 from __future__ import annotations
 
+from dataclasses import fields
+
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -15,6 +19,8 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
 )
+
+from watcher.model.offers import Offer
 
 metadata = MetaData()
 
@@ -219,3 +225,109 @@ errand_pages = Table(
     Column("page_id", Integer, owned_by("pages.id"), primary_key=True, index=True),
     Column("line", JSON(none_as_null=True)),  # the result, once there is one
 )
+
+
+_FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held", "is_news")
+
+origins = Table(
+    "origins",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("watch_id", Integer, owned_by("watches.id"), nullable=False),
+    Column("found_at", Double, nullable=False),
+    *(Column(name, Integer) for name in ("referrer", "alias_of")),
+    *(Column(name, Text) for name in ("words", "parked", "doubt")),
+    *(Column(name, Boolean, nullable=False) for name in _FLAGS),
+    Index("ix_origins_doubt", "watch_id", "doubt"),
+    Index("ix_origins_alias_of", "alias_of"),
+)
+
+UNFETCHED = pages.c.checked_at.is_(None) & pages.c.due_at.is_not(None)
+
+Index(
+    "ix_pages_unfetched",
+    pages.c.watch_id,
+    pages.c.priority,
+    sqlite_where=UNFETCHED,
+    postgresql_where=UNFETCHED,
+)
+
+sites = Table(
+    "sites",
+    metadata,
+    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
+    *(Column(name, Text, nullable=False) for name in ("seed", "home", "scope", "stamp")),
+    Column("private", Boolean, nullable=False),
+    *(Column(name, Integer, nullable=False) for name in ("taken", "waiting", "sources")),
+    Column("session_ids", Text, nullable=False),
+)
+
+# Each text of a paginated list, and the page that it was last seen on.
+list_texts = Table(
+    "list_texts",
+    metadata,
+    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
+    Column("digest", BigInteger, primary_key=True, autoincrement=False),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False, index=True),
+)
+
+# A filter's URLs cannot be listed, so it is kept whole.
+imported_filters = Table(
+    "imported_filters",
+    metadata,
+    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
+    Column("digest", Text, primary_key=True),
+    Column("filter", LargeBinary, nullable=False),
+)
+
+Index("ix_versions_fingerprint", versions.c.fingerprint)
+
+observations = Table(
+    "observations",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
+    Column("time", Double, nullable=False),
+    # Prices are text, since SQLite would turn a numeric column into floats.
+    *(Column(field.name, Text, nullable=field.name != "item") for field in fields(Offer) if field.compare),
+    Column("gone", Boolean, nullable=False),
+    Column("latest", Boolean, nullable=False),  # the newest row of its item
+    Column("mark", Text),  # the price from which the next move is measured; see changes.prices
+    Index("ix_observations_latest", "page_id", "latest"),
+)
+
+# The migration adds `passages_index`, which follows this table by itself.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
+    Column("digest", BigInteger, nullable=False),
+    Column("spans", JSON, nullable=False),  # of version numbers
+    Column("folded", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    UniqueConstraint("page_id", "digest", name="uq_passages_digest"),
+)
+
+# The columns are the fields of Progress.
+indexed_pages = Table(
+    "indexed_pages",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("reading", Text, nullable=False),
+    Column("versions", Integer, nullable=False),
+    Column("last", Integer),
+)
+
+logins = Table(
+    "logins",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("expires_at", Double, nullable=False),
+)
+
+Index("ix_pages_role", pages.c.watch_id, pages.c.role)
+
+# It holds all that a filter looks at, so that a rare tag costs no walk through the table.
+Index("ix_events_inbox", events.c.unread, events.c.number, events.c.page_id, events.c.type)
+Index("ix_events_timeline", events.c.page_id, events.c.number)

@@ -7,15 +7,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Column,
     ColumnElement,
     Connection,
     Integer,
-    Table,
     Text,
-    UniqueConstraint,
     bindparam,
     delete,
     func,
@@ -27,32 +22,10 @@ from sqlalchemy import (
 
 from watcher.policy.spans import Span
 from watcher.store.database import put
-from watcher.store.schema import metadata, owned_by, pages, versions
+from watcher.store.schema import indexed_pages, pages, passages, versions
 
 _MOST_TRIGRAMS = 60  # more would narrow the candidates no further
 
-# The migration adds `passages_index`, which follows this table by itself.
-passages = Table(
-    "passages",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("page_id", Integer, owned_by("pages.id"), nullable=False),
-    Column("digest", BigInteger, nullable=False),
-    Column("spans", JSON, nullable=False),  # of version numbers
-    Column("folded", Text, nullable=False),
-    Column("text", Text, nullable=False),
-    UniqueConstraint("page_id", "digest", name="uq_passages_digest"),
-)
-
-# The columns are the fields of Progress.
-indexed_pages = Table(
-    "indexed_pages",
-    metadata,
-    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
-    Column("reading", Text, nullable=False),
-    Column("versions", Integer, nullable=False),
-    Column("last", Integer),
-)
 
 _ONE = (passages.c.page_id == bindparam("page")) & (passages.c.digest == bindparam("passage"))
 

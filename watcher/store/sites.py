@@ -9,15 +9,7 @@ from itertools import islice
 from typing import TypeVar
 
 from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
     Connection,
-    Index,
-    Integer,
-    LargeBinary,
-    Table,
-    Text,
     bindparam,
     delete,
     func,
@@ -27,39 +19,17 @@ from sqlalchemy import (
 from watcher.model.pages import SOURCES
 from watcher.model.watch import Watch
 from watcher.store.database import put, upsert
-from watcher.store.schema import metadata, owned_by, pages, versions, watches
+from watcher.store.schema import (
+    imported_filters,
+    list_texts,
+    pages,
+    sites,
+    versions,
+    watches,
+)
 
 T = TypeVar("T")
 
-sites = Table(
-    "sites",
-    metadata,
-    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
-    *(Column(name, Text, nullable=False) for name in ("seed", "home", "scope", "stamp")),
-    Column("private", Boolean, nullable=False),
-    *(Column(name, Integer, nullable=False) for name in ("taken", "waiting", "sources")),
-    Column("session_ids", Text, nullable=False),
-)
-
-# Each text of a paginated list, and the page that it was last seen on.
-list_texts = Table(
-    "list_texts",
-    metadata,
-    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
-    Column("digest", BigInteger, primary_key=True, autoincrement=False),
-    Column("page_id", Integer, owned_by("pages.id"), nullable=False, index=True),
-)
-
-# A filter's URLs cannot be listed, so it is kept whole.
-imported_filters = Table(
-    "imported_filters",
-    metadata,
-    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
-    Column("digest", Text, primary_key=True),
-    Column("filter", LargeBinary, nullable=False),
-)
-
-Index("ix_versions_fingerprint", versions.c.fingerprint)
 
 _SITE = select(sites).where(sites.c.watch_id == bindparam("watch"))
 _SITE_FOR_UPDATE = _SITE.with_for_update()

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from sqlalchemy import Connection
+
 from watcher.model.pages import GONE
-from watcher.store.listing import tally
-from watcher.store.plain import Plain
+from watcher.store.overview import tally
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -60,7 +61,7 @@ class Gap(NamedTuple):
     linked_from: str | None
 
 
-def coverage(connection: Plain, watch_id: int) -> Coverage:
+def coverage(connection: Connection, watch_id: int) -> Coverage:
     fetched, dead_ends, missing = 0, 0, Counter[str]()
     for row in tally(connection, watch_id):
         if row.parked == "scope":

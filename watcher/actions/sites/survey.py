@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
+from w3lib.encoding import html_encoding
 
 from watcher.actions.visit import Visit
 from watcher.actions.workspace import Workspace
+from watcher.documents.decode import codec_name
 from watcher.documents.read import read
 from watcher.documents.sitemaps import is_sitemap, read_sitemap
 from watcher.documents.sniff import sniff
@@ -137,9 +139,4 @@ def _listed_before(workspace: Workspace, page: Page, scope: Scope) -> dict[str, 
 
 def _codec(watch: Watch, snapshot: Snapshot) -> str:
     """A form is sent in the encoding of its page."""
-    from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
-
-    from watcher.documents.decode import codec_name
-
-    label = watch.encoding or http_content_type_encoding(snapshot.content_type)
-    return codec_name(label or html_body_declared_encoding(snapshot.body) or "") or "utf-8"
+    return codec_name(watch.encoding or html_encoding(snapshot.content_type, snapshot.body)) or "utf-8"

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
-from typing import IO, Any, cast
+from typing import Any
 
 from watcher.documents.datafeeds.mapping import FILTERS, PLACEHOLDER, PRESETS
 from watcher.documents.datafeeds.rows import Row, csv_rows, json_rows, xml_rows
-from watcher.documents.decode import codec_name, decode
+from watcher.documents.decode import decode
 from watcher.documents.formats.archives import gunzip, unzip_data
 from watcher.documents.formats.records import number_repeats
 from watcher.documents.formats.sizes import check_count
@@ -35,7 +34,6 @@ Reader = Callable[[Row], str | None]
 _TOTAL = re.compile(
     r"(?:(?:grand |sub)?total|sum|summe|gesamt|totale|totaal|итого|合計|合计)\W*", re.IGNORECASE
 )
-_DECLARED = re.compile(rb"""<\?xml[^<>]{0,100}?encoding=["']([\w.:-]+)""")
 
 # Places and names repeat from record to record: one string serves them all.
 _clean = lru_cache(maxsize=256)(normalise)
@@ -102,35 +100,13 @@ def _rows(
         format = sniff(body, None)  # scripts that export data often leave the header at its default
     if format not in ("xml", "feed", "json", "csv", "text"):
         raise PageError(f"the reply is {format}, not the CSV, JSON or XML of a data feed")
+    text = decode(body, content_type, watch.encoding)
     if format in ("xml", "feed"):
-        source = _as_utf8(body, content_type, watch.encoding)
-        has_namespaces = b"xmlns" in body or b"\0" in body[:100]  # UTF-16 hides the word
-        return xml_rows(source, feed.get("record"), paths, limits, has_namespaces=has_namespaces)
-    text = decode(body, content_type, watch.encoding, html=False)
+        source = io.BytesIO(text.lstrip().encode())
+        return xml_rows(source, feed.get("record"), paths, limits, has_namespaces="xmlns" in text)
     if format == "json":
         return json_rows(text, feed.get("record"), paths, limits)
     return csv_rows(text, paths)
-
-
-def _as_utf8(body: bytes, content_type: str | None, encoding: str | None) -> IO[bytes]:
-    """XML that is truly in the legacy encoding it declares is converted as it is read."""
-    declared = None if encoding else _DECLARED.match(body)
-    codec = codec_name(declared[1].decode()) if declared else None
-    is_legacy = bool(codec and not codec.startswith("utf"))
-    if not encoding and not is_legacy and re.match(rb"<[^\0]", body) and _is_utf8(body):
-        return io.BytesIO(body)  # shares the bytes, where decoding would copy them twice
-    if codec and is_legacy and not _is_utf8(body):
-        return cast("IO[bytes]", codecs.EncodedFile(io.BytesIO(body), "utf-8", codec, "replace"))
-    return io.BytesIO(decode(body, content_type, encoding, html=False).lstrip().encode())
-
-
-def _is_utf8(body: bytes) -> bool:
-    pieces = (body[start : start + 65536] for start in range(0, len(body), 65536))
-    try:
-        deque(codecs.iterdecode(pieces, "utf-8"), maxlen=0)
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _reader(spec: str, paths: list[str]) -> Reader:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import gzip
 import io
 import zipfile
 import zlib
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
+from watcher.documents import compression
 from watcher.documents.formats.sizes import check_size
 from watcher.errors import PageError
 from watcher.model.watch import Limits
@@ -21,10 +21,9 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 def gunzip(body: bytes, limits: Limits) -> bytes:
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(body)) as file:
-            inner = file.read(limits.body_bytes + 1)
-    except _DAMAGE as error:
-        raise PageError(f"the gzip file is truncated or malformed: {error}") from None
+        inner = compression.gunzip(body, limits.body_bytes + 1)
+    except compression.DAMAGE:
+        raise PageError("the gzip file is truncated or malformed") from None
     check_size(len(inner), "the decompressed file", limits)
     return inner
 

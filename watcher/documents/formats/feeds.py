@@ -6,7 +6,6 @@ import io
 import re
 from html import unescape
 from typing import Any
-from urllib.parse import urljoin, urlsplit
 
 from lxml import etree
 
@@ -17,6 +16,7 @@ from watcher.documents.text import normalise
 from watcher.errors import PageError
 from watcher.model.content import Block
 from watcher.model.watch import Limits, Watch
+from watcher.policy.urls import resolve
 
 _END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>|<(?:rss|feed)\b[^<>]*/>")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>", re.DOTALL)
@@ -87,8 +87,4 @@ def _words(detail: Any) -> str:
 
 
 def _address(base: str, href: str | None) -> str | None:
-    try:
-        address = urljoin(base, href.strip()) if href else ""
-        return address if urlsplit(address).scheme in ("http", "https") else None
-    except ValueError:
-        return None
+    return resolve(base, href) if href and href.strip() else None

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+import clevercsv
+
 from watcher.documents.formats.records import id_names, number_repeats, shorten, tell_apart
 from watcher.documents.formats.sizes import check_count
 from watcher.documents.text import normalise
@@ -31,7 +33,7 @@ def read_table(text: str, wanted: Sequence[str] = ()) -> tuple[Row, Iterator[Row
     """The column names, and the rows one by one. Titles above the header come as short rows."""
     hint = _EXCEL_HINT.match(text)
     start = hint.end() if hint else 0
-    delimiter = hint[1] if hint else max("\t;,|", key=lambda mark: _fit(text, mark))
+    delimiter = hint[1] if hint else delimiter_of(text) or "\t"
     rows = _rows(text, start, delimiter)
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
@@ -130,14 +132,14 @@ def _rows(text: str, start: int, delimiter: str) -> Iterator[Row]:
         raise PageError(f"the table is malformed: {error}") from None
 
 
-def _fit(text: str, delimiter: str) -> int:
-    """How many of the first rows this delimiter cuts to one width."""
+def delimiter_of(text: str) -> str | None:
+    """What separates the cells of a table's first rows; None for a single column."""
+    sample = "".join(_LINE.findall(text, 0, 16384)[:_SAMPLE_ROWS])
     try:
-        rows = islice(csv.reader(_LINE.findall(text, 0, 65536), delimiter=delimiter), _SAMPLE_ROWS)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-    except csv.Error:
-        return 0
-    return max(widths.values(), default=0)
+        dialect = clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=list(",;\t|"))
+    except clevercsv.Error:
+        return None
+    return (dialect and dialect.delimiter) or None
 
 
 def _header_index(sample: list[Row], wanted: Sequence[str]) -> int:

@@ -1,9 +1,11 @@
-"""The addresses in a page's links, and which of them lead to documents."""
+"""Which of a page's links lead to documents, and their addresses without signatures."""
 
 from __future__ import annotations
 
 import re
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote
+
+from watcher.policy.urls import is_visitor_id, without_session
 
 _ENDINGS = (
     "pdf|docx?|xlsx?|xlsm|pptx?|ppsx?|od[tsp]|rtf|csv|tsv|epub|zip|rar|7z|gz|tgz|bz2|xz|zst|tar|"
@@ -14,47 +16,15 @@ _DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w./]{0,20
 _NAMES_FORMAT = re.compile(r"[(\[]\s*(?:PDF|DOCX?|XLSX?|ZIP)\b|\.(?:pdf|docx?|xlsx?|zip)$", re.IGNORECASE)
 _SHARES_PAGE = re.compile(r"share|login|signin|/intent/", re.IGNORECASE)
 _TOKEN_NAME = re.compile(
-    r"(?:x-amz-|x-goog-|utm_|_ga|_gl|__).*|.*(?:token|signature|nonce|sess(?:ion)?_?(?:id|key)?|expires?)"
+    r"(?:x-amz-|x-goog-|_ga|__).*|.*(?:token|signature|nonce|sess(?:ion)?_?(?:id|key)?|expires?)"
     r"|sig|sid|csrf|xsrf|hmac|auth|auth_key|policy|key-pair-id|awsaccesskeyid|googleaccessid|credential"
     r"|exp|expiry|s[etpvr]|spr|sk[a-z]{1,3}|_|ts|timestamp|cb|(?:no)?cache\w*|bust\w*|rand(?:om)?|rnd"
-    r"|refresh|[fg]b?clid|hdnts|verify|chash|cfid",
+    r"|refresh|hdnts|verify|chash",
     re.IGNORECASE,
 )
 _TOKEN_BESIDE_FILE = re.compile(r"v|ver|t|e|h|s|time|hash|md5|key|sfvrsn|etag|mtime", re.IGNORECASE)
 _IDENTIFYING_NAME = re.compile(r".*(?:id|file|name|path|doc|document|no|nr|number)", re.IGNORECASE)
 _TOKEN_VALUE = re.compile(r"\d{9,}(?:\.\d+)?|(?=.*\d)(?=.*[A-Za-z])(?:[0-9a-fA-F-]{8,}|[\w+/=~-]{16,})")
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?#]*|/\([A-Z]\(\w+\)\)", re.IGNORECASE)
-
-
-class Resolver:
-    """Makes one page's links absolute."""
-
-    def __init__(self, url: str, base: str | None) -> None:
-        self._base = (base and _join(url, base.strip())) or url
-        self._origin = (_join(self._base, "/") or "/")[:-1]
-        self._folder = _join(self._base, "_") or "_"
-
-    def resolve(self, href: str) -> str | None:
-        """None for what a browser would not fetch, such as `javascript:` and `mailto:`."""
-        if href.isprintable() and "./" not in href:  # most links need no parsing, and pages have hundreds
-            if href.startswith(("https://", "http://")):
-                return href
-            if href[0] == "/" and href[1:2] != "/":
-                return self._origin + href
-            if href.startswith(("javascript:", "mailto:", "tel:")):
-                return None
-            if href[0].isalnum() and ":" not in href:
-                return self._folder[:-1] + href
-        return _join(self._base, href)
-
-
-def _join(base: str, href: str) -> str | None:
-    try:
-        joined = urljoin(base, href)
-        scheme = urlsplit(joined).scheme
-    except ValueError:
-        return None
-    return "".join(filter(str.isprintable, joined)) if scheme in ("http", "https", "ftp", "") else None
 
 
 def leads_to_document(href: str, words: str) -> bool:
@@ -73,7 +43,7 @@ def leads_to_document(href: str, words: str) -> bool:
 def without_tokens(address: str) -> str:
     """The address without signatures, sessions and cache busters, but with what tells files apart."""
     path, _, query = address.partition("#")[0].partition("?")
-    path = _PATH_SESSION.sub("", path)
+    path = without_session(path)
     names_file = bool(_FILE.search(f"/{path.split('/', 3)[-1]}?{query}"))
     kept = sorted(pair for pair in query.split("&") if pair and not _is_token(pair, names_file))
     return f"{path}?{'&'.join(kept)}" if kept else path
@@ -83,7 +53,7 @@ def _is_token(pair: str, names_file: bool) -> bool:
     name, equals, value = unquote(pair).partition("=")
     if _FILE.search(value or name):
         return False
-    if _TOKEN_NAME.fullmatch(name):
+    if is_visitor_id(pair) or _TOKEN_NAME.fullmatch(name):
         return True
     if not names_file:  # any other parameter may be all that says which file it is
         return name in ("t", "time", "v") and value.isdigit() and len(value) >= 9

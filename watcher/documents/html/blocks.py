@@ -10,17 +10,16 @@ from lxml.etree import _Element as Element
 
 from watcher.documents.formats.sizes import too_deep
 from watcher.documents.html import parts
-from watcher.documents.html.addresses import Resolver
 from watcher.documents.html.builder import Builder, Outline
 from watcher.documents.html.hidden import Panels, hides
 from watcher.documents.html.parse import PARSER_NESTING
 from watcher.documents.html.parts import BOX, CARD, INLINE, INPUT, LINK, MAY_BE_ITEMS, PART_OF_TAG, UNSEEN
 from watcher.model.content import Block
+from watcher.policy.urls import resolve
 
 _part_of = PART_OF_TAG.get
 _are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names
 _CALLS_A_LEVEL = 3
-_SHALLOW = 100  # levels: nearly every page has fewer, and a path of them is quick to try
 # A table, heading or panel goes over its blocks again. Past this many in one another, only the text is read.
 _MOST_STRUCTURES = 40
 _MOST_PANELS = 8
@@ -45,33 +44,11 @@ def read_blocks(root: Element, url: str, rules: Rules, max_nesting: int) -> tupl
         return _Walk(root, url, rules, max_nesting).run()
 
 
-def skim_blocks(root: Element, url: str, enough: int, max_nesting: int) -> tuple[list[Block], bool]:
-    """More than `enough` blocks from the top, or all of them; and whether they are all."""
-    # Only a whole walk can say whether a deep page passes the limit.
-    if _is_deeper_than(root, min(max_nesting, _SHALLOW)):
-        return read_blocks(root, url, Rules(), max_nesting)[0], True
-    try:
-        return _Walk(root, url, Rules(), max_nesting, enough).run()[0], True
-    except _Enough as stop:
-        return stop.args[0], False
-
-
-def _is_deeper_than(root: Element, levels: int) -> bool:
-    return bool(root.xpath("/*" * (levels + 1)))
-
-
-class _Enough(Exception):
-    """Ends a walk early, with its blocks so far."""
-
-
 class _Walk:
-    def __init__(
-        self, root: Element, url: str, rules: Rules, max_nesting: int, enough: int = sys.maxsize
-    ) -> None:
+    def __init__(self, root: Element, url: str, rules: Rules, max_nesting: int) -> None:
         base = next((each.get("href") for each in root.iter("base") if each.get("href")), None)
         self._root = root
-        self._builder = Builder(Resolver(url, base))
-        self._enough = enough
+        self._builder = Builder((base and resolve(url, base)) or url)
         self._pieces = self._builder.pieces
         self._rules = rules
         self._max_nesting = max_nesting
@@ -133,8 +110,6 @@ class _Walk:
         if pieces:
             builder.end_block(owner)
         first_block, first_link = len(builder.blocks), len(builder.links)
-        if first_block > self._enough:
-            raise _Enough(builder.blocks)
         if part > CARD:
             if self._open_structures == _MOST_STRUCTURES:
                 part = BOX

@@ -8,11 +8,12 @@ from urllib.parse import unquote
 
 from lxml.etree import _Element as Element
 
-from watcher.documents.html.addresses import Resolver, leads_to_document, without_tokens
+from watcher.documents.html.addresses import leads_to_document, without_tokens
 from watcher.documents.html.items import HEADING_WEIGHT, MOST_BLOCKS, Link, item_link
 from watcher.documents.html.tables import Cell, Row, label_cells
 from watcher.documents.text import normalise
 from watcher.model.content import Block, BlockKind
+from watcher.policy.urls import resolve
 
 _LONGEST_HEADING = 200
 _LONGEST_DEFINITION = 200
@@ -36,7 +37,7 @@ class OpenLink:
 class Builder:
     """The state of one walk through a page."""
 
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, base: str) -> None:
         self.blocks: list[Block] = []
         self.pieces: list[str] = []  # the text of the block in hand
         self.links: list[Link] = []
@@ -44,7 +45,7 @@ class Builder:
         self.outline: Outline = ()
         self.tables: list[list[Row]] = []
         self._section: tuple[str, ...] = ()
-        self._resolver = resolver
+        self._base = base
         self._open_link: OpenLink | None = None
         self._open_links = 0
         self._term: str | None = None
@@ -107,7 +108,7 @@ class Builder:
         own_words = "".join(self.pieces[link.first_piece : link.first_piece + _MOST_PIECES]).strip()
         self._linked += len(own_words)
         words = link.words or own_words
-        if not href or href[0] == "#" or not (address := self._resolver.resolve(href)):
+        if not href or href[0] == "#" or not (address := resolve(self._base, href)):
             return
         is_title = self.kind == "heading"
         is_unclosed = self._open_links > _MOST_OPEN_LINKS

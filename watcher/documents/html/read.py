@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from lxml.etree import _Element as Element
 
-from watcher.documents.html.blocks import Rules, read_blocks, skim_blocks
+from watcher.documents.html.blocks import Rules, read_blocks
 from watcher.documents.html.parse import parse
 from watcher.documents.html.selectors import find, find_elements
 from watcher.documents.ignoring import Eraser
 from watcher.documents.text import make_version, normalise
 from watcher.errors import PageError
-from watcher.model.content import SKIMMED, Block, Snapshot, Version
+from watcher.model.content import Block, Snapshot, Version
 from watcher.model.watch import Limits, Watch
 
-__all__ = ["left_out", "parse", "read_html", "skim_html"]
+__all__ = ["left_out", "parse", "read_html"]
 
 
 def read_html(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
@@ -22,15 +22,6 @@ def read_html(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     if not blocks and watch.exclude and not watch.select:
         raise PageError(f"no text is left to watch without {', '.join(watch.exclude)} (exclude)")
     return make_version(snapshot.url, "html", blocks, watch, limits, title=_title(root), tree=root)
-
-
-def skim_html(snapshot: Snapshot, watch: Watch, limits: Limits, enough: int) -> Version:
-    """For a watch with no rules. A page of more than `enough` blocks is SKIMMED."""
-    root = parse(snapshot, watch, limits)
-    blocks, are_all = skim_blocks(root, snapshot.url, enough, limits.max_nesting)
-    if are_all:
-        return make_version(snapshot.url, "html", blocks, watch, limits, title=_title(root), tree=root)
-    return Version(snapshot.url, "html", SKIMMED, tuple(blocks), _title(root), tree=root)
 
 
 def left_out(snapshot: Snapshot, watch: Watch, limits: Limits) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from scrapy.http import Response
+from w3lib.encoding import html_encoding
 
 from watcher.documents.sniff import sniff
 from watcher.download.replies import header
@@ -37,13 +38,8 @@ def is_page(response: Response) -> bool:
 
 
 def document_type(response: Response, encoding: str | None) -> str:
-    """Chromium never guesses UTF-8, and watcher does wherever the bytes allow it."""
-    body, declared = response.body, (header(response, "Content-Type") or "").partition(";")[2]
-    # An ASCII page's declaration still says how its scripts are decoded.
-    speaks_for_scripts = body.isascii() and (declared or b"charset" in body[:1024].lower())
-    if not encoding and not speaks_for_scripts and _is_utf8(body):
-        encoding = "utf-8"
-    return f"text/html; charset={encoding}" if encoding else f"text/html;{declared}"
+    """The Content-Type that has Chromium read the page as watcher does: it never guesses UTF-8."""
+    return f"text/html; charset={encoding or html_encoding(header(response, 'Content-Type'), response.body)}"
 
 
 def without_cache_busters(url: str, now: float) -> str:
@@ -54,11 +50,3 @@ def without_cache_busters(url: str, now: float) -> str:
 def is_own(host: str, page_host: str) -> bool:
     site = page_host.removeprefix("www.")
     return host == site or host.endswith(f".{site}")
-
-
-def _is_utf8(body: bytes) -> bool:
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
