@@ -11,11 +11,11 @@ import time
 from collections.abc import Callable
 
 from watcher import tuning
-from watcher.changes.compare import compare
-from watcher.changes.summary import summarise
-from watcher.documents.read import read
+from watcher.diff.summary import summarise
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
+from watcher.noise.compare import compare
+from watcher.reading import read
 
 SIZE = 2_000_000
 pick = random.Random(1)

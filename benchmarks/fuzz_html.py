@@ -1,7 +1,7 @@
 """Fuzz decoding, HTML reading and the gist: python -m benchmarks.fuzz_html SECONDS [SEED]
 
 Prints each page, cut down to the pieces that matter, on which something other than a PageError is
-raised, or on which two copies with equal gists read differently.
+raised, or on which two copies with equal markup digests read differently.
 """
 
 import random
@@ -9,7 +9,7 @@ import sys
 import time
 
 from tests.support.markup import PIECES, SLOT, reading
-from watcher.documents.html.gist import gist
+from watcher.documents.html.digest import markup_digest
 from watcher.model.content import Snapshot
 
 URL = "https://norrow.example/"
@@ -22,8 +22,8 @@ def fault(pieces: list[str], encoding: str) -> str | None:
         for word in ("nofollow", "other")
     )
     try:
-        first, its_gist = reading(one), gist(one)
-        if one != other and its_gist and its_gist == gist(other) and first != reading(other):
+        first, markup = reading(one), markup_digest(one)
+        if one != other and markup and markup == markup_digest(other) and first != reading(other):
             return "the gist hides a change"
     except Exception as error:
         return repr(error)

@@ -20,14 +20,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from watcher.changes.compare import compare
-from watcher.changes.impostors import impostor
-from watcher.changes.words import words
-from watcher.documents.read import read
+from watcher.diff.words import words
 from watcher.errors import PageError
 from watcher.model.content import Snapshot, Version
 from watcher.model.events import Edit
 from watcher.model.watch import Limits, Watch
+from watcher.noise.compare import compare
+from watcher.noise.error_pages.detect import error_page
+from watcher.reading import read
 
 
 def part_of(url: str) -> str:
@@ -47,7 +47,7 @@ def replay(
         body = gzip.decompress((folder / snapshot["file"]).read_bytes())
         try:
             new = read(Snapshot(watch.url, body, "text/html"), watch, Limits())
-            if reason := impostor(new, old, watch):
+            if reason := error_page(new, old, watch):
                 raise PageError(reason)
         except PageError as error:
             yield step, str(error)

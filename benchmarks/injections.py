@@ -20,12 +20,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from watcher.changes.compare import compare
-from watcher.changes.impostors import impostor
-from watcher.documents.read import read
 from watcher.errors import PageError
 from watcher.model.content import Block, Snapshot, Version
 from watcher.model.watch import Limits, Watch
+from watcher.noise.compare import compare
+from watcher.noise.error_pages.detect import error_page
+from watcher.reading import read
 
 NEWS = "From 1 March, orders ship within 14 days and returns cost 4.50."
 Edited = tuple[str, int, list[Block]]  # the kind of edit, a block's index, and what takes its place
@@ -111,7 +111,7 @@ def main() -> None:
         made["pages taken for an impostor"] += 1
         try:
             old = read(Snapshot(watch.url, body, "text/html"), watch, Limits())
-            if reason := impostor(old, None, watch):
+            if reason := error_page(old, None, watch):
                 raise PageError(reason)
         except PageError as error:
             silent["pages taken for an impostor"] += 1

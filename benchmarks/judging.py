@@ -11,12 +11,12 @@ import time
 from pathlib import Path
 from statistics import mean, median
 
-from watcher.changes.compare import compare
-from watcher.changes.impostors import impostor, vanished
-from watcher.changes.summary import summarise
-from watcher.documents.read import read
+from watcher.diff.summary import summarise
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
+from watcher.noise.compare import compare
+from watcher.noise.error_pages.detect import error_page, vanished
+from watcher.reading import read
 
 NEWS = b"</h1><p>From 1 March, orders ship within 14 days and returns cost 4.50.</p>"
 WATCH = Watch("https://example.com/page")
@@ -25,7 +25,7 @@ WATCH = Watch("https://example.com/page")
 def cost(*bodies: bytes) -> float:
     old, new = (read(Snapshot(WATCH.url, body, "text/html"), WATCH, Limits()) for body in bodies)
     start = time.process_time()
-    impostor(new, old, WATCH)
+    error_page(new, old, WATCH)
     vanished(old, new)
     summarise(compare(old, new, WATCH))
     return 1000 * (time.process_time() - start)

@@ -7,7 +7,7 @@ import argparse
 import sys
 from collections import Counter
 
-from watcher.policy.ownership import owner_of
+from watcher.frontier.ownership import owner_of
 
 WEIGHTS = {"equal": [32] * 8, "mixed": [16, 16, 32, 32, 32, 32, 64, 64]}
 

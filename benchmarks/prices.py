@@ -14,14 +14,14 @@ from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
-from watcher.changes.price_losses import check_whole
-from watcher.documents.offers.find import find_offers
-from watcher.documents.offers.shop import Shop
-from watcher.documents.read import read
 from watcher.errors import PageError
 from watcher.model.content import Snapshot, Version
 from watcher.model.offers import Offer
 from watcher.model.watch import Limits, Watch
+from watcher.prices.losses import check_whole
+from watcher.prices.offers.find import find_offers
+from watcher.prices.offers.shop import Shop
+from watcher.reading import read
 
 WATCH = Watch("")
 

@@ -13,12 +13,12 @@ from time import process_time
 
 from watcher.documents.classifier.features import measure
 from watcher.documents.classifier.model import load_model
-from watcher.documents.html.gist import gist
+from watcher.documents.html.digest import markup_digest
 from watcher.documents.html.read import read_html
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
-from watcher.policy.reading import body_digest
+from watcher.reading import body_digest
 
 URL = "https://norrow.example/"
 
@@ -45,8 +45,8 @@ def main() -> None:
         snapshot, size = Snapshot(URL, body, "text/html"), size + len(body)
         with timing("digest of the bytes"):
             body_digest(snapshot)
-        with timing("gist"):
-            gist(snapshot)
+        with timing("markup_digest"):
+            markup_digest(snapshot)
         with suppress(PageError):
             with timing("reading into blocks"):
                 version = read_html(snapshot, Watch(URL), Limits())

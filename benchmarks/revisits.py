@@ -21,16 +21,16 @@ from statistics import fmean
 
 from sqlalchemy import Connection
 
-from watcher.actions.pacing import Pacing, learn
+from watcher.check.pacing import Pacing, learn
+from watcher.check.revisits import DAY, Bounds
 from watcher.config.settings import Settings
-from watcher.model.pages import Lead, Page
+from watcher.model.pages import Link, Page
 from watcher.model.watch import Watch
-from watcher.policy.revisits import DAY, Bounds
-from watcher.policy.schedule import seconds
 from watcher.store.database import Database
 from watcher.store.origins import Arrival, Origin, add_pages
 from watcher.store.pages import pages_of, save_page
 from watcher.store.watches import add_watches
+from watcher.times import seconds
 
 TARGET = 0.70
 QUIET = 3  # a quiet page has at most this many changes in its trace
@@ -45,7 +45,7 @@ class Auto:
         options = {"url": "https://example.com/", "kind": "site"}
         self._watch = Watch.from_options(options, *add_watches(connection, [options], None, start))
         urls = [f"https://example.com/{number}" for number in range(pages)]
-        add_pages(connection, self._watch.id, [Arrival(Lead(url, url), Origin()) for url in urls], start)
+        add_pages(connection, self._watch.id, [Arrival(Link(url, url), Origin()) for url in urls], start)
         self._pages = [
             self._save(replace(page, version=1, succeeded_at=start))
             for page in pages_of(connection, self._watch.id)

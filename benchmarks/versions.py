@@ -10,16 +10,16 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from watcher.actions.backup import back_up
-from watcher.actions.history import all_versions, open_version, pick
-from watcher.actions.indexing import catch_up
-from watcher.actions.retention import apply_retention, prune
-from watcher.actions.search import search
-from watcher.actions.workspace import Workspace
+from watcher.history.backup import back_up
+from watcher.history.indexing import catch_up
+from watcher.history.past import all_versions, open_version, pick
+from watcher.history.pruning import apply_retention, prune
+from watcher.history.retention import Retention
+from watcher.history.search import search
 from watcher.model.content import Snapshot
 from watcher.model.watch import Watch
-from watcher.policy.retention import Retention
 from watcher.store import pages, versions, watches
+from watcher.workspace import Workspace
 
 URL = "https://example.com/terms"
 VERSIONS, PARAGRAPHS, TARGET_MS = 1000, 600, 100

@@ -27,16 +27,15 @@ from pathlib import Path
 import httpx
 from sqlalchemy import Connection, insert, update
 
-from watcher.actions.indexing import catch_up
-from watcher.actions.workspace import Workspace
+from watcher.history.indexing import catch_up
 from watcher.model.content import Snapshot
 from watcher.model.events import Edit
 from watcher.model.offers import Offer
-from watcher.model.watch import Watch
 from watcher.store import schema, versions
 from watcher.store.packing import pack_edits
 from watcher.store.prices import record_offers
 from watcher.store.watches import add_watches
+from watcher.workspace import Workspace
 
 WATCHES, EVENTS, SITE_PAGES, OFFERS, HOSTS, PORT = 10_000, 100_000, 10_000, 30_000, 20, 8790
 LONG, SITE, FEED = 1, 2, 3  # the ids of a long page with 50 versions, a site and a price feed
@@ -122,12 +121,12 @@ def fill(connection: Connection, now: float) -> None:
     urls = (f"{address(SITE)}/{n}" for n in range(SITE_PAGES))
     connection.execute(insert(schema.pages), [page | {"url": url, "request_url": url} for url in urls])
     offers = [Offer(str(n), f"Diesel, station {n}", Decimal("1.799"), "EUR") for n in range(OFFERS)]
-    record_offers(connection, FEED, offers, now, Watch(address(FEED), kind="price"))
+    record_offers(connection, FEED, offers, now, lambda mark, price: price)
     rows = []
     for n in range(EVENTS):
         page_id = 1 + n % WATCHES
         version = 50 if page_id == LONG else 2
-        told = {"summary": f"Payment: {version - 1} → {version} days", "edits": pack_edits(edit(version))}
+        alerted = {"summary": f"Payment: {version - 1} → {version} days", "edits": pack_edits(edit(version))}
         place = {
             "id": event_id(n),
             "page_id": page_id,
@@ -136,7 +135,7 @@ def fill(connection: Connection, now: float) -> None:
             "since": version - 1,
         }
         state = {"type": "page.changed", "time": now - 60 * (EVENTS - n), "unread": n >= EVENTS / 2}
-        rows.append({**told, **place, **state, "more_edits": 0})
+        rows.append({**alerted, **place, **state, "more_edits": 0})
     connection.execute(insert(schema.events), rows)
 
 

@@ -10,7 +10,7 @@ from tests.support.command import Watcher
 from tests.support.offline import Offline
 from tests.support.servers import RedisServer, SmtpServer
 from tests.support.site import Hook, Site
-from watcher.actions.workspace import Workspace
+from watcher.workspace import Workspace
 
 pytest_plugins = ["tests.support.postgres"]
 

@@ -74,10 +74,10 @@ def test_a_read_only_folder(watcher, changed):
 
 
 def test_a_locked_database(watcher, changed):
-    impatient = "from watcher.store import database; database._LOCK_WAIT_SECONDS = 0.1\n"
+    urgent = "from watcher.store import database; database._LOCK_WAIT_SECONDS = 0.1\n"
     with closing(sqlite3.connect(watcher.data / "watcher.db")) as other:
         other.execute("BEGIN IMMEDIATE")
-        done = check(watcher, code=impatient + "from watcher.cli.main import main; main()")
+        done = check(watcher, code=urgent + "from watcher.cli.main import main; main()")
     assert_refused(done, "watcher.db", "locked")
     assert changed()
 

@@ -16,8 +16,8 @@ from tests.support.command import Watcher
 from tests.support.postgres import PostgresServer
 from tests.support.servers import RedisServer, until
 from tests.support.site import Hook, Reply, Site, page, terms
-from watcher.actions.sites.coverage import coverage
 from watcher.frontier.shared.view import look_at_fleet
+from watcher.sites.coverage import coverage
 from watcher.store import backlog, outbox, schema, watches
 from watcher.store.database import Database
 from watcher.store.events import recent_events
@@ -49,7 +49,7 @@ class Fleet:
         blog = {"url": self.blog.url("/"), "kind": "site"}
         settings = {"delay": DELAY, "lease": LEASE, "timeout": HELD, "digest_every": 1}
         self.watcher.configure(blog, *self.urls, notify=[self.hook.url()], **settings)
-        self.days, self.posts, self.workers, self.told = 30, 1, {}, set()
+        self.days, self.posts, self.workers, self.alerted = 30, 1, {}, set()
         self._publish()
         self.start("a", "b", "c")
         until(lambda: self._coverage().fetched == 3 and not self._due(), "the first crawl is complete")
@@ -105,8 +105,8 @@ class Fleet:
         found = Counter((e.url, e.summary if e.type == "page.changed" else e.type) for e in events)
         post = self.blog.url(f"/{TOPICS[self.posts]}"), "page.added"
         assert found == Counter([post, *((url, change) for url in self.urls)])
-        assert {event["id"] for event in self.hook.take_events()} - self.told == {e.id for e in events}
-        self.told |= {event.id for event in events}
+        assert {event["id"] for event in self.hook.take_events()} - self.alerted == {e.id for e in events}
+        self.alerted |= {event.id for event in events}
         assert (self._coverage().share, self._coverage().known) == (1, self.posts + 2)
         assert min(site.least_pause() for site in self.sites) >= DELAY - 0.002
         assert all(worker.poll() is None for worker in self.workers.values())
@@ -126,7 +126,7 @@ class Fleet:
 
     def _events(self):
         with self.database.read() as connection:
-            return [event for event in recent_events(connection, 1000) if event.id not in self.told]
+            return [event for event in recent_events(connection, 1000) if event.id not in self.alerted]
 
     def _coverage(self):
         with self.database.read() as connection:
@@ -186,7 +186,7 @@ def flush_redis(fleet):
     fleet.begin_round()
     client = fleet.redis.client
     client.flushall()
-    until(lambda: client.hexists("watcher:turns", fleet.shops[0].host), "the turn is claimed again")
+    until(lambda: client.hexists("watcher:slots", fleet.shops[0].host), "the turn is claimed again")
     until(lambda: client.time()[0] > float(client.hget("watcher:fleet", "quiet")), "the quiet time is over")
     fleet.release()
 
@@ -227,7 +227,7 @@ def test_nothing_is_lost_told_twice_or_asked_too_soon_whatever_befalls(tmp_path,
         for worker in fleet.workers.values():
             worker.terminate()
         assert [worker.wait() for worker in fleet.workers.values()] == [0, 0, 0]
-        assert not fleet.redis.client.exists("watcher:workers", "watcher:leases", "watcher:turns")
+        assert not fleet.redis.client.exists("watcher:workers", "watcher:leases", "watcher:slots")
 
 
 @pytest.mark.timeout(400)

@@ -6,12 +6,12 @@ import threading
 
 from tests.support.servers import free_port, until
 from tests.support.site import Reply, terms
-from watcher.store import errands
+from watcher.store import jobs
 
 
-def open_errands(workspace):
+def open_jobs(workspace):
     with workspace.database.read() as connection:
-        return errands.open_errands(connection)
+        return jobs.open_jobs(connection)
 
 
 def test_run_checks_what_falls_due_takes_over_checks_and_stops_cleanly(watcher, new_site, hook):
@@ -51,9 +51,9 @@ def test_a_waiting_check_can_be_stopped_and_finishes_by_itself_when_run_dies(wat
     stopped = watcher.start("check", "--all")
     until(lambda: len(site.hits) == 4, "run has taken the page")
     stopped.send_signal(signal.SIGINT)
-    assert (stopped.wait(), stopped.log.read_text(), open_errands(workspace)) == (0, "", {})
+    assert (stopped.wait(), stopped.log.read_text(), open_jobs(workspace)) == (0, "", {})
     check = watcher.start("check", "--all", "--json")
-    until(lambda: open_errands(workspace), "the check waits for run")
+    until(lambda: open_jobs(workspace), "the check waits for run")
     run.kill()
     run.wait()
     hold.set()

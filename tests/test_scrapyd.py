@@ -11,8 +11,7 @@ from tests.support.command import BIN, PROJECT
 from tests.support.scrapyd import Scrapyd
 from tests.support.servers import Process, free_port, until
 from tests.support.site import Reply, terms
-from watcher import __version__
-from watcher.actions import locks
+from watcher import __version__, locks
 from watcher.store.schema import pages
 
 

@@ -1,43 +1,68 @@
-"""Runs the Scrapy crawl inside this process. Twisted allows that once."""
+"""Runs the spider `watch` inside this process, as often as it is asked to."""
 
-from __future__ import annotations
+import asyncio
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.settings import Settings
+from scrapy.utils.reactor import install_reactor, is_reactor_installed
 
 from watcher import tuning
-from watcher.errors import WatcherError
+from watcher.check.run import Run
+from watcher.errors import UsageError, WatcherError
+from watcher.spiders.watch import WatchSpider
+from watcher.workspace import project_defaults
 
-if TYPE_CHECKING:
-    from watcher.actions.run import Run
-    from watcher.actions.workspace import Workspace
-    from watcher.model.pages import Fetch
+# Twisted's reactor cannot be started twice, so it is never started: its event loop is run for each crawl.
+# The loop has a thread of its own, since the caller may be inside another, as in a notebook.
+_THREAD = ThreadPoolExecutor(1, "crawl")
 
 
 def crawl(run: Run) -> None:
     """Returns when the run has nothing left to do, or after SIGINT or SIGTERM."""
-    if not run.has_work:
-        return
-    from scrapy.crawler import AsyncCrawlerProcess
-    from scrapy.settings import Settings
+    settings = Settings({**project_defaults(), "EXTENSIONS_BASE": {}, **run.workspace.scrapy_settings})
+    loop = _THREAD.submit(_event_loop).result()
+    runner = AsyncCrawlerRunner(settings)
 
-    from watcher.spiders.watch import WatchSpider
+    async def crawling() -> None:
+        task = runner.crawl(WatchSpider, run=run)
+        await asyncio.sleep(0)
+        tuning.for_crawling()
+        await task
 
-    settings = Settings()
-    settings.setmodule("watcher.settings", "project")
-    settings.update(
-        {**run.workspace.redis_settings, "LOG_INSTALL_ROOT_HANDLER": False, "EXTENSIONS_BASE": {}}
-    )
-    process = AsyncCrawlerProcess(settings)
-    task = process.crawl(WatchSpider, run=run)
-    tuning.for_crawling()
-    process.start()
-    if task.done() and not task.cancelled() and (error := task.exception()):
+    with _on_signals(lambda: asyncio.run_coroutine_threadsafe(runner.stop(), loop)):
+        error = _THREAD.submit(loop.run_until_complete, crawling()).exception()
+    if error:
         raise WatcherError(f"The crawl could not start: {error}") from error
 
 
-def fetch_pages(workspace: Workspace, wanted: Sequence[str | Mapping[str, Any]]) -> list[Fetch]:
-    """Fetch addresses, or the pages of watch options, under all rules of conduct. Nothing is stored."""
-    from watcher.actions.checking import fetch_once
+@cache
+def _event_loop() -> asyncio.AbstractEventLoop:
+    if is_reactor_installed():
+        raise UsageError("This process runs Twisted already. Crawl the spider `watch` in it instead.")
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    install_reactor("twisted.internet.asyncioreactor.AsyncioSelectorReactor")
+    return loop
 
-    return fetch_once(workspace, [{"url": one} if isinstance(one, str) else one for one in wanted], crawl)
+
+@contextmanager
+def _on_signals(stop: Callable[[], object]) -> Iterator[None]:
+    """The first signal stops the crawl in good order, and the second ends the process."""
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+
+    def handle(*_: object) -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+        stop()
+
+    before = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

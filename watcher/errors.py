@@ -1,5 +1,13 @@
 """Every error that watcher raises. A message says what happened, where, and what to do."""
 
+from typing import Literal
+
+# The kind of a page's failure. Code sorts failures by it, and never by their wording. It is stored.
+FailureCode = Literal[
+    "rest", "blocked", "robots", "private", "proxy", "dns", "tls", "timeout", "connection", "cut_off",
+    "denied", "gone", "server", "needs_render", "no_match", "no_price", "empty", "redirects", "too_large",
+]  # fmt: skip
+
 
 class WatcherError(Exception):
     """watcher itself failed at something."""
@@ -33,3 +41,7 @@ class DeliveryError(WatcherError):
 
 class PageError(WatcherError):
     """A reply holds no usable page. The message is the `reason` of a failed check."""
+
+    def __init__(self, reason: str, code: FailureCode | None = None) -> None:
+        super().__init__(reason)
+        self.code = code

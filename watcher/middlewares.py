@@ -1,206 +1,240 @@
-"""Scrapy middlewares: conduct for every request, rendering, and the seen filter for every link."""
-
-from __future__ import annotations
+"""Scrapy middlewares. The first four serve any spider, and the others only the requests of `watch`."""
 
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.conf import build_component_list
+from scrapy.utils.defer import ensure_awaitable
+from scrapy.utils.misc import load_object
 
-from watcher.actions.run import run_of
-from watcher.actions.visit import Visit
+from watcher.download import redirects
 from watcher.download.addresses import PinningResolver
-from watcher.download.hop import Hop, Refusal, Stopping, hop_of
-from watcher.download.replies import header, redirect_target, refresh_target
-from watcher.download.robots import RobotsFiles
-from watcher.download.turns import Turns
-from watcher.errors import PageError
-from watcher.model.pages import Fetch
-from watcher.policy.reading import is_current
-from watcher.policy.rests import REST_STATUSES
-from watcher.policy.urls import canonical, host_of, join, origin_of, request_url
+from watcher.download.backoff import BACKOFF_STATUSES
+from watcher.download.hop import Refusal, Stopping, hop_of
+from watcher.download.render.parts import is_page
+from watcher.download.replies import header
+from watcher.extensions import Component
+from watcher.model.pages import Check, Fetch
+from watcher.urls import host_of, is_web, origin_of
 
 if TYPE_CHECKING:
     from watcher.download.render.browser import Browser
 
 _RENDERED = "rendered"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_CONDITIONS = ("If-None-Match", "If-Modified-Since")
 
 
-class ConductMiddleware:
-    """Address rules, robots.txt, pauses, rests and validators.
+class SeenMiddleware(Component):
+    """A spider middleware: drops the requests that have been seen and are not due."""
 
-    It follows redirects itself, so that each hop passes through all of these again.
-    """
+    def process_spider_input(self, response: Response) -> None:
+        self.services.tracker.begin(response)
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._run = crawler, run_of(crawler)
-        self._turns = Turns(self._run, lambda: crawler.engine.running)
-        self._robots = RobotsFiles(self._run, self._turns, self._download)
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        # All of a callback's output is judged together: whether it gave one item or several matters.
+        output, failure = [], None
+        try:
+            async for entry in result:
+                output.append(entry)
+        except Exception as error:
+            failure = error
+        for entry in await self.services.tracker.unseen(response, output, failure):
+            yield entry
+        if failure:
+            raise failure
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+
+class RobotsMiddleware(Component):
+    """Refuses what robots.txt forbids, and passes its Crawl-delay on."""
 
     async def process_request(self, request: Request) -> None:
-        hop, host, settings = hop_of(request), host_of(request.url), self._run.workspace.settings
-        hop.pause = max(hop.pause, settings.delay)
-        self._turns.refuse_if_blocked(host)  # before its name is looked up; its turn asks again
-        await self._judge_address(host, hop, proxied=bool(request.meta.get("proxy")))
-        if not hop.is_robots:
-            await self._obey_robots(request.url, host, hop)
-            self._add_validators(request, hop)
-        request.headers["User-Agent"] = settings.user_agent
-        request.headers.setdefault("Accept", _ACCEPT)
-        request.meta["download_timeout"] = settings.timeout
-        request.meta["download_maxsize"] = settings.limits.body_bytes
-        await self._turns.take(host, hop)
+        hop = hop_of(request)
+        if hop.is_robots or not is_web(request.url):
+            return
+        host = host_of(request.url)
+        robots = await self.services.robots.get(origin_of(request.url), host, hop)
+        if not robots.allows(request.url):
+            raise Refusal(
+                Fetch(refusal="blocked", reason=f"the robots.txt of {host} forbids it", code="robots")
+            )
+        hop.pause, hop.sitemaps = max(hop.pause, robots.crawl_delay), robots.sitemaps
+        hop.only_chance = hop.is_urgent and hop.pause > self.services.workspace.longest_wait
 
-    async def process_response(self, request: Request, response: Response) -> Response:
-        hop, host = hop_of(request), host_of(request.url)
-        if response.status in REST_STATUSES:
-            raise self._turns.rest(host, hop, response.status, header(response, "Retry-After"))
-        self._turns.end(host, hop, answered=True)
-        is_page = not (hop.is_robots or hop.is_part)
-        if target := redirect_target(response) or (refresh_target(response) if is_page else None):
-            return await self._follow(target, response, hop)
+
+class PolitenessMiddleware(Component):
+    """One request at a time to a host, with its pause, its back-off and the operator's block."""
+
+    async def process_request(self, request: Request) -> None:
+        if is_web(request.url):
+            hop = hop_of(request)
+            hop.pause = max(hop.pause, self.services.workspace.settings.delay)
+            await self.services.slots.take(host_of(request.url), hop)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        hop, slots = hop_of(request), self.services.slots
+        if hop.has_slot and response.status in BACKOFF_STATUSES:
+            refusal = slots.back_off(
+                host_of(request.url), hop, response.status, header(response, "Retry-After")
+            )
+            self.services.tracker.failed(request, refusal)  # Scrapy shows it to no `process_exception`
+            raise refusal
+        if hop.has_slot:
+            slots.free(host_of(request.url), hop, answered=True)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
+        if (hop := hop_of(request)).has_slot:
+            self.services.slots.free(host_of(request.url), hop, answered=False)
+        self.services.tracker.failed(request, exception)
+
+
+class NotModifiedMiddleware(Component):
+    """Makes a repeated GET conditional, and answers a 304 from what is stored."""
+
+    def process_request(self, request: Request) -> None:
         hop = hop_of(request)
-        if hop.has_turn:
-            self._turns.end(host_of(request.url), hop, answered=False)
+        if (
+            hop.is_page
+            and request.method == "GET"
+            and not any(name in request.headers for name in _CONDITIONS)
+        ):
+            for name, value in zip(_CONDITIONS, self.services.tracker.validators(request), strict=True):
+                if value:
+                    request.headers[name] = value.encode("latin-1")
+                    hop.conditional = True
 
-    async def _judge_address(self, host: str, hop: Hop, *, proxied: bool) -> None:
-        from twisted.internet import reactor
+    def process_response(self, request: Request, response: Response) -> Response:
+        if not self._take_back(request) or response.status != 304:
+            return response
+        self.crawler.stats.inc_value("watcher/responses/not_modified")
+        return self.services.tracker.stored_reply(request, response)
 
-        settings = self._run.workspace.settings
-        resolver = cast(PinningResolver, cast(Any, reactor).nameResolver)
-        try:
-            hop.private = await resolver.look_up(host, settings.timeout, settings.public_networks)
-        except (OSError, UnicodeError) as error:
-            # Behind a proxy, only the proxy may be able to resolve public names.
-            if not proxied:
-                raise Refusal.failed(f"the name {host} cannot be resolved") from error
-        if hop.private and not hop.may_be_private:
-            raise Refusal.failed(f"{host} is a private address, which only the operator may name")
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._take_back(request)
 
-    async def _obey_robots(self, url: str, host: str, hop: Hop) -> None:
-        robots = await self._robots.get(origin_of(url), host, hop)
-        if not robots.allows(url):
-            raise Refusal(Fetch(refusal="blocked", reason=f"the robots.txt of {host} forbids it"))
-        hop.pause = max(hop.pause, robots.crawl_delay)
-        hop.sitemaps = robots.sitemaps
-        hop.visit.only_chance |= hop.visit.ticket.impatient and hop.pause > self._run.patience
-
-    def _add_validators(self, request: Request, hop: Hop) -> None:
-        page = hop.visit.page
-        if hop.is_part or request.url != page.final_url or not is_current(hop.visit.watch, page):
-            return
-        for name, value in (("If-None-Match", page.etag), ("If-Modified-Since", page.last_modified)):
-            if value:
-                request.headers[name] = value.encode("latin-1")
-                hop.conditional = True
-
-    async def _follow(self, target: str, response: Response, hop: Hop) -> Response:
-        most = self._run.workspace.settings.limits.max_redirects
-        url = join(response.url, target)
-        if url and hop.visit.watch.deny and not (hop.is_robots or hop.is_part):
-            self._obey_deny(url, hop, response.status)
-        if url and hop.redirects < most:
-            try:
-                return await self._download(hop.next().request(request_url(url)))
-            except Refusal as refusal:
-                hop.note_detour(refusal, request_url(url))
-                raise
-        if hop.is_robots:
-            return response  # RFC 9309: as if there were none
-        too_many = f"more than {most} redirects (max_redirects)"
-        raise Refusal.failed(
-            too_many if url else "it redirects to something that is no web page", response.status
-        )
-
-    def _obey_deny(self, url: str, hop: Hop, status: int) -> None:
-        from watcher.policy.discovery.scope import Scope
-
-        watch, target = hop.visit.watch, canonical(url)
-        if hop.visit.page.role == "seed":
-            return
-        try:
-            denied = Scope(watch, target, self._run.workspace.settings.limits).denies(target)
-        except PageError as error:
-            raise Refusal.failed(str(error), status) from None
-        if denied:
-            raise Refusal(
-                Fetch(status, refusal="blocked", reason=f"it redirects to {target}, which is denied")
-            )
-
-    async def _download(self, request: Request) -> Response:
-        return await self._crawler.engine.download_async(request)
+    def _take_back(self, request: Request) -> bool:
+        """Scrapy would copy the conditions to a redirect or a retry."""
+        if conditional := hop_of(request).conditional:
+            for name in _CONDITIONS:
+                request.headers.pop(name.encode(), None)
+        return conditional
 
 
-class RenderMiddleware:
-    """Hands the pages of watches with `render` to a browser. Nothing of one is loaded before that."""
+class AddressMiddleware(Component):
+    """Refuses private addresses where a watch may not reach them, and sets a watch's headers and limits."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._run = crawler, run_of(crawler)
-        self._browser: Browser | None = None
+        from twisted.internet import reactor
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+        super().__init__(crawler)
+        self._resolver = cast(Any, reactor).nameResolver
+        wanted = load_object(crawler.settings["TWISTED_DNS_RESOLVER"])
+        # Only Scrapy's commands install a resolver, and another project's is not ours.
+        if self.services.checks and type(self._resolver) is not wanted:
+            self._resolver = (wanted if issubclass(wanted, PinningResolver) else PinningResolver)(reactor)
+            self._resolver.install_on_reactor()
+
+    async def process_request(self, request: Request) -> None:
+        hop, settings = hop_of(request), self.services.workspace.settings
+        if hop.check is None:
+            return
+        host = host_of(request.url)
+        self.services.slots.refuse_if_blocked(host)  # before its name is looked up
+        try:
+            hop.private = await self._resolver.look_up(host, settings.timeout, settings.public_networks)
+        except (OSError, UnicodeError) as error:
+            # Behind a proxy, only the proxy may be able to resolve public names.
+            if not request.meta.get("proxy"):
+                raise Refusal.failed(f"the name {host} cannot be resolved", "dns") from error
+        if hop.private and not hop.may_be_private:
+            raise Refusal.failed(f"{host} is a private address, which only the operator may name", "private")
+        request.headers["User-Agent"] = settings.user_agent
+        request.headers.setdefault("Accept", _ACCEPT)
+        request.meta.update(download_timeout=settings.timeout, download_maxsize=settings.limits.body_bytes)
+
+
+class RedirectMiddleware(Component):
+    """Follows a watch's redirects within its check, so that each hop passes all the rules again."""
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        hop, limits = hop_of(request), self.services.workspace.settings.limits
+        if hop.check is None or (url := redirects.next_url(response, hop, hop.check, limits)) is None:
+            return response
+        try:
+            return await self.crawler.engine.download_async(hop.next().request(url))
+        except Refusal as refusal:
+            redirects.note_detour(refusal, url, hop, hop.check)
+            raise
+
+
+class RenderMiddleware(Component):
+    """Hands the pages of watches with `render` to a browser. Nothing of one is loaded before that."""
+
+    _browser: "Browser | None" = None
 
     async def process_response(self, request: Request, response: Response) -> Response:
         hop = hop_of(request)
         # After a redirect, the reply passes here once more for each hop that led to it.
-        if not hop.visit.watch.render or hop.is_robots or hop.is_part or _RENDERED in response.flags:
-            return response
-        from watcher.download.render.parts import is_page
-
-        if not is_page(response):
+        wanted = hop.check and hop.check.watch.render and hop.is_page and _RENDERED not in response.flags
+        if not (hop.check and wanted and is_page(response)):
             return response
         try:
-            rendered = await self._render(response.replace(request=request))
+            rendered = await self._render(response.replace(request=response.request or request), hop.check)
         except Refusal:
-            if not self._crawler.engine.running:
+            if not self.crawler.engine.running:
                 raise Stopping from None  # the signal that stops the crawl may have ended the browser
             raise
         rendered.flags.append(_RENDERED)
         return rendered
 
-    async def _render(self, document: Response) -> Response:
+    async def _render(self, document: Response, check: Check) -> Response:
         try:
             from watcher.download.render.browser import Browser
             from watcher.download.render.page import render
         except ImportError as error:
-            reason = (
-                'render needs an extra: run pip install ".[browser]" in the checkout, and install Chromium'
-            )
-            raise Refusal.failed(reason) from error
+            advice = 'run pip install ".[browser]" in the checkout, and install Chromium'
+            raise Refusal.failed(f"render needs an extra: {advice}") from error
         if self._browser is None:
-            self._browser = Browser(self._crawler)
-            self._crawler.signals.connect(self._browser.close, signals.spider_closed)
-        download = self._crawler.engine.download_async
-        return await render(document, self._browser, download, self._run.workspace.settings)
+            self._browser = Browser(self.crawler)
+            self.crawler.signals.connect(self._browser.close, signals.spider_closed)
+        download, settings = self.crawler.engine.download_async, self.services.workspace.settings
+        return await render(document, check, self._browser, download, settings)
 
 
-class SeenMiddleware:
-    """Drops the links that a site's seen filter holds. The pipeline stores and queues the rest."""
+class ConductMiddleware(Component):
+    """The rules of conduct in one middleware, as release 1.0 named it: those that are not enabled singly."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._run = run_of(crawler)
+        super().__init__(crawler)
+        listed = crawler.settings.get_component_priority_dict_with_base("DOWNLOADER_MIDDLEWARES")
+        enabled = tuple(map(load_object, build_component_list(listed)))
+        rules = (
+            AddressMiddleware,
+            RobotsMiddleware,
+            RedirectMiddleware,
+            NotModifiedMiddleware,
+            PolitenessMiddleware,
+        )
+        self._parts: list[Any] = [rule(crawler) for rule in rules if rule not in enabled]
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+    async def process_request(self, request: Request) -> None:
+        for part in self._parts:
+            if hasattr(part, "process_request"):
+                await ensure_awaitable(part.process_request(request))
 
-    async def process_spider_output(
-        self, response: Response, result: AsyncIterator[Visit]
-    ) -> AsyncIterator[Visit]:
-        async for visit in result:
-            if visit.leads:
-                with self._run.guarding(visit):
-                    visit.unseen = self._run.discovery.unseen(visit)
-            yield visit
+    async def process_response(self, request: Request, response: Response) -> Response:
+        for part in reversed(self._parts):
+            if hasattr(part, "process_response"):
+                response = await ensure_awaitable(part.process_response(request, response))
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        for part in reversed(self._parts):
+            if hasattr(part, "process_exception"):
+                part.process_exception(request, exception)

@@ -1,105 +1,75 @@
-"""Scrapy's scheduler interface over the frontier: our own in one process, and scrapy-redis's in a fleet."""
-
-from __future__ import annotations
+"""The scheduler of the spider `watch`: Scrapy's interface over the frontier, which the database feeds."""
 
 import asyncio
-import json
-from typing import Any, Self, cast
+from collections import deque
+from typing import Any
 
 from scrapy import Request, Spider
-from scrapy.core.scheduler import BaseScheduler
+from scrapy.core import scheduler
 from scrapy.crawler import Crawler
-from scrapy.dupefilters import BaseDupeFilter
 
-from watcher.actions.rounds import Rounds
-from watcher.actions.run import run_of
-from watcher.download.hop import Hop
-from watcher.store.errands import Line
-
-
-class HostQueue:
-    """A queue class as scrapy-redis takes one. It gives a page only when its host is ready.
-
-    The frontier stays the run's, since a lease outlasts `pop` until the page's result is committed.
-    """
-
-    def __init__(self, spider: Spider, **_connection: object) -> None:
-        self._spider, self._run = spider, run_of(spider.crawler)
-
-    def __len__(self) -> int:
-        return len(self._run.frontier)
-
-    def pop(self, timeout: float = 0) -> Request | None:
-        visit = self._run.next_visit()
-        if visit is None:
-            return None
-        request = Hop.first(visit)
-        request.errback = cast(Any, self._spider).no_reply
-        return request
+from watcher import compat
+from watcher.check.periodic import PeriodicTasks
+from watcher.download.hop import Hop, hop_of
+from watcher.extensions import services
+from watcher.watching import LINK, WatchTracker
 
 
-class Scheduler(BaseScheduler):
-    """Wakes the engine when a host is ready, so that no download slot is spent on a pause."""
+class Scheduler(scheduler.BaseScheduler):
+    """Gives a page only when its host is ready, so that no download slot is spent on a pause."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._run = crawler, run_of(crawler)
+    def __init__(self, crawler: Crawler, tracker: WatchTracker) -> None:
+        self._crawler, self._tracker, self._run = crawler, tracker, tracker.run
+        self._retries: deque[Request] = deque()
         self._alarm: asyncio.TimerHandle | None = None
-        self._items: set[asyncio.Future[None]] = set()
+        self._tasks: asyncio.Future[None] | None = None
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+    def from_crawler(cls, crawler: Crawler) -> Any:
+        """Any other spider gets Scrapy's own."""
+        tracker = services(crawler).checks
+        return cls(crawler, tracker) if tracker else scheduler.Scheduler.from_crawler(crawler)
 
     def open(self, spider: Spider) -> None:
-        run, loop = self._run, asyncio.get_running_loop()
-        self._next = self._redis_scheduler(spider).next_request if run.shared else HostQueue(spider).pop
-        run.wake, run.hand_over = self._wake, self._export
-        if run.shared:
-            run.shared.on_tickets = lambda: (
-                None if loop.is_closed() else loop.call_soon_threadsafe(self._wake)
-            )
-        self._rounds = asyncio.ensure_future(Rounds(run).keep_going())
+        loop, frontier = asyncio.get_running_loop(), self._run.frontier
+        self._errback = getattr(spider, "no_reply", None)
+        self._crawler.stats.set_value("scheduler/enqueued", len(frontier))
+        if self._run.has_work:  # without any, it may have no right to send requests
+            frontier.on_tickets = lambda: None if loop.is_closed() else loop.call_soon_threadsafe(self._wake)
+            self._tasks = asyncio.ensure_future(PeriodicTasks(self._run).keep_going(self._wake))
 
     def close(self, reason: str) -> None:
-        self._run.wake, self._run.hand_over = lambda: None, self._run.handed_over.append
-        if self._run.shared:
-            self._run.shared.on_tickets = lambda: None
-        self._rounds.cancel()
+        self._run.frontier.on_tickets = lambda: None
+        if self._tasks:
+            self._tasks.cancel()
         self._set_alarm(None)
 
     def has_pending_requests(self) -> bool:
-        return self._run.has_work or bool(self._items)
+        return self._run.has_work or bool(self._retries)
 
     def enqueue_request(self, request: Request) -> bool:
-        """Requests come from the database alone: a URL has its row before it is queued."""
-        return False
+        """A link is held on its page's item: it is queued by that item's commit, which gives it a row."""
+        if LINK in request.meta:
+            link, item = request.meta[LINK]
+            item.unseen.append(link)
+        elif hop_of(request).check:  # from a middleware of the project's, within a check
+            self._retries.append(request)
+        else:
+            return False
+        self._crawler.stats.inc_value("scheduler/enqueued")
+        return True
 
     def next_request(self) -> Request | None:
-        request: Request | None = self._next()
-        if request is None:
-            self._set_alarm(self._run.wait())
+        if self._retries:
+            request = self._retries.popleft()
+        elif check := self._tracker.take():
+            request = Hop.first(check)
+            request.errback = self._errback
+        else:
+            self._set_alarm(self._run.queue.wait() if self._run.has_work else None)
+            return None
+        self._crawler.stats.inc_value("scheduler/dequeued")
         return request
-
-    def _redis_scheduler(self, spider: Spider) -> Any:
-        from scrapy_redis.scheduler import Scheduler as RedisScheduler
-
-        scheduler = RedisScheduler(
-            self._run.workspace.redis,
-            persist=True,
-            queue_key="watcher:queue",
-            queue_cls=HostQueue,
-            dupefilter=BaseDupeFilter(),  # revisits are the point; the spider middleware drops seen links
-            serializer=json,
-        )
-        scheduler.open(spider)
-        return scheduler
-
-    def _export(self, line: Line) -> None:
-        """A result that came from the fleet is an item like any other."""
-        item = asyncio.ensure_future(self._crawler.engine.scraper.start_itemproc_async(line, response=None))
-        self._items.add(item)
-        item.add_done_callback(self._items.discard)
-        item.add_done_callback(lambda _: self._wake())
 
     def _set_alarm(self, seconds: float | None) -> None:
         if self._alarm:
@@ -107,6 +77,4 @@ class Scheduler(BaseScheduler):
         self._alarm = None if seconds is None else asyncio.get_running_loop().call_later(seconds, self._wake)
 
     def _wake(self) -> None:
-        # An idle engine sleeps for 5 s, and Scrapy has no public way to wake it.
-        if (slot := self._crawler.engine._slot) and slot.closing is None:
-            slot.nextcall.schedule()
+        compat.wake_engine(self._crawler)

@@ -68,8 +68,8 @@ def test_a_terminal_gets_progress_colour_and_a_summary(watcher, site):
 
 def test_the_demo_tells_the_four_changes_and_none_of_the_noise(watcher):
     shown = watcher.run("demo").stdout
-    told = [line.strip() for line in shown.splitlines() if "→" in line or "New page" in line]
-    assert told == [
+    alerted = [line.strip() for line in shown.splitlines() if "→" in line or "New page" in line]
+    assert alerted == [
         "Payment: 30 → 14 days",
         "Team plan: 29.00 → 24.00 USD (−17%)",
         "New page: North gate closed for repairs",

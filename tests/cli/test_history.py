@@ -36,7 +36,7 @@ def test_show_takes_a_number_or_a_date(cli):
 
 
 @pytest.mark.parametrize(
-    ("version", "cause"), [("9", "1 to 3"), ("2001-01-01", "as old as"), ("last tuesday", "is no version")]
+    ("version", "cause"), [("9", "1 to 3"), ("2001-01-01", "as old as"), ("last tuesday", "is no date")]
 )
 def test_a_version_that_is_not_there(cli, version, cause):
     assert cause in cli.refusal("show", "Terms", version)

@@ -1,6 +1,6 @@
 """Judging, through a real crawl."""
 
-from tests.changes.pages import page
+from tests.diff.pages import page
 
 CLAUSES = "".join(f"<p>Clause {n}: machine {n} comes back clean and with a full tank.</p>" for n in range(12))
 

@@ -3,7 +3,7 @@
 import shlex
 import tomllib
 
-from tests.changes.pages import page
+from tests.diff.pages import page
 
 
 def harbour(n, days=30):
@@ -36,12 +36,12 @@ def test_the_rules_of_a_report_work_when_pasted(watcher, new_site):
     filed.pages["/page"] = typed.pages["/page"] = harbour(12, days=14)
     results = watcher.check()
     for site in (filed, typed):
-        told = [edit["after"] for edit in results[site.url()]["edits"] if "ignored" not in edit]
-        assert told == ["Pay within 14 days."]
+        alerted = [edit["after"] for edit in results[site.url()]["edits"] if "ignored" not in edit]
+        assert alerted == ["Pay within 14 days."]
 
 
 def test_a_report_refuses_a_period_that_it_cannot_read(watcher):
-    assert "an age (7d) or a date" in watcher.run("report", "--since", "lately", code=2).stderr
+    assert "is no date" in watcher.run("report", "--since", "lately", code=2).stderr
 
 
 def test_a_preview_says_what_is_kept_and_what_is_ignored(watcher, site):

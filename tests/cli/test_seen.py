@@ -5,8 +5,8 @@ import json
 import pytest
 from pybloom_live import BloomFilter, ScalableBloomFilter
 
-from tests.actions.sites.markup import article, index
-from tests.actions.sites.rig import HOME, Rig, added
+from tests.sites.markup import article, index
+from tests.sites.rig import HOME, Rig, added
 from tests.support.cli import Cli
 from watcher.errors import UsageError
 

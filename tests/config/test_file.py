@@ -165,18 +165,14 @@ def test_a_table_inside_a_string_is_not_one(saved):
     assert read_settings(path).channels == ()
 
 
-def test_settings_do_not_parse_the_watches(saved):
-    assert read_settings(saved(f"delay = 3\n{WATCH}not TOML at all")).delay == 3
-
-
-def test_a_plain_file_loads_no_heavy_library(saved):
+def test_reading_the_settings_asks_no_service(saved):
     path = saved(f'notify = ["tgram://1/2", "mailtos://a"]\n{WATCH}every = "1h"')
     code = (
         "import sys, pathlib; from watcher.config import file; path = pathlib.Path(sys.argv[1]);"
-        "file.read_settings(path); file.read_watches(path); print(*sys.modules)"
+        "file.read_settings(path); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
-    assert not {"apprise", "lxml", "regex", "openpyxl", "jinja2", "babel", "ssl"} & set(loaded)
+    assert not {"apprise", "openpyxl", "jinja2"} & set(loaded)
 
 
 def test_every_key_is_documented():

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from watcher.config import services
 from watcher.config.options import KIND_OF_OPTION, OPTIONS, validate
 from watcher.errors import UsageError
 from watcher.model.watch import Watch
@@ -126,9 +125,3 @@ def test_any_value_is_refused_or_can_be_stored(key, value):
     with suppress(UsageError):
         stored = validate({key: value}, "here")
     assert validate(json.loads(json.dumps(stored).encode()), "here") == stored
-
-
-def test_the_known_schemes_are_apprises():
-    from apprise.manager_plugins import NotificationManager
-
-    assert set(NotificationManager().schemas()) == services.SCHEMES

@@ -5,10 +5,10 @@ import pytest
 from tests.support.corpus import FOOTER, MENU, article, sentences
 from watcher.documents.article import read_article
 from watcher.documents.classifier.model import load_model
-from watcher.documents.read import read
 from watcher.documents.writing import as_markdown, as_text
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
+from watcher.reading import read
 
 STORY = sentences(1)
 DECLARED = '<meta property="og:type" content="article"><meta property="og:site_name" content="Norrow Post">'

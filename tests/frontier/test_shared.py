@@ -10,9 +10,9 @@ from tests.support.command import PROJECT
 from tests.support.fleet import agree, drain, lapse, member
 from tests.support.servers import until
 from watcher.errors import AwayError, UsageError
+from watcher.frontier.ownership import owner_of
 from watcher.frontier.shared.view import look_at_fleet
 from watcher.model.pages import Ticket
-from watcher.policy.ownership import owner_of
 
 TICKETS = [Ticket(page, 0, f"host{page}.example") for page in range(1, 61)]
 OF_A = next(t for t in TICKETS if owner_of(t.host, {"a": 1, "b": 1}) == "a")
@@ -85,10 +85,10 @@ def test_tickets_are_json(redis, pair):
 
 def test_turns_pauses_and_robots_are_shared(pair):
     a, b = pair
-    assert a.take_turn("x.example") == 0
-    assert 0 < b.take_turn("x.example") < 1
-    a.end_turn("x.example", 3600)
-    assert b.take_turn("x.example") > 3000
+    assert a.take_slot("x.example") == 0
+    assert 0 < b.take_slot("x.example") < 1
+    a.free_slot("x.example", 3600)
+    assert b.take_slot("x.example") > 3000
     assert b.recall_robots("https://x.example") is None
     a.share_robots("https://x.example", b"Disallow: /\n\xff")
     moment, body = b.recall_robots("https://x.example")
@@ -99,7 +99,7 @@ def test_a_silent_workers_page_is_taken_over_after_its_pause(redis, pair):
     a, b = pair
     a.push([OF_A])
     a.pop()
-    a.take_turn(OF_A.host, 3600)
+    a.take_slot(OF_A.host, 3600)
     assert (bool(a.term()), b.term()) == (True, None)
     lapse(redis, "a")
     b.beat()
@@ -111,17 +111,17 @@ def test_a_worker_that_wakes_has_lost_its_lease_and_cannot_free_anothers(redis, 
     a, b = pair
     a.push([OF_A, Ticket(99, 0, OF_A.host, -1)])
     old = a.pop()
-    a.take_turn(OF_A.host)
+    a.take_slot(OF_A.host)
     lapse(redis, "a")
     b.beat()
     new = b.pop()
-    assert (new, b.take_turn(OF_A.host)) == (OF_A, 0)
-    a.end_turn(OF_A.host, 0)
+    assert (new, b.take_slot(OF_A.host)) == (OF_A, 0)
+    a.free_slot(OF_A.host, 0)
     assert not a.holds(old)
     a.done(old)
     agree(a, b)
     assert (a.pop(), a.term(), b.holds(new)) == (None, None, True)
-    assert a.take_turn(OF_A.host) > 0
+    assert a.take_slot(OF_A.host) > 0
 
 
 def test_the_heartbeat_keeps_a_lease_beyond_its_length(redis):
@@ -149,22 +149,22 @@ def test_after_a_flush_nobody_fetches_for_a_lease_and_requests_in_flight_keep_th
     term = a.term()
     a.push([OF_A])
     leased = a.pop()
-    a.take_turn(OF_A.host)
+    a.take_slot(OF_A.host)
     redis.flushall()
     a.push(TICKETS)
     agree(a, b)
     assert (a.pop(), b.pop(), a.holds(leased)) == (None, None, False)
-    assert min(b.wait(), b.take_turn("other.example")) > 500
+    assert min(b.wait(), b.take_slot("other.example")) > 500
     assert a.term() not in (term, None)
-    assert redis.hgetall("watcher:turns") == {OF_A.host.encode(): b"a"}
+    assert redis.hgetall("watcher:slots") == {OF_A.host.encode(): b"a"}
 
 
 def test_a_beat_restores_what_redis_has_lost_in_its_last_second(redis, pair):
     a, b = pair
-    a.take_turn("x.example")
-    redis.delete("watcher:turns", "watcher:turns:a")
+    a.take_slot("x.example")
+    redis.delete("watcher:slots", "watcher:slots:a")
     a.beat()
-    assert b.take_turn("x.example") > 0
+    assert b.take_slot("x.example") > 0
 
 
 def test_an_outage_longer_than_a_lease_drops_nobody(redis, pair):
@@ -183,7 +183,7 @@ def test_while_redis_is_away_nothing_is_given(redis_server):
     leased = a.pop()
     redis_server.stop()
     a.done(leased)
-    for asking in (a.pop, lambda: a.take_turn("x.example"), lambda: a.push(TICKETS)):
+    for asking in (a.pop, lambda: a.take_slot("x.example"), lambda: a.push(TICKETS)):
         with pytest.raises(AwayError, match=f"Redis at 127.0.0.1:{redis_server.port}"):
             asking()
     assert a.term() is None
@@ -232,8 +232,8 @@ def test_the_manual_lists_every_key(redis):
     a = member(redis, "WORKER")
     a.push([Ticket(1, 0, "HOST"), Ticket(2, 0, "HOST"), Ticket(3, 0, "other")])
     a.pop()
-    a.end_turn("HOST", 600)
-    a.take_turn("other")
+    a.free_slot("HOST", 600)
+    a.take_slot("other")
     a.share_robots("ORIGIN", b"")
     keys = {key.decode().replace("other", "HOST"): redis.type(key).decode() for key in redis.scan_iter()}
     section = (PROJECT / "docs/redis.md").read_text("utf-8").partition("## The frontier")[2]

@@ -26,7 +26,7 @@ HOSTILE = (
 
 
 @pytest.fixture
-def told(site, monkeypatch):
+def alerted(site, monkeypatch):
     """Sends, and gives the text that the service would show."""
     site.default = lambda hit: Reply("ok" if hit.path.startswith("/slack") else '{"ok": true}')
     monkeypatch.setattr(NotifyDiscord, "notify_url", site.url("/discord"))
@@ -44,8 +44,8 @@ def told(site, monkeypatch):
 
 
 @pytest.mark.parametrize("channel", [DISCORD, SLACK, TELEGRAM])
-def test_a_small_digest_arrives_whole(told, event, channel):
-    text = told(channel, [event(1), event(2)])
+def test_a_small_digest_arrives_whole(alerted, event, channel):
+    text = alerted(channel, [event(1), event(2)])
     assert text.count("Now: Payment is due within 14 days.") == 2
     assert event(2).url in text
     assert "left out" not in text.lower()
@@ -53,8 +53,8 @@ def test_a_small_digest_arrives_whole(told, event, channel):
 
 @pytest.mark.parametrize(("channel", "limit"), [(DISCORD, 2000), (SLACK, 3000), (TELEGRAM, 4096)])
 @pytest.mark.parametrize(("events", "edits"), [(3, 200), (300, 2)])
-def test_it_is_cut_to_the_services_limit(told, event, channel, limit, events, edits):
-    text = told(channel, [event(n, edits, "Now & then 🙂 *") for n in range(events)])
+def test_it_is_cut_to_the_services_limit(alerted, event, channel, limit, events, edits):
+    text = alerted(channel, [event(n, edits, "Now & then 🙂 *") for n in range(events)])
     assert limit * 0.7 < len(text.encode("utf-16-le")) // 2 <= limit
     rest = re.search(r"Left out for lack of room: (\d+) pages changed", text)
     assert text.count("Changed: ") + int(rest[1] if rest else 0) == events
@@ -64,8 +64,8 @@ def test_it_is_cut_to_the_services_limit(told, event, channel, limit, events, ed
 
 
 @pytest.mark.parametrize("channel", [DISCORD, SLACK, TELEGRAM, f"{TELEGRAM}?format=markdown"])
-def test_page_text_cannot_mention_or_format(told, event, channel):
-    text = told(channel, [event(text=HOSTILE, watch=HOSTILE, url="https://example.com/@everyone<!here>")])
+def test_page_text_cannot_mention_or_format(alerted, event, channel):
+    text = alerted(channel, [event(text=HOSTILE, watch=HOSTILE, url="https://example.com/@everyone<!here>")])
     for live in ("@everyone", "<!", "<@", "<b>x", "<a ", "]("):
         assert live not in text
     assert channel != DISCORD or "**" not in text

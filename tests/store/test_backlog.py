@@ -2,7 +2,7 @@ from collections import Counter
 
 from sqlalchemy import update
 
-from watcher.store import backlog, errands, hosts, pages, schema, watches
+from watcher.store import backlog, hosts, jobs, pages, schema, watches
 
 NOW = 1_800_000_000.0
 
@@ -63,12 +63,12 @@ def test_an_errand_is_open_until_each_page_is_answered_or_paused(database):
     with database.write() as connection:
         first, second = add(connection, "a.example", 2)
         ticket, _ = pages.tickets_for_all(connection)
-        errand = errands.add_check(connection, [first, second], True, NOW)
-        assert errands.asked_at(connection, ticket) == NOW
-        assert errands.waiting_for(connection, first, started=NOW - 1) == []
-        errands.answer_page(connection, errand, first, {"result": "new"})
-        assert errands.page_answers(connection, errand) == {first: {"result": "new"}}
-        assert errands.page_answers(connection, errand, but={first}) == {}
-        assert errands.has_open_pages(connection, errand)
+        job = jobs.add_check(connection, [first, second], True, NOW)
+        assert jobs.asked_at(connection, ticket) == NOW
+        assert jobs.waiting_for(connection, first, started=NOW - 1) == []
+        jobs.answer_page(connection, job, first, {"result": "new"})
+        assert jobs.page_answers(connection, job) == {first: {"result": "new"}}
+        assert jobs.page_answers(connection, job, but={first}) == {}
+        assert jobs.has_open_pages(connection, job)
         watches.set_state(connection, second, "paused")
-        assert not errands.has_open_pages(connection, errand)
+        assert not jobs.has_open_pages(connection, job)

@@ -6,11 +6,10 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from watcher.store.plain import FILE_NAME
 
 from watcher import store
 from watcher.errors import StoreError
-from watcher.store.database import Database
+from watcher.store.database import FILE_NAME, Database
 from watcher.store.schema import metadata
 
 

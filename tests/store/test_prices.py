@@ -1,13 +1,15 @@
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 import pytest
 
-from watcher.actions.watches import add
 from watcher.config.settings import Settings
 from watcher.model.offers import Offer
+from watcher.prices.alerts import next_mark
 from watcher.store.pages import seed_of
-from watcher.store.prices import observations_of, record_offers, told_offers
+from watcher.store.prices import alerted_offers, observations_of, record_offers
+from watcher.watches.manage import add
 
 TEA = Offer("t", "Tea", Decimal("100"), "EUR", "InStock", "T1", "Norrow", "Oslo", "norrow.example", "CC0")
 JAM = Offer("j", "Jam", Decimal("0.12345678901234567890"))
@@ -30,7 +32,10 @@ def test_an_observation_is_stored_only_when_it_differs(connection, watch):
     page = seed_of(connection, watch.id).id
     renamed, sold_out = replace(TEA, name="Black tea"), replace(TEA, availability="OutOfStock")
     checks = [[TEA, JAM], [JAM, replace(TEA, price=Decimal("100.00"))], [renamed], [renamed], [sold_out, JAM]]
-    added = [record_offers(connection, page, offers, time, watch) for time, offers in enumerate(checks)]
+    added = [
+        record_offers(connection, page, offers, time, partial(next_mark, watch=watch))
+        for time, offers in enumerate(checks)
+    ]
     assert added == [2, 0, 1, 0, 2]
     history = {(o.time, o.offer, o.gone) for o in observations_of(connection, watch.id, latest=False)}
     gone = (2, replace(JAM, price=None), True)
@@ -42,6 +47,8 @@ def test_the_price_last_told_outlives_small_steps(connection, watch):
     page = seed_of(connection, watch.id).id
     marks = []
     for time, price in enumerate([100, 96, 93, 90]):
-        record_offers(connection, page, [replace(TEA, price=Decimal(price))], time, watch)
-        marks.append([offer.price for offer in told_offers(connection, page)])
+        record_offers(
+            connection, page, [replace(TEA, price=Decimal(price))], time, partial(next_mark, watch=watch)
+        )
+        marks.append([offer.price for offer in alerted_offers(connection, page)])
     assert marks == [[], [100], [100], []]

@@ -5,10 +5,10 @@ import json
 import zipfile
 import zlib
 
-from watcher.documents.read import read
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
 from watcher.model.watch import Limits, Watch
+from watcher.reading import read
 
 URL = "https://example.com/terms"
 HTML = "text/html; charset=utf-8"
@@ -36,7 +36,7 @@ def checker(watcher, offline, type, **options):
     return lambda body: offline.check(Fetch(200, snapshot(body, type)))
 
 
-def told(line):
+def alerted(line):
     return [event["summary"] for event in line["events"]]
 
 

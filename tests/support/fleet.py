@@ -8,7 +8,7 @@ from watcher.frontier.shared.member import Worker
 def member(redis, name="a", *, weight=1, lease=600, forever=True, database="one", place=None, sends=True):
     """It beats only when told to."""
     worker = Worker(name, weight, place or name, "here", database, forever, sends)
-    frontier = SharedFrontier(redis, worker, lease, patience=30)
+    frontier = SharedFrontier(redis, worker, lease, longest_wait=30)
     frontier.member.beat_seconds = 0  # so that a new Redis has no quiet time
     frontier.beat()
     return frontier

@@ -1,18 +1,14 @@
-"""Checks without a crawl: a test says what was fetched, and the real reading, deciding and storing follow."""
+"""Checks in which a test says what the server answers."""
 
-import time
 from dataclasses import replace
 
-from watcher.actions.commit import commit, judge
-from watcher.actions.discovery import Discovery
-from watcher.actions.sync import sync
-from watcher.actions.visit import Visit
-from watcher.actions.watches import find_page
-from watcher.model.content import Snapshot
-from watcher.model.pages import Fetch, Ticket
-from watcher.policy.reading import same_bytes
+from tests.support.engine import ABSENT, engine, stop_after
+from tests.support.site import Reply
+from watcher.download.hop import Refusal, hop_of
+from watcher.model.pages import Fetch
 from watcher.store.events import recent_events
-from watcher.store.pages import load_for_check
+from watcher.watches.manage import find_page
+from watcher.watches.sync import sync
 
 URL = "https://example.com/terms"
 
@@ -20,40 +16,39 @@ URL = "https://example.com/terms"
 class Offline:
     def __init__(self, workspace):
         self.workspace = workspace
-        self._discovery = Discovery(workspace, forever=False)
 
     def page(self, watch=URL):
         with self.workspace.database.read() as connection:
             return find_page(connection, watch)[1]
 
-    def visit(self, fetched, watch=URL):
-        """`fetched` is a page's HTML, or a Fetch."""
+    def check(self, fetched, watch=URL, *, notify=True, meanwhile=lambda: None):
+        """`fetched` is a page's HTML, a Reply or a Fetch, or a function that gives one. No digest is sent."""
         self.workspace.reload_settings()
         sync(self.workspace)
         page = self.page(watch)
-        with self.workspace.database.read() as connection:
-            visit = Visit(
-                Ticket(page.id, page.revision, ""), *load_for_check(connection, page.id), time.time()
-            )
-        if isinstance(fetched, str):
-            fetched = Fetch(200, Snapshot(page.url, fetched.encode(), "text/html; charset=utf-8"))
-        visit.fetch = fetched
-        if fetched.snapshot:
-            visit.reading = same_bytes(visit.watch, visit.page, fetched.snapshot)
-            if visit.reading is None:
-                self._discovery.read(visit, fetched.snapshot)
-        return visit
 
-    def finish(self, visit, *, notify=True):
-        outcome = judge(self.workspace, self._discovery, visit)
-        if outcome is None:
-            visit.ticket = replace(visit.ticket, confirming=True)
-            outcome = judge(self.workspace, self._discovery, visit)
-        return commit(self.workspace, self._discovery, visit, outcome, notify=notify, for_others=False)[0]
+        def answer(request):
+            if request.url.endswith("/robots.txt"):
+                return ABSENT
+            meanwhile()
+            hop_of(request).screenshot = getattr(fetched, "screenshot", None)
+            return _reply(fetched() if callable(fetched) else fetched)
 
-    def check(self, fetched, watch=URL, *, notify=True):
-        return self.finish(self.visit(fetched, watch), notify=notify)
+        quick = replace(self.workspace, settings=replace(self.workspace.settings, delay=0))
+        results = engine(quick, answer, **stop_after(1)).check(watch, notify=notify, digest=False)
+        return next((result for result in results if result["url"] == page.url), None)
 
     def events(self):
         with self.workspace.database.read() as connection:
             return recent_events(connection, 1000)[::-1]
+
+
+def _reply(fetched):
+    if not isinstance(fetched, Fetch):
+        return Reply(fetched) if isinstance(fetched, str) else fetched
+    if fetched.refusal:
+        raise Refusal(fetched)
+    headers = {"ETag": fetched.etag} if fetched.etag else {}
+    if fetched.not_modified:
+        return Reply(status=304, headers=headers)
+    return Reply(fetched.snapshot.body, type=fetched.snapshot.content_type, headers=headers)

@@ -7,11 +7,11 @@ from sqlalchemy import update
 
 from tests.support.cli import Cli
 from tests.support.offline import URL, Offline
-from watcher.actions.indexing import catch_up
-from watcher.actions.search import search
+from watcher.history.indexing import catch_up
+from watcher.history.search import search
 from watcher.store import schema, versions
 from watcher.store.database import Database
-from watcher.store.prices import observations
+from watcher.store.schema import observations
 
 DAY = 86400
 

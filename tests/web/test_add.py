@@ -161,6 +161,9 @@ def test_in_data_only_what_a_rule_can_single_out_has_a_box(web, offline):
 def test_a_preview_says_what_would_go_wrong(web):
     assert "Nothing is ticked" in preview(web, busy_terms()).press("Watch", 400, line=[]).note
     assert "matches nothing" in preview(web, busy_terms(), select=["#none"]).note
-    assert "may need a login" in preview(web, Fetch(403, refusal="failed", reason="HTTP 403")).note
+    assert (
+        "may need a login"
+        in preview(web, Fetch(403, refusal="failed", reason="HTTP 403", code="denied")).note
+    )
     assert "Kettle 29.00 EUR" in preview(web, shop("29.00"), kind="price").text
     assert "no longer kept" in web.open("/add/forgotten", 404).text

@@ -21,7 +21,7 @@ def terms(*paragraphs):
     return page("".join(f"<p>{paragraph}</p>" for paragraph in paragraphs))
 
 
-def told(offline, html):
+def alerted(offline, html):
     return [edit["after"] for edit in offline.check(html)["edits"] if not edit.get("ignored")]
 
 
@@ -41,21 +41,21 @@ def test_a_paragraph_that_comes_and_goes_never_hides_the_one_that_takes_its_plac
     pair = terms(OPENING, paying(30), RETURNS), terms(OPENING, TIPS[0], paying(30), RETURNS)
     web = ignore(*pair[:: -1 if went else 1])
     assert ("Ignored from now on" in web.text, "Payment" in web.note) == (True, False)
-    assert told(offline, terms(OPENING, paying(14), RETURNS)) == [paying(14)]
-    assert told(offline, terms(OPENING, TIPS[0], paying(14), RETURNS)) == []
-    assert told(offline, terms(OPENING, CLAUSE, paying(14), RETURNS)) == [CLAUSE]
+    assert alerted(offline, terms(OPENING, paying(14), RETURNS)) == [paying(14)]
+    assert alerted(offline, terms(OPENING, TIPS[0], paying(14), RETURNS)) == []
+    assert alerted(offline, terms(OPENING, CLAUSE, paying(14), RETURNS)) == [CLAUSE]
     assert "“Keep the pallets dry in winter…”" in web.open("/watches/1").text
 
 
 def test_a_place_whose_text_takes_turns_is_followed_down_the_page(ignore, offline):
     ignore(*(terms(OPENING, tip, paying(30)) for tip in TIPS[:2]))
-    assert told(offline, terms(CLAUSE, OPENING, TIPS[2], paying(7))) == [CLAUSE, paying(7)]
+    assert alerted(offline, terms(CLAUSE, OPENING, TIPS[2], paying(7))) == [CLAUSE, paying(7)]
 
 
 def test_a_clause_that_is_put_beside_an_ignored_place_is_told(ignore, offline):
     ignore(*(terms(OPENING, tip, RETURNS) for tip in TIPS[:2]))
-    assert told(offline, terms(OPENING, TIPS[2], RETURNS)) == []
-    assert CLAUSE in told(offline, terms(OPENING, CLAUSE, TIPS[2], RETURNS))
+    assert alerted(offline, terms(OPENING, TIPS[2], RETURNS)) == []
+    assert CLAUSE in alerted(offline, terms(OPENING, CLAUSE, TIPS[2], RETURNS))
 
 
 def test_an_anchored_rule_is_shown_in_words_and_taken_back(ignore):
@@ -83,7 +83,7 @@ def test_an_unticked_paragraph_is_followed_down_the_page(web, offline):
     click(preview(web, terms(OPENING, TIPS[0], paying(30))), "pallets")
     web.press("Watch")
     offline.check(terms(OPENING, TIPS[0], paying(30)))
-    assert told(offline, terms(CLAUSE, OPENING, TIPS[1], paying(14))) == [CLAUSE, paying(14)]
+    assert alerted(offline, terms(CLAUSE, OPENING, TIPS[1], paying(14))) == [CLAUSE, paying(14)]
 
 
 @pytest.mark.parametrize(

@@ -67,9 +67,9 @@ def test_lists_page_without_gaps_or_repeats(each_database, web, history):
 
 
 def test_events_and_versions_hold_their_edits(web, history, offline):
-    told = offline.events()[0].as_json()
-    event = web.api(f"/events/{told['id']}")
-    assert event == event | told | {"edits": [edit | {"ignored": None} for edit in told["edits"]]}
+    alerted = offline.events()[0].as_json()
+    event = web.api(f"/events/{alerted['id']}")
+    assert event == event | alerted | {"edits": [edit | {"ignored": None} for edit in alerted["edits"]]}
     assert (event["since_version"], event["version"]) == (1, 2)
     assert "within 14 days" in web.api("/pages/1/versions/2")["text"]
     assert web.api("/pages/2/versions/1")["offers"][0]["price"] == "29.00"

@@ -14,13 +14,13 @@ from tests.support.servers import program, until
 from tests.support.site import page as site_page
 from tests.support.site import terms
 from tests.web.pages import busy_terms, shop
-from watcher.actions.indexing import catch_up
+from watcher.history.indexing import catch_up
 from watcher.model.pages import Fetch
 from watcher.web.access import set_password
 from watcher.web.server import http_server
 
-PATIENCE = 90_000
-expect.set_options(timeout=PATIENCE)
+LONGEST_WAIT = 90_000
+expect.set_options(timeout=LONGEST_WAIT)
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def browser():
 def tab(browser, home, **options):
     """It fails on a script's error, a breach of the content security policy, or a request to another host."""
     with browser.new_context(base_url=home, **options) as context:
-        context.set_default_timeout(PATIENCE)
+        context.set_default_timeout(LONGEST_WAIT)
         page, faults = context.new_page(), []
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))

@@ -5,7 +5,7 @@ import pytest
 from tests.support.offline import URL
 from tests.support.site import page, terms
 from tests.web.pages import busy_terms
-from watcher.actions.indexing import catch_up
+from watcher.history.indexing import catch_up
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
 

@@ -1,7 +1,7 @@
 from tests.support.offline import URL
 from tests.support.site import terms
 from tests.web.pages import shop
-from watcher.actions.indexing import catch_up
+from watcher.history.indexing import catch_up
 from watcher.web.screen import PER_SCREEN
 
 SHOP = "https://example.com/kettle"

@@ -1,11 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from watcher.changes.compare import compare
-from watcher.documents.read import read
 from watcher.model.content import Block, Snapshot
 from watcher.model.events import Edit
 from watcher.model.watch import Limits, Watch
+from watcher.noise.compare import compare
+from watcher.reading import read
 from watcher.web.outline import outline
 
 WATCH = Watch("https://example.com/", noise="off")

@@ -5,8 +5,8 @@ import pytest
 from tests.support.offline import URL
 from tests.support.site import terms
 from tests.web.visitor import HOME, Visitor
-from watcher.actions import watches
 from watcher.errors import UsageError
+from watcher.watches import manage
 from watcher.web import access, attempts
 from watcher.web.attempts import Attempts
 from watcher.web.guard import MOST_UPLOAD_MB
@@ -184,7 +184,7 @@ def test_private_addresses_and_local_files_need_the_operators_word(watcher, web,
 def test_an_edit_that_reaches_further_confines_the_operators_watch(web, workspace, offline, site):
     with workspace.database.write() as connection:
         for url in (site.url(), URL):
-            watches.add(connection, {"url": url}, workspace.settings)
+            manage.add(connection, {"url": url}, workspace.settings)
     offline.check(terms())
     web.api("/watches/1", "PATCH", name="Ours")
     assert offline.page("Ours").may_be_private

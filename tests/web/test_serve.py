@@ -9,7 +9,7 @@ from lxml import html
 from tests.support.command import BIN
 from tests.support.servers import until
 from tests.support.site import Reply, terms
-from watcher.actions.locks import is_taken
+from watcher.locks import is_taken
 
 
 def test_it_refuses_other_addresses_without_a_password(watcher):

@@ -5,11 +5,11 @@ import pytest
 
 from tests.support.offline import URL
 from tests.support.servers import until
-from tests.support.site import page, terms
+from tests.support.site import Reply, page, terms
 from tests.web.pages import busy_terms, shop
 from watcher.model.events import Notice
 from watcher.model.offers import Observation, Offer
-from watcher.model.pages import Fetch
+from watcher.model.watch import Watch
 from watcher.store import hosts, outbox
 from watcher.store.events import add_event
 from watcher.store.watches import get_watch
@@ -23,7 +23,7 @@ def test_the_list_shows_state_and_plain_errors(each_database, watcher, web, offl
     watcher.configure({"url": URL, "name": "Terms", "tags": ["legal"]}, gone)
     offline.check(terms(30))
     offline.check(terms(14))
-    offline.check(Fetch(404, refusal="failed", reason="HTTP 404"), gone)
+    offline.check(Reply(status=404), gone)
     failing, fine = web.open("/watches").texts(".watches > li")
     assert "Failing The page is no longer at this address." in failing
     assert "Payment: 30 → 14 days" in fine
@@ -76,13 +76,11 @@ def test_removing_can_be_undone(web):
 def test_a_site_shows_its_pages_and_coverage(each_database, watcher, web, offline):
     seed = "https://example.com/"
     watcher.configure({"url": seed, "kind": "site"})
-    visit = offline.visit(
+    offline.check(
         page('<p><a href="/terms">Terms</a> <a href="/old">Old</a> <a href="/new">New</a></p>'), seed
     )
-    visit.unseen = visit.leads
-    offline.finish(visit)
     offline.check(terms(), URL)
-    offline.check(Fetch(404, refusal="failed", reason="HTTP 404"), f"{seed}old")
+    offline.check(Reply(status=404), f"{seed}old")
     covered = web.open("/watches/1").texts(".coverage")[0]
     assert "2 of 4 known pages fetched" in covered
     assert "1 broken" in covered
@@ -95,7 +93,13 @@ def test_a_new_page_shows_how_it_begins(watcher, web, offline, workspace):
     offline.check(busy_terms())
     with workspace.database.write() as connection:
         add_event(
-            connection, offline.page(), Notice("page.added", "New page: Terms"), 1, since=None, notify=False
+            connection,
+            Watch(URL),
+            offline.page(),
+            Notice("page.added", "New page: Terms"),
+            1,
+            since=None,
+            notify=False,
         )
     lines = web.open("/").follow("New page").texts(".sheet .line")
     assert (lines[0], lines[-1]) == ("Doing business with Norrow", "The whole text")

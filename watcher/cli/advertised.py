@@ -5,17 +5,19 @@ The look is only a courtesy, so it runs in a process of its own, which can be gi
 
 from __future__ import annotations
 
+import signal
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
 
+from watcher.api import Watcher
 from watcher.cli.output import say
+from watcher.documents.advertised import advertised_feeds
 from watcher.errors import PageError
-
-if TYPE_CHECKING:
-    from watcher.model.watch import Watch
+from watcher.model.watch import Watch
+from watcher.reading import read
+from watcher.workspace import Workspace
 
 _MOST_PAGES = 3  # more at once come from a script, where nobody reads advice
 _MOST_FEEDS = 3
@@ -37,9 +39,9 @@ def _output(command: Sequence[str], seconds: float) -> str:
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as child:
         # The first signal ends the crawl, and the second stops waiting for a reply.
-        for patience in (seconds, _SECONDS_TO_STOP, _SECONDS_TO_STOP):
+        for wait in (seconds, _SECONDS_TO_STOP, _SECONDS_TO_STOP):
             try:
-                return child.communicate(timeout=patience)[0].decode(errors="replace")
+                return child.communicate(timeout=wait)[0].decode(errors="replace")
             except subprocess.TimeoutExpired:
                 child.terminate()
         child.kill()
@@ -47,17 +49,9 @@ def _output(command: Sequence[str], seconds: float) -> str:
 
 
 def _look(urls: Sequence[str]) -> None:
-    import signal
-
-    from watcher.actions.workspace import Workspace
-    from watcher.crawl import fetch_pages
-    from watcher.documents.advertised import advertised_feeds
-    from watcher.documents.read import read
-    from watcher.model.watch import Watch
-
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a request handed over is withdrawn
     with closing(Workspace.open()) as workspace:
-        for url, fetch in zip(urls, fetch_pages(workspace, urls), strict=True):
+        for url, fetch in zip(urls, Watcher(workspace).fetch(*urls), strict=True):
             with suppress(PageError):
                 version = fetch.snapshot and read(fetch.snapshot, Watch(url), workspace.settings.limits)
                 for title, address in advertised_feeds(version)[:_MOST_FEEDS] if version else ():

@@ -9,8 +9,12 @@ from typing import Annotated
 
 import typer
 
+from watcher.api import Watcher
+from watcher.check.outages import retrying
 from watcher.cli.options import AsJson
 from watcher.cli.output import say
+from watcher.cli.results import JsonLines, NewsLines, results_display
+from watcher.workspace import Workspace
 
 app = typer.Typer()
 NoNotify = Annotated[bool, typer.Option("--no-notify", help="Record history and send nothing, now or later.")]
@@ -27,35 +31,18 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check the pages that are due and send one digest."""
-    from watcher.actions.checking import checking
-    from watcher.actions.workspace import Workspace
-    from watcher.cli.results import results_display
-    from watcher.crawl import crawl
-
-    with (
-        closing(Workspace.open()) as workspace,
-        results_display(as_json=as_json) as display,
-        checking(
-            workspace, targets or (), everything=everything, notify=not no_notify, on_line=display.add
-        ) as run,
-    ):
-        display.remaining = run.frontier.__len__
-        crawl(run)
+    with closing(Workspace.open()) as workspace, results_display(as_json=as_json) as display:
+        Watcher(workspace).check(
+            *targets or (), everything=everything, notify=not no_notify, on_result=display.add
+        )
 
 
 @app.command()
 def run(no_notify: NoNotify = False, as_json: AsJson = False) -> None:
     """Check pages as they fall due, until stopped."""
-    from watcher.actions.checking import running
-    from watcher.actions.outages import patiently
-    from watcher.actions.workspace import Workspace
-    from watcher.cli.results import JsonLines, NewsLines
-    from watcher.crawl import crawl
-
-    # Until Scrapy takes the signal over, there is nothing to finish.
+    # Until the crawl takes the signal over, there is nothing to finish.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with closing(patiently(Workspace.open)) as workspace, running(workspace, notify=not no_notify) as ongoing:
+    with closing(retrying(Workspace.open)) as workspace:
         if sys.stdout.isatty() and not as_json:
             say("Watching. Changes appear here; Ctrl-C stops.")
-        ongoing.on_line = (JsonLines() if as_json else NewsLines()).add
-        crawl(ongoing)
+        Watcher(workspace).run(notify=not no_notify, on_result=(JsonLines() if as_json else NewsLines()).add)

@@ -10,7 +10,12 @@ import threading
 import time
 from contextlib import closing
 
+from watcher.api import Watcher
 from watcher.errors import WatcherError
+from watcher.history.indexing import catch_up
+from watcher.model.pages import Fetch
+from watcher.store.catalogue import count_unindexed
+from watcher.workspace import Workspace
 
 _GRACE_SECONDS = 20.0
 _LOOK_SECONDS = 2.0
@@ -30,16 +35,12 @@ def _end_with_the_server() -> None:
 
 def _fetch(options: dict[str, object]) -> None:
     """Writes a line of JSON, and then the body."""
-    from watcher.actions.workspace import Workspace
-    from watcher.crawl import fetch_pages
-    from watcher.model.pages import Fetch
-
     try:
         with closing(Workspace.open()) as workspace:
-            (fetch,) = fetch_pages(workspace, [options])
+            (fetch,) = Watcher(workspace).fetch(options)
     except WatcherError as error:
         fetch = Fetch(refusal="failed", reason=str(error))
-    answer, snapshot = {"http": fetch.http, "reason": fetch.reason}, fetch.snapshot
+    answer, snapshot = {"http": fetch.http, "reason": fetch.reason, "code": fetch.code}, fetch.snapshot
     if snapshot:
         answer |= {"url": snapshot.url, "content_type": snapshot.content_type}
     sys.stdout.buffer.write(json.dumps(answer).encode() + b"\n" + (snapshot.body if snapshot else b""))
@@ -47,10 +48,6 @@ def _fetch(options: dict[str, object]) -> None:
 
 def _index() -> None:
     """Stays for as long as versions keep coming, which spares a crawl many starts."""
-    from watcher.actions.indexing import catch_up
-    from watcher.actions.workspace import Workspace
-    from watcher.store.catalogue import count_unindexed
-
     if hasattr(os, "nice"):
         os.nice(10)
     with closing(Workspace.open()) as workspace:

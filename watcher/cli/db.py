@@ -9,6 +9,8 @@ import typer
 
 from watcher.cli.options import AsJson
 from watcher.cli.output import counted, say, say_json
+from watcher.history.moving import open_ends
+from watcher.store.copy import copy_database
 
 app = typer.Typer()
 db = typer.Typer(no_args_is_help=True, help="Move the history to another database.")
@@ -32,9 +34,6 @@ def copy(
     as_json: AsJson = False,
 ) -> None:
     """Copy every watch, version and event, and verify the copy. The source stays as it is."""
-    from watcher.actions.moving import open_ends
-    from watcher.store.copy import copy_database
-
     old, new = open_ends(source, target)
     with closing(old), closing(new):
         rows = copy_database(old, new)

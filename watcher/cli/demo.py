@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
 
+from watcher.cli.edits import print_edits
 from watcher.cli.output import console, counted, say, styled
 from watcher.errors import UsageError
+from watcher.model.events import Edit
 
 app = typer.Typer()
 
@@ -21,9 +25,6 @@ def demo(
     ] = None,
 ) -> None:
     """Watch a small local site change; needs no network."""
-    import shlex
-    from tempfile import TemporaryDirectory
-
     if keep is None:
         with TemporaryDirectory(prefix="watcher-demo-") as folder:
             _tell(Path(folder))
@@ -57,9 +58,6 @@ def _tell(folder: Path) -> None:
 
 
 def _print_event(event: dict[str, Any]) -> None:
-    from watcher.cli.edits import print_edits
-    from watcher.model.events import Edit
-
     terminal = console()
     terminal.print(styled(f"\n{event['watch']}", "bold") + styled(f"  {event['url']}", "dim"), soft_wrap=True)
     terminal.print(styled(f"  {event['summary']}", "bold green"), soft_wrap=True)

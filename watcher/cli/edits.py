@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from watcher.cli.output import styled
+from watcher.diff.words import mark
 from watcher.model.events import Edit
 
 if TYPE_CHECKING:
@@ -33,8 +34,6 @@ def print_edits(edits: Iterable[Edit], console: Console, indent: int = 0) -> Non
 
 
 def _marked(edit: Edit, colour: bool) -> Text:
-    from watcher.changes.words import mark
-
     if edit.op != "changed":
         return styled(edit.after or edit.before, {"added": "green", "removed": "red"}.get(edit.op, ""))
     text = styled("")

@@ -16,7 +16,10 @@ from watcher.cli.options import Tag, workspace
 from watcher.cli.output import say_json
 from watcher.cli.spreadsheet import write_csv
 from watcher.errors import UsageError
-from watcher.policy.schedule import moment
+from watcher.history.drafts import drafting
+from watcher.history.export import EXPORTS, Selection
+from watcher.times import moment
+from watcher.watches.scope import choose
 
 app = typer.Typer()
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
@@ -47,10 +50,6 @@ def export(
     as_json: Annotated[bool, typer.Option("--json", help="JSON Lines: one object a line.")] = False,
 ) -> None:
     """Write changes, versions, prices or pages as CSV or JSON Lines."""
-    from watcher.actions.drafts import drafting
-    from watcher.actions.export import EXPORTS, Selection
-    from watcher.actions.scope import choose
-
     if as_csv and as_json:
         raise UsageError("Give either --csv or --json.")
     if output and not (as_csv or as_json):

@@ -5,19 +5,26 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from mimetypes import guess_type
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from watcher.api import Watcher
 from watcher.cli.options import AsJson, workspace
 from watcher.cli.output import say, say_json, warn
+from watcher.config.places import current_settings
+from watcher.documents.decode import codec_name
+from watcher.documents.writing import as_markdown, as_text, escaped
 from watcher.errors import PageError, UsageError
+from watcher.model.content import Snapshot, Version
+from watcher.model.watch import Limits, Watch
+from watcher.reading import read
+from watcher.urls import parse_address
 
 if TYPE_CHECKING:
     from watcher.documents.article import Article
-    from watcher.model.content import Snapshot, Version
-    from watcher.model.watch import Limits
 
 app = typer.Typer()
 _FILE_ENDINGS = (".html", ".htm", ".xhtml", ".gz", ".pdf", ".txt", ".json", ".xml", ".csv")
@@ -36,12 +43,8 @@ def extract(
     ] = None,
 ) -> None:
     """Print the title, author, date and main content of pages. Stores nothing."""
-    from watcher.config.places import current_settings
     from watcher.documents.article import Article, read_article
     from watcher.documents.classifier.model import load_model
-    from watcher.documents.decode import codec_name
-    from watcher.documents.read import read
-    from watcher.model.watch import Watch
 
     if as_json and markdown:
         raise UsageError("Give --json or --markdown, not both.")
@@ -87,8 +90,6 @@ def _is_address(source: str) -> bool:
 
 
 def _fetch(sources: list[str]) -> dict[str, Snapshot | PageError]:
-    from watcher.policy.urls import parse_address
-
     results: dict[str, Snapshot | PageError] = {}
     urls = {}
     for source in sources:
@@ -97,19 +98,13 @@ def _fetch(sources: list[str]) -> dict[str, Snapshot | PageError]:
         except UsageError as error:
             results[source] = PageError(str(error))
     if urls:
-        from watcher.crawl import fetch_pages
-
         with workspace() as opened:
-            for source, fetch in zip(urls, fetch_pages(opened, list(urls.values())), strict=True):
+            for source, fetch in zip(urls, Watcher(opened).fetch(*urls.values()), strict=True):
                 results[source] = fetch.snapshot or PageError(fetch.reason or "there was no reply")
     return results
 
 
 def _read_file(source: str, limits: Limits) -> Snapshot | PageError:
-    from mimetypes import guess_type
-
-    from watcher.model.content import Snapshot
-
     most = limits.body_bytes + 1  # one byte too many, so that reading names the limit
     try:
         if source == "-":
@@ -121,9 +116,7 @@ def _read_file(source: str, limits: Limits) -> Snapshot | PageError:
 
 
 def _print_json(source: str, article: Article, version: Version | None, error: str | None) -> None:
-    from watcher.documents.offers.find import find_offers
-    from watcher.documents.writing import as_text
-    from watcher.model.watch import Watch
+    from watcher.prices.offers.find import find_offers
 
     try:
         offers = find_offers(version, Watch(source)) if version else ()
@@ -142,8 +135,6 @@ def _print_json(source: str, article: Article, version: Version | None, error: s
 
 
 def _print_text(source: str | None, article: Article, markdown: bool) -> None:
-    from watcher.documents.writing import as_markdown, as_text, escaped
-
     title, byline = article.title or "", ", ".join(filter(None, (article.author, article.date)))
     if markdown:
         parts = [

@@ -10,10 +10,18 @@ from typing import Annotated
 
 import typer
 
+from watcher.cli.blocks import print_version
+from watcher.cli.edits import print_edits
 from watcher.cli.options import AsJson, WatchName, workspace
 from watcher.cli.output import console, counted, local_time, say, say_json, state, styled, table
 from watcher.errors import UsageError
+from watcher.history import past
+from watcher.history.drafts import drafting
+from watcher.history.past import all_versions, open_version, pick
 from watcher.model.events import iso_time
+from watcher.store.events import recent_events
+from watcher.store.versions import get_screenshot, get_snapshot, list_versions
+from watcher.watches.manage import find_page
 
 app = typer.Typer()
 _WHICH = "A version's number, a date, a time, or an age such as 7d."
@@ -29,10 +37,6 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """List a page's versions, or the latest events."""
-    from watcher.actions.watches import find_page
-    from watcher.store.events import recent_events
-    from watcher.store.versions import list_versions
-
     with workspace() as opened, opened.database.read() as connection:
         page = find_page(connection, watch)[1] if watch else None
         if page and not events:
@@ -47,10 +51,10 @@ def history(
                 for v in versions
             ]
         else:
-            told = recent_events(connection, limit, page.watch_id if page else None)[::-1]
-            lines = [event.as_json() for event in told]
+            alerted = recent_events(connection, limit, page.watch_id if page else None)[::-1]
+            lines = [event.as_json() for event in alerted]
             headers = ["Time", "Event", "Watch", "What happened"]
-            rows = [[*map(styled, (local_time(e.time), e.type, e.watch, e.summary))] for e in told]
+            rows = [[*map(styled, (local_time(e.time), e.type, e.watch, e.summary))] for e in alerted]
     if as_json:
         for line in lines:
             say_json(line)
@@ -71,10 +75,6 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a stored version."""
-    from watcher.actions.history import all_versions, open_version, pick
-    from watcher.actions.watches import find_page
-    from watcher.store.versions import get_screenshot, get_snapshot
-
     with workspace() as opened, opened.database.read() as connection:
         stored, page = find_page(connection, watch)
         versions = all_versions(connection, page)
@@ -95,8 +95,6 @@ def show(
         }
         say_json(described | {"text": read.text, "offers": [offer.as_json() for offer in read.offers]})
     else:
-        from watcher.cli.blocks import print_version
-
         print_version(read)
 
 
@@ -113,10 +111,6 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show what changed between two versions or dates."""
-    from watcher.actions import history as past
-    from watcher.actions.watches import find_page
-    from watcher.cli.edits import print_edits
-
     with workspace() as opened, opened.database.read() as connection:
         stored, page = find_page(connection, watch)
         versions, now = past.all_versions(connection, page), time.time()
@@ -143,8 +137,6 @@ def diff(
 
 
 def _save_screenshot(image: bytes | None, path: Path) -> None:
-    from watcher.actions.drafts import drafting
-
     if image is None:
         raise UsageError("This version has no screenshot. Only watches with render = true take them.")
     with drafting(path) as draft:

@@ -9,6 +9,9 @@ import typer
 
 from watcher.cli.options import workspace
 from watcher.cli.output import say
+from watcher.store.hosts import set_blocked
+from watcher.store.pages import make_blocked_due
+from watcher.urls import host_of, parse_address
 
 app = typer.Typer()
 Hosts = Annotated[list[str], typer.Argument(metavar="HOST...", help="Names, or URLs on them.")]
@@ -29,10 +32,6 @@ def unblock(hosts: Hosts) -> None:
 
 
 def _set_blocked(hosts: list[str], blocked: bool) -> list[str]:
-    from watcher.policy.urls import host_of, parse_address
-    from watcher.store.hosts import set_blocked
-    from watcher.store.pages import make_blocked_due
-
     names = [host_of(parse_address(host if "://" in host else f"https://{host}")) for host in hosts]
     with workspace() as opened, opened.database.write() as connection:
         for name in names:

@@ -13,7 +13,7 @@ from watcher.cli.options import AsJson, workspace
 from watcher.cli.output import counted, say, say_json
 
 if TYPE_CHECKING:
-    from watcher.actions.importing import Imported
+    from watcher.importers.importing import Imported
 
 app = typer.Typer()
 
@@ -32,7 +32,7 @@ def import_watches(
     as_json: AsJson = False,
 ) -> None:
     """Take over another monitor's watches, with their rules and history."""
-    from watcher.actions.importing import import_files
+    from watcher.importers.importing import import_files
 
     lines = []
     with workspace() as opened:

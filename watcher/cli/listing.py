@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
+from sqlalchemy import Connection
 
+from watcher.check.rates import changes_a_day, rate_in_words, site_changes_a_day
 from watcher.cli.options import AsJson, Tag, workspace
 from watcher.cli.output import say, say_json, short_time, state, styled, table
 from watcher.errors import UsageError
 from watcher.model.events import iso_time
-from watcher.model.watch import has_tag
-
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
-    from watcher.actions.sites.coverage import Coverage, Gap
-    from watcher.model.pages import Page
-    from watcher.model.watch import StoredWatch
+from watcher.model.pages import Page
+from watcher.model.watch import StoredWatch, has_tag
+from watcher.sites.coverage import Coverage, Gap, coverage, gaps
+from watcher.store.overview import next_checks, watches_with_seeds
+from watcher.store.pages import pages_of
+from watcher.watches.manage import find_watch
 
 app = typer.Typer()
 
@@ -73,10 +73,6 @@ def list_watches(
 
 
 def _watches(connection: Connection, tag: str | None, removed: bool, default_every: str) -> Iterator[_Row]:
-    from watcher.actions.rates import changes_a_day, site_changes_a_day
-    from watcher.actions.sites.coverage import coverage
-    from watcher.store.overview import next_checks, watches_with_seeds
-
     due = next_checks(connection)
     for stored, seed in watches_with_seeds(connection, removed=removed):
         watch = stored.watch
@@ -88,11 +84,6 @@ def _watches(connection: Connection, tag: str | None, removed: bool, default_eve
 
 
 def _pages(connection: Connection, name: str, default_every: str) -> Iterator[_Row]:
-    from watcher.actions.rates import changes_a_day
-    from watcher.actions.sites.coverage import gaps
-    from watcher.actions.watches import find_watch
-    from watcher.store.pages import pages_of
-
     stored = find_watch(connection, name)
     own_every, missing = stored.watch.every, {gap.url: gap for gap in gaps(connection, stored.id)}
     for page in pages_of(connection, stored.id):
@@ -129,8 +120,6 @@ def _line(row: _Row) -> dict[str, Any]:
 
 
 def _cells(row: _Row, by_page: bool) -> list[Any]:
-    from watcher.actions.rates import rate_in_words
-
     stored, page, watch = row.stored, row.page, row.stored.watch
     if stored.state == "active":
         result = styled(row.gap.why, "yellow") if row.gap else state(page.result)

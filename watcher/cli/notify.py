@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+import time
+from typing import Annotated
 
 import typer
 
 from watcher.cli.options import AsJson, workspace
 from watcher.cli.output import say, say_json, table
+from watcher.config.channels import validate
+from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
-
-if TYPE_CHECKING:
-    from watcher.config.settings import Settings
-    from watcher.notify.routing import Audience
+from watcher.notify.routing import Audience, audiences, describe
+from watcher.notify.sample import sample_event
+from watcher.store.watches import all_watches
 
 app = typer.Typer()
 notify = typer.Typer(help="See where digests go, and try it.", no_args_is_help=True)
@@ -24,7 +26,6 @@ _NO_CHANNEL = 'No channel is set. Put notify = ["mailtos://…"] at the top of t
 @notify.command("list")
 def list_channels(as_json: AsJson = False) -> None:
     """List the channels, what each gets, and any that cannot work as written. Nothing is sent."""
-    from watcher.notify.routing import describe
     from watcher.notify.send import check
 
     settings, known = _audiences()
@@ -58,10 +59,6 @@ def try_channels(
     as_json: AsJson = False,
 ) -> None:
     """Send a sample digest, and say whether each channel took it."""
-    import time
-
-    from watcher.notify.routing import describe
-    from watcher.notify.sample import sample_event
     from watcher.notify.send import send
 
     settings, known = _audiences()
@@ -84,18 +81,12 @@ def try_channels(
 
 
 def _audiences() -> tuple[Settings, list[Audience]]:
-    from watcher.notify.routing import audiences
-    from watcher.store.watches import all_watches
-
     with workspace() as opened, opened.database.read() as connection:
         watches = (stored.watch for stored in all_watches(connection) if stored.state == "active")
         return opened.settings, audiences(watches, opened.settings)
 
 
 def _choose(typed: str, known: list[Audience]) -> Audience:
-    from watcher.config.channels import validate
-    from watcher.notify.routing import Audience
-
     if not typed.isdecimal():
         return Audience(validate(typed), "a test")
     if not 1 <= int(typed) <= len(known):

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from watcher.cli.output import warn
-
-if TYPE_CHECKING:
-    from watcher.actions.workspace import Workspace
+from watcher.watches.sync import sync
+from watcher.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 WatchName = Annotated[
@@ -23,9 +22,6 @@ Tag = Annotated[str | None, typer.Option("--tag", help="Only the watches with th
 @contextmanager
 def workspace() -> Iterator[Workspace]:
     """The data folder, with its watches brought up to date from their files."""
-    from watcher.actions.sync import sync
-    from watcher.actions.workspace import Workspace
-
     with closing(Workspace.open()) as opened:
         for problem in sync(opened):
             warn(problem)

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from watcher.api import Watcher
+from watcher.check.preview import Preview
+from watcher.check.preview import preview as look
 from watcher.cli import watch_flags as flag
+from watcher.cli.blocks import print_version
 from watcher.cli.options import AsJson, workspace
 from watcher.cli.output import console, say, say_json, styled
+from watcher.config.options import validate
 from watcher.errors import PageError, UsageError
-
-if TYPE_CHECKING:
-    from watcher.actions.preview import Preview
-    from watcher.actions.workspace import Workspace
+from watcher.model.watch import Watch
+from watcher.watches.manage import find_page
+from watcher.workspace import Workspace
 
 app = typer.Typer()
 
@@ -30,17 +34,12 @@ def preview(
     as_json: AsJson = False,
 ) -> None:
     """Show what would be watched on a page, and what not."""
-    from watcher.actions.preview import preview as look
-    from watcher.config.options import validate
-    from watcher.crawl import fetch_pages
-    from watcher.model.watch import Watch
-
     flags = flag.given(others, kind=kind, select=select, exclude=exclude, ignore=ignore, encoding=encoding)
     with workspace() as opened:
         known = _options_of(opened, target)
         restricted = {"public_only": True} if known.pop("public_only", False) else {}
         options = validate(known | flags, target) | restricted
-        (fetch,) = fetch_pages(opened, [options])
+        (fetch,) = Watcher(opened).fetch(options)
         try:
             seen = look(Watch.from_options(options), fetch, opened.settings)
         except PageError as error:
@@ -49,8 +48,6 @@ def preview(
 
 
 def _options_of(opened: Workspace, target: str) -> dict[str, Any]:
-    from watcher.actions.watches import find_page
-
     with opened.database.read() as connection:
         try:
             stored, page = find_page(connection, target)
@@ -71,8 +68,6 @@ def _print_json(seen: Preview) -> None:
 
 
 def _print_text(seen: Preview) -> None:
-    from watcher.cli.blocks import print_version
-
     print_version(seen.version, [reason for _, reason in seen.blocks])
     if seen.left_out:
         console().print(styled("\nLeft out by your rules", "bold"))

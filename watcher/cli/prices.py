@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from decimal import Decimal
+from typing import Annotated
 
 import typer
 
@@ -12,12 +13,10 @@ from watcher.cli.options import AsJson, Tag, workspace
 from watcher.cli.output import counted, local_time, say, say_json, table
 from watcher.cli.spreadsheet import write_csv
 from watcher.errors import UsageError
-
-if TYPE_CHECKING:
-    from decimal import Decimal
-
-    from watcher.actions.prices import Series
-    from watcher.model.offers import Observation
+from watcher.model.offers import Observation, show_amount
+from watcher.prices import series as lookup
+from watcher.prices.alerts import percent, stock_words
+from watcher.prices.series import Series
 
 app = typer.Typer()
 _BARS = "▁▂▃▄▅▆▇█"
@@ -43,8 +42,6 @@ def prices(
     as_json: AsJson = False,
 ) -> None:
     """List current prices, their history, or the lowest."""
-    from watcher.actions import prices as lookup
-
     if as_csv and as_json:
         raise UsageError("Give either --csv or --json.")
     with workspace() as opened, opened.database.read() as connection:
@@ -91,8 +88,6 @@ def _print(found: Sequence[Series], *, history: bool) -> None:
 
 
 def _print_history(series: Series) -> None:
-    from watcher.changes.prices import percent
-
     say(f"{' › '.join(_names(series))}  {sparkline(series.prices)}  {_range(series)}")
     rows, last = [], None
     for observation in series.observations:
@@ -112,15 +107,11 @@ def _names(series: Series) -> tuple[str, str]:
 
 
 def _state(observation: Observation) -> tuple[str, str]:
-    from watcher.changes.prices import stock_words
-
     offer = observation.offer
     stock = stock_words(offer.availability) if offer.availability else ""
     return offer.price_text or "none", "no longer offered" if observation.gone else stock
 
 
 def _range(series: Series) -> str:
-    from watcher.model.offers import show_amount
-
     amounts = series.prices
     return f"{show_amount(min(amounts))} to {show_amount(max(amounts))}" if len(set(amounts)) > 1 else ""

@@ -6,17 +6,17 @@ import json
 import shlex
 import time
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
 from watcher.cli.output import counted, local_time, say, say_json
+from watcher.history.report import WatchReport
+from watcher.history.report import report as sum_up
 from watcher.model.events import iso_time
-from watcher.policy.schedule import moment
-
-if TYPE_CHECKING:
-    from watcher.actions.report import WatchReport
+from watcher.times import moment
+from watcher.watches.manage import find_watch
 
 app = typer.Typer()
 
@@ -29,9 +29,6 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Sum up a period: changes, noise, failures, and rules to try."""
-    from watcher.actions.report import report as sum_up
-    from watcher.actions.watches import find_watch
-
     start = moment(since, time.time())
     with workspace() as opened, opened.database.read() as connection:
         reports = sum_up(connection, start, find_watch(connection, watch) if watch else None, tag)

@@ -6,13 +6,12 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from watcher.cli.edits import print_edits
 from watcher.cli.output import console, counted, say, say_json, state, styled
 from watcher.model.events import Edit
+from watcher.model.pages import CheckResult
 
-Line = dict[str, Any]
 _MOST_EDITS = 5
 _MOST_NEW_PAGES = 20
 
@@ -21,19 +20,19 @@ class Display:
     def __init__(self) -> None:
         self.remaining: Callable[[], int] = lambda: 0
 
-    def add(self, line: Line) -> None:
+    def add(self, line: CheckResult) -> None:
         raise NotImplementedError
 
 
 class JsonLines(Display):
-    def add(self, line: Line) -> None:
+    def add(self, line: CheckResult) -> None:
         say_json(line)
 
 
 class NewsLines(Display):
     """Silent unless there is an event, since cron mails whatever is printed."""
 
-    def add(self, line: Line) -> None:
+    def add(self, line: CheckResult) -> None:
         for event in line["events"]:
             name = "" if line["watch"] == line["url"] else f"{line['watch']} "
             say(f"{event['type']}: {name}{line['url']}\n  {event['summary']}")
@@ -50,7 +49,7 @@ class Terminal(Display):
         self._task = self.progress.add_task("", total=None)
         self._results: Counter[str] = Counter()
 
-    def add(self, line: Line) -> None:
+    def add(self, line: CheckResult) -> None:
         result = line["result"]
         self._results[result] += 1
         done = self._results.total()

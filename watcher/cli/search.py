@@ -6,16 +6,17 @@ import sys
 from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
 from watcher.cli.output import console, counted, local_time, say, say_json, styled, warn
-
-if TYPE_CHECKING:
-    from watcher.actions.search import Hit
-    from watcher.actions.workspace import Workspace
+from watcher.history import search as finding
+from watcher.history.indexing import catch_up
+from watcher.history.search import Hit
+from watcher.watches.scope import choose
+from watcher.workspace import Workspace
 
 app = typer.Typer()
 _SILENT_SECONDS = 2.0
@@ -36,9 +37,6 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find text in every version, and say when it appeared and when it went."""
-    from watcher.actions import search as finding
-    from watcher.actions.scope import choose
-
     query = " ".join(words)
     finding.needles_of(query, any_order=any_order)
     with workspace() as opened:
@@ -69,8 +67,6 @@ def search(
 
 
 def _catch_up(opened: Workspace, watch_ids: Collection[int] | None) -> None:
-    from watcher.actions.indexing import catch_up
-
     if left := catch_up(opened, _SILENT_SECONDS, watch_ids=watch_ids):
         if sys.stderr.isatty():
             warn(f"Indexing the new versions of {counted(left, 'page')}; the next search starts from there.")

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from watcher.cli.options import AsJson, workspace
 from watcher.cli.output import counted, say, say_json, table, warn
 from watcher.errors import UsageError
-
-if TYPE_CHECKING:
-    from watcher.actions.sites.holdings import Holding
-    from watcher.actions.sites.seen import SeenSet
-    from watcher.actions.workspace import Workspace
+from watcher.sites.holdings import Holding, intersection, read_holding, union
+from watcher.sites.seen import SeenSet
+from watcher.store.overview import watches_with_seeds
+from watcher.watches.manage import find_watch
+from watcher.workspace import Workspace
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True, help="Inspect and change the URLs that site watches have seen.")
@@ -118,8 +118,6 @@ def merge(
     ] = False,
 ) -> None:
     """Join the sets of watches and files."""
-    from watcher.actions.sites.holdings import intersection, union
-
     if output is None and into is None:
         raise UsageError("Say where the result goes: --output FILE or --into WATCH.")
     with workspace() as opened:
@@ -133,9 +131,6 @@ def merge(
 
 @contextmanager
 def _one(opened: Workspace, name: str) -> Iterator[SeenSet]:
-    from watcher.actions.sites.seen import SeenSet
-    from watcher.actions.watches import find_watch
-
     with opened.database.read() as connection:
         watch = find_watch(connection, name).watch
     with closing(SeenSet(opened, watch)) as seen:
@@ -143,10 +138,6 @@ def _one(opened: Workspace, name: str) -> Iterator[SeenSet]:
 
 
 def _each(opened: Workspace, name: str | None) -> Iterator[SeenSet]:
-    from watcher.actions.sites.seen import SeenSet
-    from watcher.actions.watches import find_watch
-    from watcher.store.overview import watches_with_seeds
-
     with opened.database.read() as connection:
         sites = (stored for stored, _ in watches_with_seeds(connection) if stored.watch.kind == "site")
         chosen = [find_watch(connection, name)] if name else list(sites)
@@ -175,8 +166,6 @@ def _take_in(opened: Workspace, name: str, holding: Holding) -> None:
 
 
 def _read(file: Path) -> Holding:
-    from watcher.actions.sites.holdings import read_holding
-
     holding = read_holding(file)
     for problem in holding.problems:
         warn(problem)

@@ -11,6 +11,7 @@ import typer
 
 from watcher.cli.options import workspace
 from watcher.cli.output import say, warn
+from watcher.config.places import current_settings
 from watcher.errors import UsageError
 
 app = typer.Typer()
@@ -68,7 +69,6 @@ def bot_page(
     file: Annotated[Path | None, typer.Argument(help="Where to write it. Default: standard output.")] = None,
 ) -> None:
     """Write the page that tells site owners about this crawler."""
-    from watcher.config.places import current_settings
     from watcher.web import bot
 
     settings = current_settings()

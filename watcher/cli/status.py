@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from watcher.check.rates import rate_in_words
+from watcher.check.status import SiteStatus, Status, site_statuses, works_here
+from watcher.check.status import status as look
 from watcher.cli.options import AsJson, workspace
 from watcher.cli.output import counted, local_time, say, say_json, warn
 from watcher.errors import UsageError
-
-if TYPE_CHECKING:
-    from watcher.actions.status import SiteStatus, Status
-    from watcher.actions.workspace import Workspace
+from watcher.workspace import Workspace
 
 app = typer.Typer()
 
@@ -32,13 +32,10 @@ def status(
         raise UsageError("--metrics cannot be combined with --json or --here.")
     if here:
         raise typer.Exit(0 if _works_here(as_json) else 1)
-    from watcher.actions.status import site_statuses
-    from watcher.actions.status import status as look
-
     with workspace() as opened:
         found, sites = look(opened), [] if metrics else site_statuses(opened)
     if metrics:
-        from watcher.actions.metrics import metrics_of
+        from watcher.check.metrics import metrics_of
 
         say(metrics_of(found).decode().rstrip("\n"))
     elif as_json:
@@ -54,9 +51,6 @@ def status(
 
 
 def _works_here(as_json: bool) -> bool:
-    from watcher.actions.status import works_here
-    from watcher.actions.workspace import Workspace
-
     with closing(Workspace.open()) as opened:
         alive = works_here(opened)
     if as_json:
@@ -77,8 +71,6 @@ def _workers(found: Status) -> Iterator[tuple[str, str]]:
 
 
 def _site(site: SiteStatus) -> tuple[str, str]:
-    from watcher.actions.rates import rate_in_words
-
     rate = f"; changes {words}" if (words := rate_in_words(site.changes_a_day)) else ""
     return "Site", f"{site.watch}: {site.coverage}{rate}; next check {local_time(site.next_check) or 'none'}"
 

@@ -11,6 +11,13 @@ import typer
 
 from watcher.cli.options import AsJson, Tag, workspace
 from watcher.cli.output import counted, say, say_json
+from watcher.history import backup as backups
+from watcher.history import pruning
+from watcher.history.backup import back_up
+from watcher.history.retention import Retention
+from watcher.store.scrubbing import scrub
+from watcher.watches.scope import choose
+from watcher.workspace import Workspace
 
 app = typer.Typer()
 
@@ -34,15 +41,10 @@ def prune(
     as_json: AsJson = False,
 ) -> None:
     """Erase old versions for good, as the flags or else the watches' retention say."""
-    from watcher.actions import retention
-    from watcher.actions.scope import choose
-    from watcher.policy.retention import Retention
-    from watcher.store.scrubbing import scrub
-
     with workspace() as opened:
         with opened.database.read() as connection:
             scope = choose(connection, names or [], tag)
-        pruned = retention.prune(opened, scope, Retention(keep_days, keep_versions), dry_run=dry_run)
+        pruned = pruning.prune(opened, scope, Retention(keep_days, keep_versions), dry_run=dry_run)
         if not dry_run:
             scrub(opened.database)
     if as_json:
@@ -64,9 +66,6 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy every watch, version and event into one file. Checks go on meanwhile."""
-    from watcher.actions.backup import back_up
-    from watcher.actions.workspace import Workspace
-
     with closing(Workspace.open()) as opened:
         file = back_up(opened, target.expanduser())
     size = file.stat().st_size
@@ -82,8 +81,6 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Discard what the database holds now.")] = False,
 ) -> None:
     """Fill the database from a backup."""
-    from watcher.actions import backup as backups
-
     restored = backups.restore(file.expanduser(), replace=replace)
     if restored.set_aside:
         say(f"The database was damaged, and is now at {restored.set_aside}.")

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from sqlalchemy import Connection
 
 from watcher.cli import watch_flags as flag
+from watcher.cli.advertised import point_out_feeds
 from watcher.cli.options import WatchName, workspace
 from watcher.cli.output import counted, say, warn
+from watcher.config.lists import list_path
+from watcher.config.options import validate
 from watcher.errors import UsageError
-
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
-    from watcher.model.watch import StoredWatch
+from watcher.history.purging import purge, unfollow
+from watcher.model.watch import StoredWatch
+from watcher.watches import manage
+from watcher.watches.manage import find_watch
+from watcher.watches.sync import forget_list, sync
 
 app = typer.Typer()
 WatchNames = Annotated[list[str], typer.Argument(metavar="WATCH...", help="Names, URLs or numbers.")]
@@ -39,11 +43,6 @@ def add(
     ] = True,
 ) -> None:
     """Watch pages, or follow a list of them."""
-    from watcher.actions import watches
-    from watcher.actions.checking import list_path
-    from watcher.actions.sync import sync
-    from watcher.config.options import validate
-
     options = flag.given(
         others,
         name=name,
@@ -67,13 +66,11 @@ def add(
         for path in lists:
             say(f"Following {path}: it is read again at every check.")
         with opened.database.write() as connection:
-            added = [watches.add(connection, entry, opened.settings) for entry in entries]
+            added = [manage.add(connection, entry, opened.settings) for entry in entries]
     for stored, is_new in added:
         advice = " `watcher edit` changes it; with --name it is watched a second time." if options else ""
         say(f"Added {stored.watch.label}" if is_new else f"{stored.watch.label} is watched already.{advice}")
     if look:
-        from watcher.cli.advertised import point_out_feeds
-
         point_out_feeds(stored.watch for stored, is_new in added if is_new)
 
 
@@ -93,8 +90,6 @@ def edit(
     unset: Annotated[list[str] | None, typer.Option("--unset", metavar="KEY", help="Drop an option.")] = None,
 ) -> None:
     """Change a watch's options."""
-    from watcher.actions import watches
-
     changes = flag.given(
         others,
         url=url,
@@ -110,25 +105,21 @@ def edit(
     if not changes and not unset:
         raise UsageError("Name something to change, such as --every 6h or --unset select.")
     with workspace() as opened, opened.database.write() as connection:
-        stored = watches.find_watch(connection, watch)
-        watches.edit(connection, stored, changes, unset or (), opened.settings)
+        stored = manage.find_watch(connection, watch)
+        manage.edit(connection, stored, changes, unset or (), opened.settings)
     say(f"Changed {stored.watch.label}")
 
 
 @app.command()
 def pause(names: WatchNames) -> None:
     """Stop checking watches for now."""
-    from watcher.actions import watches
-
-    _for_each(names, watches.pause, "Paused {}")
+    _for_each(names, manage.pause, "Paused {}")
 
 
 @app.command()
 def resume(names: WatchNames) -> None:
     """Check paused or removed watches again."""
-    from watcher.actions import watches
-
-    _for_each(names, watches.resume, "Resumed {}")
+    _for_each(names, manage.resume, "Resumed {}")
 
 
 @app.command()
@@ -139,10 +130,6 @@ def remove(
     ] = False,
 ) -> None:
     """Stop watching; the history stays unless it is purged."""
-    from watcher.actions import watches
-    from watcher.actions.checking import list_path
-    from watcher.actions.sync import forget_list
-
     lists = [path for name in names if (path := list_path(name))]
     others = [name for name in names if not list_path(name)]
     if purge:
@@ -152,13 +139,10 @@ def remove(
         with workspace() as opened:
             say(f"No longer following {path}; {counted(forget_list(opened, path), 'watch')} paused.")
     if others:
-        _for_each(others, watches.remove, "Removed {}; its history is kept.")
+        _for_each(others, manage.remove, "Removed {}; its history is kept.")
 
 
 def _purge(names: list[str], lists: list[Path]) -> None:
-    from watcher.actions.purging import purge, unfollow
-    from watcher.actions.watches import find_watch
-
     with workspace() as opened:
         with opened.database.read() as connection:
             found = [find_watch(connection, name) for name in names]
@@ -172,8 +156,6 @@ def _purge(names: list[str], lists: list[Path]) -> None:
 
 def _for_each(names: list[str], act: Callable[[Connection, StoredWatch], None], message: str) -> None:
     """All of them or none."""
-    from watcher.actions.watches import find_watch
-
     with workspace() as opened, opened.database.write() as connection:
         found = [find_watch(connection, name) for name in names]
         for stored in found:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 import os
 import re
 from typing import Literal
@@ -69,8 +70,6 @@ def validate_secret(value: object) -> str:
 
 def signing_key(secret: str) -> bytes:
     """Standard Webhooks writes a key as whsec_ and base64. Any other text is the key itself."""
-    import binascii
-
     secret = secret.strip()
     if not secret.startswith("whsec_"):
         return secret.encode()

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import fields
+from ipaddress import ip_network
 from pathlib import Path
+from shutil import which
 from typing import Any
 
 from watcher.config import channels, options, textfile, toml
@@ -38,8 +40,6 @@ def _agent(value: object) -> str:
 
 
 def _network(value: object) -> str:
-    from ipaddress import ip_network
-
     try:
         return str(ip_network(text(value), strict=False))
     except ValueError:
@@ -162,8 +162,6 @@ def _settings(document: Mapping[str, Any], path: Path) -> Settings:
 def _located(name: str, named: Path, folder: Path, path: Path) -> Path:
     found = folder / named
     if name == "browser":
-        from shutil import which
-
         # A missing browser fails only the watches that need it.
         return found if found.exists() else Path(which(named) or found)
     if not found.exists():

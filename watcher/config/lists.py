@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +17,10 @@ from watcher.config.columns import heading_key, read_header
 from watcher.config.rows import ADDRESS, COMMENT_MARKS, Row, addresses_in, text_rows
 from watcher.config.values import shown
 from watcher.errors import UsageError
+from watcher.urls import canonical
 
 _HEADER_ROWS = 50
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,8 +171,6 @@ def _address_in(row: Row, column: int) -> str | None:
 
 def _misspelt(header: Row, columns: Mapping[int, str]) -> Iterator[str]:
     """Other columns are the office's own, but one that is nearly an option was probably meant as it."""
-    from difflib import get_close_matches
-
     unused = [key for key in options.KEYS if key not in columns.values()]
     for column, heading in enumerate(header.cells):
         if column not in columns and (close := get_close_matches(heading_key(heading), unused, 1, 0.83)):
@@ -205,8 +207,6 @@ def _watch(row: Row, given: Mapping[str, str]) -> dict[str, Any]:
 
 def _add(watch: dict[str, Any], watches: list[dict[str, Any]], by_page: dict[str, list[Any]]) -> None:
     """A repeated row adds only its tags. The same page under other rules is another watch."""
-    from watcher.policy.urls import canonical
-
     twins = by_page.setdefault(watch["url"] if watch.get("render") else canonical(watch["url"]), [])
     rules = {key: value for key, value in watch.items() if key not in ("url", "name", "tags")}
     for twin in twins:
@@ -221,3 +221,14 @@ def _add(watch: dict[str, Any], watches: list[dict[str, Any]], by_page: dict[str
         raise UsageError("this address is listed above with other options; give each row a name of its own")
     twins.append(watch)
     watches.append(watch)
+
+
+def list_path(target: str) -> Path | None:
+    """The list file that a command's argument names, if it names one and not an address."""
+    if "://" in target:
+        return None
+    path = Path(os.path.abspath(Path(target).expanduser()))  # noqa: PTH100 (resolve() would pin a symlink)
+    first = target.replace("\\", "/").split("/")[0]
+    starts_with_a_host = first != target and "." in first.strip(".")
+    is_meant = target.lower().endswith(_LIST_SUFFIXES) and not starts_with_a_host
+    return path if is_meant or os.path.isfile(path) else None  # noqa: PTH113 (it takes overlong names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -13,21 +14,22 @@ from typing import Any
 from watcher.config import channels
 from watcher.config.keys import Key, read_table
 from watcher.config.values import choice, decimal_text, flag, nearest, pattern, several, shown, text, whole
+from watcher.documents.decode import codec_name
+from watcher.documents.formats.jsonpaths import validate_jsonpath
+from watcher.documents.html.selectors import validate_selector
 from watcher.errors import UsageError
 from watcher.model.watch import Watch
+from watcher.times import validate_every
+from watcher.urls import parse_address
 
 _ENCODINGS = {name.replace("_", "-") for pair in aliases.items() for name in pair}
 
 
 def address(value: object) -> str:
-    from watcher.policy.urls import parse_address
-
     return parse_address(text(value))
 
 
 def every(value: object) -> str:
-    from watcher.policy.schedule import validate_every
-
     written = re.sub(r"(?i)^every (?=\d)", "", text(value))
     written = re.sub(r"(?i)^(?:every|each|once an?) ", "1 ", written)
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", written):
@@ -49,8 +51,6 @@ def _written(value: object) -> str:
 
 
 def _selector(value: object) -> str:
-    from watcher.documents.html.selectors import validate_selector
-
     written = _written(value)
     validate_selector(written)
     return written
@@ -60,15 +60,11 @@ def _selector_or_path(value: object) -> str:
     written = _written(value)
     if not written.startswith("$"):
         return _selector(written)
-    from watcher.documents.formats.jsonpaths import validate_jsonpath
-
     validate_jsonpath(written)
     return written
 
 
 def _encoding(value: object) -> str:
-    from watcher.documents.decode import codec_name
-
     name = text(value)
     if codec_name(name) is None:
         raise UsageError(f"{shown(name)} is not an encoding; the nearest is {nearest(name, _ENCODINGS)!r}")
@@ -99,15 +95,13 @@ def _currency(value: object) -> str:
 
 
 def _preset(value: object) -> str:
-    from watcher.documents.datafeeds.mapping import PRESETS
+    from watcher.prices.datafeeds.mapping import PRESETS
 
     return str(choice(*PRESETS)(value))
 
 
 def _feed(value: object) -> dict[str, Any]:
-    import json
-
-    from watcher.documents.datafeeds.mapping import validate_feed
+    from watcher.prices.datafeeds.mapping import validate_feed
 
     try:
         # The round trip refuses what the database could not hold, such as a TOML date.

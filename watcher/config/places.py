@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from watcher.config.file import read_settings
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
@@ -13,17 +15,15 @@ CONFIG_NAME = "watcher.toml"
 _LAST_CONFIG = "config-path"
 
 
-def data_folder() -> Path:
-    if named := os.environ.get("WATCHER_DATA"):
+def data_folder(named: str | Path | None = None) -> Path:
+    if named := named or os.environ.get("WATCHER_DATA"):
         return Path(named).expanduser().absolute()
-    from platformdirs import user_data_path
-
     return user_data_path("watcher", appauthor=False)
 
 
-def config_path(folder: Path) -> Path | None:
+def config_path(folder: Path, named: str | Path | None = None) -> Path | None:
     """The file that is named, else the one last used with this folder, else one in the usual places."""
-    if named := os.environ.get("WATCHER_CONFIG"):
+    if named := named or os.environ.get("WATCHER_CONFIG"):
         path = Path(os.path.abspath(Path(named).expanduser()))  # noqa: PTH100 (resolve() would pin a symlink)
         if not path.exists():
             raise UsageError(f"The configuration {path} does not exist. Check WATCHER_CONFIG or --config.")

@@ -9,9 +9,13 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from typing import Any
 
+import regex
+
 from watcher.errors import UsageError
+from watcher.times import seconds
 
 Reader = Callable[[Any], Any]
 
@@ -31,8 +35,6 @@ def shown(value: object) -> str:
 
 
 def nearest(word: str, valid: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
     return get_close_matches(word.lower().replace("-", "_"), list(valid), n=1, cutoff=0)[0]
 
 
@@ -117,8 +119,6 @@ def duration(value: object) -> float:
     """Seconds, given as a number or as `15m`."""
     number = _as_float(value)
     if math.isnan(number) and isinstance(value, str):
-        from watcher.policy.schedule import seconds
-
         return seconds(value.strip())
     if not 0 <= number <= _MOST:
         raise UsageError(f'expected seconds or a duration such as "15m", got {shown(value)}')
@@ -150,8 +150,6 @@ def is_blank(value: object) -> bool:
 
 def pattern(value: object) -> str:
     """A regular expression, kept to the letter: its spaces mean something."""
-    import regex
-
     written = value if isinstance(value, str) else text(value)
     if "\b" in written:
         raise UsageError(f"{shown(written)} holds a backspace; in TOML, put \\b between 'single quotes'")

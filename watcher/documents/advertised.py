@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from watcher.documents.offers import markup
+from watcher.documents.html import structured as markup
 from watcher.documents.text import normalise
 from watcher.model.content import Version
-from watcher.policy.urls import join
+from watcher.urls import join
 
 _KINDS = {
     "application/rss+xml": "RSS feed",

@@ -12,7 +12,7 @@ from lxml.etree import _Element as Element
 
 from watcher.documents.authors import as_name, bare_name, name_after_by
 from watcher.documents.dates import find_date
-from watcher.documents.offers import markup
+from watcher.documents.html import structured as markup
 from watcher.documents.text import normalise
 from watcher.model.content import Block
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from time import thread_time
 
+import regex
+
 from watcher.errors import PageError
 
 
@@ -12,8 +14,6 @@ class Eraser:
     """Takes ignored text out, and remembers what it took."""
 
     def __init__(self, patterns: Sequence[str], seconds: float) -> None:
-        import regex
-
         try:
             self._patterns = [regex.compile(pattern) for pattern in patterns]
         except regex.error as error:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from lxml.etree import _Element as Element
 
 _ADDRESS = {"a": "href", "area": "href", "link": "href", "frame": "src", "iframe": "src"}
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
@@ -19,7 +18,7 @@ _CHROME_TAGS = frozenset({"nav", "aside", "footer"})
 _CHROME_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner"})
 
 
-class Link(NamedTuple):
+class Hyperlink(NamedTuple):
     href: str  # without its fragment
     element: Element
 
@@ -37,7 +36,7 @@ class Link(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Links:
     base: str | None = None  # what the page's links are relative to, if not its own address
-    links: tuple[Link, ...] = ()
+    links: tuple[Hyperlink, ...] = ()
     feeds: tuple[str, ...] = ()
     language: str | None = None  # as the page declares it
     nofollow: bool = False  # the whole page asks that its links be left alone
@@ -60,13 +59,13 @@ def read_links(root: Element, robots_tag: str | None = None, agent: str = "watch
             elif name == "content-language" and "," not in content:
                 language = language or content
             elif name == "refresh" and (target := _REFRESH.match(content)):
-                links.append(Link(target[1].partition("#")[0].strip(), element))
+                links.append(Hyperlink(target[1].partition("#")[0].strip(), element))
         elif href := element.get(_ADDRESS[tag], "").partition("#")[0].strip():
             related = relations(element)
             if "nofollow" in related:
                 continue
             if tag != "link" or _LINK_RELATIONS.intersection(related):
-                links.append(Link(href, element))
+                links.append(Hyperlink(href, element))
             elif "alternate" in related and element.get("type", "").strip().lower().startswith(_FEED_TYPES):
                 feeds.append(href)
             elif "canonical" in related:

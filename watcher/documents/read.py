@@ -3,52 +3,39 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from watcher.documents.decode import decode
+from watcher.documents.formats.archives import gunzip, unzip_single
+from watcher.documents.formats.jsons import NotJsonError, json_blocks
 from watcher.documents.formats.plain import binary_blocks, text_blocks
+from watcher.documents.formats.reflow import paragraphs, without_layout
 from watcher.documents.formats.sizes import check_size
-from watcher.documents.offers.fingerprint import offers_fingerprint
+from watcher.documents.formats.tables import table_blocks
+from watcher.documents.formats.xmls import read_xml
+from watcher.documents.html.read import read_html
 from watcher.documents.sniff import Sniffed, claimed, sniff
 from watcher.documents.text import make_version, normalise
 from watcher.errors import PageError
 from watcher.model.content import Block, Format, Snapshot, Version
 from watcher.model.watch import Limits, Watch
 
-# Raise it whenever the same bytes may read differently: baselines are then read again, not compared.
-READER_VERSION = 1
-
 _OPENS = re.compile(rb"<(?:html|body)\b", re.IGNORECASE)
 _CLOSES = re.compile(rb"</(?:html|body)\b", re.IGNORECASE)
 _TAIL_BYTES = 20_000  # caches and trackers write after the end
-_READING_OPTIONS = (
-    *("select", "exclude", "ignore", "encoding", "key", "render", "wait_for"),
-    *("decimal", "currency", "source", "licence", "preset", "feed", "postcodes", "fuels"),
-)
 
 
-def reading_key(watch: Watch) -> str:
-    """Digests taken under one key say nothing about those taken under another."""
-    options = [getattr(watch, name) for name in _READING_OPTIONS]
-    text = json.dumps([READER_VERSION, watch.kind == "price", options], sort_keys=True, default=dict)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def read_document(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
+    """Read a snapshot's text under a watch's rules. Raises PageError when it holds no usable page."""
+    check_body(snapshot.body, limits)
+    return _read_as(*_unwrapped(snapshot, limits), watch, limits)
 
 
-def read(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
-    """Read a snapshot under a watch's rules. Raises PageError when it holds no usable page."""
-    _check_body(snapshot.body, limits)
-    if watch.preset or watch.feed is not None:
-        return _read_data_feed(snapshot, watch, limits)
-    version = _read_document(*_unwrapped(snapshot, limits), watch, limits)
-    return _with_offers(version, watch) if watch.kind == "price" else version
-
-
-def _check_body(body: bytes, limits: Limits) -> None:
+def check_body(body: bytes, limits: Limits) -> None:
     if not body or body.isspace():
-        raise PageError("the body is empty")
+        raise PageError("the body is empty", "empty")
     check_size(len(body), "the body", limits)
 
 
@@ -57,19 +44,15 @@ def _unwrapped(snapshot: Snapshot, limits: Limits) -> tuple[Snapshot, Sniffed]:
     format = sniff(snapshot.body, snapshot.content_type)
     if format not in ("gzip", "zip"):
         return snapshot, format
-    from watcher.documents.formats.archives import gunzip, unzip_single
-
     inner = gunzip(snapshot.body, limits) if format == "gzip" else unzip_single(snapshot.body, limits)
     if inner is None:
         return snapshot, "binary"
-    _check_body(inner, limits)
+    check_body(inner, limits)
     return replace(snapshot, body=inner), sniff(inner, snapshot.content_type)
 
 
-def _read_document(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Limits) -> Version:
+def _read_as(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Limits) -> Version:
     if format == "html":
-        from watcher.documents.html.read import read_html
-
         version = read_html(snapshot, watch, limits)
         unclosed = _OPENS.search(snapshot.body) and not _CLOSES.search(snapshot.body[-_TAIL_BYTES:])
         return replace(version, unclosed=True) if unclosed else version
@@ -80,15 +63,13 @@ def _read_document(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Li
         return make_version(snapshot.url, "binary", binary_blocks(snapshot.body), watch, limits)
     text = decode(snapshot.body, snapshot.content_type, watch.encoding)
     if not text or text.isspace():
-        raise PageError("the body is empty")
+        raise PageError("the body is empty", "empty")
     if format == "feed" and not watch.select:
         from watcher.documents.formats.feeds import read_feed
 
         title, entries = read_feed(text, snapshot.url, watch, limits)
         return make_version(snapshot.url, "feed", entries, watch, limits, title=title)
     if format in ("xml", "feed"):
-        from watcher.documents.formats.xmls import read_xml
-
         version = read_xml(snapshot.url, text, watch, limits)
     else:
         version = make_version(snapshot.url, *_blocks(text, format, snapshot, watch, limits), watch, limits)
@@ -101,16 +82,12 @@ def _blocks(
     text: str, format: Sniffed, snapshot: Snapshot, watch: Watch, limits: Limits
 ) -> tuple[Format, list[Block]]:
     if format == "json":
-        from watcher.documents.formats.jsons import NotJsonError, json_blocks
-
         try:
             return "json", json_blocks(text, watch, limits)
         except NotJsonError:  # JSON with comments, say, which is fine as the plain text that it claims to be
             if claimed(snapshot.content_type) not in (None, "text") or watch.select:
                 raise
     elif format == "csv" or watch.key:
-        from watcher.documents.formats.tables import table_blocks
-
         return "csv", table_blocks(text, watch, limits)
     _refuse_selectors(watch, "plain text")
     return "text", text_blocks(text, limits)
@@ -118,7 +95,6 @@ def _blocks(
 
 def _read_pdf(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     from watcher.documents.formats.pdfs import pdf_pages
-    from watcher.documents.formats.reflow import paragraphs, without_layout
 
     _refuse_selectors(watch, "a PDF")
     title, pages = pdf_pages(snapshot.body, limits)
@@ -127,29 +103,11 @@ def _read_pdf(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     return replace(version, fingerprint=_digest([without_layout(version.text)]))
 
 
-def _read_data_feed(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
-    from watcher.documents.datafeeds.offers import feed_offers
-
-    offers = feed_offers(snapshot, watch, limits)
-    blocks = tuple(
-        Block(f"{offer.label}: {offer.price_text or offer.availability}", "item") for offer in offers
-    )
-    return Version(snapshot.url, "offers", offers_fingerprint(offers), blocks, offers=offers)
-
-
-def _with_offers(version: Version, watch: Watch) -> Version:
-    from watcher.documents.offers.find import find_offers
-
-    offers = find_offers(version, watch)
-    if not any(offer.price or offer.unavailable for offer in offers):  # one plan may be free, but not all
-        advice = "in what `select` matches" if watch.select else "on the page; `select` can point at one"
-        raise PageError(f"no price was found {advice}")
-    return replace(version, offers=offers, fingerprint=offers_fingerprint(offers))
-
-
 def _refuse_selectors(watch: Watch, what: str) -> None:
     if watch.select:
-        raise PageError(f"the selector {', '.join(watch.select)} matches nothing: the reply is {what}")
+        raise PageError(
+            f"the selector {', '.join(watch.select)} matches nothing: the reply is {what}", "no_match"
+        )
 
 
 def _digest(lines: Iterable[str]) -> str:

@@ -6,15 +6,13 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 from unicodedata import normalize
+
+from lxml.etree import _Element as Element
 
 from watcher.documents.ignoring import Eraser
 from watcher.model.content import Block, Format, Version
 from watcher.model.watch import Limits, Watch
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 # Controls, soft hyphens, zero-width spaces and direction marks. The joiners stay: Persian spells with them.
 _INVISIBLE = re.compile(

@@ -12,10 +12,11 @@ from typing import Any
 
 from scrapy.resolver import HostResolution
 from twisted.internet import address as twisted_address
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IHostnameResolver
 from zope.interface import implementer
 
-from watcher.policy.addresses import is_private
+from watcher.urls import is_private
 
 _FRESH_SECONDS = 300.0
 
@@ -33,7 +34,6 @@ class PinningResolver:
 
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor
-        self._for_proxies = reactor.nameResolver
         self._answers: dict[str, _Answer] = {}
 
     @classmethod
@@ -71,14 +71,19 @@ class PinningResolver:
         addressTypes: Any = None,
         transportSemantics: str = "TCP",
     ) -> Any:
-        if hostName not in self._answers:
-            arguments = (resolutionReceiver, hostName, portNumber, addressTypes, transportSemantics)
-            return self._for_proxies.resolveHostName(*arguments)
         resolution = HostResolution(hostName)
         resolutionReceiver.resolutionBegan(resolution)
-        for found in self._answers[hostName].addresses:
-            kind = twisted_address.IPv6Address if ":" in found else twisted_address.IPv4Address
-            if addressTypes is None or kind in addressTypes:
-                resolutionReceiver.addressResolved(kind("TCP", found, portNumber))
-        resolutionReceiver.resolutionComplete()
+
+        def answer(addresses: Sequence[str]) -> None:
+            for found in addresses:
+                kind = twisted_address.IPv6Address if ":" in found else twisted_address.IPv4Address
+                if addressTypes is None or kind in addressTypes:
+                    resolutionReceiver.addressResolved(kind("TCP", found, portNumber))
+            resolutionReceiver.resolutionComplete()
+
+        if hostName in self._answers:
+            answer(self._answers[hostName].addresses)
+        else:  # a proxy, or a host of a user's spider
+            asked = Deferred.fromFuture(asyncio.ensure_future(self.query(hostName)))
+            asked.addCallbacks(answer, lambda _: answer(()))
         return resolution

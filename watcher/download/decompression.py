@@ -31,9 +31,9 @@ def decompressed(response: Response, most: int) -> Response:
             body = decode(body, most + 1)
         except DAMAGE as error:
             reason = "the body is cut off, or not compressed as its Content-Encoding says"
-            raise Refusal.failed(reason, response.status) from error
+            raise Refusal.failed(reason, "cut_off", response.status) from error
         if len(body) > most:
-            raise Refusal.failed(f"the body is larger than {most / MEGABYTE:g} MB (max_body_mb)")
+            raise Refusal.failed(f"the body is larger than {most / MEGABYTE:g} MB (max_body_mb)", "too_large")
     plain = response.replace(body=body)
     del plain.headers["Content-Encoding"]
     return plain

@@ -8,44 +8,45 @@ from OpenSSL import SSL
 from scrapy import exceptions
 from twisted.internet.error import ConnectionClosed
 from twisted.python.failure import Failure
-from twisted.web._newclient import ParseError
 
+from watcher.compat import MOST_HEAD_KB, HeadTooLargeError, NotHttpError
 from watcher.config.settings import Settings
-from watcher.download.heads import MOST_HEAD_KB, HeadTooLargeError
 from watcher.download.hop import Refusal, Stopping
-from watcher.errors import WatcherError
+from watcher.errors import FailureCode, WatcherError
 from watcher.model.pages import Fetch
 
 
 def fetch_for(error: BaseException, settings: Settings) -> Fetch | None:
-    """The result of a visit that ended in this exception. None where the page is not to blame."""
+    """The result of a request that ended in this exception. None where the page is not to blame."""
     if isinstance(error, Refusal):
         return error.fetch
     if isinstance(error, Stopping | WatcherError):
         return None
-    return Fetch(refusal="failed", reason=_reason(error, settings))
+    reason, code = _reason(error, settings)
+    return Fetch(refusal="failed", reason=reason, code=code)
 
 
-def _reason(error: BaseException, settings: Settings) -> str:
+def _reason(error: BaseException, settings: Settings) -> tuple[str, FailureCode | None]:
     if isinstance(error, exceptions.DownloadTimeoutError):
-        return f"no whole reply within {settings.timeout:g} s (timeout)"
+        return f"no whole reply within {settings.timeout:g} s (timeout)", "timeout"
     if isinstance(error, exceptions.DownloadCancelledError):  # Scrapy cancels only for size
-        return f"the body is larger than {settings.limits.max_body_mb:g} MB (max_body_mb)"
+        return f"the body is larger than {settings.limits.max_body_mb:g} MB (max_body_mb)", "too_large"
     if isinstance(error, exceptions.DownloadConnectionRefusedError):
-        return "the connection was refused"
+        return "the connection was refused", "connection"
     if isinstance(error, exceptions.ResponseDataLossError):
-        return "the reply was cut off"
+        return "the reply was cut off", "cut_off"
     causes = list(_causes(error))
     for cause in causes:
         if isinstance(cause, SSL.Error) or type(cause).__module__.startswith("service_identity"):
-            return _tls_reason(cause)
+            return _tls_reason(cause), "tls"
     if isinstance(causes[-1], HeadTooLargeError):
-        return f"the reply's headers are larger than {MOST_HEAD_KB} KB"
-    if isinstance(causes[-1], ParseError):
-        return "the reply is not HTTP; check the scheme and the port"
+        return f"the reply's headers are larger than {MOST_HEAD_KB} KB", None
+    if isinstance(causes[-1], NotHttpError):
+        return "the reply is not HTTP; check the scheme and the port", "connection"
     if isinstance(causes[-1], ConnectionClosed):
-        return "the server hung up before it had answered"
-    return f"the connection failed: {str(causes[-1]).strip().rstrip('.') or type(causes[-1]).__name__}"[:300]
+        return "the server hung up before it had answered", "connection"
+    said = str(causes[-1]).strip().rstrip(".") or type(causes[-1]).__name__
+    return f"the connection failed: {said}"[:300], "connection"
 
 
 def _tls_reason(error: BaseException) -> str:

@@ -20,4 +20,4 @@ class ProxyMiddleware(HttpProxyMiddleware):
     def process_exception(self, request: Request, exception: Exception) -> None:
         # Scrapy has taken the password out of this address.
         if (proxy := request.meta.get("proxy")) and (fault := _FAULTS.get(type(exception))):
-            raise Refusal.failed(f"the proxy {proxy} {fault}") from exception
+            raise Refusal.failed(f"the proxy {proxy} {fault}", "proxy") from exception

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from http import HTTPStatus
+from http.client import responses
 
 from scrapy.http import Response
 from w3lib.html import get_meta_refresh
 
 from watcher.download.decompression import decompressed
 from watcher.download.hop import Hop, Refusal
+from watcher.errors import FailureCode
 from watcher.model.content import Snapshot
-from watcher.model.pages import Fetch
+from watcher.model.pages import GONE, Fetch
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PAGES = (200, 203)
@@ -59,7 +61,14 @@ def fetch_of(response: Response, hop: Hop) -> Fetch:
     status = response.status
     not_modified = status == HTTPStatus.NOT_MODIFIED and hop.conditional
     if not not_modified and (reason := _fault(response)):
-        return Fetch(status, refusal="failed", reason=reason, private=hop.private, sitemaps=hop.sitemaps)
+        return Fetch(
+            status,
+            refusal="failed",
+            reason=reason,
+            code=status_code(status),
+            private=hop.private,
+            sitemaps=hop.sitemaps,
+        )
     return Fetch(
         status,
         snapshot=None
@@ -72,6 +81,7 @@ def fetch_of(response: Response, hop: Hop) -> Fetch:
         sitemaps=hop.sitemaps,
         robots_tag=b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1") or None,
         screenshot=hop.screenshot,
+        only_chance=hop.only_chance,
     )
 
 
@@ -79,6 +89,15 @@ def _fault(response: Response) -> str | None:
     if response.status == HTTPStatus.NOT_MODIFIED:
         return "HTTP 304, though watcher had not asked whether the page was modified"
     if response.status not in _PAGES:
-        known = {status.value: status.phrase for status in HTTPStatus}
-        return f"HTTP {response.status} {known.get(response.status, '')}".strip()
+        return status_words(response.status)
     return None
+
+
+def status_words(status: int) -> str:
+    return f"HTTP {status} {responses.get(status, '')}".strip()
+
+
+def status_code(status: int) -> FailureCode | None:
+    if status in GONE:
+        return "gone"
+    return "denied" if status in (401, 403) else "server" if status >= 500 else None

@@ -12,13 +12,13 @@ from weakref import WeakValueDictionary
 from scrapy import Request
 from scrapy.http import Response
 
-from watcher.actions.run import Run
 from watcher.download.faults import fetch_for
 from watcher.download.hop import Hop, Refusal, hop_of
-from watcher.download.turns import Turns
-from watcher.frontier.protocol import ROBOTS_SECONDS
+from watcher.download.robots_txt import MOST_BYTES, Robots
+from watcher.download.slots import HostSlots
+from watcher.frontier.protocol import ROBOTS_SECONDS, Frontier
 from watcher.model.pages import Fetch
-from watcher.policy.robots import MOST_BYTES, Robots
+from watcher.workspace import Workspace
 
 _UNREACHABLE_SECONDS = 60.0  # in `run`; a single run asks once
 _parse = lru_cache(32)(Robots.parse)  # many hosts have the same file, or none
@@ -31,36 +31,53 @@ class _Known:
 
 
 class RobotsFiles:
-    def __init__(self, run: Run, turns: Turns, download: Callable[[Request], Awaitable[Response]]) -> None:
-        self._run, self._turns, self._download = run, turns, download
+    def __init__(
+        self,
+        workspace: Workspace,
+        frontier: Frontier,
+        slots: HostSlots,
+        download: Callable[[Request], Awaitable[Response]],
+        agents: tuple[str, ...],
+        *,
+        retries: bool,
+    ) -> None:
+        """`agents` are further product tokens. With `retries`, an unreachable file is soon asked again."""
+        self._workspace, self._frontier, self._slots, self._download = workspace, frontier, slots, download
+        self._agents, self._retries = agents, retries
         self._known: OrderedDict[str, _Known] = OrderedDict()  # the oldest first
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def get(self, origin: str, host: str, hop: Hop) -> Robots:
         """Raises a Refusal where the file is unreachable, which allows nothing."""
         async with self._locks.setdefault(origin, asyncio.Lock()):
-            since, known = self._run.robots_since(hop.visit.ticket), self._known.get(origin)
+            since, known = (
+                max(self._frontier.since, hop.check.robots_since if hop.check else 0.0),
+                self._known.get(origin),
+            )
             if known is None or self._is_stale(known, since):
                 # Redirects bring several workers to one host.
-                async with self._turns.alone(f"robots {origin}", hop):
+                async with self._slots.alone(f"robots {origin}", hop):
                     known = self._recall(origin) or known
                     if known is None or self._is_stale(known, since):
-                        known = _Known(await self._fetch(origin, host, hop, known), self._run.frontier.now())
+                        known = _Known(await self._fetch(origin, host, hop, known), self._frontier.now())
                 self._keep(origin, known)
         if isinstance(known.robots, Fetch):
             raise Refusal(known.robots)
         return known.robots
 
+    def _parse(self, body: bytes) -> Robots:
+        return _parse(body, self._workspace.settings.agent, *self._agents)
+
     def _is_stale(self, known: _Known, since: float = 0.0) -> bool:
-        unreachable = self._run.forever and isinstance(known.robots, Fetch)
-        now = self._run.frontier.now()
+        unreachable = self._retries and isinstance(known.robots, Fetch)
+        now = self._frontier.now()
         # Either time can lie in the future, once a clock has been set back.
         too_old = abs(now - known.time) > (_UNREACHABLE_SECONDS if unreachable else ROBOTS_SECONDS)
         return too_old or known.time < since <= now
 
     def _recall(self, origin: str) -> _Known | None:
-        shared = self._run.frontier.recall_robots(origin)
-        return _Known(_parse(shared[1], self._run.workspace.settings.agent), shared[0]) if shared else None
+        shared = self._frontier.recall_robots(origin)
+        return _Known(self._parse(shared[1]), shared[0]) if shared else None
 
     def _keep(self, origin: str, known: _Known) -> None:
         self._known.pop(origin, None)
@@ -69,22 +86,32 @@ class RobotsFiles:
         self._known[origin] = known
 
     async def _fetch(self, origin: str, host: str, page_hop: Hop, last: _Known | None) -> Robots | Fetch:
-        settings = self._run.workspace.settings
-        hop = Hop(page_hop.visit, page_hop.may_be_private, is_robots=True)
-        if last and isinstance(last.robots, Robots) and last.robots.crawl_delay <= self._run.patience:
+        settings = self._workspace.settings
+        hop = Hop(page_hop.check, page_hop.may_be_private, is_robots=True)
+        if (
+            last
+            and isinstance(last.robots, Robots)
+            and last.robots.crawl_delay <= self._workspace.longest_wait
+        ):
             hop.pause = last.robots.crawl_delay  # workers that go by the last file may be next
         try:
-            response = await self._download(hop.request(f"{origin}/robots.txt"))
+            request = hop.request(f"{origin}/robots.txt")
+            request.meta.update(
+                allow_offsite=True, dont_cache=True
+            )  # for the middlewares of a user's project
+            response = await self._download(request)
         except Exception as error:
             fetch = fetch_for(error, settings)
             if fetch is None or fetch.refusal == "deferred" or not fetch.tried:
                 raise
             return replace(fetch, reason=f"robots.txt is unreachable: {fetch.reason}")
         if response.status >= 500:
-            return Fetch(refusal="failed", reason=f"robots.txt is unreachable: HTTP {response.status}")
+            return Fetch(
+                refusal="failed", reason=f"robots.txt is unreachable: HTTP {response.status}", code="server"
+            )
         body = response.body[:MOST_BYTES] if 200 <= response.status < 300 else b""
-        robots = _parse(body, settings.agent)
+        robots = self._parse(body)
         assert response.request
-        await self._turns.add_crawl_delay(host, hop, robots.crawl_delay, hop_of(response.request).pause)
-        self._run.frontier.share_robots(origin, body)
+        await self._slots.add_crawl_delay(host, hop, robots.crawl_delay, hop_of(response.request).pause)
+        self._frontier.share_robots(origin, body)
         return robots

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
-
-from redis import Redis, RedisError, exceptions
-from scrapy.settings import BaseSettings
-from scrapy_redis.connection import get_redis_from_settings
+from typing import TYPE_CHECKING, Any
 
 from watcher.errors import AwayError, StoreError, UsageError
 
+if TYPE_CHECKING:
+    from redis import Redis
+
 # scrapy-redis waits for 30 s, which is longer than a lease.
 _PARAMS = {"socket_timeout": 5, "socket_connect_timeout": 5}
-# A replica is read-only for a moment while it takes over.
-_PASSING = exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError
 
 
 def connect(settings: Mapping[str, Any]) -> Redis:
+    from scrapy.settings import BaseSettings  # half a second, which only users of Redis pay
+    from scrapy_redis.connection import get_redis_from_settings
+
     params = _PARAMS | BaseSettings(dict(settings)).getdict("REDIS_PARAMS") | {"decode_responses": False}
     chosen = BaseSettings({**settings, "REDIS_DECODE_RESPONSES": False, "REDIS_PARAMS": params})
     try:
@@ -37,13 +37,20 @@ def time_of(client: Redis) -> float:
 
 
 @contextmanager
-def explained(client: Redis) -> Iterator[None]:
+def explained(client: Redis | None) -> Iterator[None]:
     """Turn Redis's errors into one that names the server, and not its password."""
+    if client is None:
+        yield
+        return
+    from redis import exceptions
+
     try:
         yield
-    except RedisError as error:
+    except exceptions.RedisError as error:
         place = client.connection_pool.connection_kwargs
         server = place.get("path") or f"{place.get('host')}:{place.get('port', 6379)}"
-        passing = isinstance(error, _PASSING) and not isinstance(error, exceptions.AuthenticationError)
+        # A replica is read-only for a moment while it takes over.
+        away = exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError
+        passing = isinstance(error, away) and not isinstance(error, exceptions.AuthenticationError)
         message = f"Redis at {server} cannot be used: {str(error).rstrip('.')}."
         raise (AwayError if passing else StoreError)(message) from error

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -19,12 +19,12 @@ class _Host:
     tickets: dict[int, Ticket] = field(default_factory=dict)
     order: list[tuple[bool, float, int, int]] = field(default_factory=list)  # a heap; may name gone tickets
     leased: bool = False
-    in_turn: bool = False
+    in_use: bool = False
     ready_at: float = 0.0
     listed_at: float | None = None  # its live entry among the waiting hosts
 
     def is_idle(self, now: float) -> bool:
-        return not (self.tickets or self.leased or self.in_turn) and self.ready_at <= now
+        return not (self.tickets or self.leased or self.in_use) and self.ready_at <= now
 
     def best(self) -> Ticket:
         while self.order[0][-1] not in self.tickets:
@@ -35,8 +35,11 @@ class _Host:
 class LocalFrontier:
     """Pauses run on the monotonic clock, so that setting the time neither shortens nor stretches them."""
 
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
+    workers, since, checked, left_last = 1, 0.0, 0, True
+
+    def __init__(self, longest_wait: float) -> None:
+        self.on_tickets: Callable[[], object] = lambda: None
+        self._longest_wait = longest_wait
         self._hosts: dict[str, _Host] = {}
         self._waiting: list[tuple[float, str]] = []  # a heap of hosts by when they give a ticket
         self._arrivals = count()
@@ -51,8 +54,8 @@ class LocalFrontier:
             merged = ticket if queued is None else _merge(queued, ticket)
             host.tickets[ticket.key] = merged
             self._size += queued is None
-            if queued is None or (merged.impatient, merged.priority) != (queued.impatient, queued.priority):
-                place = (not merged.impatient, -merged.priority, next(self._arrivals), merged.key)
+            if queued is None or (merged.urgent, merged.priority) != (queued.urgent, queued.priority):
+                place = (not merged.urgent, -merged.priority, next(self._arrivals), merged.key)
                 heapq.heappush(host.order, place)
                 touched.add(ticket.host)
         for name in sorted(touched):
@@ -94,18 +97,24 @@ class LocalFrontier:
     def __len__(self) -> int:
         return self._size
 
-    def take_turn(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
+    def take_slot(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
         state = self._host(host)
-        if state.in_turn:
+        if state.in_use:
             return BUSY_WAIT
         wait = 0.0 if unpaced else max(0.0, state.ready_at - time.monotonic())
-        state.in_turn = not wait
+        state.in_use = not wait
         return wait
 
-    def end_turn(self, host: str, pause: float) -> None:
+    def free_slot(self, host: str, pause: float) -> None:
         state = self._host(host)
-        state.in_turn, state.ready_at = False, max(state.ready_at, time.monotonic() + pause)
+        state.in_use, state.ready_at = False, max(state.ready_at, time.monotonic() + pause)
         self._list(host)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def pulse(self) -> None:
+        """Nobody could take over."""
 
     def now(self) -> float:
         return time.time()
@@ -130,7 +139,7 @@ class LocalFrontier:
             host.listed_at = None
             return
         now = time.monotonic()
-        too_long = host.ready_at - now > self._patience and host.best().impatient
+        too_long = host.ready_at - now > self._longest_wait and host.best().urgent
         moment = now if too_long else host.ready_at
         if moment != host.listed_at:
             host.listed_at = moment
@@ -143,5 +152,5 @@ def _merge(queued: Ticket, pushed: Ticket) -> Ticket:
     return replace(
         max(queued, pushed, key=lambda ticket: (ticket.revision, ticket.confirming)),
         priority=max(queued.priority, pushed.priority),
-        impatient=queued.impatient or pushed.impatient,
+        urgent=queued.urgent or pushed.urgent,
     )

@@ -1,8 +1,8 @@
-"""The frontier: a queue of tickets for each host, and the turns that requests take at a host."""
+"""The frontier: a queue of tickets for each host, and the slots that requests take at a host."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from watcher.model.pages import Ticket
@@ -14,20 +14,35 @@ ROBOTS_SECONDS = 3600.0  # how long a robots.txt is good for
 class Frontier(Protocol):
     """It can be lost at any time: the database says what is due."""
 
+    on_tickets: Callable[[], object]  # called, in any thread, when another worker may have pushed some
+    checked: int  # pages, for `status`
+    left_last: bool  # once it has left: nobody is there to send what it has found
+
+    @property
+    def workers(self) -> int:
+        """How many share it."""
+
+    @property
+    def since(self) -> float:
+        """From when it has always had a worker. For robots.txt, that is one run."""
+
+    def pulse(self) -> None:
+        """Say that this worker can work. Raises the fault that keeps it from the others, if there is one."""
+
     def push(self, tickets: Iterable[Ticket]) -> None:
         """Queue tickets. One whose key is queued already keeps the later revision and higher priority."""
 
     def pop(self) -> Ticket | None:
         """The best ticket of a host that is ready, which gives no other until `done`.
 
-        An impatient ticket is also given when its host's wait is too long, so that it can be deferred.
+        An urgent ticket is also given when its host's wait is too long, so that it can be deferred.
         """
 
     def holds(self, ticket: Ticket) -> bool:
         """Whether the lease that `pop` gave still stands. Without it nothing is sent or committed."""
 
     def done(self, ticket: Ticket) -> None:
-        """The ticket's result is committed, or it was void."""
+        """The ticket's result is committed, or it was stale."""
 
     def give_back(self, ticket: Ticket) -> None:
         """In place of `done`: the page was not checked, and is queued again."""
@@ -38,16 +53,16 @@ class Frontier(Protocol):
     def __len__(self) -> int:
         """Tickets that are queued."""
 
-    def take_turn(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
-        """0 if the caller may now send one request, and must call `end_turn`; else seconds to wait.
+    def take_slot(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
+        """0 if the caller may now send one request, and must call `free_slot`; else seconds to wait.
 
-        Turns are apart from tickets because redirects and robots.txt reach other hosts. No request
-        holds two turns, so none can wait for another for ever. `pause` follows the turn if its
-        holder dies. An `unpaced` turn waits for the request in flight, but not for the pause.
+        HostSlots are apart from tickets because redirects and robots.txt reach other hosts. No request
+        holds two slots, so none can wait for another for ever. `pause` follows the slot if its
+        holder dies. An `unpaced` slot waits for the request in flight, but not for the pause.
         """
 
-    def end_turn(self, host: str, pause: float) -> None:
-        """Give no turn at this host for `pause` seconds. A longer pause that has begun is kept."""
+    def free_slot(self, host: str, pause: float) -> None:
+        """Give no slot at this host for `pause` seconds. A longer pause that has begun is kept."""
 
     def now(self) -> float:
         """The clock that all users of this frontier share."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from lxml.etree import _Element as Element
+
+from watcher.model.items import Item
 from watcher.model.offers import Offer
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
-
-Format = Literal["html", "text", "json", "xml", "feed", "csv", "pdf", "binary", "offers"]
+Format = Literal["html", "text", "json", "xml", "feed", "csv", "pdf", "binary", "offers", "item"]
 BlockKind = Literal["text", "heading", "item", "cell", "option", "code", "field"]
 
 
@@ -58,6 +58,7 @@ class Version:
     blocks: tuple[Block, ...] = ()
     title: str | None = None
     offers: tuple[Offer, ...] = ()  # filled for price watches only
+    items: tuple[Item, ...] = ()
     tree: Element | None = field(default=None, compare=False, repr=False)  # the whole HTML document
     twins: Twins | None = field(default=None, compare=False, repr=False)  # for XML
     unclosed: bool = field(default=False, compare=False)  # it opens <html> or <body>, and closes neither

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
+
+from watcher.errors import FailureCode
 
 Op = Literal["added", "removed", "changed", "moved"]
 EventType = Literal[
@@ -15,6 +18,9 @@ EventType = Literal[
     "page.flapping",
     "price.changed",
     "stock.changed",
+    "item.added",
+    "item.changed",
+    "item.removed",
 ]
 MOST_EDITS = 1000
 
@@ -48,6 +54,17 @@ class Edit:
         return shown | {"ignored": self.ignored} if self.ignored else shown
 
 
+Edits = tuple[Edit, ...]
+
+
+def counted(edits: Edits) -> Edits:
+    return tuple(edit for edit in edits if not edit.ignored)
+
+
+def silenced(edits: Edits, reason: str) -> Edits:
+    return tuple(edit if edit.ignored else replace(edit, ignored=reason) for edit in edits)
+
+
 @dataclass(frozen=True, slots=True)
 class Notice:
     """What a check has to tell. It becomes an event when it is stored."""
@@ -55,6 +72,8 @@ class Notice:
     type: EventType
     summary: str
     edits: tuple[Edit, ...] = ()  # only those that count
+    code: FailureCode | None = None
+    item: Mapping[str, Any] | None = None  # an item's fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +86,11 @@ class Event:
     summary: str
     edits: tuple[Edit, ...] = ()  # at most MOST_EDITS
     more_edits: int = 0
+    key: str | None = None  # for an item's event
+    item: Mapping[str, Any] | None = None  # its fields, until retention erases them
 
     def as_json(self) -> dict[str, Any]:
+        of_item = {} if self.key is None else {"key": self.key, "item": self.item}
         return {
             "id": self.id,
             "type": self.type,
@@ -78,4 +100,5 @@ class Event:
             "summary": self.summary,
             "edits": [edit.as_json() for edit in self.edits],
             "more_edits": self.more_edits,
+            **of_item,
         }

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from watcher.errors import FailureCode
 from watcher.model.content import Snapshot, Version
 from watcher.model.events import Edit, Notice
+from watcher.model.watch import Watch
 
-Result = Literal["new", "unchanged", "minor", "changed", "failed", "blocked", "deferred"]
-Role = Literal["seed", "page", "list", "sitemap", "feed"]  # a list is a later page of a paginated one
+Result = Literal["new", "unchanged", "minor", "changed", "failed", "blocked", "deferred", "removed"]
+# A list is a later page of a paginated one. A spider's item is stored as a page, and is never fetched.
+Role = Literal["seed", "page", "list", "sitemap", "feed", "item"]
+CheckResult = dict[str, Any]  # a line of `watcher check --json`
 SOURCES: tuple[Role, ...] = ("sitemap", "feed")  # they name a site's pages, and are none of them
+FAILED: tuple[Result, ...] = ("failed", "blocked", "deferred")
+FAILURES_TO_ALERT = 3
 GONE = (404, 410)
 HEAD_START = 1e6  # more than any priority that a crawl strategy gives
 CLOCK_SLACK = 3600.0  # clocks that differ by more have jumped
@@ -33,6 +39,7 @@ class Page:
     url: str  # as configured, or as discovered and made canonical
     request_url: str  # what is asked of the server
     role: Role = "seed"
+    key: str | None = None  # an item's; its `url` is then its link
     depth: int = 0
     priority: float = 0.0  # higher goes first
     announce: bool = False  # found after the site's first crawl, so its first version is news
@@ -44,18 +51,19 @@ class Page:
     result: Result | None = None
     http: int | None = None
     reason: str | None = None
+    code: FailureCode | None = None
     failures: int = 0  # in a row
-    failing_told: bool = False
+    failing_alerted: bool = False
     detour: str | None = None  # a redirect's target that was deferred; the next check starts there
 
     # The baseline. Version numbers count from 1 for each page.
     version: int | None = None
-    told_version: int | None = None
+    alerted_version: int | None = None
     final_url: str | None = None  # where redirects led; the validators belong to it
     etag: str | None = None  # Latin-1, so that the bytes go back as they came
     last_modified: str | None = None
     body_digest: str | None = None
-    gist: str | None = None
+    markup_digest: str | None = None
     fingerprint: str | None = None  # release 1.0 left it None for a long first version
     reading: str | None = None  # the rules and reader under which the digests were taken
     flips: Flips = Flips()
@@ -80,16 +88,18 @@ class Fetch:
     private: bool = False  # it came from a private address
     refusal: Literal["failed", "blocked", "deferred"] | None = None
     reason: str | None = None
+    code: FailureCode | None = None
     tried: bool = True  # False when it only waited out a rest, or the operator blocked it
     retry_at: float | None = None
     detour: str | None = None  # where redirects had led when it was deferred
     sitemaps: tuple[str, ...] = ()  # those that the host's robots.txt names
     robots_tag: str | None = None  # the X-Robots-Tag header
     screenshot: bytes | None = None
+    only_chance: bool = False  # Crawl-delay is too long for this run to fetch the page again
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class Link:
     """An address that a page of a site reveals."""
 
     url: str  # canonical
@@ -110,17 +120,35 @@ class Outcome:
     notices: tuple[Notice, ...] = ()
     since: int | None = None  # the version that the notices' edits start from
 
+    @property
+    def worked(self) -> bool:
+        return self.page.result not in FAILED
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """What a page's site adds to the decision about it. The default is that of a page on its own."""
+
+    role: Role | None = None  # what it has turned out to be
+    note: str | None = None  # for its result, such as "an alias of …"
+    problems: tuple[str, ...] = ()  # what kept the crawl from going on
+    arrival: Notice | None = None  # what its first version alerts
+    muted: str | None = None  # why its edits do not alert
+    is_waypoint: bool = False  # it only leads to the pages that are watched, so failing is no fault
+    may_be_gone: bool = False  # a later page of a list, which can shrink
+    promised: Edit | None = None  # its link, about which a list kept quiet since the page would be announced
+
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
     """A page's place in the frontier."""
 
-    page_id: int  # 0 for an errand that fetches without storing
-    revision: int  # the ticket is void once the page has another
+    page_id: int  # 0 for a job that fetches without storing
+    revision: int  # the ticket is stale once the page has another
     host: str
     priority: float = 0.0
-    errand: int | None = None
-    impatient: bool = False  # someone waits for it, so a host's long rest defers it
+    job: int | None = None
+    urgent: bool = False  # someone waits for it, so a host's long rest defers it
     confirming: bool = False  # the last fetch had lost most of the content
 
     @classmethod
@@ -134,7 +162,24 @@ class Ticket:
     @property
     def key(self) -> int:
         """The frontier holds one ticket for each key."""
-        return self.page_id or -(self.errand or 0)
+        return self.page_id or -(self.job or 0)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Check:
+    """A page whose ticket has been taken from the frontier."""
+
+    ticket: Ticket
+    watch: Watch
+    page: Page  # as it was before this check
+    muted: bool
+    started: float
+    robots_since: float = 0.0  # a robots.txt that was read before this is read again
+
+    @property
+    def stores(self) -> bool:
+        """False for a preview."""
+        return self.ticket.job is None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Kind = Literal["page", "site", "price"]
+Kind = Literal["page", "site", "price", "spider"]
 MEGABYTE = 2**20
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from watcher.changes.words import Mark, mark
+from watcher.diff.words import Mark, mark
 from watcher.model.events import Edit, Event, EventType
 from watcher.notify.sample import is_sample
 
@@ -18,6 +18,9 @@ _WORDS: dict[EventType, tuple[str, str, str]] = {
     "page.changed": ("Changed", "page changed", "pages changed"),
     "price.changed": ("Price", "price change", "price changes"),
     "stock.changed": ("Stock", "stock change", "stock changes"),
+    "item.changed": ("Changed", "item changed", "items changed"),
+    "item.added": ("New item", "new item", "new items"),
+    "item.removed": ("Removed", "item removed", "items removed"),
     "page.added": ("New page", "new page", "new pages"),
     "page.flapping": ("Flapping", "page flapping", "pages flapping"),
     "page.failing": ("Failing", "page failing", "pages failing"),
@@ -112,7 +115,11 @@ def subject(events: Sequence[Event]) -> str:
         watches = list(dict.fromkeys(one_line(_bare(event.watch), 40) for event in events))
         return one_line(f"{tally(events)}: {', '.join(watches[:3])}{', …' if watches[3:] else ''}", 150)
     event = events[0]
-    state = "" if event.type.endswith((".changed", ".added")) else f" ({_WORDS[event.type][0].lower()})"
+    state = (
+        ""
+        if event.type.endswith((".changed", ".added", ".removed"))
+        else f" ({_WORDS[event.type][0].lower()})"
+    )
     return one_line(f"{one_line(_bare(event.watch), 60)}{state} – {event.summary}", 150)
 
 

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 from watcher.config.channels import host_of, scheme_of
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
-from watcher.policy.addresses import is_private
+from watcher.urls import is_private
 
 # They act on this machine, read its files, or connect in ways that the hook below cannot follow.
 _LOCAL = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ssl
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -10,7 +11,7 @@ from watcher.config.channels import expand, route_of, validate
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.model.events import Event
-from watcher.notify import guard
+from watcher.notify import guard, mail, services, webhook
 from watcher.notify.routing import describe
 
 
@@ -24,16 +25,10 @@ def send(
         with guard.public_connections(settings) if public_only else nullcontext():
             match route_of(address):
                 case "webhook":
-                    from watcher.notify import webhook
-
                     webhook.post(address, events, settings, now, direct=public_only)
                 case "mail":
-                    from watcher.notify import mail
-
                     mail.submit(address, events, settings, now)
                 case "apprise":
-                    from watcher.notify import services
-
                     services.tell(address, events, settings)
 
     if events and (failure := _attempt(deliver, 2 * settings.timeout)):
@@ -45,16 +40,10 @@ def check(channel: str, settings: Settings, *, public_only: bool = False) -> Non
     address = _address(channel, settings, public_only)
     match route_of(address):
         case "webhook":
-            from watcher.notify import webhook
-
             webhook.key_of(settings)
         case "mail":
-            from watcher.notify import mail
-
             mail.account(address)
         case "apprise":
-            from watcher.notify import services
-
             services.load(address)
 
 
@@ -89,8 +78,6 @@ def _attempt(deliver: Callable[[], None], seconds: float) -> str | None:
 
 def _explain(error: Exception) -> str:
     """Libraries quote addresses in their messages, so only the system's own words are passed on."""
-    import ssl
-
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"its certificate is not trusted ({error.verify_message}); ca_file names a private CA"
     if isinstance(error, ssl.SSLError):

@@ -15,7 +15,8 @@ from watcher.config.channels import expand, signing_key
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError
 from watcher.model.events import Event, iso_time
-from watcher.policy.urls import request_url
+from watcher.notify.tls import trusting
+from watcher.urls import request_url
 
 
 def post(address: str, events: Sequence[Event], settings: Settings, now: float, *, direct: bool) -> None:
@@ -36,8 +37,6 @@ def post(address: str, events: Sequence[Event], settings: Settings, now: float, 
     opener.add_handler(urllib.request.ProxyHandler({} if direct else None))
     opener.add_handler(urllib.request.HTTPHandler())
     if url.startswith("https:"):
-        from watcher.notify.tls import trusting
-
         opener.add_handler(urllib.request.HTTPSHandler(context=trusting(settings.ca_file)))
     with opener.open(urllib.request.Request(url, body, headers), timeout=settings.timeout) as reply:
         if not 200 <= reply.status < 300:

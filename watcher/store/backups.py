@@ -12,7 +12,7 @@ from watcher.errors import StoreError, UsageError
 from watcher.store.copy import copy_database
 from watcher.store.database import Database
 from watcher.store.migrate import applied
-from watcher.store.schema import errands, logins
+from watcher.store.schema import jobs, logins
 
 
 def write_backup(source: Database, path: Path) -> None:
@@ -24,7 +24,7 @@ def write_backup(source: Database, path: Path) -> None:
         if not source.path:
             copy_database(source, backup)
         with backup.write() as connection:
-            for passing in (errands, logins):
+            for passing in (jobs, logins):
                 connection.execute(delete(passing))
         with backup.read() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=DELETE")  # so that it is a single file

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 
 from watcher.model.pages import Page
 from watcher.model.watch import Kind, StoredWatch, Watch, has_tag
-from watcher.store.pages import PAGE_COLUMNS, page_of
+from watcher.store.pages import PAGE_COLUMNS, SHOWN_URL, page_of
 from watcher.store.schema import indexed_pages, pages, screenshots, versions, watches
 from watcher.store.watches import stored_watch
 
@@ -95,8 +95,9 @@ def site_pages(
     after: int = 0,
 ) -> list[Page]:
     """In the order in which they were found."""
+    described = SHOWN_URL + " " + func.coalesce(pages.c.key, "")
     query = select(*PAGE_COLUMNS).where(pages.c.watch_id == watch_id, pages.c.id > after)
-    query = query.where(*(pages.c.url.icontains(word, autoescape=True) for word in words.split()))
+    query = query.where(*(described.icontains(word, autoescape=True) for word in words.split()))
     query = query.where(_FAILING) if failing else query
     return list(map(page_of, connection.execute(query.order_by(pages.c.id).limit(limit).offset(offset))))
 

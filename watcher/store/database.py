@@ -7,17 +7,20 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, Executable, Table, create_engine, event, make_url
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError, OperationalError
 
 from watcher.errors import AwayError, StoreError, UsageError
 from watcher.store import migrate
 
 if TYPE_CHECKING:
-    from sqlalchemy.dialects import postgresql, sqlite
+    from sqlalchemy.dialects import postgresql
 
 FILE_NAME = "watcher.db"
 _LOCK_WAIT_SECONDS = 30
@@ -126,8 +129,6 @@ class Database:
     def exclusive(self, task: str) -> Iterator[None]:
         """Wait until no other user of this database is at `task`. A dead one's lock falls away."""
         if self.path:
-            from filelock import FileLock
-
             with FileLock(self.path.with_name(f"{task}.lock")):
                 yield
         else:
@@ -170,27 +171,33 @@ def _lock(kind: int, name: str = "", *, shared: bool = False, wait: bool = True)
 
 
 def _begin(connection: Connection, stalled_seconds: float, *statements: str) -> None:
-    patience = f"SET LOCAL idle_in_transaction_session_timeout = {int(stalled_seconds * 1000)}"
-    connection.exec_driver_sql("; ".join(["BEGIN", patience, *statements]))
+    stalled = f"SET LOCAL idle_in_transaction_session_timeout = {int(stalled_seconds * 1000)}"
+    connection.exec_driver_sql("; ".join(["BEGIN", stalled, *statements]))
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    if connection.dialect.name == "sqlite":
-        from sqlalchemy.dialects import sqlite
-
-        return sqlite.insert(table)
-    from sqlalchemy.dialects import postgresql
-
-    return postgresql.insert(table)
+    return _insert(connection.dialect.name, table)
 
 
 def put(connection: Connection, table: Table, **values: Any) -> None:
     """Insert a row, or set these columns in the one that has its primary key."""
-    statement = upsert(connection, table)
-    changes = {name: statement.excluded[name] for name in values if not table.c[name].primary_key}
-    keys = list(table.primary_key)
-    connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), values)
+    connection.execute(_putting(connection.dialect.name, table, tuple(values)), values)
+
+
+@cache  # building it takes longer than running it
+def _putting(dialect: str, table: Table, names: tuple[str, ...]) -> Executable:
+    statement = _insert(dialect, table)
+    changes = {name: statement.excluded[name] for name in names if not table.c[name].primary_key}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+
+
+def _insert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+    if dialect == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
 
 
 def locate(text: str | None, folder: Path) -> URL:

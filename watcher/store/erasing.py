@@ -33,8 +33,8 @@ def pages_to_prune(
 
 def blank_versions(connection: Connection, page_id: int, gone: Collection[int], next_ones: set[int]) -> None:
     """Edits and summaries quote the version that they start from: the one before, or the one last told."""
-    told = select(events.c.since, events.c.version).where(events.c.page_id == page_id)
-    quoting = next_ones | {version for since, version in connection.execute(told) if since in gone}
+    alerted = select(events.c.since, events.c.version).where(events.c.page_id == page_id)
+    quoting = next_ones | {version for since, version in connection.execute(alerted) if since in gone}
     if rows := [{"kept": number} for number in quoting.difference(gone)]:
         one = (versions.c.page_id == page_id) & (versions.c.number == bindparam("kept"))
         connection.execute(update(versions).where(one).values(summary=None, edits=pack_edits(())), rows)
@@ -57,7 +57,7 @@ def stale_events(connection: Connection, watch_id: int, cutoff: float | None) ->
 
 def erase_events(connection: Connection, stale: Mapping[int, bool]) -> None:
     one = events.c.number == bindparam("event")
-    blank = update(events).values(since=None, summary=ERASED, edits=pack_edits(()), more_edits=0)
+    blank = update(events).values(since=None, summary=ERASED, edits=pack_edits(()), more_edits=0, item=None)
     if whole := [{"event": number} for number, goes in stale.items() if goes]:
         connection.execute(delete(events).where(one), whole)
     if quoting := [{"event": number} for number, goes in stale.items() if not goes]:

@@ -5,49 +5,60 @@ from __future__ import annotations
 import uuid
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select
+from sqlalchemy import Connection, Row, func, insert, select
 
 from watcher.model.events import MOST_EDITS, Event, Notice
 from watcher.model.pages import Page
+from watcher.model.watch import Watch
 from watcher.store.packing import pack_edits, unpack_edits
+from watcher.store.pages import SHOWN_URL
 from watcher.store.schema import events, outbox, pages, watches
 
-EVENT_ROWS = select(events, pages.c.url, pages.c.watch_id, watches.c.options).select_from(
-    events.join(pages).join(watches)
-)
+EVENT_ROWS = select(
+    events, SHOWN_URL.label("url"), pages.c.key, pages.c.watch_id, watches.c.options
+).select_from(events.join(pages).join(watches))
+_ADD = insert(events).returning(events.c.number)
 
 
 def add_event(
-    connection: Connection, page: Page, notice: Notice, now: float, *, since: int | None, notify: bool
-) -> int:
+    connection: Connection,
+    watch: Watch,
+    page: Page,
+    notice: Notice,
+    now: float,
+    *,
+    since: int | None,
+    notify: bool,
+) -> Event:
     """Store an event for the page's present revision and version; with `notify`, queue it too."""
-    added = connection.execute(
-        insert(events),
-        {
-            "id": str(uuid.uuid4()),
-            "page_id": page.id,
-            "revision": page.revision,
-            "type": notice.type,
-            "time": now,
-            "version": page.version,
-            "since": since if notice.edits else None,
-            "summary": notice.summary,
-            "edits": pack_edits(notice.edits[:MOST_EDITS]),
-            "more_edits": max(0, len(notice.edits) - MOST_EDITS),
-        },
+    edits, more = notice.edits[:MOST_EDITS], max(0, len(notice.edits) - MOST_EDITS)
+    event = Event(
+        str(uuid.uuid4()),
+        notice.type,
+        now,
+        watch.label,
+        page.url,
+        notice.summary,
+        edits,
+        more,
+        page.key,
+        notice.item,
     )
-    assert added.inserted_primary_key
-    number: int = added.inserted_primary_key[0]
+    row = {name: getattr(event, name) for name in ("id", "type", "time", "summary", "more_edits", "item")}
+    row |= {"page_id": page.id, "revision": page.revision, "version": page.version, "code": notice.code}
+    row |= {"since": since if edits or notice.item else None, "edits": pack_edits(edits)}
+    number = connection.scalar(_ADD, row)
     if notify:
         connection.execute(insert(outbox), {"event": number})
-    return number
+    return event
 
 
 def event_of(row: Row[Any]) -> Event:
     """The event in one of EVENT_ROWS."""
     label = row.options.get("name") or row.options["url"]
+    edits = unpack_edits(row.edits)
     return Event(
-        row.id, row.type, row.time, label, row.url, row.summary, unpack_edits(row.edits), row.more_edits
+        row.id, row.type, row.time, label, row.url, row.summary, edits, row.more_edits, row.key, row.item
     )
 
 
@@ -57,3 +68,10 @@ def recent_events(connection: Connection, limit: int, watch_id: int | None = Non
     if watch_id is not None:
         query = query.where(pages.c.watch_id == watch_id)
     return [event_of(row) for row in connection.execute(query)]
+
+
+def last_change(connection: Connection, watch_id: int) -> float | None:
+    """When one of a spider's items last alerted."""
+    own = pages.c.watch_id == watch_id, events.c.type.startswith("item.")
+    time: float | None = connection.scalar(select(func.max(events.c.time)).join(pages).where(*own))
+    return time

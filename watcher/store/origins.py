@@ -17,12 +17,12 @@ from sqlalchemy import (
     update,
 )
 
-from watcher.model.pages import Lead, Page, Ticket
-from watcher.policy.urls import host_of
+from watcher.model.pages import Link, Page, Ticket
 from watcher.store.database import put
 from watcher.store.pages import PAGE_COLUMNS, page_of, tickets
 from watcher.store.schema import UNFETCHED, origins, pages
 from watcher.store.sites import batches
+from watcher.urls import host_of
 
 # Why a known page is not fetched.
 Parked = Literal["limit", "scope", "language", "elsewhere", "imported", "forgotten"]
@@ -39,7 +39,7 @@ class Origin:
     doubt: str | None = None  # the family of addresses whose allowance it used
     direct: bool = False  # taken wherever on the host it is
     with_seed: bool = False  # fetched whenever the seed is
-    surveyed: bool = False  # its links have been read, so any that it gains are news
+    links_read: bool = False  # its links have been read, so any that it gains are news
     has_next: bool = False
     is_hub: bool = True  # until it is known to be an article
     dead_end: bool = False  # some of its links looked like a trap
@@ -55,7 +55,7 @@ class Known(NamedTuple):
 class Arrival(NamedTuple):
     """A page about to get its row."""
 
-    lead: Lead
+    link: Link
     origin: Origin
     may_be_private: bool = False
 
@@ -67,7 +67,7 @@ _KNOWN = select(*PAGE_COLUMNS, *_ORIGIN_COLUMNS).join(origins)
 _KNOWN_AT = _KNOWN.where(
     pages.c.watch_id == bindparam("watch"), pages.c.url.in_(bindparam("urls", expanding=True))
 )
-_NO_SHORTCUTS = dict.fromkeys(["etag", "last_modified", "body_digest", "gist"])
+_NO_SHORTCUTS = dict.fromkeys(["etag", "last_modified", "body_digest", "markup_digest"])
 
 
 def get_origin(connection: Connection, page_id: int) -> Origin:
@@ -150,7 +150,7 @@ def add_pages(connection: Connection, watch_id: int, arrivals: Sequence[Arrival]
             row.url: row.id
             for row in connection.execute(insert(pages).returning(pages.c.url, pages.c.id), rows)
         }
-        described = [{"page_id": ids[a.lead.url], "watch_id": watch_id, **_values(a.origin)} for a in batch]
+        described = [{"page_id": ids[a.link.url], "watch_id": watch_id, **_values(a.origin)} for a in batch]
         connection.execute(insert(origins), described)
         found += [
             Ticket.for_page(ids[row["url"]], 0, row["host"], row["priority"], row["role"], None)
@@ -212,15 +212,15 @@ def _values(origin: Origin) -> dict[str, Any]:
 
 
 def _page_row(watch_id: int, arrival: Arrival, now: float) -> dict[str, Any]:
-    lead = arrival.lead
+    link = arrival.link
     return {
         "watch_id": watch_id,
-        "url": lead.url,
-        "request_url": lead.request_url,
-        "host": host_of(lead.url),
-        "role": lead.role,
-        "depth": lead.depth,
-        "priority": lead.priority,
+        "url": link.url,
+        "request_url": link.request_url,
+        "host": host_of(link.url),
+        "role": link.role,
+        "depth": link.depth,
+        "priority": link.priority,
         "announce": arrival.origin.is_news,
         "may_be_private": arrival.may_be_private,
         "due_at": None if arrival.origin.parked else now,

@@ -32,8 +32,10 @@ def totals(connection: Connection, overdue_before: float) -> Totals:
     overdue = func.count().filter(pages.c.due_at < overdue_before)
     times = select(overdue, func.max(pages.c.checked_at), func.min(pages.c.due_at)).select_from(_OF_ACTIVE)
     late, last_check, next_check = connection.execute(times).one()
-    stored, told = (connection.scalar(select(func.count()).select_from(t)) or 0 for t in (versions, events))
-    return Totals(dict(connection.execute(by_result).all()), late, last_check, next_check, stored, told)
+    stored, alerted = (
+        connection.scalar(select(func.count()).select_from(t)) or 0 for t in (versions, events)
+    )
+    return Totals(dict(connection.execute(by_result).all()), late, last_check, next_check, stored, alerted)
 
 
 def watches_with_seeds(connection: Connection, *, removed: bool = False) -> list[tuple[StoredWatch, Page]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, or_, select, update
 
 from watcher.model.pages import CLOCK_SLACK, Flips, Page, Ticket
 from watcher.model.watch import Watch
@@ -14,10 +14,11 @@ from watcher.store.schema import pages, watches
 
 EARLY_SHARE = 0.1  # cron is never exact, so a single run takes pages this close to their interval
 _FIELDS = [field.name for field in fields(Page)]
-_SAVED = [name for name in _FIELDS if name not in ("id", "watch_id", "url", "flips")]
+_SAVED = [name for name in _FIELDS if name not in ("id", "watch_id", "url", "key", "flips")]
 _NO_FLIPS = Flips()
 
 PAGE_COLUMNS = [pages.c[name] for name in _FIELDS]
+SHOWN_URL = case((pages.c.key.is_(None), pages.c.url), else_=pages.c.request_url)
 _ACTIVE = (pages.c.watch_id == watches.c.id) & (watches.c.state == "active")
 _LOAD = select(*PAGE_COLUMNS, watches.c.options, watches.c.muted).where(
     pages.c.id == bindparam("page"), _ACTIVE
@@ -28,6 +29,8 @@ _SAVE = update(pages).where(pages.c.id == bindparam("page"), pages.c.revision ==
 def page_of(row: Iterable[Any]) -> Page:
     """The page in a row that starts with PAGE_COLUMNS."""
     values = dict(zip(_FIELDS, row, strict=False))
+    if values["key"] is not None:
+        values["url"] = values["request_url"]
     flips = values["flips"]
     values["flips"] = Flips(flips["other"], tuple(flips["ages"]), flips["damped"]) if flips else _NO_FLIPS
     return Page(**values)
@@ -81,7 +84,7 @@ def make_blocked_due(connection: Connection, host: str, now: float) -> None:
 
 def forget_shortcuts(connection: Connection, watch_id: int) -> None:
     """Have each page of a watch fetched and read in full at its next check."""
-    cleared = dict.fromkeys(["etag", "last_modified", "body_digest", "gist", "detour"])
+    cleared = dict.fromkeys(["etag", "last_modified", "body_digest", "markup_digest", "detour"])
     connection.execute(update(pages).where(pages.c.watch_id == watch_id).values(cleared))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from decimal import Decimal
 from itertools import islice
@@ -19,20 +19,19 @@ from sqlalchemy import (
     update,
 )
 
-from watcher.changes.prices import next_mark
 from watcher.model.offers import Observation, Offer, show_amount
-from watcher.model.watch import Watch
 from watcher.store.schema import observations, pages
 
 _OFFER_FIELDS = tuple(field.name for field in fields(Offer) if field.compare)
 _FIELDS_OF = attrgetter(*_OFFER_FIELDS)
+NextMark = Callable[[Decimal | None, Decimal | None], Decimal | None]  # from the last mark and the price
 _BATCH = 2000
 
 OBSERVATION_COLUMNS = [observations.c[name] for name in (*_OFFER_FIELDS, "id", "time", "gone", "mark")]
 
 
 def record_offers(
-    connection: Connection, page_id: int, offers: Sequence[Offer], now: float, watch: Watch
+    connection: Connection, page_id: int, offers: Sequence[Offer], now: float, next_mark: NextMark
 ) -> int:
     """Store what differs from the page's latest observations. Returns how many were added."""
     unseen = {offer.item: offer for offer in offers}
@@ -49,7 +48,7 @@ def record_offers(
                 corrections.append({"row": row.id, **_values(offer)})
         elif offer or not row.gone:
             superseded.append({"row": row.id, "latest": False})
-            additions.append(_successor(last, _amount(row.mark), offer, watch))
+            additions.append(_successor(last, _amount(row.mark), offer, next_mark))
     for changes in filter(None, (corrections, superseded)):
         connection.execute(update(observations).where(observations.c.id == bindparam("row")), changes)
     additions += [(offer, False, offer.price) for offer in unseen.values()]
@@ -60,7 +59,7 @@ def record_offers(
     return len(additions)
 
 
-def told_offers(connection: Connection, page_id: int) -> tuple[Offer, ...]:
+def alerted_offers(connection: Connection, page_id: int) -> tuple[Offer, ...]:
     """The items whose mark is not their price, each at the price of its mark."""
     mark, price = observations.c.mark, observations.c.price
     rows = connection.execute(_latest(page_id).where(mark.is_not(None), mark.is_distinct_from(price)))
@@ -89,14 +88,14 @@ def _latest(page_id: int) -> Select[Any]:
 
 
 def _successor(
-    last: Offer, mark: Decimal | None, offer: Offer | None, watch: Watch
+    last: Offer, mark: Decimal | None, offer: Offer | None, next_mark: NextMark
 ) -> tuple[Offer, bool, Decimal | None]:
     """The next observation of an item, whether it is gone, and its mark."""
     if offer is None:
         return replace(last, price=None, availability=None), True, mark
     if offer.currency and last.currency and offer.currency != last.currency:
         mark = None
-    return offer, False, next_mark(mark, offer.price, watch)
+    return offer, False, next_mark(mark, offer.price)
 
 
 def _terms(offer: Offer) -> tuple[object, ...]:

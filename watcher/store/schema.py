@@ -73,6 +73,7 @@ pages = Table(
     Column("request_url", Text, nullable=False),
     Column("host", Text, nullable=False),
     Column("role", Text, nullable=False, default="seed"),
+    Column("key", Text),  # of an item, whose `url` is a digest of it, and `request_url` its link
     Column("depth", Integer, nullable=False, default=0),
     Column("priority", Double, nullable=False, default=0.0),
     Column("announce", Boolean, nullable=False, default=False),
@@ -83,16 +84,17 @@ pages = Table(
     Column("result", Text),
     Column("http", Integer),
     Column("reason", Text),
+    Column("code", Text),
     Column("failures", Integer, nullable=False, default=0),
-    Column("failing_told", Boolean, nullable=False, default=False),
+    Column("failing_alerted", Boolean, nullable=False, default=False),
     Column("version", Integer),
-    Column("told_version", Integer),
+    Column("alerted_version", Integer),
     Column("detour", Text),
     Column("final_url", Text),
     Column("etag", Text),
     Column("last_modified", Text),
     Column("body_digest", Text),
-    Column("gist", Text),
+    Column("markup_digest", Text),
     Column("fingerprint", Text),
     Column("reading", Text),
     Column("flips", JSON(none_as_null=True)),
@@ -164,6 +166,8 @@ events = Table(
     Column("since", Integer),
     Column("unread", Boolean, nullable=False, default=True),
     Column("summary", Text, nullable=False),
+    Column("code", Text),  # of a failure
+    Column("item", JSON(none_as_null=True)),
     Column("more_edits", Integer, nullable=False),
     Column("edits", LargeBinary, nullable=False),
     UniqueConstraint("id", name="uq_events_id"),
@@ -206,8 +210,8 @@ hosts = Table(
 )
 
 # Work that a command hands to the process that is crawling.
-errands = Table(
-    "errands",
+jobs = Table(
+    "jobs",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("created_at", Double, nullable=False),
@@ -218,16 +222,16 @@ errands = Table(
     sqlite_autoincrement=True,
 )
 
-errand_pages = Table(
-    "errand_pages",
+job_pages = Table(
+    "job_pages",
     metadata,
-    Column("errand_id", Integer, owned_by("errands.id"), primary_key=True),
+    Column("job_id", Integer, owned_by("jobs.id"), primary_key=True),
     Column("page_id", Integer, owned_by("pages.id"), primary_key=True, index=True),
     Column("line", JSON(none_as_null=True)),  # the result, once there is one
 )
 
 
-_FLAGS = ("direct", "with_seed", "surveyed", "has_next", "is_hub", "dead_end", "held", "is_news")
+_FLAGS = ("direct", "with_seed", "links_read", "has_next", "is_hub", "dead_end", "held", "is_news")
 
 origins = Table(
     "origins",
@@ -249,7 +253,6 @@ Index(
     pages.c.watch_id,
     pages.c.priority,
     sqlite_where=UNFETCHED,
-    postgresql_where=UNFETCHED,
 )
 
 sites = Table(
@@ -292,7 +295,7 @@ observations = Table(
     *(Column(field.name, Text, nullable=field.name != "item") for field in fields(Offer) if field.compare),
     Column("gone", Boolean, nullable=False),
     Column("latest", Boolean, nullable=False),  # the newest row of its item
-    Column("mark", Text),  # the price from which the next move is measured; see changes.prices
+    Column("mark", Text),  # the price from which the next move is measured; see prices.alerts
     Index("ix_observations_latest", "page_id", "latest"),
 )
 
@@ -331,3 +334,49 @@ Index("ix_pages_role", pages.c.watch_id, pages.c.role)
 # It holds all that a filter looks at, so that a rare tag costs no walk through the table.
 Index("ix_events_inbox", events.c.unread, events.c.number, events.c.page_id, events.c.type)
 Index("ix_events_timeline", events.c.page_id, events.c.number)
+
+
+# The columns of these four are explained at their records, in store.spiders, store.requests and store.items.
+spiders = Table(
+    "spiders",
+    metadata,
+    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
+    *(Column(name, Integer, nullable=False) for name in ("run", "complete_run")),
+    *(Column(name, Text) for name in ("code", "problem")),
+    *(Column(name, JSON, nullable=False) for name in ("workers", "listers", "key_fields")),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
+    Column("key", Text, primary_key=True),
+    Column("url", Text, nullable=False),
+    *(Column(name, Text) for name in ("callback", "parent", "kwargs", "code", "linked_code")),
+    *(Column(name, Text) for name in ("state", "reason", "parked")),
+    *(Column(f"{name}_run", Integer, nullable=False) for name in ("first", "linked", "read", "failed")),
+    *(Column(name, Integer, nullable=False) for name in ("failures", "item_count")),
+    *(Column(name, Boolean, nullable=False) for name in ("is_list", "quiet")),
+    *(Column(name, Double) for name in ("checked_at", "due_at")),
+    *(Column(name, Double, nullable=False) for name in ("changes", "quiet_seconds", "changed_seconds")),
+)
+
+replies = Table(
+    "replies",
+    metadata,
+    Column("watch_id", Integer, owned_by("watches.id"), primary_key=True, autoincrement=False),
+    Column("key", Text, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("url", "variant", "digest")),
+    Column("headers", JSON, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
+items = Table(
+    "items",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("watch_id", Integer, owned_by("watches.id"), nullable=False),
+    Column("found_run", Integer, nullable=False),
+    *(Column(name, Text) for name in ("source", "code", "pending")),
+    Index("ix_items_pending", "watch_id", "pending"),
+)

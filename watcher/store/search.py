@@ -20,7 +20,7 @@ from sqlalchemy import (
     update,
 )
 
-from watcher.policy.spans import Span
+from watcher.model.spans import Span
 from watcher.store.database import put
 from watcher.store.schema import indexed_pages, pages, passages, versions
 

@@ -23,6 +23,7 @@ from watcher.store.schema import (
     imported_filters,
     list_texts,
     pages,
+    requests,
     sites,
     versions,
     watches,
@@ -132,8 +133,13 @@ def drop_imported(connection: Connection, watch_id: int) -> None:
 def revisit_records(
     connection: Connection, watch: Watch, default_every: str, most: int
 ) -> list[tuple[float, float, float]]:
-    """An even sample of the pages that share a budget: a site's, or else all single ones with "auto"."""
+    """A sample of the pages that share a budget: a site's or a spider's, else all single ones with "auto"."""
     query = _RECORDS
+    if watch.kind == "spider":
+        sample = select(requests.c.changes, requests.c.quiet_seconds, requests.c.changed_seconds)
+        # Keys are digests, so the first by key are a random sample.
+        sample = sample.where(requests.c.watch_id == watch.id, requests.c.due_at.is_not(None))
+        return list(map(tuple, connection.execute(sample.order_by(requests.c.key).limit(most))))
     if watch.kind == "site":
         query = query.where(pages.c.watch_id == watch.id)
     else:

@@ -116,12 +116,6 @@ def list_versions(connection: Connection, page_id: int) -> list[VersionInfo]:
     return sorted(found, key=lambda info: (info.time, info.number))
 
 
-def skimmed_numbers(connection: Connection, page_id: int) -> list[int]:
-    """The page's first versions that were stored without a fingerprint."""
-    skimmed = versions.c.page_id == page_id, versions.c.result == "new", versions.c.fingerprint.is_(None)
-    return list(connection.scalars(select(versions.c.number).where(*skimmed)))
-
-
 def set_fingerprint(connection: Connection, page_id: int, number: int, fingerprint: str) -> None:
     statement = update(versions).where(_NUMBERED).values(fingerprint=fingerprint)
     connection.execute(statement, {"page": page_id, "version": number})

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
 
 from watcher.model.watch import StoredWatch, WatchState
-from watcher.policy.urls import canonical, host_of, request_url
 from watcher.store.schema import pages, watches
+from watcher.urls import canonical, host_of, request_url
 
 
 def stored_watch(row: Row[Any]) -> StoredWatch:
@@ -26,6 +26,10 @@ def get_watch(connection: Connection, watch_id: int) -> StoredWatch | None:
 
 def watches_at(connection: Connection, url: str) -> list[StoredWatch]:
     return _where(connection, watches.c.address == canonical(url))
+
+
+def spider_at(connection: Connection, address: str) -> StoredWatch | None:
+    return next(iter(_where(connection, watches.c.address == address)), None)
 
 
 def watches_named(connection: Connection, name: str) -> list[StoredWatch]:
@@ -81,11 +85,14 @@ def _where(connection: Connection, condition: ColumnElement[bool]) -> list[Store
 
 
 def _watch_row(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {"address": canonical(options["url"]), "name": options.get("name"), "options": dict(options)}
+    address = options["url"] if options.get("kind") == "spider" else canonical(options["url"])
+    return {"address": address, "name": options.get("name"), "options": dict(options)}
 
 
 def _seed_row(options: Mapping[str, Any]) -> dict[str, Any]:
     url = options["url"]
+    if options.get("kind") == "spider":  # Scrapy runs it, so it is never due
+        return {"url": url, "request_url": url, "host": "", "may_be_private": True, "due_at": None}
     return {
         "url": url,
         "request_url": request_url(url),

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
-from watcher.changes.locator import Locator, tag_of
+from cssselect import HTMLTranslator
+from lxml.etree import _Element as Element
+
+from watcher.diff.locator import Locator, tag_of
 from watcher.documents.html.selectors import find_elements
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 IsSteady = Callable[["Element"], bool]
 _BY_POSITION = re.compile(r"(?P<head>.*:nth-of-type\([^)]*\))(?: > (?P<tail>.*))?")
@@ -33,8 +32,6 @@ def anchored(root: Element, selector: str, other: Element) -> str:
 
     `other` is another version of the page, and shows which words stay.
     """
-    from cssselect import HTMLTranslator
-
     found = _BY_POSITION.fullmatch(selector)
     places = find_elements(root, found["head"]) if found else []
     if not found or len(places) != 1:  # several are a table's column, or the like

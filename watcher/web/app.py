@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-from importlib import import_module
 
 from fastapi import FastAPI, Request
 from fastapi.exception_handlers import request_validation_exception_handler
@@ -49,8 +48,6 @@ def warm_up() -> None:
     """Do now what would otherwise hold up the first screens."""
     for name in template_names():
         templates.get_template(name)
-    for module in ("changes.compare", "changes.prices", "documents.html.read"):
-        import_module(f"watcher.{module}")
     gc.freeze()  # a full collection would walk all that is imported, in the middle of some request
 
 

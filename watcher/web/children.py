@@ -14,13 +14,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from watcher.actions import locks
-from watcher.actions.sync import sync
-from watcher.actions.workspace import Workspace
+from watcher import locks
 from watcher.errors import BusyError, WatcherError
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
 from watcher.store import catalogue
+from watcher.watches.sync import sync
+from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 _LOOK_SECONDS = 2.0
@@ -44,7 +44,7 @@ def fetch(options: Mapping[str, Any]) -> Fetch:
         finally:
             _fetches.discard(child)
     if "url" not in answer:
-        return Fetch(answer["http"], refusal="failed", reason=answer["reason"])
+        return Fetch(answer["http"], refusal="failed", reason=answer["reason"], code=answer["code"])
     return Fetch(answer["http"], Snapshot(answer["url"], body, answer["content_type"]))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from watcher.changes.align import differences
+from watcher.diff.align import differences
 from watcher.model.content import Block
 from watcher.model.events import Edit
 from watcher.web.lines import Line, plain_lines

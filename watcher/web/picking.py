@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from watcher.changes.locator import Locator
-from watcher.changes.rules import Rule
+from lxml.etree import _Element as Element
+
+from watcher.diff.locator import Locator
+from watcher.diff.rules import Rule
 from watcher.documents.html.selectors import find_elements
 from watcher.errors import UsageError
 from watcher.model.content import Block
 from watcher.web.anchors import is_by_position, place_of
 from watcher.web.lines import Line
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 MOST_LINES = 1500  # that have a box to tick
 _FIGURES = r"\d+(?:[.,:]\d+)*"

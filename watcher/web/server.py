@@ -11,13 +11,13 @@ from ipaddress import ip_address
 
 import uvicorn
 
-from watcher.actions.sync import sync
-from watcher.actions.workspace import Workspace
 from watcher.errors import UsageError
+from watcher.watches.sync import sync
 from watcher.web import children
 from watcher.web.access import Access
 from watcher.web.app import create_app, warm_up
 from watcher.web.state import Server
+from watcher.workspace import Workspace
 
 _LAST_REPLIES_SECONDS = 5
 

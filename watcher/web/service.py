@@ -5,7 +5,7 @@ from __future__ import annotations
 from fastapi import APIRouter
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 
-from watcher.actions.metrics import CONTENT_TYPE, metrics
+from watcher.check.metrics import CONTENT_TYPE, metrics
 from watcher.errors import StoreError
 from watcher.store import inbox
 from watcher.web import bot, lookup

@@ -12,14 +12,14 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Request
 
-from watcher.actions import locks
-from watcher.actions.workspace import Workspace
+from watcher import locks
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
 from watcher.model.pages import Fetch
 from watcher.web import children
 from watcher.web.access import Access
 from watcher.web.attempts import Attempts
+from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")

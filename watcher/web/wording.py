@@ -12,16 +12,19 @@ from urllib.parse import unquote, urlencode
 
 from markupsafe import Markup
 
-from watcher.changes.words import Mark, mark
+from watcher.diff.words import Mark, mark
 from watcher.model.events import Edit, iso_time
 from watcher.model.watch import Watch
-from watcher.policy.schedule import is_auto, is_cron, seconds
 from watcher.store.inbox import Entry
+from watcher.times import is_auto, is_cron, seconds
 from watcher.web.rule_wording import rule_in_words
 from watcher.web.troubles import plainly, trouble
 
 _EVENT_NAMES = {
     "page.changed": "Changed",
+    "item.added": "New item",
+    "item.changed": "Changed",
+    "item.removed": "Removed",
     "page.added": "New page",
     "page.failing": "Failing",
     "page.recovered": "Recovered",
@@ -131,7 +134,7 @@ def sentence(reason: str) -> str:
 
 
 def headline(entry: Entry) -> str:
-    return plainly(entry.summary).what if entry.type == "page.failing" else entry.summary
+    return plainly(entry.summary, entry.row.code).what if entry.type == "page.failing" else entry.summary
 
 
 def stressed(summary: str) -> Markup:

@@ -34,11 +34,11 @@ def test_headers_that_would_break_a_rule_are_not_sent():
 
 
 @pytest.mark.parametrize(
-    ("body", "declared", "encoding", "told"),
+    ("body", "declared", "encoding", "alerted"),
     [
         ("价格".encode(), "text/html", None, "text/html; charset=utf-8"),
         (b"<script>", "text/html", None, "text/html; charset=utf-8"),
-        (b"<meta charset=gbk>", "text/html", None, "text/html;"),
+        (b"<meta charset=gbk>", "text/html", None, "text/html; charset=gbk"),
         ("价格".encode("gbk"), "text/plain; charset=gbk", None, "text/html; charset=gbk"),
         (
             "Цена".encode("cp1251"),
@@ -48,9 +48,9 @@ def test_headers_that_would_break_a_rule_are_not_sent():
         ),
     ],
 )
-def test_the_browser_decodes_a_page_as_watcher_would(body, declared, encoding, told):
+def test_the_browser_decodes_a_page_as_watcher_would(body, declared, encoding, alerted):
     response = Response("https://example.com/", body=body, headers={"Content-Type": declared})
-    assert parts.document_type(response, encoding) == told
+    assert parts.document_type(response, encoding) == alerted
 
 
 def test_a_site_s_own_hosts():

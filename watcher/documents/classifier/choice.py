@@ -9,7 +9,7 @@ from watcher.documents.classifier.layout import Array
 
 _LONG = 8  # words; a shorter text may well be said twice
 _SURE = 0.87
-_FURNITURE = ("in_comments", "in_aside", "in_author", "in_social", "in_form", "in_advert", "in_figure")
+_BOILERPLATE = ("in_comments", "in_aside", "in_author", "in_social", "in_form", "in_advert", "in_figure")
 
 
 def choose(page: Measures, chances: Array) -> Array:
@@ -73,7 +73,7 @@ def _strays(page: Measures, body: Array) -> Array:
     index, is_text = np.arange(len(body)), columns["kind"] == KIND_CODES["text"]
     strays = (index < layout.start[box]) | (index >= layout.end[box])
     strays |= is_text & (columns["picture_box_blocks"] <= 2)
-    for name in _FURNITURE:  # a name that the body bears too says nothing
+    for name in _BOILERPLATE:  # a name that the body bears too says nothing
         around_body = np.where(columns[name][body] > 0, columns[name][body], 2).max()
         strays |= (
             (columns[name] > 0) & (columns[name] < around_body) & (columns["kind"] != KIND_CODES["cell"])

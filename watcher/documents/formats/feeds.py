@@ -16,7 +16,7 @@ from watcher.documents.text import normalise
 from watcher.errors import PageError
 from watcher.model.content import Block
 from watcher.model.watch import Limits, Watch
-from watcher.policy.urls import resolve
+from watcher.urls import resolve
 
 _END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>|<(?:rss|feed)\b[^<>]*/>")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>", re.DOTALL)

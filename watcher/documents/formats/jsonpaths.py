@@ -34,7 +34,7 @@ def select(data: Any, plain: Any, paths: Sequence[str]) -> list[tuple[str, Any]]
         elif values:
             found.append((name, values))
     if not found:
-        raise PageError(f"the selector {', '.join(paths)} matches nothing")
+        raise PageError(f"the selector {', '.join(paths)} matches nothing", "no_match")
     return found
 
 
@@ -59,12 +59,12 @@ def _may_match_several(path: str, value: Any) -> bool:
 
 
 def _match(path: str, data: Any) -> list[tuple[Any, ...]]:
-    import jsonpath
-
     if not path.startswith("$"):
         raise PageError(f"the reply is JSON, so {path!r} must be JSONPath, which starts with $")
     if not isinstance(data, dict | list):  # the library would parse a string as JSON
         return [()] if path == "$" else []
+    import jsonpath
+
     try:
         return [match.parts for match in jsonpath.finditer(path, data)]
     except (jsonpath.JSONPathError, RecursionError, ValueError) as error:

@@ -8,7 +8,9 @@ from watcher.model.watch import Limits
 
 def check_size(size: int, what: str, limits: Limits) -> None:
     if size > limits.body_bytes:
-        raise PageError(f"{what} is too large: over the limit of {limits.max_body_mb:g} MB (max_body_mb)")
+        raise PageError(
+            f"{what} is too large: over the limit of {limits.max_body_mb:g} MB (max_body_mb)", "too_large"
+        )
 
 
 def check_count(count: int, what: str, limits: Limits) -> None:

@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-import clevercsv
-
 from watcher.documents.formats.records import id_names, number_repeats, shorten, tell_apart
 from watcher.documents.formats.sizes import check_count
 from watcher.documents.text import normalise
@@ -134,6 +132,8 @@ def _rows(text: str, start: int, delimiter: str) -> Iterator[Row]:
 
 def delimiter_of(text: str) -> str | None:
     """What separates the cells of a table's first rows; None for a single column."""
+    import clevercsv
+
     sample = "".join(_LINE.findall(text, 0, 16384)[:_SAMPLE_ROWS])
     try:
         dialect = clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=list(",;\t|"))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+import cssselect
 from lxml import etree
 from lxml.etree import _Element as Element
 
@@ -98,8 +99,6 @@ def exclude(root: Element, selectors: Sequence[str]) -> None:
 
 def _find(root: Element, selector: str) -> list[Any]:
     """Match with the document's own prefixes; failing that, as if it had no namespaces."""
-    import cssselect
-
     if selector.startswith("$"):
         raise PageError(f"the reply is XML, so {selector!r} must be XPath or CSS, not JSONPath")
     prefixes = {name: uri for e in root.iter(etree.Element) for name, uri in e.nsmap.items() if name}
@@ -132,7 +131,7 @@ def _selected(root: Element, watch: Watch, grouping: _Grouping) -> list[tuple[st
         if texts := [Text(match) for match in matches if isinstance(match, str)]:
             parts.append((selector, texts[0] if len(texts) == 1 else texts))
     if not parts:
-        raise PageError(f"the selector {', '.join(watch.select)} matches nothing")
+        raise PageError(f"the selector {', '.join(watch.select)} matches nothing", "no_match")
     return parts
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from watcher.policy.urls import is_visitor_id, without_session
+from watcher.urls import is_visitor_id, without_session
 
 _ENDINGS = (
     "pdf|docx?|xlsx?|xlsm|pptx?|ppsx?|od[tsp]|rtf|csv|tsv|epub|zip|rar|7z|gz|tgz|bz2|xz|zst|tar|"

@@ -15,7 +15,7 @@ from watcher.documents.html.hidden import Panels, hides
 from watcher.documents.html.parse import PARSER_NESTING
 from watcher.documents.html.parts import BOX, CARD, INLINE, INPUT, LINK, MAY_BE_ITEMS, PART_OF_TAG, UNSEEN
 from watcher.model.content import Block
-from watcher.policy.urls import resolve
+from watcher.urls import resolve
 
 _part_of = PART_OF_TAG.get
 _are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names

@@ -13,7 +13,7 @@ from watcher.documents.html.items import HEADING_WEIGHT, MOST_BLOCKS, Link, item
 from watcher.documents.html.tables import Cell, Row, label_cells
 from watcher.documents.text import normalise
 from watcher.model.content import Block, BlockKind
-from watcher.policy.urls import resolve
+from watcher.urls import resolve
 
 _LONGEST_HEADING = 200
 _LONGEST_DEFINITION = 200

@@ -31,7 +31,9 @@ _TEMPLATE = re.compile(
 def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
     """The document's root element. Comments are left out."""
     if len(snapshot.body) > limits.html_bytes:
-        raise PageError(f"the page is larger than {limits.max_html_mb:g} MB of HTML (max_html_mb)")
+        raise PageError(
+            f"the page is larger than {limits.max_html_mb:g} MB of HTML (max_html_mb)", "too_large"
+        )
     markup = decode(snapshot.body, snapshot.content_type, watch.encoding).encode().replace(b"\x00", b"")
     _check_elements(markup, limits.max_elements)
     _check_attributes(markup)
@@ -93,7 +95,7 @@ def _build_tree(markup: bytes) -> tuple[Element, etree.HTMLParser]:
             raise PageError(f"the HTML cannot be read: {error}") from error
         root = None
     if root is None:
-        raise PageError("the body is empty")
+        raise PageError("the body is empty", "empty")
     return root, parser
 
 

@@ -50,7 +50,7 @@ def _apply_selectors(
     """The blocks that are not excluded, and those of them that the watch reads."""
     selected = [each for selector in watch.select for each in find(root, selector)]
     if watch.select and not selected:
-        raise PageError(f"the selector matches nothing: {', '.join(watch.select)}")
+        raise PageError(f"the selector matches nothing: {', '.join(watch.select)}", "no_match")
     excluded = [each for selector in watch.exclude for each in find(root, selector)]
     rules = Rules(
         selected={each for each in selected if not isinstance(each, str)},

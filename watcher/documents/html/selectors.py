@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 from lxml.etree import _Element as Element
 
@@ -19,8 +20,6 @@ _LITERAL = re.compile("'[^']*'|\"[^\"]*\"")
 @lru_cache(maxsize=512)
 def compile_selector(selector: str) -> etree.XPath:
     """XPath if it starts with a slash or a bracket, else CSS. UsageError if it is neither."""
-    from cssselect import HTMLTranslator, SelectorError
-
     is_xpath = selector.lstrip().startswith(_XPATH_STARTS)
     try:
         path = selector if is_xpath else HTMLTranslator().css_to_xpath(selector)

@@ -20,8 +20,9 @@ from watcher.download.render.browser import INSTALL, WIDTH, Browser, Tab, first_
 from watcher.download.render.traffic import Download, Traffic
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
-from watcher.policy.reading import same_bytes
-from watcher.policy.urls import join
+from watcher.model.pages import Check
+from watcher.reading import same_bytes
+from watcher.urls import join
 
 _LOOK_SECONDS = 0.1
 _QUIET_SECONDS = 0.5
@@ -31,17 +32,19 @@ _LAST_LOOK_SECONDS = 5.0
 _TALLEST_SCREENSHOT = 4000
 
 
-async def render(document: Response, browser: Browser, download: Download, settings: Settings) -> Response:
+async def render(
+    document: Response, check: Check, browser: Browser, download: Download, settings: Settings
+) -> Response:
     """The document as its scripts leave it. Raises a Refusal where there is none."""
     async with browser.tab(settings) as tab:
-        traffic = Traffic(document, download, settings)
+        traffic = Traffic(document, check, download, settings)
         try:
             return await _Rendering(traffic, settings).run(tab)
         except Exception as error:
             if error is traffic.error or isinstance(error, Refusal):
                 raise
             if isinstance(error, PageError):
-                raise Refusal.failed(str(error)) from error
+                raise Refusal.failed(str(error), error.code) from error
             advice = f"if that repeats, give it more memory, or {INSTALL}"
             raise Refusal.failed(f"the browser crashed ({first_line(error)}); {advice}") from error
         finally:
@@ -51,22 +54,22 @@ async def render(document: Response, browser: Browser, download: Download, setti
 class _Rendering:
     def __init__(self, traffic: Traffic, settings: Settings) -> None:
         self._traffic, self._settings = traffic, settings
-        self._visit = traffic.hop.visit
+        self._check = traffic.check
         self._page: Page | None = None
 
     async def run(self, tab: Tab) -> Response:
-        traffic, watch = self._traffic, self._visit.watch
+        traffic, watch = self._traffic, self._check.watch
         snapshot = await self._in_time(tab)
         if traffic.error:
             raise traffic.error
         if traffic.ended:
             return traffic.document
         if snapshot is None:
-            raise Refusal(traffic.gap) if traffic.gap else Refusal.failed(self._why_late())
+            raise Refusal(traffic.gap) if traffic.gap else Refusal.failed(self._why_late(), "timeout")
         # A match of wait_for is the user's word that the page is whole.
         if traffic.gap and not watch.wait_for:
             raise Refusal(traffic.gap)
-        if self._visit.stores and not same_bytes(watch, self._visit.page, snapshot):
+        if self._check.stores and not same_bytes(watch, self._check.page, snapshot):
             traffic.hop.screenshot = await self._screenshot()
         # No validators: they speak of the shell, and not of what its scripts fetch.
         headers = {
@@ -88,14 +91,14 @@ class _Rendering:
                     return None
         finally:
             settling.cancel()
-        if self._page and self._visit.watch.wait_for:
+        if self._page and self._check.watch.wait_for:
             with suppress(TimeoutError):
                 return await asyncio.wait_for(self._take(self._page), _LAST_LOOK_SECONDS)
         return None
 
     async def _settle(self, tab: Tab) -> Snapshot:
         traffic = self._traffic
-        route = urldefrag(self._visit.page.url).fragment  # many applications keep their place there
+        route = urldefrag(self._check.page.url).fragment  # many applications keep their place there
         page = self._page = await tab.open(traffic.document.url + (route and f"#{route}"), traffic.answer)
         last_text, stirred, loaded = None, 0.0, 0.0
         while True:
@@ -120,7 +123,7 @@ class _Rendering:
 
     async def _take(self, page: Page) -> Snapshot | None:
         """None until `wait_for` matches."""
-        watch = self._visit.watch
+        watch = self._check.watch
         markup: str = await page.evaluate(scripts.MARKUP)
         # The watch's encoding overrides the header whenever these bytes are read.
         codec = codec_name(watch.encoding) if watch.encoding else None
@@ -146,7 +149,7 @@ class _Rendering:
         return None
 
     def _why_late(self) -> str:
-        traffic, wait_for = self._traffic, self._visit.watch.wait_for
+        traffic, wait_for = self._traffic, self._check.watch.wait_for
         late = f"within {self._settings.timeout:g} s (timeout)"
         if wait_for:
             refused = f"; not fetched: {', '.join(traffic.refused)}" if traffic.refused else ""

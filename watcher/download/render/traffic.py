@@ -20,15 +20,16 @@ from watcher.config.settings import Settings
 from watcher.download.faults import fetch_for
 from watcher.download.hop import Hop, Refusal, hop_of
 from watcher.download.render import parts
-from watcher.model.pages import Fetch
-from watcher.policy.urls import host_of, join
+from watcher.model.pages import Check, Fetch
+from watcher.urls import host_of, join
 
 Download = Callable[[Request], Awaitable[Response]]
 MOST_REQUESTS = 500
 
 
 class Traffic:
-    def __init__(self, document: Response, download: Download, settings: Settings) -> None:
+    def __init__(self, document: Response, check: Check, download: Download, settings: Settings) -> None:
+        self.check = check
         self.document = document  # the last that the page went to
         self.ended = False  # it went to something that is no page
         self.error: Exception | None = None  # ends the check
@@ -36,7 +37,7 @@ class Traffic:
         self.refused: list[str] = []  # why scripts and data were not fetched
         self.pending: list[str] = []
         self.last_reply = time.monotonic()
-        self.pauses = 0.0  # seconds that its requests may have to wait for their turns
+        self.pauses = 0.0  # seconds that its requests may have to wait for their slots
         self._download, self._settings = download, settings
         self._replies: dict[str, asyncio.Task[Response | None]] = {}
         self._known: set[str] = set()  # what it has asked for, fetched or not
@@ -71,7 +72,7 @@ class Traffic:
         return bool(self.pending) or any(parts.without_cache_busters(u, now) not in self._known for u in urls)
 
     async def close(self) -> None:
-        """Send nothing more, and let the requests that are under way end their turns."""
+        """Send nothing more, and let the requests that are under way free their slots."""
         self._closed = True
         await asyncio.gather(*self._replies.values())
 
@@ -85,7 +86,9 @@ class Traffic:
         if response is None:
             self._moves += 1
             if self._moves > (most := self._settings.limits.max_redirects):
-                self.error = Refusal.failed(f"its scripts redirect more than {most} times (max_redirects)")
+                self.error = Refusal.failed(
+                    f"its scripts redirect more than {most} times (max_redirects)", "redirects"
+                )
             elif response := await self._once(url, asked):
                 self.document, self.ended = response, not parts.is_page(response)
             if response is None or self.ended:
@@ -96,7 +99,7 @@ class Traffic:
                 target = json.dumps(response.url).replace("<", "\\u003c")
                 return {"content_type": "text/html", "body": f"<script>location.replace({target})</script>"}
         self.last_reply = time.monotonic()
-        content_type = parts.document_type(response, self.hop.visit.watch.encoding)
+        content_type = parts.document_type(response, self.check.watch.encoding)
         return {"content_type": content_type, "body": response.body}
 
     async def _once(self, url: str, asked: Asked) -> Response | None:
@@ -113,7 +116,7 @@ class Traffic:
         return await self._replies[key]
 
     async def _fetch(self, url: str, asked: Asked) -> Response | None:
-        hop = Hop(self.hop.visit, self.hop.private, is_part=True, unpaced=parts.FETCHED[asked.resource_type])
+        hop = Hop(self.check, self.hop.private, is_part=True, unpaced=parts.FETCHED[asked.resource_type])
         self.pauses += self.hop.pause
         try:
             request = hop.request(url)
@@ -130,9 +133,11 @@ class Traffic:
             self.last_reply = time.monotonic()
         self._bytes += len(response.body)
         if self._bytes > (limits := self._settings.limits).body_bytes:
-            self.error = Refusal.failed(f"its parts are larger than {limits.max_body_mb:g} MB (max_body_mb)")
+            self.error = Refusal.failed(
+                f"its parts are larger than {limits.max_body_mb:g} MB (max_body_mb)", "too_large"
+            )
         if response.status >= 500 and not asked.is_navigation_request():
-            self._failed(url, asked, Refusal.failed(f"HTTP {response.status}"))
+            self._failed(url, asked, Refusal.failed(f"HTTP {response.status}", "server"))
         return response
 
     def _failed(self, url: str, asked: Asked, error: Exception) -> None:

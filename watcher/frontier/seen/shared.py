@@ -207,6 +207,9 @@ class Fingerprints:
         """Returns how many of them were not there."""
         return sum(self._redis.sadd(self._key("fingerprints"), *batch) for batch in _batches(fingerprints))
 
+    def __contains__(self, fingerprint: str) -> bool:
+        return bool(self._redis.sismember(self._key("fingerprints"), fingerprint))
+
 
 @dataclass(frozen=True, slots=True)
 class _Shape:

@@ -10,16 +10,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from itertools import islice
-from typing import Any, TypeVar
-
-from redis import Redis
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from watcher.errors import StoreError, WatcherError
 from watcher.frontier.connection import explained
+from watcher.frontier.ownership import owner_of
 from watcher.frontier.protocol import BUSY_WAIT, ROBOTS_SECONDS
 from watcher.frontier.shared.member import Member, Reply, Worker
 from watcher.model.pages import Ticket
-from watcher.policy.ownership import owner_of
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -31,14 +32,14 @@ _FIELDS = [field.name for field in fields(Ticket)]
 class SharedFrontier:
     """Call `beat` once to join, and then keep it `beating`."""
 
-    def __init__(self, redis: Redis, worker: Worker, lease: float, patience: float) -> None:
-        self.member = Member(redis, worker, lease, patience)
+    def __init__(self, redis: Redis, worker: Worker, lease: float, longest_wait: float) -> None:
+        self.member = Member(redis, worker, lease, longest_wait)
         self.on_tickets: Callable[[], object] = lambda: None  # called in the heartbeat's thread
         self.checked = 0  # for `status`
         self.left_last = False  # so nobody is there to send what it has found
         self._redis, self._lock = redis, threading.RLock()
         self._leases: dict[str, Ticket] = {}
-        self._turns: dict[str, float] = {}
+        self._slots: dict[str, float] = {}
         self._claimed: tuple[str | None, str | None] | None = None
         self._pulse = time.monotonic()
 
@@ -66,7 +67,7 @@ class SharedFrontier:
         return self.member.is_renewed and self._leases.get(ticket.host) is ticket
 
     def done(self, ticket: Ticket) -> None:
-        # Where Redis is away, the next beat gives the ticket back, and its revision makes it void.
+        # Where Redis is away, the next beat gives the ticket back, and its revision makes it stale.
         with self._lock, suppress(WatcherError):
             if self._forget(ticket) and not self.member.fault:
                 self._call("done", host=ticket.host)
@@ -88,21 +89,29 @@ class SharedFrontier:
         """An empty frontier is still one."""
         return True
 
-    def take_turn(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
+    def take_slot(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
         with self._working():
-            if host in self._turns:
+            if host in self._slots:
                 return BUSY_WAIT
-            reply = self._call("take_turn", host=host, pause=pause, unpaced=unpaced)
-            if not reply.get("turn"):
-                return reply.get("turn_in") or BUSY_WAIT
-            self._turns[host] = pause
+            reply = self._call("take_slot", host=host, pause=pause, unpaced=unpaced)
+            if not reply.get("slot"):
+                return reply.get("slot_in") or BUSY_WAIT
+            self._slots[host] = pause
             return 0.0
 
-    def end_turn(self, host: str, pause: float) -> None:
+    def free_slot(self, host: str, pause: float) -> None:
         with self._lock, suppress(WatcherError):
-            self._turns.pop(host, None)
+            self._slots.pop(host, None)
             if not self.member.fault:
-                self._call("end_turn", host=host, pause=pause)
+                self._call("free_slot", host=host, pause=pause)
+
+    @property
+    def workers(self) -> int:
+        return len(self.member.weights)
+
+    @property
+    def since(self) -> float:
+        return self.member.since
 
     def now(self) -> float:
         return self.member.now()
@@ -130,12 +139,14 @@ class SharedFrontier:
         with self._lock:
             self._renew()
             roster = self.member.epoch, self.member.roster
-        if roster != self._claimed and self._claim():
+        if roster != self._claimed and self.member.worker.weight and self._claim():
             self._claimed = roster
 
     def pulse(self) -> None:
         """The worker can work. One that hangs, or is cut off from the database, gives up its hosts."""
         self._pulse = time.monotonic()
+        if fault := self.member.fault:
+            raise type(fault)(*fault.args)
 
     @contextmanager
     def beating(self) -> Iterator[None]:
@@ -145,7 +156,8 @@ class SharedFrontier:
         def keep_beating() -> None:
             hung = False
             while not stop.wait(self.member.beat_seconds):
-                was_hung, hung = hung, time.monotonic() - self._pulse > _HUNG_LEASES * self.member.lease
+                silent = time.monotonic() - self._pulse if self.member.worker.weight else 0.0
+                was_hung, hung = hung, silent > _HUNG_LEASES * self.member.lease
                 if not hung:
                     with suppress(WatcherError):  # it stays in `member.fault`, for the next call to raise
                         self.beat()
@@ -184,7 +196,7 @@ class SharedFrontier:
 
     def _renew(self) -> None:
         leases = {host: json.dumps(_encode(ticket)) for host, ticket in self._leases.items()}
-        standing = self.member.beat(leases, self._turns, self.checked)
+        standing = self.member.beat(leases, self._slots, self.checked)
         self._leases = {host: ticket for host, ticket in self._leases.items() if host in standing}
 
     def _forget(self, ticket: Ticket) -> bool:

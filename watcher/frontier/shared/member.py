@@ -7,12 +7,13 @@ import time
 import uuid
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
-
-from redis import Redis
+from typing import TYPE_CHECKING, Any
 
 from watcher.errors import AwayError, StoreError, UsageError
 from watcher.frontier.connection import explained
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 Reply = dict[str, Any]
 _BEATS_IN_A_LEASE = 15
@@ -22,7 +23,7 @@ _SHORTEST_BEAT = 0.25
 @dataclass(frozen=True, slots=True)
 class Worker:
     id: str
-    weight: float
+    weight: float  # 0 for a user's spider, which takes host slots and no tickets
     place: str  # a file lock on one machine, which no two live processes hold
     machine: str
     database: str  # tickets name pages by number, so all workers must have the same
@@ -33,7 +34,7 @@ class Worker:
 class Member:
     """Not safe in threads by itself: the frontier holds a lock around each call."""
 
-    def __init__(self, redis: Redis, worker: Worker, lease: float, patience: float) -> None:
+    def __init__(self, redis: Redis, worker: Worker, lease: float, longest_wait: float) -> None:
         self.worker, self.lease = worker, lease
         self.beat_seconds = max(lease / _BEATS_IN_A_LEASE, _SHORTEST_BEAT)
         self.weights: dict[str, float] = {}  # of the live workers
@@ -47,7 +48,7 @@ class Member:
         self._renewed_at = -float("inf")
         self._clock = time.time() - time.monotonic()
         self._redis, self._token = redis, uuid.uuid4().hex
-        self._common = {"worker": worker.id, "token": self._token, "patience": patience}
+        self._common = {"worker": worker.id, "token": self._token, "longest_wait": longest_wait}
         folder = files("watcher.frontier.shared")
         source = "".join((folder / name).read_text("utf-8") for name in ("queues.lua", "roster.lua"))
         self._script = redis.register_script(source)
@@ -78,7 +79,7 @@ class Member:
             self._renewed_at = -float("inf")
         return reply
 
-    def beat(self, leases: dict[str, str], turns: dict[str, float], checked: int) -> set[str]:
+    def beat(self, leases: dict[str, str], slots: dict[str, float], checked: int) -> set[str]:
         """Join or stay, and tell Redis all that is held. Returns the leases that still stand."""
         worker, sent = self.worker, time.monotonic()
         entry = {name: getattr(worker, name) for name in ("weight", "place", "machine", "forever", "sends")}
@@ -91,14 +92,15 @@ class Member:
             epoch=self.epoch or False,
             roster=self.roster,
             leases=leases,
-            turns=turns,
+            slots=slots,
         )
         self.fault = _refusal(reply.get("refused"), worker)
         if self.fault:
             raise self.fault
         if listed := reply.get("workers"):
             pairs = zip(listed[::2], listed[1::2], strict=True)
-            self.weights = {name: json.loads(entry)["weight"] for name, entry in pairs}
+            weights = {name: json.loads(entry)["weight"] for name, entry in pairs}
+            self.weights = {name: weight for name, weight in weights.items() if weight}
         self.epoch, self.roster, self.since = reply["epoch"], reply["roster"], reply["since"]
         self.leader, self._renewed_at = reply["leader"] or None, sent
         return set(reply["leases"])

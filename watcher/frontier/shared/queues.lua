@@ -1,4 +1,4 @@
--- A queue for each host, its lease, and its turns. roster.lua follows, and runs the operation asked for.
+-- A queue for each host, its lease, and its slots. roster.lua follows, and runs the operation asked for.
 -- The caller sends one JSON object, and gets one.
 
 local call, asked = redis.call, cjson.decode(ARGV[1])
@@ -9,7 +9,7 @@ local operations = {}
 
 local function key(...) return 'watcher:' .. table.concat({...}, ':') end
 local FLEET, OWNERS = key('fleet'), key('owners')
-local IMPATIENT = 1e9 -- more than any priority
+local URGENT = 1e9 -- more than any priority
 
 local function fleet(field) return call('HGET', FLEET, field) end
 
@@ -39,7 +39,7 @@ local function list(host)
     return
   end
   local moment = paused_until(host)
-  if moment <= now or (moment - now > asked.patience and rank < -IMPATIENT / 2) then
+  if moment <= now or (moment - now > asked.longest_wait and rank < -URGENT / 2) then
     moment = math.min(now, tonumber(call('ZSCORE', ready, host) or now))
   end
   call('ZADD', ready, moment, host)
@@ -58,7 +58,7 @@ local function merge(queued, pushed)
   local newer = pushed.revision > queued.revision or (pushed.revision == queued.revision and pushed.confirming)
   local merged = newer and pushed or queued
   merged.priority = math.max(queued.priority, pushed.priority)
-  merged.impatient = queued.impatient or pushed.impatient
+  merged.urgent = queued.urgent or pushed.urgent
   merged.place = queued.place
   return merged
 end
@@ -74,7 +74,7 @@ local function enqueue(ticket)
     call('HINCRBY', FLEET, 'queued', 1)
   end
   call('HSET', tickets, ticket.key, cjson.encode(ticket))
-  call('ZADD', key('queue', ticket.host), -ticket.priority - (ticket.impatient and IMPATIENT or 0), ticket.place)
+  call('ZADD', key('queue', ticket.host), -ticket.priority - (ticket.urgent and URGENT or 0), ticket.place)
 end
 
 local function clear_queues()
@@ -86,7 +86,7 @@ local function clear_queues()
   call('HSET', FLEET, 'queued', 0)
 end
 
--- `kind` is leases or turns. Each is noted under the host, and under the worker with what its loss needs.
+-- `kind` is leases or slots. Each is noted under the host, and under the worker with what its loss needs.
 local function hold(kind, host, note)
   if call('HSETNX', key(kind), host, me) == 0 then return false end
   call('HSET', key(kind, me), host, note)
@@ -97,7 +97,7 @@ local function let_go(kind, worker, host)
   if call('HDEL', key(kind, worker), host) == 1 then call('HDEL', key(kind), host) end
 end
 
--- The ticket of a lost lease is queued again. A lost turn's request may have ended only now.
+-- The ticket of a lost lease is queued again. A lost slot's request may have ended only now.
 local function recover(kind, worker, still_held)
   local held = call('HGETALL', key(kind, worker))
   for at = 1, #held, 2 do
@@ -149,13 +149,13 @@ function operations.done()
   return {}
 end
 
-function operations.take_turn()
+function operations.take_slot()
   local wait = math.max(quiet_for(), asked.unpaced and 0 or paused_until(asked.host) - now)
-  return {turn = wait == 0 and hold('turns', asked.host, asked.pause), turn_in = wait}
+  return {slot = wait == 0 and hold('slots', asked.host, asked.pause), slot_in = wait}
 end
 
-function operations.end_turn()
-  let_go('turns', me, asked.host)
+function operations.free_slot()
+  let_go('slots', me, asked.host)
   pause(asked.host, asked.pause)
   list(asked.host)
   return {}

@@ -5,7 +5,7 @@ local WORKERS, ALIVE = key('workers'), key('alive')
 
 local function drop(worker)
   recover('leases', worker, {})
-  recover('turns', worker, {})
+  recover('slots', worker, {})
   call('HDEL', WORKERS, worker)
   call('ZREM', ALIVE, worker)
   call('HINCRBY', FLEET, 'roster', 1)
@@ -65,7 +65,7 @@ function operations.beat()
 
   -- The worker's word counts: an answer may have been lost, or Redis's last second before a restart.
   local leases = entry and asked.leases or {}
-  for kind, held in pairs({leases = leases, turns = asked.turns}) do
+  for kind, held in pairs({leases = leases, slots = asked.slots}) do
     recover(kind, me, held)
     for host, note in pairs(held) do
       if hold(kind, host, note) then list(host) end

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
-
-from redis import Redis
+from typing import TYPE_CHECKING, Any
 
 from watcher.frontier.connection import explained
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 KEY = "watcher:start_urls"
 REFUSED = f"{KEY}:refused"

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
-
-from redis import Redis
+from typing import TYPE_CHECKING, Any
 
 from watcher.frontier.connection import explained
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ def look_at_fleet(redis: Redis) -> Fleet:
             pipeline.zcard(b"watcher:ready:" + name)
         waiting = dict(zip(live, pipeline.execute(), strict=True))
     entries: dict[bytes, Any] = {name: json.loads(listed[name]) for name in live}
-    total, busy = sum(entry["weight"] for entry in entries.values()), Counter(holders)
+    total, busy = sum(entry["weight"] for entry in entries.values()) or 1, Counter(holders)
     workers = [
         LiveWorker(
             name.decode(),

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from fastapi import Query, Request
 
-from watcher.actions import history
+from watcher.history import past
 from watcher.model.events import Edit, EventType, iso_time
 from watcher.model.watch import Kind
 from watcher.store import inbox, price_lists, versions
@@ -90,7 +90,7 @@ def get_version(server: Shared, page_id: Id, number: Id) -> WholeVersion:
     with server.workspace.database.read() as connection:
         stored, page = lookup.page(connection, page_id)
         info = lookup.version(versions.list_versions(connection, page_id), number)
-        version = history.open_version(connection, stored.watch, page, info, server.settings)
+        version = past.open_version(connection, stored.watch, page, info, server.settings)
         edits = _edits(versions.get_edits(connection, page_id, number))
     offers = [OfferOut(**offer.as_json()) for offer in version.offers]
     return WholeVersion(**version_fields(info), text=version.text, offers=offers, edits=edits)
@@ -103,7 +103,7 @@ def compare_versions(server: Shared, page_id: Id, old: Id, new: Id) -> Compariso
         stored, page = lookup.page(connection, page_id)
         known = versions.list_versions(connection, page_id)
         first, second = lookup.version(known, old), lookup.version(known, new)
-        edits = history.edits_between(connection, stored.watch, page, first, second, server.settings)
+        edits = past.edits_between(connection, stored.watch, page, first, second, server.settings)
     earlier, later = (VersionOut(**version_fields(info)) for info in (first, second))
     return Comparison(old=earlier, new=later, edits=_edits(edits))
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from fastapi import Request, Response
 from sqlalchemy import Connection
 
-from watcher.actions import entries, watches
 from watcher.model.watch import Kind
 from watcher.store import catalogue, pages
 from watcher.store.catalogue import Choice, Standing
 from watcher.store.watches import set_muted
+from watcher.watches import manage, untrusted
 from watcher.web import lookup
 from watcher.web.api.shapes import Limit, Listing, PageOut, WatchIn, WatchOut, api_router, listing
 from watcher.web.forms import unmasked
@@ -41,9 +41,9 @@ def list_watches(
 @router.post("/watches", tags=["watches"], status_code=201, responses={200: {"model": WatchOut}})
 def add_watch(server: Shared, response: Response, given: WatchIn) -> WatchOut:
     """Only `url` is needed. If it is watched already, that watch comes back unchanged, with status 200."""
-    admitted = entries.admit(given.options(), server.settings)
+    admitted = untrusted.admit(given.options(), server.settings)
     with server.workspace.database.write() as connection:
-        stored, is_new = entries.add(connection, admitted, server.settings)
+        stored, is_new = untrusted.add(connection, admitted, server.settings)
         if is_new:
             _switch(connection, stored.id, given)
         response.status_code = 201 if is_new else 200
@@ -63,7 +63,7 @@ def change_watch(server: Shared, watch_id: Id, given: WatchIn) -> WatchOut:
         stored = lookup.watch(connection, watch_id)
         if changes := unmasked(given.options(), stored.watch.notify):
             unset = [name for name, value in changes.items() if value is None]
-            entries.edit(connection, stored, changes, unset, server.settings)
+            untrusted.edit(connection, stored, changes, unset, server.settings)
         _switch(connection, watch_id, given)
         return _described(connection, watch_id)
 
@@ -72,14 +72,14 @@ def change_watch(server: Shared, watch_id: Id, given: WatchIn) -> WatchOut:
 def remove_watch(server: Shared, watch_id: Id) -> None:
     """Its history stays, and `paused: false` brings it back."""
     with server.workspace.database.write() as connection:
-        watches.remove(connection, lookup.watch(connection, watch_id))
+        manage.remove(connection, lookup.watch(connection, watch_id))
 
 
 @router.post("/watches/{watch_id}/check", tags=["watches"], status_code=202)
 def check_watch(server: Shared, watch_id: Id) -> WatchOut:
     """Make it due now. It has been checked when `page.checked_at` moves."""
     with server.workspace.database.write() as connection:
-        entries.check_now(connection, lookup.watch(connection, watch_id))
+        untrusted.check_now(connection, lookup.watch(connection, watch_id))
         return _described(connection, watch_id)
 
 
@@ -101,7 +101,7 @@ def list_pages(
 
 def _switch(connection: Connection, watch_id: int, given: WatchIn) -> None:
     if given.paused is not None:
-        (watches.pause if given.paused else watches.resume)(connection, lookup.watch(connection, watch_id))
+        (manage.pause if given.paused else manage.resume)(connection, lookup.watch(connection, watch_id))
     if given.muted is not None:
         set_muted(connection, watch_id, given.muted)
 

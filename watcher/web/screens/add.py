@@ -9,9 +9,9 @@ from fastapi import APIRouter
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
-from watcher.actions import entries
 from watcher.config.lists import WatchList, parse_list
 from watcher.errors import UsageError
+from watcher.watches import untrusted
 from watcher.web import forms
 from watcher.web.pasting import read_pasted
 from watcher.web.screen import Screen, Viewing
@@ -37,7 +37,7 @@ def take_form(screen: Viewing) -> Response:
         listed = _listed(screen, sent["url"])
         if len(listed.watches) != 1 or listed.problems:
             return _add_all(screen, listed, common)
-        admitted = entries.admit(_merged(common, listed.watches[0]), screen.settings)
+        admitted = untrusted.admit(_merged(common, listed.watches[0]), screen.settings)
         if screen.field("do") == "watch":
             return add_one(screen, admitted)
     except UsageError as error:
@@ -47,7 +47,7 @@ def take_form(screen: Viewing) -> Response:
 
 def add_one(screen: Screen, admitted: Mapping[str, Any]) -> Response:
     with screen.database.write() as connection:
-        stored, is_new = entries.add(connection, admitted, screen.settings)
+        stored, is_new = untrusted.add(connection, admitted, screen.settings)
     if is_new:
         said = f"Watching {called(stored.watch)}. The first check stores it; later ones tell what changed."
     else:
@@ -81,13 +81,13 @@ def _add_all(screen: Screen, listed: WatchList, common: Mapping[str, Any]) -> Re
     shared = {name: value for name, value in common.items() if name != "name"}
     for own in listed.watches:
         try:
-            admitted.append(entries.admit(_merged(shared, own), screen.settings))
+            admitted.append(untrusted.admit(_merged(shared, own), screen.settings))
         except UsageError as error:
             problems.append(f"{own['url']}: {error}")
     for start in range(0, len(admitted), _A_TRANSACTION):
         with screen.database.write() as connection:
             batch = admitted[start : start + _A_TRANSACTION]
-            added += sum(entries.add(connection, options, screen.settings)[1] for options in batch)
+            added += sum(untrusted.add(connection, options, screen.settings)[1] for options in batch)
     said = f"Added {counted(added, 'watch')}."
     said += f" Watched already: {len(admitted) - added:,}." if added < len(admitted) else ""
     said += f" {counted(len(problems), 'problem')}:" if problems else ""

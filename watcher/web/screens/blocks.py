@@ -9,16 +9,16 @@ from fastapi import APIRouter, HTTPException
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from watcher.actions import entries
-from watcher.actions.preview import preview
-from watcher.actions.watches import set_rule
-from watcher.changes.rules import Rule
-from watcher.documents.read import reading_key
+from watcher.check.preview import preview
+from watcher.diff.rules import Rule
 from watcher.errors import PageError, UsageError
 from watcher.model.pages import Fetch, Page
 from watcher.model.watch import Watch
+from watcher.reading import reading_key
 from watcher.store import versions
 from watcher.store.watches import watches_at
+from watcher.watches import untrusted
+from watcher.watches.manage import set_rule
 from watcher.web import forms, lookup
 from watcher.web.lines import as_lines
 from watcher.web.lookup import Id
@@ -54,7 +54,7 @@ def take_draft(screen: Viewing, key: str) -> Response:
     draft, sent = _draft(screen, key), forms.sent_fields(screen)
     seen = _seen(screen, Watch.from_options(draft.options), draft.fetch.result())
     try:
-        typed = entries.admit(forms.edited(draft.options, sent), screen.settings)
+        typed = untrusted.admit(forms.edited(draft.options, sent), screen.settings)
         admitted = with_rules(typed, _picked(screen, seen))
         if screen.field("do") == "watch":
             return add_one(screen, admitted)
@@ -111,7 +111,7 @@ def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
     try:
         seen = preview(watch, fetch, screen.settings)
     except PageError as error:
-        return {"seen": None, "lines": [], "problem": plainly(str(error))}
+        return {"seen": None, "lines": [], "problem": plainly(str(error), getattr(error, "code", None))}
     lines = [] if watch.kind == "price" else as_lines(seen.blocks)
     ticked = {number for number, line in enumerate(lines) if not line.quiet}
     fixed = fixed_lines(lines, is_json=seen.version.format == "json")

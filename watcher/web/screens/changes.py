@@ -10,12 +10,12 @@ from fastapi import APIRouter
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from watcher.actions import history
-from watcher.actions.preview import preview
-from watcher.changes.rules import Rule, insisting_rule, silencing_rule
-from watcher.changes.summary import summarise
+from watcher.check.preview import preview
 from watcher.config.settings import Settings
+from watcher.diff.rules import Rule, insisting_rule, silencing_rule
+from watcher.diff.summary import summarise
 from watcher.errors import PageError, UsageError
+from watcher.history import past
 from watcher.model.content import Version
 from watcher.model.events import MOST_EDITS, Edit
 from watcher.model.pages import Fetch, Page
@@ -54,7 +54,12 @@ def show_change(screen: Viewing, event_id: str, view: View = "inline", offset: O
     if entry.unread:
         with screen.database.write() as connection:
             inbox.set_unread(connection, entry.number, False)
-    described = {"entry": entry, "title": headline(entry), "untold": entry.row.more_edits, "versions": known}
+    described = {
+        "entry": entry,
+        "title": headline(entry),
+        "more_edits": entry.row.more_edits,
+        "versions": known,
+    }
     return screen.show("change.html", **shown, **described, view=view, next_unread=next(iter(waiting), None))
 
 
@@ -76,21 +81,19 @@ def compare_versions(
 ) -> Response:
     with screen.database.read() as connection:
         stored, page = lookup.page(connection, page_id)
-        known = history.all_versions(connection, page)
+        known = past.all_versions(connection, page)
         later = known[-1] if new is None else lookup.version(known, new)
-        earlier = history.before(known, later) if old is None else lookup.version(known, old)
+        earlier = past.before(known, later) if old is None else lookup.version(known, old)
         # What was judged at the time says why it stayed quiet, which today's comparison may not.
         edits = versions.get_edits(connection, page.id, later.number) if old is None else ()
-        edits = edits or history.edits_between(
-            connection, stored.watch, page, earlier, later, screen.settings
-        )
+        edits = edits or past.edits_between(connection, stored.watch, page, earlier, later, screen.settings)
         shown = _laid_out(connection, stored, page, edits, earlier, later, screen.settings, offset)
     counting = any(not edit.ignored for edit in edits)
     title = summarise(edits) if counting else "Nothing that counts has changed" if edits else "No difference"
     described: dict[str, Any] = {
         "entry": None,
         "title": title,
-        "untold": 0,
+        "more_edits": 0,
         "versions": known,
         "chosen": old is not None,
     }
@@ -99,10 +102,10 @@ def compare_versions(
 
 def _edits_of(connection: Connection, entry: Entry) -> Sequence[Edit]:
     """The event's own, with the ignored ones among them where its version has those."""
-    told = entry.event.edits
-    judged = versions.get_edits(connection, entry.page_id, entry.version) if told and entry.version else ()
+    alerted = entry.event.edits
+    judged = versions.get_edits(connection, entry.page_id, entry.version) if alerted and entry.version else ()
     counting = [edit for edit in judged if not edit.ignored]
-    return judged if len(counting) <= MOST_EDITS and tuple(counting) == told else told
+    return judged if len(counting) <= MOST_EDITS and tuple(counting) == alerted else alerted
 
 
 def _laid_out(
@@ -119,7 +122,7 @@ def _laid_out(
     sides: list[Version] = []
     if old and new and edits and watch.kind != "price":
         with suppress(PageError, UsageError):  # the edits can do without the text around them
-            sides = [history.open_version(connection, watch, page, v, settings) for v in (old, new)]
+            sides = [past.open_version(connection, watch, page, v, settings) for v in (old, new)]
     placed, below = outline(edits[: 2 * MOST_EDITS], *[side.blocks for side in sides] or [(), ()])
     made = [origins(side.tree, watch.exclude) for side in sides] or [{}, {}]
     end = offset + _EDITS_A_SCREEN

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from watcher.actions.search import search
+from watcher.history.search import search
 from watcher.store import catalogue, inbox
 from watcher.store.inbox import Scope
 from watcher.store.watches import count_watches

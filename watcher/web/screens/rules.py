@@ -9,17 +9,17 @@ from fastapi import APIRouter, Depends
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from watcher.actions.history import open_version
-from watcher.actions.watches import set_rule
-from watcher.changes.align import differences
 from watcher.config.options import validate
 from watcher.config.settings import Settings
+from watcher.diff.align import differences
 from watcher.documents.ignoring import Eraser
-from watcher.documents.read import read
 from watcher.errors import PageError, UsageError
+from watcher.history.past import open_version
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
+from watcher.reading import read
 from watcher.store import versions
+from watcher.watches.manage import set_rule
 from watcher.web import anchors, lookup
 from watcher.web.lines import plain_lines
 from watcher.web.lookup import Id, Number

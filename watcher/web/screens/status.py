@@ -7,9 +7,9 @@ import time
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from watcher.actions.deliver import channel_key
-from watcher.actions.status import status
+from watcher.check.status import status
 from watcher.errors import DeliveryError
+from watcher.notify.deliver import channel_key
 from watcher.notify.routing import Audience, audiences, describe
 from watcher.notify.sample import sample_event
 from watcher.notify.send import send

@@ -7,10 +7,10 @@ from typing import Any
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from watcher.actions.history import open_version
 from watcher.documents.folding import fold
 from watcher.documents.passages import marked
 from watcher.documents.sniff import sniff
+from watcher.history.past import open_version
 from watcher.store import catalogue, versions
 from watcher.web import lookup
 from watcher.web.lines import plain_lines

@@ -9,8 +9,8 @@ from fastapi import APIRouter
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from watcher.actions.sites.coverage import coverage
 from watcher.model.pages import Page
+from watcher.sites.coverage import coverage
 from watcher.store import catalogue, inbox, pages, price_lists
 from watcher.store.inbox import Scope
 from watcher.web import lookup

@@ -7,11 +7,11 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from watcher.actions import entries, watches
 from watcher.errors import UsageError
 from watcher.store import catalogue, inbox
 from watcher.store.catalogue import Choice, Standing
 from watcher.store.watches import set_muted
+from watcher.watches import manage, untrusted
 from watcher.web import forms, lookup
 from watcher.web.lookup import AnyKind, Id, Offset, Words
 from watcher.web.screen import PER_SCREEN, Viewing
@@ -66,7 +66,7 @@ def save_options(screen: Viewing, watch_id: Id) -> Response:
             stored = lookup.watch(connection, watch_id)
             wanted = forms.unmasked(forms.edited(forms.masked(stored.options), sent), stored.watch.notify)
             unset = [name for name in stored.options if name not in wanted and name != "public_only"]
-            entries.edit(connection, stored, wanted, unset, screen.settings)
+            untrusted.edit(connection, stored, wanted, unset, screen.settings)
     except UsageError as error:
         return screen.show("edit.html", status=400, stored=stored, fields=sent, note=forms.refusal(error))
     return screen.go(f"/watches/{watch_id}", "Saved.")
@@ -79,8 +79,8 @@ def act(screen: Viewing, watch_id: Id, deed: Deed) -> Response:
         if deed in ("mute", "unmute"):
             set_muted(connection, watch_id, deed == "mute")
         else:
-            doing = {"check": entries.check_now, "pause": watches.pause, "resume": watches.resume}
-            doing.get(deed, watches.remove)(connection, stored)
+            doing = {"check": untrusted.check_now, "pause": manage.pause, "resume": manage.resume}
+            doing.get(deed, manage.remove)(connection, stored)
     said = _DONE[deed].format(called(stored.watch))
     if deed == "remove":
         return screen.go("/watches", Note(said, undo=f"/watches/{watch_id}/resume"))

@@ -1,0 +1,54 @@
+import time
+from datetime import datetime
+
+import pytest
+
+from watcher.errors import UsageError
+from watcher.times import next_due, seconds, validate_every
+
+
+@pytest.fixture
+def berlin(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.parametrize(
+    ("text", "length"),
+    [
+        ("90s", 90),
+        ("1h30m", 5400),
+        (" 2 Days ", 172800),
+        ("0.5h", 1800),
+        ("weekly", 604800),
+        ("1 d 1 h 1s", 90001),
+    ],
+)
+def test_durations(text, length):
+    assert seconds(text) == length
+    assert next_due(text, 10) == 10 + length
+
+
+@pytest.mark.parametrize(
+    "text", ["", "5", "0s", "-1d", "1x", "often", "61 * * * *", "* * *", "0 0 30 2 *", "999y"]
+)
+def test_bad_values_are_named(text):
+    with pytest.raises(UsageError) as error:
+        validate_every(text)
+    assert repr(text) in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "now", "due"),
+    [
+        ("0 7 * * mon-fri", "2027-01-08T07:00+01:00", "2027-01-11T07:00+01:00"),
+        ("@daily", "2027-07-01T12:00+02:00", "2027-07-02T00:00+02:00"),
+        ("0 7 * * *", "2027-03-27T08:00+01:00", "2027-03-28T07:00+02:00"),
+        ("*/15 * * * *", "2027-10-31T02:20+01:00", "2027-10-31T02:30+01:00"),
+    ],
+)
+def test_cron_lines_run_on_local_time(berlin, line, now, due):
+    assert next_due(line, datetime.fromisoformat(now).timestamp()) == datetime.fromisoformat(due).timestamp()

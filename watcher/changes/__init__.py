@@ -1,1 +1,0 @@
-"""Two versions become judged edits."""

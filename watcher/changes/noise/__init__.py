@@ -1,1 +1,0 @@
-"""Evidence that an edit is noise."""

@@ -1,0 +1,99 @@
+"""Writing all that a check has decided, in one transaction."""
+
+import time
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import Connection
+
+from watcher.items import PageItem
+from watcher.model.comparison import Comparison
+from watcher.model.events import MOST_EDITS, Event
+from watcher.model.pages import CheckResult, Outcome
+from watcher.prices.alerts import next_mark
+from watcher.reading import sees_whole_page
+from watcher.sites.crawl import SiteCrawl, SitePlan, Written
+from watcher.store import jobs, versions
+from watcher.store.database import Database
+from watcher.store.events import add_event
+from watcher.store.pages import save_page
+from watcher.store.prices import record_offers
+
+
+class Overtaken(Exception):
+    """Another worker, or an edit of the watch, reached the page first."""
+
+
+class Outdated(Exception):
+    """Another worker has committed something that the plan must take into account."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    item: PageItem
+    site: SitePlan | None
+    comparison: Comparison
+    outcome: Outcome
+
+
+def commit(
+    database: Database, sites: SiteCrawl, decision: Decision, *, notify: bool, for_others: bool
+) -> tuple[CheckResult, list[Event], Written]:
+    """`for_others` also answers the commands that wait for this page."""
+    check, outcome, now = decision.item.check, decision.outcome, time.time()
+    result, written = _result(decision), Written()
+    with database.write(only=f"watch {check.watch.id}") as connection:
+        if not save_page(connection, outcome.page):
+            raise Overtaken
+        if site := decision.site:
+            if sites.is_outdated(connection, check, site):
+                raise Outdated
+            fetch, diff = decision.item.fetch, decision.comparison.diff
+            written = sites.write(connection, check, fetch, site, diff, outcome, now)
+        _store_content(connection, decision, now)
+        waiting = jobs.waiting_for(connection, check.page.id, check.started) if for_others else []
+        notify = notify and not check.muted and all(job.notify for job in waiting)
+        events = [
+            add_event(connection, check.watch, outcome.page, notice, now, since=outcome.since, notify=notify)
+            for notice in outcome.notices
+        ]
+        for job in waiting:
+            jobs.answer_page(connection, job.id, check.page.id, result)
+            jobs.add_pages(connection, job.id, (ticket.page_id for ticket in written.tickets))
+    return result, events, written
+
+
+def _store_content(connection: Connection, decision: Decision, now: float) -> None:
+    item, outcome, old = decision.item, decision.outcome, decision.comparison.old
+    watch, before, page, snapshot = item.check.watch, item.check.page, outcome.page, item.fetch.snapshot
+    if snapshot is None or page.version is None:
+        return
+    if old and before.version and before.fingerprint is None:  # a site knows its duplicates by it
+        versions.set_fingerprint(connection, page.id, before.version, old.fingerprint)
+    if new := outcome.version:
+        summary = next((notice.summary for notice in outcome.notices if notice.edits), None)
+        info = versions.VersionInfo(
+            page.version, now, page.result or "new", new.title, summary, new.fingerprint
+        )
+        image = item.fetch.screenshot
+        versions.add_version(
+            connection, page.id, info, snapshot, after=before.version, edits=outcome.edits, screenshot=image
+        )
+    elif page.body_digest != before.body_digest and not sees_whole_page(watch):
+        versions.keep_latest(connection, page.id, page.version, snapshot)
+    if item.version and watch.kind == "price" and page.fingerprint != before.fingerprint:
+        record_offers(connection, page.id, item.version.offers, now, partial(next_mark, watch=watch))
+
+
+def _result(decision: Decision) -> CheckResult:
+    outcome, page = decision.outcome, decision.outcome.page
+    edits = sorted(outcome.edits, key=lambda edit: edit.ignored is not None)[:MOST_EDITS]
+    return {
+        "url": page.url,
+        "watch": decision.item.check.watch.label,
+        "result": page.result,
+        "http": page.http,
+        "reason": page.reason,
+        "edits": [edit.as_json() for edit in edits],
+        "events": [{"type": notice.type, "summary": notice.summary} for notice in outcome.notices],
+    }

@@ -1,0 +1,179 @@
+"""What one check means: the page's next state, a version to store, and what to alert. Values in and out."""
+
+from dataclasses import replace
+
+from watcher.check import flapping
+from watcher.diff.summary import summarise
+from watcher.diff.thresholds import hold_back
+from watcher.errors import PageError
+from watcher.model.comparison import Comparison
+from watcher.model.content import Version
+from watcher.model.events import Edits, EventType, Notice, counted, silenced
+from watcher.model.pages import FAILURES_TO_ALERT, GONE, SOURCES, Fetch, Flips, Outcome, Page, Placement
+from watcher.model.watch import Limits, Watch
+from watcher.reading import Reading, reading_key
+
+FLAPPING = "the page alternates between two texts"
+AS_LAST_ALERTED = "back to the text last told"
+NEW_BASELINE = "the last version cannot be read under the present rules, so this is the new baseline"
+
+
+def decide(
+    watch: Watch,
+    page: Page,
+    fetch: Fetch,
+    reading: Reading | None,
+    comparison: Comparison,
+    placement: Placement,
+    limits: Limits,
+    now: float,
+) -> Outcome:
+    """`reading` is None where there is no body: a refusal, or a 304."""
+    if error := (reading and reading.error) or comparison.error:
+        return _failed(page, failure_of(fetch, error), placement, now)
+    if fetch.refusal:
+        return _failed(page, fetch, placement, now)
+    fetched, new = _fetched(watch, page, fetch, reading, now), reading.version if reading else None
+    try:
+        outcome = _weigh(watch, fetched, new, comparison, placement, limits)
+    except PageError as error:  # a `trigger` that takes too long
+        return _failed(page, failure_of(fetch, error), placement, now)
+    if flapping.has_settled(outcome.page.flips):
+        outcome = _settled(outcome, comparison.since_alerted, placement)
+    reason = "; ".join(filter(None, [placement.note or outcome.page.reason, *placement.problems])) or None
+    recovered = (
+        Notice("page.recovered", f"The {'spider' if watch.kind == 'spider' else 'page'} works again."),
+    ) * page.failing_alerted
+    placed = replace(outcome.page, role=placement.role or page.role, reason=reason)
+    return replace(outcome, page=placed, notices=(*recovered, *outcome.notices))
+
+
+def failure_of(fetch: Fetch, error: PageError) -> Fetch:
+    return replace(fetch, refusal="failed", reason=str(error), code=error.code)
+
+
+def _failed(page: Page, fetch: Fetch, placement: Placement, now: float) -> Outcome:
+    """No usable page. The baseline and all that was learned of the page stay."""
+    page = replace(page, result=fetch.refusal, http=fetch.http, reason=fetch.reason, code=fetch.code)
+    if not fetch.tried:
+        return Outcome(replace(page, detour=fetch.detour or page.detour))
+    page = replace(page, checked_at=now, failures=page.failures + 1, detour=None)
+    if placement.is_waypoint:
+        return Outcome(replace(page, failures=0, failing_alerted=False))
+    is_lasting = fetch.refusal == "blocked" or page.failures >= FAILURES_TO_ALERT
+    if page.role != "seed" and page.version is None:  # a link that has never worked
+        if page.http in GONE and page.role not in SOURCES:
+            page = replace(page, announce=True)  # whatever comes to be there is new
+        if not (is_lasting and (link := placement.promised)):
+            return Outcome(page)
+        summary = f"A new link cannot be followed ({page.reason}): {link.after}"
+        return Outcome(page, notices=(Notice("page.changed", summary, (link,)),))
+    if page.failing_alerted or not is_lasting or (placement.may_be_gone and page.http in GONE):
+        return Outcome(page)
+    count = "" if fetch.refusal == "blocked" else f"{page.failures} checks in a row failed: "
+    notice = Notice("page.failing", f"{count}{fetch.reason or ''}", code=fetch.code)
+    return Outcome(replace(page, failing_alerted=True), notices=(notice,))
+
+
+def _fetched(watch: Watch, page: Page, fetch: Fetch, reading: Reading | None, now: float) -> Page:
+    """The page after a successful check, supposing that nothing has changed."""
+    if reading and fetch.snapshot:
+        baseline = {
+            "final_url": fetch.snapshot.url,
+            "etag": fetch.etag,
+            "last_modified": fetch.last_modified,
+            "body_digest": reading.body_digest,
+            "markup_digest": reading.markup_digest,
+            "fingerprint": reading.version.fingerprint if reading.version else page.fingerprint,
+            "reading": reading_key(watch),
+        }
+    else:
+        baseline = {
+            "etag": fetch.etag or page.etag,
+            "last_modified": fetch.last_modified or page.last_modified,
+        }
+    return replace(
+        page,
+        result="unchanged",
+        http=fetch.http,
+        reason=None,
+        code=None,
+        checked_at=now,
+        succeeded_at=now,
+        failures=0,
+        failing_alerted=False,
+        detour=None,
+        flips=flapping.after_check(page.flips),
+        **baseline,  # type: ignore[arg-type]
+    )
+
+
+def _weigh(
+    watch: Watch,
+    page: Page,
+    new: Version | None,
+    comparison: Comparison,
+    placement: Placement,
+    limits: Limits,
+) -> Outcome:
+    number, old, edits = comparison.number, comparison.old, comparison.diff.edits
+    if new is None or number is None:
+        return Outcome(page)
+    stored = replace(page, result="minor", version=number, alerted_version=number)
+    if page.version is None:
+        arrival = placement.arrival
+        return Outcome(replace(stored, result="new"), new, *((arrival.edits, (arrival,)) if arrival else ()))
+    if comparison.is_source:
+        return Outcome(stored, new)
+    if old is None:
+        return Outcome(replace(stored, result="new", reason=NEW_BASELINE), new)
+    if watch.kind == "price":
+        notices = comparison.price_notices
+        return Outcome(
+            replace(stored, result="changed" if notices else "minor"), new, edits, notices, page.version
+        )
+    minor = replace(stored, alerted_version=page.alerted_version)
+    if not counted(edits):
+        return (
+            Outcome(stored if page.alerted_version == page.version else minor, new, edits)
+            if edits
+            else Outcome(page)
+        )
+    flips = flapping.after_change(page.flips, page.version, comparison.is_back)
+    if flips.damped and page.flips.damped:
+        return Outcome(replace(minor, flips=flips), new, silenced(edits, FLAPPING))
+    alerted = comparison.alerted
+    news = hold_back(comparison.since_alerted if alerted else edits, alerted or old, watch, limits)
+    if not counted(news):
+        # What never alerted cannot have flapped.
+        return Outcome(
+            replace(minor, flips=Flips()), new, silenced(edits, _why_held(news, edits)) if alerted else news
+        )
+    since = page.alerted_version if alerted else page.version
+    type: EventType = "page.flapping" if flips.damped else "page.changed"
+    return _alert(type, replace(stored, flips=flips), new, news, since, placement)
+
+
+def _settled(outcome: Outcome, since_alerted: Edits, placement: Placement) -> Outcome:
+    """Flapping has stopped. The text that it stopped at alerts, unless that is the one last alerted."""
+    page = outcome.page
+    calm = replace(page, flips=Flips(), alerted_version=page.version)
+    if not counted(since_alerted):
+        return replace(outcome, page=calm)
+    return _alert("page.changed", calm, outcome.version, since_alerted, page.alerted_version, placement)
+
+
+def _alert(
+    type: EventType, page: Page, new: Version | None, edits: Edits, since: int | None, placement: Placement
+) -> Outcome:
+    if placement.muted:
+        return Outcome(replace(page, result="minor"), new, silenced(edits, placement.muted))
+    notice = Notice(type, summarise(counted(edits)), counted(edits))
+    return Outcome(replace(page, result="changed"), new, edits, (notice,), since)
+
+
+def _why_held(since_alerted: Edits, since_last: Edits) -> str:
+    """The threshold's reason for holding back what the judge had counted."""
+    places = {edit.section for edit in counted(since_last)}
+    reasons = (edit.ignored for edit in since_alerted if edit.ignored and edit.section in places)
+    return next(reasons, AS_LAST_ALERTED)

@@ -1,0 +1,87 @@
+"""Brings pages from the database to the frontier: those that are due, and those that a command waits for."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from watcher.check.run import Run
+from watcher.model.pages import Ticket
+from watcher.store import backlog, jobs
+
+PORTION = 5000  # tickets for each worker
+_LONGEST_WAIT = 60.0
+_LATE_COMMIT_SECONDS = 5.0
+# A look that took a second is repeated after this many, so that looking stays a small part of the work.
+_HUNGRY, _BUSY, _IDLE = 5, 30, 1000
+
+
+class _Cost:
+    def __init__(self) -> None:
+        self._ended, self._took = -float("inf"), 0.0
+
+    def is_earned(self, factor: float, least: float) -> bool:
+        return time.monotonic() - self._ended >= min(max(self._took * factor, least), _LONGEST_WAIT)
+
+    @contextmanager
+    def measured(self) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        self._ended = time.monotonic()
+        self._took = self._ended - started
+
+
+class DuePages:
+    """A sweep looks at all pages. Between sweeps, only those that have just fallen due are looked up."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._sweep = run, _Cost()
+        self._fed_until = 0.0
+        self._last: set[Ticket] = set()
+        self._behind = False  # more is due than was queued
+
+    def feed(self) -> None:
+        run = self._run
+        most = PORTION * run.frontier.workers
+        queued, now = len(run.frontier), time.time()
+        factor = _IDLE if not self._behind else _BUSY if queued > most / 4 else _HUNGRY
+        if self._sweep.is_earned(factor, least=0.0 if self._behind else 2.0):
+            with self._sweep.measured():
+                self._behind = self._push(now, most, None)
+        elif queued < 2 * most:
+            since = min(self._fed_until, now) - _LATE_COMMIT_SECONDS
+            self._behind |= self._push(now, most, since)
+        self._fed_until = now
+
+    def _push(self, now: float, most: int, since: float | None) -> bool:
+        horizon = self._run.frontier.now() + _LONGEST_WAIT
+        with self._run.workspace.database.read() as connection:
+            due = backlog.portion(connection, now, horizon, most, since)
+        # Looks overlap, and the last one has queued most of these. A sweep also mends what was lost.
+        if new := [ticket for ticket in due if since is None or ticket not in self._last]:
+            self._run.queue.push(new)
+        self._last = set(due)
+        return len(due) == most
+
+
+class Jobs:
+    """Open pages are queued again and again: a check that began too early for a job uses up its ticket."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._costs: dict[int, _Cost] = {}
+
+    def feed(self, *, all_checks: bool) -> None:
+        """Every fetch is taken; of checks, all or only the run's own."""
+        run = self._run
+        with run.workspace.database.read() as connection:
+            current = jobs.open_jobs(connection)
+            self._costs = {job: self._costs.get(job) or _Cost() for job in current}
+            for job, options in current.items():
+                is_own = run.awaited is not None and run.awaited.job == job
+                if options:
+                    run.queue.push([jobs.fetch_ticket(job, options)], urgent=True)
+                elif (all_checks or is_own) and self._costs[job].is_earned(_BUSY, least=0.0):
+                    with self._costs[job].measured():
+                        run.queue.push(jobs.page_tickets(connection, job), urgent=True)

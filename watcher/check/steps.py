@@ -1,0 +1,138 @@
+"""The steps of one check: read, plan links, compare, decide, commit. Each returns a value."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from watcher.check.commit import Decision, commit
+from watcher.check.compare import compare_page, next_version, stored
+from watcher.check.decide import decide, failure_of
+from watcher.check.pacing import Pacing, learn
+from watcher.errors import PageError, WatcherError
+from watcher.items import PageItem
+from watcher.model.comparison import Comparison, PageDiff
+from watcher.model.content import Snapshot, Version
+from watcher.model.events import Event
+from watcher.model.pages import Check, CheckResult, Fetch, Outcome, Page, Placement, Ticket
+from watcher.noise.compare import compare
+from watcher.reading import Reading, is_current, read_snapshot, same_bytes
+from watcher.sites.crawl import SiteCrawl, SitePlan
+from watcher.sites.read import read_site_page
+from watcher.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+
+class Steps:
+    """One for each run. `read` and `judge` may parse, so they can be called in the parser thread."""
+
+    def __init__(self, workspace: Workspace, *, forever: bool) -> None:
+        self._workspace, self._pacing = workspace, Pacing()
+        self.sites = SiteCrawl(workspace, None if forever else time.time())
+
+    def unread(self, check: Check, fetch: Fetch) -> PageItem | None:
+        """The item of a reply that needs no parsing: it has no body, or the bytes of the last check."""
+        if fetch.snapshot is None or not check.stores:
+            return PageItem(check, fetch)
+        reading = same_bytes(check.watch, check.page, fetch.snapshot)
+        return PageItem(check, fetch, reading) if reading else None
+
+    def read(self, check: Check, fetch: Fetch, snapshot: Snapshot) -> PageItem:
+        try:
+            if check.watch.kind == "site":
+                return PageItem(
+                    check, fetch, *read_site_page(self._workspace, check, snapshot, fetch.robots_tag)
+                )
+            limits = self._workspace.settings.limits
+            return PageItem(check, fetch, read_snapshot(check.watch, check.page, snapshot, limits))
+        except WatcherError:
+            raise
+        except Exception as error:
+            return PageItem(check, fetch, Reading(None, error=_our_fault(check, error)))
+
+    def judge(self, item: PageItem) -> Decision | None:
+        """Plan links, compare and decide. None where the page must be fetched again before it is believed."""
+        try:
+            return self._judge(item)
+        except WatcherError:
+            raise
+        except Exception as error:
+            return self._judge(PageItem(item.check, failure_of(item.fetch, _our_fault(item.check, error))))
+
+    def commit(
+        self, decision: Decision, *, notify: bool, for_others: bool
+    ) -> tuple[CheckResult, list[Event], Sequence[Ticket]]:
+        """Returns the result, its events, and the pages to check next."""
+        result, events, written = commit(
+            self._workspace.database, self.sites, decision, notify=notify, for_others=for_others
+        )
+        if decision.site:
+            self.sites.committed(decision.item.check, decision.outcome, written)
+        return result, events, written.tickets
+
+    def save_filters(self) -> None:
+        self.sites.filters.close()
+
+    def _judge(self, item: PageItem) -> Decision | None:
+        workspace, check, fetch, links = self._workspace, item.check, item.fetch, item.links
+        new, is_source = item.version, bool(links and links.is_source)
+        differs = reads_differently(item)
+        needs_old = (differs or bool(item.unseen)) and not is_source
+        old, site = stored(workspace, check, check.page.version) if needs_old else None, None
+        if check.watch.kind == "site":
+            with workspace.database.read() as connection:
+                site = self.sites.plan(connection, check, links, item.unseen, (old, new))
+        if fetch.refusal or (item.reading and item.reading.error):
+            comparison = Comparison()
+        elif is_source and new:
+            comparison = replace(next_version(workspace, check), is_source=True)
+        else:
+            differ, confirming = partial(self._diff, item, site), check.ticket.confirming or fetch.only_chance
+            comparison = compare_page(
+                workspace, check, old, new if differs else None, differ, confirming=confirming
+            )
+        if comparison.must_confirm:
+            return None
+        placement, now = site.placement if site else Placement(), time.time()
+        limits = workspace.settings.limits
+        outcome = decide(check.watch, check.page, fetch, item.reading, comparison, placement, limits, now)
+        return Decision(
+            item, site, comparison, replace(outcome, page=self._scheduled(item, site, outcome, now))
+        )
+
+    def _diff(self, item: PageItem, site: SitePlan | None, old: Version, new: Version) -> PageDiff:
+        judged = partial(compare, watch=item.check.watch, model_path=self._workspace.settings.model)
+        if site is None:
+            return PageDiff(judged(old, new))
+        judged = partial(judged, repeated=self.sites.templates.repeated(item.check))
+        return self.sites.diff(item.check, item.fetch, site, judged, old, new)
+
+    def _scheduled(self, item: PageItem, site: SitePlan | None, outcome: Outcome, now: float) -> Page:
+        """The page with what this check teaches of its rate of change, and its next due time."""
+        watch, links = item.check.watch, site and site.links_after(outcome)
+        page = learn(item.check.page, outcome.page, now, found_news=bool(site and links and site.plan.news))
+        if item.fetch.retry_at is not None:
+            return replace(page, due_at=item.fetch.retry_at)
+        fixed = True
+        if site and page.role != "seed":
+            origin = site.origin_after(outcome)
+            if origin.parked or (watch.new_pages_only and not origin.is_hub):
+                return replace(page, due_at=None)
+            fixed = origin.with_seed or bool(links and links.unselected)
+        return replace(page, due_at=self._pacing.due_at(self._workspace, watch, page, now, fixed=fixed))
+
+
+def reads_differently(item: PageItem) -> bool:
+    """Whether the text that was read may differ from the last version's."""
+    new, check = item.version, item.check
+    return bool(
+        new and (new.fingerprint != check.page.fingerprint or not is_current(check.watch, check.page))
+    )
+
+
+def _our_fault(check: Check, error: Exception) -> PageError:
+    """One page that trips a bug must not end the run."""
+    logger.error("Could not read %s", check.page.url, exc_info=error)
+    return PageError(f"watcher could not read this page ({type(error).__name__}); please report it")

@@ -1,0 +1,1 @@
+"""Everything that differs between two versions, and its summary."""

@@ -1,0 +1,121 @@
+"""Whether it means anything that a text stands in another place."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+
+from watcher.diff.layout import Layout
+from watcher.diff.volatile import steady
+from watcher.model.content import Block
+
+_ORDERED = re.compile(
+    r"\btop[ -]?(?:\d|ten\b|five\b)|\brank(?:ings?|ed)\b|leaderboard|standings|\bsteps\b|step.by.step"
+    r"|in (?:this|the following) order|order of (?:pr|merit)|best.?sell|waiting list|rangliste|bestenliste"
+    r"|reihenfolge"
+    r"|schritte|classement|palmarès|étapes|clasificación|\bpasos\b|ranglijst|klassement|stappen|volgorde"
+    r"|sıralama|adımlar|puan durumu|排名|排行|步骤|顺序|رتبه|مراحل|رده.?بندی",
+    re.IGNORECASE,
+)
+_DIGIT = re.compile(r"\d")
+_LETTERS = re.compile(r"[^\W\d]+")
+
+
+def is_ordered(layout: Layout, index: int) -> bool:
+    """Numbered steps, a ranking, or code."""
+    block = layout.blocks[index]
+    if block.kind == "code" or (block.section and _ORDERED.search(block.section[-1])):
+        return True
+    for element in islice(layout.line(index), 8):
+        if element.tag in ("ol", "ul"):
+            return element.tag == "ol"
+    return block.element is None and block.kind == "item" and not _LETTERS.search(block.text)
+
+
+def changed_company(old: Layout, i: int, new: Layout, j: int) -> bool:
+    """Whether a text that moved now stands under another heading or beside another label or value."""
+    if not _differs(old, i, new, j):
+        return False
+    # Of a text that each row repeats, the diff may have taken one row's for another's.
+    return all(_differs(old, k, new, j) for k in old.lookalikes(new, j)) or all(
+        _differs(old, i, new, k) for k in new.lookalikes(old, i)
+    )
+
+
+def _differs(old: Layout, i: int, new: Layout, j: int) -> bool:
+    was, now = old.group(i), new.group(j)
+    places = old.blocks[i], new.blocks[j]
+    if was and now:
+        # Only what both versions show can have been traded.
+        before = {steady(old.blocks[k].text) for k in was if old.blocks[k].text in new.texts}
+        after = {steady(new.blocks[k].text) for k in now if new.blocks[k].text in old.texts}
+        if before != after:
+            return True
+        headings = [k for k in was if old.blocks[k].kind == "heading"]
+        if len(headings) == 1 and headings[0] in was[:3]:
+            places = _title(old, was), _title(new, now)
+        elif len(was) <= 3 and not headings:
+            return _heading_differs(*places, new)
+    return _heading_differs(*places, new) or _traded(
+        old, i, new, j, was or range(len(old.blocks)), now or range(len(new.blocks))
+    )
+
+
+def _title(layout: Layout, group: range) -> Block:
+    blocks = layout.blocks[group.start : group.stop]
+    return next((block for block in blocks if block.kind == "heading"), blocks[0])
+
+
+def _heading_differs(old: Block, new: Block, layout: Layout) -> bool:
+    """A heading that was only renamed is not another heading."""
+    return old.section[-1:] != new.section[-1:] and (not old.section or old.section[-1] in layout.texts)
+
+
+def _traded(old: Layout, i: int, new: Layout, j: int, was: range, now: range) -> bool:
+    """In a flat run of labels and values: a value has another label, or a label another value."""
+    if _is_value(old.blocks[i]):
+        return _label(old, i, was) != _label(new, j, now)
+    if _left_both_neighbours(old, i, new, j):
+        return True
+    before = old.blocks[i + 1] if i + 1 in was else None
+    after = new.blocks[j + 1] if j + 1 in now else None
+    if before is None or after is None or before.text == after.text:
+        return False
+    labels = old.blocks[i].kind == "heading" or (_is_value(before) and _is_value(after))
+    return labels and before.text in new.texts and after.text in old.texts and _leads(old, i, was)
+
+
+def _leads(layout: Layout, index: int, group: range) -> bool:
+    """A card's only heading leads all of the card, in whatever order that comes."""
+    if layout.blocks[index].kind != "heading" or len(group) == len(layout.blocks):
+        return True
+    return sum(layout.blocks[k].kind == "heading" for k in group) > 1
+
+
+def _is_value(block: Block) -> bool:
+    if block.element is not None and block.element.tag == "dd":
+        return True
+    text = block.text
+    return (
+        len(text) <= 30 and bool(_DIGIT.search(text)) and len(_LETTERS.findall(text)) <= 2 and not block.link
+    )
+
+
+def _label(layout: Layout, index: int, group: range) -> str | None:
+    for k in range(index - 1, max(group.start, index - 6) - 1, -1):
+        if not _is_value(layout.blocks[k]):
+            return layout.blocks[k].text
+    return None
+
+
+def _left_both_neighbours(old: Layout, i: int, new: Layout, j: int) -> bool:
+    """Among lines of a word or two, a value cannot be told from a label. A row moves whole."""
+    if not (i and j and all(map(_is_terse, (old.blocks[i - 1], old.blocks[i], new.blocks[j - 1])))):
+        return False
+    after = [block.text for block in (*old.blocks[i + 1 : i + 2], *new.blocks[j + 1 : j + 2])]
+    return old.blocks[i - 1].text != new.blocks[j - 1].text and len(set(after)) == len(after)
+
+
+def _is_terse(block: Block) -> bool:
+    is_line = block.kind == "text" and block.element is not None and not block.link
+    return is_line and len(block.text) <= 30 and block.text[-1] not in ".!?。"

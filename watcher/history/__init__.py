@@ -1,0 +1,1 @@
+"""What is stored: opening, searching, exporting, pruning and backing it up."""

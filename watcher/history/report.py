@@ -1,0 +1,96 @@
+"""A period summed up for each watch: what alerted, what did not and why, and what a rule could quieten."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from watcher.diff.reasons import Reason
+from watcher.diff.rules import Rule, silencing_rule
+from watcher.diff.summary import summarise
+from watcher.model.events import Edit
+from watcher.model.watch import StoredWatch, has_tag
+from watcher.store import report as store
+from watcher.store.watches import all_watches
+
+RECURRING = 3  # versions in which a place must have changed before a rule is offered for it
+MOST_RULES = 5
+LATEST = 5  # events that are shown for a watch
+# These edits are in the content. A rule for their place would hide the next real change there.
+_OF_REAL_CHANGES = (Reason.ORDER, Reason.ROLLED_OFF, Reason.TOO_SMALL, Reason.NO_TRIGGER, Reason.SPACING)
+_EDITS_STUDIED = 100  # a version with more was rewritten, which says nothing of what keeps changing
+
+
+@dataclass(slots=True)
+class Suggestion:
+    rule: Rule
+    example: Edit
+    versions: int = 0  # in which it would have applied
+    alerts: int = 0  # of those, in which the edit counted
+
+    @property
+    def summary(self) -> str:
+        return summarise([self.example])
+
+
+@dataclass(slots=True)
+class WatchReport:
+    stored: StoredWatch
+    results: Counter[str] = field(default_factory=Counter)  # versions that were `changed` and `minor`
+    events: Counter[str] = field(default_factory=Counter)
+    latest: deque[tuple[float, str, str]] = field(default_factory=lambda: deque(maxlen=LATEST))
+    ignored: Counter[str] = field(default_factory=Counter)  # edits, by reason
+    failing: Counter[str] = field(default_factory=Counter)  # pages that fail now, by reason
+    candidates: dict[Rule, Suggestion] = field(default_factory=dict)
+
+    @property
+    def is_quiet(self) -> bool:
+        return not (self.results or self.events or self.failing)
+
+    @property
+    def suggestions(self) -> list[Suggestion]:
+        """Those that would have saved the most alerts come first."""
+        recurring = [
+            each
+            for each in self.candidates.values()
+            if each.versions >= RECURRING
+            and each.rule.value not in self.stored.options.get(each.rule.key, ())
+        ]
+        return sorted(recurring, key=lambda each: (-each.alerts, -each.versions))[:MOST_RULES]
+
+
+def report(
+    connection: Connection, since: float, only: StoredWatch | None, tag: str | None
+) -> list[WatchReport]:
+    """The busiest watches come first."""
+    chosen = [only] if only else [each for each in all_watches(connection) if each.state != "removed"]
+    reports = {each.id: WatchReport(each) for each in chosen if has_tag(each.watch.tags, tag)}
+    for watch_id, result, edits in store.versions_since(connection, since, only.id if only else None):
+        if found := reports.get(watch_id):
+            found.results[result] += 1
+            found.ignored.update(edit.ignored for edit in edits if edit.ignored)
+            if found.stored.options.get("kind") != "price" and len(edits) <= _EDITS_STUDIED:
+                _note_rules(found.candidates, edits)
+    for watch_id, kind, time, summary in store.events_since(connection, since):
+        if found := reports.get(watch_id):
+            found.events[kind] += 1
+            found.latest.append((time, kind, summary))
+    for watch_id, reason, count in store.failing_now(connection):
+        if found := reports.get(watch_id):
+            found.failing[reason] += count
+    return sorted(reports.values(), key=lambda each: (-each.events.total(), -each.results.total()))
+
+
+def _note_rules(candidates: dict[Rule, Suggestion], edits: tuple[Edit, ...]) -> None:
+    """Each rule is counted once for a version, by an edit that alerted if there is one."""
+    examples: dict[Rule, Edit] = {}
+    for edit in sorted(edits, key=lambda edit: edit.ignored is not None):
+        if edit.ignored not in _OF_REAL_CHANGES and not edit.matters and (rule := silencing_rule(edit)):
+            examples.setdefault(rule, edit)
+    for rule, edit in examples.items():
+        suggestion = candidates.setdefault(rule, Suggestion(rule, edit))
+        suggestion.example = edit
+        suggestion.versions += 1
+        suggestion.alerts += edit.ignored is None

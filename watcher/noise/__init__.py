@@ -1,0 +1,1 @@
+"""Which edits count, and which replies are error pages."""

@@ -1,1 +1,0 @@
-"""Decisions: what a fetch means, which links to follow, when to come back."""

@@ -1,1 +1,0 @@
-"""The crawl strategy for a whole site: which links, in what order, and what is news."""

@@ -1,0 +1,1 @@
+"""Offers: finding them, their history, and which moves alert."""

@@ -1,0 +1,148 @@
+"""The offers of a version, whichever way its page gives them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+
+from watcher.documents.formats.records import number_repeats, shorten
+from watcher.documents.text import normalise
+from watcher.model.content import Version
+from watcher.model.offers import Offer
+from watcher.model.watch import Watch
+from watcher.prices.offers.cues import PRICE_NAME, is_other_price, is_price_caption
+from watcher.prices.offers.declared import Product
+from watcher.prices.offers.evidence import shape
+from watcher.prices.offers.fields import field_offers
+from watcher.prices.offers.landmarks import HEADINGS
+from watcher.prices.offers.listings import listing_rows, row_offers
+from watcher.prices.offers.product import best_shown, declared_offer, own_products, product_offers
+from watcher.prices.offers.rows import Row
+from watcher.prices.offers.selected import selected_offers
+from watcher.prices.offers.shop import Shop
+from watcher.prices.offers.spots import as_listed, as_own
+
+_FULL_LIST = 8  # rows; a product seldom has so many neighbours without a heading that says so
+_PRICE_BOX = 3  # rows
+_CATEGORY = 24  # rows; and never so many
+_INTRODUCTION = 600  # characters
+
+
+def find_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
+    """The page's own product comes first. Raises PageError for a price such as 1.299 that stays unsettled."""
+    if version.format == "offers":
+        return version.offers
+    if version.tree is None:
+        offers = field_offers(version, watch)
+    else:
+        shop = Shop(version.tree, version, watch)
+        offers = selected_offers(shop, watch.select) if watch.select else _page_offers(shop)
+    return tuple(
+        replace(
+            offer,
+            item=item,
+            name=normalise(offer.name or "") or None,
+            currency=offer.currency or watch.currency,
+            source=watch.source or watch.url,
+            licence=watch.licence,
+        )
+        for offer, item in zip(
+            offers, number_repeats(shorten(normalise(offer.item)) for offer in offers), strict=True
+        )
+    )
+
+
+def _page_offers(shop: Shop) -> list[Offer]:
+    own = own_products(shop)
+    if any(offer.price for product in own for offer in product.offers):
+        return as_own(shop, product_offers(shop, own), is_declared=True)
+    everywhere = listing_rows(shop, shop.surface.root)
+    rows = _in_view(shop, everywhere)
+    if len(rows) < 2 and not best_shown(shop) and not _sells_one_thing(shop, own):
+        rows = _veiled(shop, everywhere, own) or rows
+    is_list = _lists_things(shop, rows)
+    declared = [] if own else _declared_list(shop)
+    if len(declared) >= max(2, len(rows)) and (is_list or not best_shown(shop)):
+        return as_listed(shop, declared)
+    # A category may call itself a product, to get stars in search results.
+    is_category = len(rows) >= _FULL_LIST and not _sells_one_thing(shop, own)
+    if is_list and (is_category or not any(product.name for product in own)):
+        return as_listed(shop, row_offers(shop, rows))
+    neighbours = rows if _follow_a_product(shop, rows) else []
+    offers = as_own(shop, product_offers(shop, own, neighbours), is_declared=False)
+    is_product = bool(own or neighbours) and len(rows) < _CATEGORY
+    return offers if offers or is_product else as_listed(shop, row_offers(shop, rows))
+
+
+def _declared_list(shop: Shop) -> list[Offer]:
+    products = (p for p in shop.products if p.element is None or not shop.page.is_aside(p.element))
+    offers = (declared_offer(shop, offer, product.name) for product in products for offer in product.offers)
+    return list({offer.item: offer for offer in offers if offer and offer.name}.values())
+
+
+def _in_view(shop: Shop, rows: list[Row]) -> list[Row]:
+    """A "recommended" plan or a "bundle" belongs to the list that its siblings make."""
+    rows = [row for row in rows if next(row.element.iterancestors("aside"), None) is None]
+    boxes = {row.element.getparent() for row in rows if not shop.page.is_aside(row.element)}
+    return [r for r in rows if r.element.getparent() in boxes and "hidden" not in shop.page.zone(r.element)]
+
+
+def _veiled(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
+    """A page's only list may wait for a script, share a box with the filters, or be a carousel or a menu."""
+    page, lists = shop.page, defaultdict(list)
+    for row in rows:
+        zone = page.zone(row.element)
+        frame = next(row.element.iterancestors("aside", "nav", "header", "footer", "dialog"), None)
+        if frame is None and zone.isdisjoint(("neighbours", "titled others")):
+            lists[shape(row.element), "hidden" in zone].append(row)
+    for found in sorted(lists.values(), key=len, reverse=True):
+        zone, start = page.zone(found[0].element), shop.surface.spans[found[0].element][0]
+        if "others" not in zone and sum(bool(row.link) for row in found) >= _FULL_LIST:
+            return found
+        # Neighbours come after a product's description; a page's own list comes at once.
+        is_at_once = page.headline is not None and page.start < start < page.end + _INTRODUCTION
+        if is_at_once and "hidden" not in zone and len(found) > 1 and not any(each.name for each in own):
+            return found
+    return []
+
+
+def _sells_one_thing(shop: Shop, own: list[Product]) -> bool:
+    return any(offer.availability for product in own for offer in product.offers)
+
+
+def _lists_things(shop: Shop, rows: list[Row]) -> bool:
+    """Whether the rows are the page's matter, and not the neighbours or the price box of a product."""
+    if len(rows) < 2 or _follow_a_product(shop, rows):
+        return False
+    shown = best_shown(shop)
+    if shown is None:
+        return shop.page.availability(shop.page.start, shop.surface.spans[rows[0].element][0]) is None
+    holder = next((row for row in rows if shop.surface.holds(row.element, shown.money.at)), None)
+    if holder is None:
+        return False
+    box = holder.element.getparent()
+    return not _is_price_box(shop, holder, [row for row in rows if row.element.getparent() is box])
+
+
+def _is_price_box(shop: Shop, holder: Row, rows: list[Row]) -> bool:
+    """In a list, every row calls its amount the price, or none does; a product's box has one such line."""
+    if any(is_price_caption(row.name) for row in rows):
+        return True
+    captioned = [row for row in rows if row.price and _follows_caption(shop, row.price.money.start)]
+    is_bare = next(holder.element.iter("img", *HEADINGS), None) is None
+    return is_bare and captioned == [holder] and len(rows) <= _PRICE_BOX
+
+
+def _follows_caption(shop: Shop, position: int) -> bool:
+    words = shop.surface.between(max(0, position - 25), position).lower()
+    return words.endswith((":", "：")) and bool(PRICE_NAME.search(words)) and not is_other_price(words)
+
+
+def _follow_a_product(shop: Shop, rows: list[Row]) -> bool:
+    """Whether these are links to other things, below the page's own buy button or "Sold out"."""
+    if not rows or shop.page.headline is None or not all(row.link for row in rows):
+        return False
+    start, end = shop.page.start, shop.surface.spans[rows[0].element][0]
+    if len(rows) < _FULL_LIST and any(start <= button < end for button in shop.page.buy_buttons):
+        return True
+    return start < end and shop.page.availability(end=end) == "OutOfStock"

@@ -1,0 +1,137 @@
+"""Where a page's product stands: its headline, its buy buttons, and the parts that are about other things."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from lxml.etree import _Element as Element
+
+from watcher.prices.offers.cues import BUY, OTHER_GOODS
+from watcher.prices.offers.stock import stated_availability
+from watcher.prices.offers.surface import Surface
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LIKE_TITLE = 0.5
+_STOCK_REACH = 1500  # characters after the headline
+
+
+def likeness(one: str, other: str) -> float:
+    """The share of the shorter name's letter pairs that the other has too; it needs no spaces."""
+    first, second = _pairs(one), _pairs(other)
+    return len(first & second) / max(min(len(first), len(second)), 3)
+
+
+def _pairs(text: str) -> set[str]:
+    letters = re.sub(r"\W+", " ", text[:300].casefold()).strip()
+    return {letters[n : n + 3] for n in range(len(letters) - 2)}
+
+
+class Landmarks:
+    def __init__(self, surface: Surface, titles: Sequence[str]) -> None:
+        self.surface = surface
+        self.headline = self._find_headline(titles)
+        self.name = surface.words(self.headline) if self.headline is not None else None
+        self.is_titled = any(likeness(self.name or "", title) >= _LIKE_TITLE for title in titles)
+        self.start, self.end = surface.spans[self.headline] if self.headline is not None else (0, 0)
+        self._around = set(self.headline.iterancestors()) if self.headline is not None else set()
+        self._zones: dict[Element, frozenset[str]] = {}
+
+    def _find_headline(self, titles: Sequence[str]) -> Element | None:
+        def fitness(heading: Element) -> float:
+            words = self.surface.words(heading)
+            fit = max((likeness(words, title) for title in titles), default=0) * min(1, len(words) / 20)
+            cues = {cue for each in (heading, *heading.iterancestors()) for cue in self.surface.cues(each)}
+            return fit + 0.6 * (heading.tag == "h1") - 0.2 * ("hidden" in cues) - 0.3 * _is_link(heading)
+
+        headings = [h for h in self.surface.root.iter(*HEADINGS[:3]) if 1 < self.surface.length(h) < 400]
+        best = max(headings[:200], key=lambda heading: round(fitness(heading), 1), default=None)
+        if best is not None and any(likeness(self.surface.words(best), t) >= _LIKE_TITLE for t in titles):
+            return best if fitness(best) >= 0.3 + 0.3 * (best.tag != "h1") else None
+        if (line := self._title_line(titles)) is not None:
+            return line
+        return best if best is not None and best.tag == "h1" else None
+
+    def _title_line(self, titles: Sequence[str]) -> Element | None:
+        """Older shops put the product's name in a cell or a box, not in a heading."""
+        for position, line in islice(self.surface.lines(0, len(self.surface.text)), 5000):
+            if any(len(title) / 2 <= len(line) < 200 and likeness(line, title) > 0.9 for title in titles):
+                element = self.surface.element_at(position)
+                is_plain = element.tag != "a" and not _is_link(element) and len(line) > 8
+                if is_plain and self.surface.length(element) < 400:
+                    return element
+        return None
+
+    def surrounds_headline(self, element: Element) -> bool:
+        return element in self._around or element.tag in ("body", "html")
+
+    def branch(self, element: Element) -> Iterator[Element]:
+        """The element and its ancestors, short of those that hold the headline too."""
+        for each in (element, *element.iterancestors()):
+            if self.surrounds_headline(each):
+                return
+            yield each
+
+    def zone(self, element: Element) -> frozenset[str]:
+        """The cues of everything around the element, short of what holds the headline too."""
+        unknown = []
+        cues: frozenset[str] = frozenset()
+        for each in self.branch(element):
+            if each in self._zones:
+                cues = self._zones[each]
+                break
+            unknown.append(each)
+        for each in reversed(unknown):
+            cues |= self.surface.cues(each)
+            if self._is_about_others(each):
+                cues |= {"others", "titled others"}
+            self._zones[each] = cues
+        return cues
+
+    def _is_about_others(self, element: Element) -> bool:
+        """Whether it opens with, or follows, a heading such as "You may also like"."""
+        before = element.getprevious()
+        for heading in (element[0] if len(element) else None, before):
+            if heading is not None and 0 < self.surface.length(heading) < 80:
+                if heading is before and self.surface.money_in(heading):
+                    continue  # a card with a badge, such as "Recommended"
+                is_heading = next(heading.iter(*HEADINGS[1:]), None) is not None
+                if is_heading and OTHER_GOODS.search(self.surface.words(heading).lower()):
+                    return True
+        return False
+
+    def is_aside(self, element: Element) -> bool:
+        return not self.zone(element).isdisjoint(("others", "chrome", "hidden"))
+
+    @cached_property
+    def buy_buttons(self) -> list[int]:
+        """Their positions."""
+        found = []
+        for element in self.surface.root.iter("button", "input", "a"):
+            label = self.surface.words(element) if self.surface.length(element) < 60 else ""
+            if BUY.search(label.lower()) and not self.is_aside(element):
+                found.append(self.surface.spans[element][0])
+        return found
+
+    def availability(self, start: int | None = None, end: int | None = None) -> str | None:
+        """What the page states in a stretch; by default, near its headline."""
+        is_near_headline = start is None
+        if start is None:
+            start, end = self.start, min(end or sys.maxsize, self.end + _STOCK_REACH)
+        for position, line in self.surface.lines(start, end or start):
+            if found := stated_availability(line):
+                element = self.surface.element_at(position)
+                is_linked = any(each.tag in ("a", "label") for each in self.branch(element))
+                if "hidden" in self.zone(element) or (
+                    is_near_headline and (self.is_aside(element) or is_linked)
+                ):
+                    continue
+                return found
+        return None
+
+
+def _is_link(heading: Element) -> bool:
+    return heading.find(".//a") is not None or next(heading.iterancestors("a"), None) is not None

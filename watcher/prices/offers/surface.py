@@ -1,0 +1,151 @@
+"""A page's text as one string, with the way back from any place in it to its element."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from watcher.documents.html.hidden import hides
+from watcher.documents.text import normalise
+from watcher.prices.offers.cues import is_price_caption, name_cues
+from watcher.prices.offers.money import SEAM, Money, plain_figures, scan
+from watcher.prices.offers.styles import struck_by_styles
+
+_UNSEEN = frozenset(
+    {"head", "script", "style", "template", "noscript", "svg", "select", "textarea", "iframe"}
+)
+_INLINE = frozenset(
+    {"a", "abbr", "b", "bdi", "big", "data", "del", "em", "font", "i", "ins", "label", "mark", "meta", "s"}
+    | {"small", "span", "strike", "strong", "sub", "sup", "u", "img", "link", "nobr", "wbr"}
+)
+_TAG_CUES = {
+    **dict.fromkeys(("s", "del", "strike"), "struck"),
+    **dict.fromkeys(("nav", "footer", "dialog"), "chrome"),
+    "ins": "present",
+}
+_NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-price-type")
+_SPACES = re.compile(r"[^\S\xa0\u202f\u2009]+")
+_RANGE = re.compile(r"[.,]\d\d[\s\x01]{0,3}[-–—][\s\x01]{0,3}\d[\d\s.,]*[.,]\d\d\D+")  # 5,00 – 9,00 €
+_INVISIBLE = re.compile("[\x00-\x08\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\xad]")
+
+
+class Surface:
+    """Lines end in a newline, and a SEAM stands between the texts of inline elements."""
+
+    def __init__(self, root: Element, excluded: Collection[Element], local: str | None) -> None:
+        self.root = root
+        self.local = local
+        self.spans: dict[Element, tuple[int, int]] = {}
+        self._starts: list[int] = []
+        self._owners: list[Element] = []
+        self._cues: dict[Element, frozenset[str]] = {}
+        self._struck = struck_by_styles(root)
+        self.text = "".join(self._pieces(excluded))
+
+    def _pieces(self, excluded: Collection[Element]) -> Iterator[str]:
+        length, joint, spaced = 0, "\n", False
+        walk = etree.iterwalk(self.root, events=("start", "end", "comment", "pi"))
+        for event, element in walk:
+            owner, text = element.getparent(), element.tail
+            if event == "start":
+                self.spans[element] = (length, length)
+                if element.tag in _UNSEEN or element in excluded:
+                    walk.skip_subtree()
+                    continue
+                is_button = element.tag == "input" and element.get("type") in ("submit", "button", "image")
+                owner, text = element, element.get("value") if is_button else element.text
+            elif event == "end":
+                self.spans[element] = (self.spans[element][0], length)
+            if event in ("start", "end") and element.tag not in _UNSEEN:
+                joint = "\n" if element.tag not in _INLINE else joint or SEAM
+            if not text or owner is None:
+                continue
+            text = _SPACES.sub(" ", plain_figures(_INVISIBLE.sub("", text)))
+            spaced = spaced or text.startswith(" ")
+            if words := text.strip(" "):
+                piece = (" " if spaced and joint != "\n" else "") + joint + words
+                self._starts.append(length)
+                self._owners.append(owner)
+                length += len(piece)
+                joint, spaced = "", text.endswith(" ")
+                yield piece
+
+    @cached_property
+    def money(self) -> list[Money]:
+        """The amounts with a currency, and the bare numbers that a class or a caption calls a price."""
+        found = list(scan(self.text, self.local))
+        for n, (low, high) in enumerate(pairwise(found)):
+            if high.marked and not low.marked and _RANGE.fullmatch(self.text, low.end - 3, high.end):
+                found[n] = replace(low, currency=high.currency, marked=True)
+        return [money for money in found if money.marked or self._is_named_price(money)]
+
+    def _is_named_price(self, money: Money) -> bool:
+        if self._follows_caption(money):
+            return True
+        element = self.element_at(money.at)
+        for holder in (element, element.getparent()):
+            if holder is not None and "price" in self.cues(holder):
+                start, end = self.spans[holder]
+                rest = self.text[start : money.start] + self.text[money.end : end]
+                return end - start < 40 and not re.search(r"[\d%(#]|\w{5}|(?i:sku|ref|art|ean)", rest)
+        return False
+
+    def _follows_caption(self, money: Money) -> bool:
+        """Such as "Price: 1200", whose currency is drawn by a style sheet."""
+        if self.text[money.end : money.end + 2].strip(f" {SEAM}")[:1] not in ("", "\n"):
+            return False
+        before = self.text[max(0, money.start - 30) : money.start].replace(SEAM, "").rstrip()
+        return before.endswith((":", "：")) and is_price_caption(before[:-1].rpartition("\n")[2])
+
+    def money_in(self, element: Element) -> list[Money]:
+        start, end = self.spans.get(element, (0, 0))
+        first = bisect_left(self.money, start, key=lambda money: money.at)
+        return self.money[first : bisect_left(self.money, end, key=lambda money: money.at)]
+
+    def element_at(self, position: int) -> Element:
+        return self._owners[bisect_right(self._starts, position) - 1]
+
+    def block_of(self, element: Element) -> Element:
+        return next(
+            (each for each in (element, *element.iterancestors()) if each.tag not in _INLINE), element
+        )
+
+    def length(self, element: Element) -> int:
+        start, end = self.spans.get(element, (0, 0))
+        return end - start
+
+    def holds(self, element: Element, position: int) -> bool:
+        start, end = self.spans.get(element, (0, 0))
+        return start <= position < end
+
+    def words(self, element: Element) -> str:
+        return self.between(*self.spans.get(element, (0, 0)))
+
+    def between(self, start: int, end: int) -> str:
+        return normalise(self.text[start:end].replace(SEAM, ""))
+
+    def lines(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """The runs of text in a stretch, each with its position."""
+        for run in re.compile(f"[^\n{SEAM}]+").finditer(self.text, max(0, start), end):
+            if words := normalise(run[0]):
+                yield run.start(), words
+
+    def cues(self, element: Element) -> frozenset[str]:
+        """What the element's own tag, names and style say about it."""
+        if (known := self._cues.get(element)) is None:
+            known = name_cues(" ".join(filter(None, map(element.get, _NAMING))))
+            style = element.get("style", "")
+            is_struck = "line-through" in style or element in self._struck
+            if cue := "struck" if is_struck else _TAG_CUES.get(str(element.tag)):
+                known |= {cue}
+            if element.get("hidden") is not None or hides(style):
+                known |= {"hidden"}
+            self._cues[element] = known
+        return known

@@ -1,0 +1,65 @@
+"""What the words before and after an amount say that it is."""
+
+from __future__ import annotations
+
+import re
+
+from watcher.prices.offers import cues
+
+_CLAUSE_END = re.compile(r"[!|•]|[a-z]{5}\. |\d[.,]\d\d|%\)? ?(?:off)?")
+_SURELY_PRESENT = re.compile(
+    r"\b(?:now|jetzt|ahora|ora|nu|maintenant|por|only|nur)\W*$|(?:our|sale|your|discount\w*) price\W*$"
+)
+_LABELS = {
+    "labelled former": cues.FORMER,
+    "labelled regular": cues.REGULAR,
+    "labelled extra": cues.EXTRA,
+    "labelled saving": cues.SAVING,
+    "labelled threshold": cues.THRESHOLD,
+    "for some buyers": cues.CONDITIONAL,
+}
+_BEFORE_A_FEE = re.compile(r"^(?:de|di|for|in|flat(?:[ -]rate)?|standard|express|next[ -]day) ")
+# Words after a price that only sound like its label: "Delivery info", "Delivery: today", "Save".
+_ANOTHER_MATTER = re.compile(
+    r"\d|free|grat|kostenlos|incl|offert|calculated|info|details|options|policy|returns|^\w+ ?:|^save\b"
+)
+
+
+def label_signs(before: str) -> set[str]:
+    """Of the words before an amount, those nearest to it count."""
+    before = _CLAUSE_END.split(before)[-1]
+    label = _without_inclusions(before)
+    signs = {sign for sign, words in _LABELS.items() if words.search(label)}
+    if cues.TAX.match(label.lstrip("(+ ")):
+        signs.add("labelled extra")
+    if _SURELY_PRESENT.search(label):
+        signs = set()
+    if not signs and cues.PRESENT.search(label):
+        signs.add("labelled present")
+    if cues.INSTALMENT.search(before):
+        signs.add("instalment")
+    if cues.NET.search(before):
+        signs.add("without tax")
+    return signs | ({"in brackets"} if before.endswith("(") else set())
+
+
+def tail_signs(after: str, *, is_last: bool) -> set[str]:
+    """Only the very next word speaks of the amount: "$20 Free shipping" is a price, "$5 shipping" is not."""
+    signs = set()
+    if cues.PER_UNIT.match(after):
+        signs.add("per unit")
+    if cues.INSTALMENT.match(re.sub(r"^(?:/|per |a |pro |par |al |por |в |im )\s?", "", after)):
+        signs.add("instalment")
+    if cues.NET.match(after.lstrip("( ")):
+        signs.add("without tax")
+    word = _BEFORE_A_FEE.sub("", after)
+    if is_last and not _ANOTHER_MATTER.search(word):
+        signs |= {"labelled extra"} if cues.EXTRA.match(word) else set()
+        signs |= {"labelled saving"} if cues.SAVING.match(word) else set()
+    return signs
+
+
+def _without_inclusions(before: str) -> str:
+    """What follows "Price incl. delivery:" is the price; what follows "Free delivery from" is not."""
+    rest = cues.INCLUDED.sub("", before)
+    return rest if not rest.strip(" .:()") or cues.is_price_caption(rest) else before

@@ -1,0 +1,35 @@
+"""A snapshot as a version with offers: those of a shop's page, or of a data feed."""
+
+from dataclasses import replace
+
+from watcher.documents.read import check_body, read_document
+from watcher.errors import PageError
+from watcher.model.content import Block, Snapshot, Version
+from watcher.model.watch import Limits, Watch
+from watcher.prices.datafeeds.offers import feed_offers
+from watcher.prices.offers.find import find_offers
+from watcher.prices.offers.fingerprint import offers_fingerprint
+
+
+def read_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
+    """Raises PageError where there is no price."""
+    if not watch.preset and watch.feed is None:
+        return _with_offers(read_document(snapshot, watch, limits), watch)
+    check_body(snapshot.body, limits)
+    return _read_data_feed(snapshot, watch, limits)
+
+
+def _read_data_feed(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
+    offers = feed_offers(snapshot, watch, limits)
+    blocks = tuple(
+        Block(f"{offer.label}: {offer.price_text or offer.availability}", "item") for offer in offers
+    )
+    return Version(snapshot.url, "offers", offers_fingerprint(offers), blocks, offers=offers)
+
+
+def _with_offers(version: Version, watch: Watch) -> Version:
+    offers = find_offers(version, watch)
+    if not any(offer.price or offer.unavailable for offer in offers):  # one plan may be free, but not all
+        advice = "in what `select` matches" if watch.select else "on the page; `select` can point at one"
+        raise PageError(f"no price was found {advice}", "no_price")
+    return replace(version, offers=offers, fingerprint=offers_fingerprint(offers))

@@ -1,0 +1,1 @@
+"""Whole sites: their links, scope, lists, duplicates and seen sets."""

@@ -1,0 +1,1 @@
+"""Users' own spiders: which requests are seen, which items are new, changed or gone."""

@@ -1,0 +1,102 @@
+"""Names that stay the same from run to run: of a spider, its code, its callbacks and its requests."""
+
+import inspect
+import json
+import re
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.spiders import CrawlSpider
+from scrapy.utils.request import RequestFingerprinter
+from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
+
+from watcher.documents.formats.records import shorten
+from watcher.documents.text import normalise
+from watcher.errors import UsageError
+from watcher.tracking.fields import plain
+from watcher.urls import canonical
+
+TAG = "watcher_request"
+_SECRET = re.compile(r"passw(?:or)?d|secret|token|api_?key", re.IGNORECASE)
+
+
+class Tag(NamedTuple):
+    """Travels in a request's meta, as a list, and so stays with it through redirects, retries and queues."""
+
+    key: str
+    url: str  # canonical
+    kwargs: str | None = None  # a digest of its cb_kwargs, before a callback could change them
+    parent: str | None = None
+    quiet: bool = False  # what it leads to was there all along
+    is_new: bool = False  # nothing is stored of it, which spares the look-ups
+
+
+def tag_of(request: Request) -> Tag | None:
+    return Tag(*request.meta[TAG]) if TAG in request.meta else None
+
+
+def new_tag(request: Request, crawler: Crawler) -> Tag:
+    url, parts = canonical_url(request.url), []
+    if request.method != "GET" or request.body:
+        parts += [request.method, request.body.hex()]
+    if request.dont_filter:  # it may ask for one page twice, for two callbacks
+        parts.append(callback_name(request, crawler.spider))
+    if type(crawler.request_fingerprinter) is not RequestFingerprinter:
+        parts.append(crawler.request_fingerprinter.fingerprint(request).hex())
+    return Tag(request_key(url, *parts), url, _digest(request.cb_kwargs) if request.cb_kwargs else None)
+
+
+def request_key(*parts: str) -> str:
+    return xxh3_128_hexdigest(" ".join(parts).encode())
+
+
+def canonical_url(url: str) -> str:
+    try:
+        return canonical(url)
+    except UsageError:  # file:, s3: and the like
+        return url
+
+
+def callback_name(request: Request, spider: Spider | None) -> str:
+    name = getattr(getattr(request.callback, "func", request.callback), "__name__", "parse")
+    is_rule = isinstance(spider, CrawlSpider) and name == "_callback"
+    return f"rule {request.meta.get('rule')}" if is_rule else name
+
+
+def watch_options(project: str, name: str, arguments: Mapping[str, Any]) -> dict[str, str]:
+    """The watch of a spider with these `-a` arguments. Scrapyd's own and secrets are no part of it."""
+    named = {}
+    for key, value in sorted(arguments.items()):
+        if not key.startswith("_") and not _SECRET.search(key):
+            with suppress(TypeError, ValueError, RecursionError):  # such as a queue that a script passes in
+                named[key] = value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False)
+    address = f"spider:{quote(project)}/{quote(name)}{'?' * bool(named)}{urlencode(named, errors='replace')}"
+    label = " ".join([name, *(f"{key}={value}" for key, value in named.items())])
+    if len(address) > 1000:  # more than an index takes
+        address = f"{address[:900]}…{xxh3_64_hexdigest(address.encode())}"
+    return {"url": address, "name": shorten(normalise(label)), "kind": "spider"}
+
+
+def code_digest(spider: Spider, *settings: object) -> str:
+    """Of the spider's modules, and those of its project that are loaded, such as its items and pipelines."""
+    names = {each.__module__ for each in type(spider).__mro__ if not each.__module__.startswith("scrapy.")}
+    package = type(spider).__module__.partition(".")[0]
+    names |= {name for name in list(sys.modules) if name.startswith(f"{package}.") and package != "watcher"}
+    sources = [repr(settings)]
+    for name in sorted(names):
+        with suppress(OSError, TypeError, KeyError):  # built in, or empty
+            sources.append(inspect.getsource(sys.modules[name]))
+    return xxh3_64_hexdigest("".join(sources).encode(errors="replace"))
+
+
+def _digest(value: Any) -> str:
+    try:
+        text = json.dumps(plain(value), sort_keys=True)
+    except (TypeError, ValueError, RecursionError):
+        text = ascii(value)
+    return xxh3_64_hexdigest(text.encode())

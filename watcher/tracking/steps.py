@@ -1,0 +1,120 @@
+"""The steps for one reply of a user's spider: sift its requests, judge its items, and write both down."""
+
+from contextlib import suppress
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from watcher.check.pacing import Pacing
+from watcher.model.items import Item
+from watcher.signals import announce
+from watcher.store import requests
+from watcher.tracking import commit, replies
+from watcher.tracking.fields import BadItem, fields_of, make_item
+from watcher.tracking.identity import (
+    callback_name,
+    new_tag,
+    tag_of,
+)
+from watcher.tracking.judge import Judge
+from watcher.tracking.keys import Keys
+from watcher.tracking.links import LinkFilter
+from watcher.tracking.options import Options
+from watcher.tracking.run import SpiderRun
+from watcher.tracking.visit import Finding, Replay, Visit
+
+
+class SpiderSteps:
+    """One for each run that a process takes part in."""
+
+    def __init__(self, crawler: Crawler, run: SpiderRun, options: Options) -> None:
+        self._crawler, self._run, self._options = crawler, run, options
+        self.links, self._judge, self._pacing = LinkFilter(crawler, run, options), Judge(run), Pacing()
+        self._keys = Keys(options.key, run.state.key_fields, may_learn=run.is_new_code)
+        self.loose = Visit(None)  # for the items of `start` and of errbacks
+
+    def visit(self, request: Request, url: str) -> Visit:
+        run, tag = self._run, tag_of(request)
+        assert tag
+        with run.workspace.database.read() as connection:
+            known = requests.get_request(connection, run.watch.id, tag.key)
+        quiet = run.is_baseline or (known.quiet if known else tag.quiet)
+        return Visit(tag, url, callback_name(request, self._crawler.spider), known, quiet)
+
+    async def replay(self, visit: Visit, response: Response, found: list[Any]) -> Replay | None:
+        """What today's code makes of the old reply, where other code last read it."""
+        assert response.request
+        assert self._crawler.spider
+        if visit.fault or visit.known is None or visit.known.code in (None, self._run.code):
+            return None
+        if (last := replies.last_reply(self._run, response.request)) is None:
+            return None
+        if last.body == response.body:
+            return Replay(is_same=True)
+        try:
+            links, before = split(await replies.call_again(self._crawler.spider, last))
+        except Exception:  # the site has been redesigned, and the code with it
+            links, before = [], []
+        keys = frozenset(new_tag(request, self._crawler).key for request in links)
+        return Replay(False, self._by_identity(visit, before), self._by_identity(visit, found), keys)
+
+    def judge(self, visit: Visit, item: Any) -> Finding | None:
+        """None for an item that this run has had already. Raises BadItem."""
+        finding = self._judge.judge(visit, *self._identify(visit, item, is_only=visit.item_count == 1))
+        if finding:
+            visit.findings.append(finding)
+            visit.has_changes |= finding.notice is not None
+        return finding
+
+    def write(self, visit: Visit, response: Response | None = None, *, is_whole: bool = True) -> None:
+        """The findings so far, and once the visit `is_whole`, what came of its request."""
+        run, findings, known = self._run, visit.findings, None
+        visit.findings = []
+        if visit.tag and is_whole:
+            known = commit.outcome_of(
+                run, self._pacing, visit, is_list=self.links.is_list(visit.callback, visit.known)
+            )
+        self._save_lessons()
+        with run.writing() as connection:
+            events = commit.write_findings(connection, run, findings)
+            if known:
+                commit.write_request(connection, run, visit, known, response)
+            requests.change_requests(connection, run.watch.id, self._judge.disputed, checked_at=None)
+        self._judge.disputed.clear()
+        for finding in findings:
+            self._judge.unsaved.pop(finding.identity, None)
+        if known and known.read_run == run.number:
+            self.links.mark_seen(known.url)
+        stored = (finding.page for finding in findings if finding.page.result != "unchanged")
+        run.filters.note_content(run.watch, [page.fingerprint for page in stored if page.fingerprint])
+        announce(self._crawler, events)
+
+    def _identify(self, visit: Visit, item: Any, *, is_only: bool) -> tuple[str, Item]:
+        ignored = self._options.ignore_fields
+        fields = fields_of(item, ignored)
+        key, identity = self._keys.of(item, fields, visit.callback, visit.url if is_only else None)
+        return identity, make_item(key, fields, visit.url, ignored)
+
+    def _by_identity(self, visit: Visit, found: list[Any]) -> dict[str, Item]:
+        pairs = []
+        for item in found:
+            with suppress(BadItem):
+                pairs.append(self._identify(visit, item, is_only=len(found) == 1))
+        return dict(pairs)
+
+    def _save_lessons(self) -> None:
+        """What has been learned of the callbacks, before anything that rests on it."""
+        own, learned = self._run.state, self._keys.learned
+        if len(self.links.listers) > len(own.listers) or (learned["types"] and learned != own.key_fields):
+            with self._run.changing_state() as (_, state):
+                self.links.listers.update(state.listers)
+                own.listers = state.listers = sorted(self.links.listers)
+                own.key_fields = state.key_fields = learned if learned["types"] else state.key_fields
+
+
+def split(output: list[Any]) -> tuple[list[Request], list[Any]]:
+    """A callback's requests, and its items."""
+    links = [entry for entry in output if isinstance(entry, Request)]
+    return links, [entry for entry in output if entry is not None and not isinstance(entry, Request)]

@@ -1,0 +1,1 @@
+"""Finding, adding and changing watches, and following their files."""

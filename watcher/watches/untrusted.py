@@ -1,0 +1,101 @@
+"""Watches that someone other than the operator enters or edits: they reach nothing private."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from sqlalchemy import Connection
+
+from watcher.config.options import validate
+from watcher.config.settings import Settings
+from watcher.errors import UsageError
+from watcher.model.watch import StoredWatch
+from watcher.notify.routing import describe
+from watcher.notify.send import check
+from watcher.store import catalogue, pages
+from watcher.urls import host_of, is_private
+from watcher.watches import manage
+
+# With these, a watch asks for addresses that it did not ask for before.
+_REACHING = ("url", "sitemaps", "allow", "deny", "depth", "form", "form_values", "render")
+
+
+def admit(options: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
+    """Validate a whole watch as it was entered, and confine it unless the operator says otherwise."""
+    valid = validate(options, "")
+    if "url" not in valid:
+        raise UsageError("Give the address to watch.")
+    confined = not settings.web_allow_private
+    _check(valid, valid.get("notify", ()), settings, confined=confined)
+    return valid | {"public_only": True} if confined else valid
+
+
+def add(connection: Connection, admitted: Mapping[str, Any], settings: Settings) -> tuple[StoredWatch, bool]:
+    """The watch, and whether it is new."""
+    stored, is_new = manage.add(connection, admitted, settings)
+    if is_new and stored.watch.public_only:  # a removed site comes back with the pages that it had
+        catalogue.keep_pages_public(connection, stored.id)
+    return stored, is_new
+
+
+def edit(
+    connection: Connection,
+    stored: StoredWatch,
+    changes: Mapping[str, Any],
+    unset: Sequence[str],
+    settings: Settings,
+) -> StoredWatch:
+    """An edit never lifts a watch's confinement, and one that extends its reach confines it."""
+    if "url" in unset:
+        raise UsageError("A watch needs its address.")
+    manage.edit(connection, stored, changes, [key for key in unset if key in stored.options], settings)
+    edited = manage.find_watch_by_id(connection, stored.id)
+    before, after = stored.watch, edited.watch
+    new_channels = [channel for channel in after.notify if channel not in before.notify]
+    reaches_further = (
+        bool(new_channels)
+        or any(getattr(before, key) != getattr(after, key) for key in _REACHING)
+        or (after.kind == "site" and before.kind != "site")
+    )
+    if not reaches_further:
+        return edited
+    if before.public_only or settings.web_allow_private:
+        _check(edited.options, new_channels, settings, confined=before.public_only)
+        return edited
+    _check(edited.options, after.notify, settings, confined=True)
+    manage.change_options(connection, edited, {**edited.options, "public_only": True}, settings)
+    catalogue.keep_pages_public(connection, stored.id)
+    return manage.find_watch_by_id(connection, stored.id)
+
+
+def check_now(connection: Connection, stored: StoredWatch) -> None:
+    """Make the seed due. Whoever crawls takes it in its host's turn, like any other page."""
+    if stored.state != "active":
+        raise UsageError(f"{stored.watch.label} is paused. Resume it first.")
+    pages.set_due_times(connection, {pages.seed_of(connection, stored.id).id: time.time()})
+
+
+def _check(
+    options: Mapping[str, Any], channels: Collection[str], settings: Settings, *, confined: bool
+) -> None:
+    """What the text alone gives away. Names and redirects are judged when they are connected to."""
+    for url in (options["url"], *options.get("sitemaps", ())) if confined else ():
+        if _is_local(host := host_of(url), settings):
+            raise UsageError(
+                f"{host} is a private address. The operator can allow those here with web_allow_private."
+            )
+    for channel in channels:
+        try:
+            check(channel, settings, public_only=confined)
+        except UsageError as error:
+            raise UsageError(f"notify: {describe(channel)}: {error}") from None
+
+
+def _is_local(host: str, settings: Settings) -> bool:
+    host = "127.0.0.1" if f".{host.rstrip('.')}".endswith(".localhost") else host
+    with suppress(ValueError):
+        return is_private(host, settings.public_networks)
+    return False

@@ -1,0 +1,156 @@
+"""Connects a run of checks to Scrapy: tickets become requests, replies items, and items commits."""
+
+from dataclasses import replace
+from typing import Any
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+from scrapy.http import Response
+
+from watcher import compat
+from watcher import signals as watcher_signals
+from watcher.check.commit import Outdated, Overtaken
+from watcher.check.parser_thread import ParserThread
+from watcher.check.run import Run
+from watcher.check.steps import reads_differently
+from watcher.download.hop import Stopping, hop_of
+from watcher.items import PageItem
+from watcher.model.pages import Check, CheckResult, Fetch
+from watcher.reading import is_current
+from watcher.store import jobs
+from watcher.tracker import Tracker
+
+LINK = "watcher_link"  # in the meta of a link's request: the Link, and the item of the page that has it
+
+
+class WatchTracker(Tracker):
+    def __init__(self, crawler: Crawler, run: Run) -> None:
+        self.run, self._crawler, self._parser = run, crawler, ParserThread()
+        self._leases: dict[Check, bool] = {}  # each with whether the pipeline is through with it
+        for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
+            crawler.signals.connect(self._item_ended, signal)
+        crawler.signals.connect(self._release_lost, signals.scheduler_empty)
+        crawler.signals.connect(self._parser.close, signals.spider_closed)
+
+    def take(self) -> Check | None:
+        check = self.run.queue.take() if self.run.has_work else None
+        if check:
+            self._leases[check] = False
+        return check
+
+    async def read(self, check: Check, fetch: Fetch) -> PageItem:
+        steps = self.run.steps
+        return steps.unread(check, fetch) or await self._parser.do(
+            check, steps.read, check, fetch, fetch.snapshot
+        )
+
+    def abort(self, check: Check, error: BaseException) -> None:
+        """watcher failed, or is stopping. There is no result, and the page stays due."""
+        if not isinstance(error, Stopping):
+            self.run.health.report(error)
+        if self._release(check):
+            self.run.queue.give_back(check)
+
+    def validators(self, request: Request) -> tuple[str | None, str | None]:
+        check = hop_of(request).check
+        if check and request.url == check.page.final_url and is_current(check.watch, check.page):
+            return check.page.etag, check.page.last_modified
+        return None, None
+
+    async def unseen(self, response: Response, output: list[Any], error: Exception | None) -> list[Any]:
+        links = {
+            entry.meta[LINK][0].url: entry
+            for entry in output
+            if isinstance(entry, Request) and LINK in entry.meta
+        }
+        if not links:
+            return output
+        check = next(iter(links.values())).meta[LINK][1].check
+        try:
+            unseen = set(self.run.steps.sites.filters.unseen(check.watch, list(links)))
+        except Exception as fault:
+            self.abort(check, fault)
+            return []
+        seen = {request for url, request in links.items() if url not in unseen}
+        self._crawler.stats.inc_value("watcher/requests/seen", len(seen))
+        return [entry for entry in output if not (isinstance(entry, Request) and entry in seen)]
+
+    async def store(self, item: Any) -> Any:
+        if not isinstance(item, PageItem):
+            return item  # a result that another process got for us
+        result = None
+        try:
+            result = await self._finish(item)
+        except Exception as error:
+            self.abort(item.check, error)
+        else:
+            self._leases[item.check] = True
+        if result is None:
+            raise DropItem("no result to show", log_level="DEBUG")
+        return result
+
+    async def _finish(self, item: PageItem) -> CheckResult | None:
+        run, check = self.run, item.check
+        if not run.frontier.holds(check.ticket):
+            raise Stopping
+        if check.ticket.job is not None:
+            with run.workspace.database.write() as connection:
+                jobs.answer_fetch(connection, check.ticket.job, item.fetch)
+            return None
+        if reads_differently(item) or item.links:
+            decision = await self._parser.do(check, run.steps.judge, item)
+        else:
+            decision = run.steps.judge(item)
+        if decision is None:
+            run.queue.push([replace(check.ticket, confirming=True)])
+            return None
+        # A single run in a fleet checks others' pages too. Its own wish is in its job.
+        joined = run.awaited is not None
+        try:
+            result, events, tickets = run.steps.commit(
+                decision, notify=run.notify or joined, for_others=run.forever or joined
+            )
+        except Outdated:
+            return await self._finish(item)
+        except Overtaken:
+            return None
+        run.frontier.checked += 1
+        self._crawler.stats.inc_value(f"watcher/pages/{result['result']}")
+        watcher_signals.announce(self._crawler, events)
+        is_own = run.awaited is None or run.awaited.claim(check.page.id)
+        if is_own:
+            run.on_result(result)
+        if tickets:
+            run.queue.push(tickets, urgent=check.ticket.urgent)
+        return result if is_own else None
+
+    def _item_ended(self, item: Any, response: Any) -> None:
+        """`response` is a Failure for an errback's item, and None for one from `start`."""
+        check = hop_of(response.request).check if response is not None else None
+        if check in self._leases and (self._leases[check] or isinstance(item, PageItem)):
+            self._end(check)
+
+    def _release_lost(self) -> None:
+        """No signal tells of an item that a spider middleware has swallowed."""
+        engine = self._crawler.engine
+        if (
+            self._leases
+            and not engine.downloader.active
+            and engine.scraper.slot
+            and engine.scraper.slot.is_idle()
+        ):
+            for check in list(self._leases):
+                self._end(check)
+
+    def _end(self, check: Check) -> None:
+        if self._leases[check]:
+            self.run.queue.done(check)
+        else:
+            self.run.queue.quarantine(check, "another component of the project dropped it")
+        self._release(check)
+
+    def _release(self, check: Check) -> bool:
+        self._parser.release(check)
+        compat.wake_engine(self._crawler)
+        return self._leases.pop(check, None) is not None
