@@ -17,6 +17,7 @@ from watcher.history.pruning import apply_retention, prune
 from watcher.history.retention import Retention
 from watcher.history.search import search
 from watcher.model.content import Snapshot
+from watcher.model.pages import VersionInfo
 from watcher.model.watch import Watch
 from watcher.store import pages, versions, watches
 from watcher.workspace import Workspace
@@ -52,7 +53,7 @@ def measure(workspace: Workspace) -> float:
     with workspace.database.write() as connection:
         page = pages.seed_of(connection, watches.add_watches(connection, [{"url": URL}], None, 0)[0])
         for number, body in enumerate(bodies(), 1):
-            info, snapshot = versions.VersionInfo(number, number, "changed"), Snapshot(URL, body, "text/html")
+            info, snapshot = VersionInfo(number, number, "changed"), Snapshot(URL, body, "text/html")
             versions.add_version(connection, page.id, info, snapshot, after=number - 1 or None)
             raw += len(body)
     backup = workspace.folder / "backup.db"

@@ -31,6 +31,7 @@ from watcher.history.indexing import catch_up
 from watcher.model.content import Snapshot
 from watcher.model.events import Edit
 from watcher.model.offers import Offer
+from watcher.model.pages import VersionInfo
 from watcher.store import schema, versions
 from watcher.store.packing import pack_edits
 from watcher.store.prices import record_offers
@@ -110,7 +111,7 @@ def fill(connection: Connection, now: float) -> None:
     for number in range(1, WATCHES + 1):
         last = 50 if number == LONG else 2
         for n in range(1, last + 1):
-            info = versions.VersionInfo(n, now - 3600 * (last - n), "changed")
+            info = VersionInfo(n, now - 3600 * (last - n), "changed")
             snapshot = Snapshot(address(number), terms(number, n), "text/html")
             versions.add_version(connection, number, info, snapshot, after=n - 1 or None, edits=edit(n))
     seeds, checked = update(schema.pages), {"checked_at": now, "result": "unchanged", "version": 2}

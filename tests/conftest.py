@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.board import Board
 from tests.support.cli import Cli
 from tests.support.command import Watcher
 from tests.support.offline import Offline
@@ -70,6 +71,11 @@ def workspace(watcher, monkeypatch):
         monkeypatch.setenv(name, value)
     with closing(Workspace.open()) as opened:
         yield opened
+
+
+@pytest.fixture
+def board(watcher, site, hook):
+    return Board(watcher, site, hook)
 
 
 @pytest.fixture

@@ -31,7 +31,9 @@ def get(url, server):
 
 
 def main():
-    assert "Payment: 30 → 14 days" in watcher("demo", "--keep", "demo")
+    said = watcher("demo", "--keep", "demo")
+    assert "Payment: 30 → 14 days" in said
+    assert "New item: Welder" in said
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]

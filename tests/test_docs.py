@@ -8,11 +8,11 @@ from typer.main import get_command
 
 from tests.support.command import PROJECT
 from tests.support.site import terms
-from watcher.cli.main import app, global_flags_first
+from watcher.cli.main import build_app, global_flags_first
 from watcher.config.file import read_settings, read_watches
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
-ROOT = get_command(app)
+ROOT = get_command(build_app())
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 

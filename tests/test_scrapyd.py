@@ -46,7 +46,7 @@ def deploy(scrapyd, checkout, env):
     done = subprocess.run([BIN / "scrapyd-deploy"], cwd=checkout, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     shutil.rmtree(checkout)
-    assert json.loads(done.stdout)["spiders"] == 1
+    assert json.loads(done.stdout)["spiders"] == 2
 
 
 @pytest.mark.timeout(400)

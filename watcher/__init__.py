@@ -5,11 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from watcher.addon import Addon as Addon
+    from watcher.api import Watcher as Watcher
+    from watcher.api import open as open
+    from watcher.errors import WatcherError as WatcherError
+    from watcher.standalone import compare as compare
+    from watcher.standalone import extract as extract
 
 __version__ = "1.0"
 
 # Imported on first use, so that `compare` loads neither Scrapy nor the store.
-_HOMES = {"Addon": "addon"}
+_HOMES = {
+    "Addon": "addon",
+    "Watcher": "api",
+    "open": "api",
+    "WatcherError": "errors",
+    "compare": "standalone",
+    "extract": "standalone",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -153,3 +153,11 @@ def is_private(address: str, public_networks: Sequence[str] = ()) -> bool:
     if any(ip in ip_network(network) for network in public_networks):
         return False
     return not ip.is_global or ip.is_multicast or ip.is_reserved or getattr(ip, "is_site_local", False)
+
+
+def canonical_url(url: str) -> str:
+    """As `canonical`, but file:, s3: and the like stay as they are."""
+    try:
+        return canonical(url)
+    except UsageError:
+        return url

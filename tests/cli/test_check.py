@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 from contextlib import suppress
 
@@ -66,14 +67,17 @@ def test_a_terminal_gets_progress_colour_and_a_summary(watcher, site):
     assert all(part in shown for part in (b"Checking", b"\x1b[36mnew", b"1 page: 1 new."))
 
 
-def test_the_demo_tells_the_four_changes_and_none_of_the_noise(watcher):
+def test_the_demo_tells_the_changes_and_none_of_the_noise(watcher):
     shown = watcher.run("demo").stdout
-    alerted = [line.strip() for line in shown.splitlines() if "→" in line or "New page" in line]
+    alerted = [line.strip() for line in shown.splitlines() if re.search("→|New |Removed", line)]
     assert alerted == [
         "Payment: 30 → 14 days",
         "Team plan: 29.00 → 24.00 USD (−17%)",
         "New page: North gate closed for repairs",
         "Islands, Express: €65 → €74",
+        "New item: Welder",
+        "Driver – salary: £31,000 → £33,500",
+        "Removed: Packer",
     ]
     assert "About Norrow" not in shown
     assert not watcher.data.exists()

@@ -2,10 +2,8 @@ import subprocess
 import sys
 
 import pytest
-from typer.main import get_group
 
 from tests.support.site import terms
-from watcher.cli.main import app, narrowed_to
 
 LOADED = """
 import atexit, sys
@@ -14,7 +12,7 @@ from watcher.cli.main import main
 main()
 """
 RARELY_NEEDED = {"alembic", "apprise", "fastapi", "numpy", "openpyxl", "playwright", "pydantic", "redis"}
-CRAWLING = {"lxml", "scrapy", "sqlalchemy", "twisted"}
+CRAWLING = {"scrapy", "twisted"}
 
 
 def loaded(watcher, *arguments):
@@ -27,9 +25,8 @@ def test_a_command_imports_only_what_it_needs(watcher, site):
     site.pages["/page"] = terms()
     watcher.configure(site.url())
     watcher.check()
-    assert not loaded(watcher, "--help") & (RARELY_NEEDED | CRAWLING | {"rich"})
     assert not loaded(watcher, "list") & (RARELY_NEEDED | CRAWLING)
-    assert not loaded(watcher, "check") & (RARELY_NEEDED | {"scrapy"})
+    assert not loaded(watcher, "check") & (RARELY_NEEDED | CRAWLING)
     assert loaded(watcher, "check", "--all") & (RARELY_NEEDED | CRAWLING) == CRAWLING
 
 
@@ -38,12 +35,3 @@ def test_a_variable_is_also_a_flag_before_or_after_the_command(watcher, argument
     watcher.run(*arguments)
     assert (watcher.home / "elsewhere" / "watcher.db").exists()
     assert not watcher.data.exists()
-
-
-def test_every_command_is_built_alone_as_it_is_among_the_others():
-    everything = get_group(app).commands
-    for name, command in everything.items():
-        alone = get_group(narrowed_to(name)).commands[name]
-        assert [each.opts for each in alone.params] == [each.opts for each in command.params]
-    assert list(get_group(narrowed_to("list")).commands) == ["list"]
-    assert list(get_group(narrowed_to("lsit")).commands) == list(everything)

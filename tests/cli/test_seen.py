@@ -131,7 +131,7 @@ def test_mistakes_are_named_and_change_nothing(rig, tmp_path):
     one, two = plain_filter(tmp_path / "one", OTHERS), plain_filter(tmp_path / "two", OTHERS, 5000)
     (cut := tmp_path / "cut").write_bytes(one.read_bytes()[:-9])
     for arguments, said in [
-        (["stats", "terms"], 'only a watch with kind = "site"'),
+        (["stats", "terms"], 'only a spider or a watch with kind = "site"'),
         (["has", "news", "ftp://x"], "not a web address"),
         (["forget", "news"], "Give the URLs"),
         (["forget", "news", f"{HOME}/a", f"{HOME}/"], "seed cannot be forgotten"),

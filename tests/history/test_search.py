@@ -9,6 +9,7 @@ from tests.support.site import page, terms
 from watcher.errors import UsageError
 from watcher.history.indexing import catch_up
 from watcher.model.content import Snapshot
+from watcher.model.pages import VersionInfo
 from watcher.store import schema, versions
 from watcher.watches.scope import choose
 
@@ -100,7 +101,7 @@ def test_the_index_follows_new_rules_and_imported_versions(past, watcher):
     assert past.stretches("trade customer") == []
     old = Snapshot(URL, b"Payment is due within 30 days, or 60.", "text/plain")
     with past.workspace.database.write() as connection:
-        versions.add_version(connection, past.page().id, versions.VersionInfo(3, 5.0, "imported"), old)
+        versions.add_version(connection, past.page().id, VersionInfo(3, 5.0, "imported"), old)
     assert past.stretches("30 days") == [(3, 2)]
 
 

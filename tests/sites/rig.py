@@ -47,7 +47,7 @@ class Rig:
 
     def edit(self, *unset, **changes):
         with self.workspace.database.write() as connection:
-            stored = manage.find_watch_by_id(connection, self.id)
+            stored = manage.find_watch(connection, self.id)
             manage.edit(connection, stored, changes, unset, self.workspace.settings)
 
     def first(self, path="/", **options):
@@ -59,7 +59,7 @@ class Rig:
     def check(self, *paths, most=3000):
         """As `watcher check URL`: the seed, or these pages."""
         return self._crawl(
-            *[HOME + path for path in paths] or [self.read(manage.find_watch_by_id, self.id).watch.url],
+            *[HOME + path for path in paths] or [self.read(manage.find_watch, self.id).watch.url],
             most=most,
         )
 

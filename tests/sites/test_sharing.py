@@ -13,9 +13,9 @@ from watcher.check.steps import Steps
 from watcher.model.content import Snapshot
 from watcher.model.pages import Check, Fetch, Ticket
 from watcher.sites.filters import Filters
-from watcher.sites.seen import SeenSet
+from watcher.sites.seen_kinds import seen_set
 from watcher.store import pages
-from watcher.watches.manage import find_watch_by_id
+from watcher.watches.manage import find_watch
 
 
 def start(rig, **options):
@@ -71,7 +71,7 @@ def test_a_worker_that_has_yet_to_mark_its_urls_causes_no_rebuild(rig, monkeypat
     monkeypatch.setattr(Filters, "mark", lambda *arguments: None)
     rig.pages["/a"] = article("/a", links("/d"))
     rig.check("/a", most=1)
-    filters, watch = Filters(rig.workspace), rig.read(find_watch_by_id, rig.id).watch
+    filters, watch = Filters(rig.workspace), rig.read(find_watch, rig.id).watch
     assert filters.unseen(watch, [f"{HOME}/c", f"{HOME}/d"]) == [f"{HOME}/d"]
     assert filters.current(watch).unseen([f"{HOME}/d"]) == []
 
@@ -92,7 +92,7 @@ def test_every_kind_of_statement_on_both_databases(shared_rig):
     )
     rig.pages["/n"] = article("n")
     assert rig.check_all().events == [*added(*new, "/n"), ("page.changed", "/post/1")]
-    seen = SeenSet(rig.workspace, rig.read(find_watch_by_id, rig.id).watch)
+    seen = seen_set(rig.workspace, rig.read(find_watch, rig.id).watch)
     seen.forget([f"{HOME}/post/2"])
     assert rig.coverage.missing == {"broken": 1, "forgotten": 1}
 

@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, text
 from tests.support.site import terms
 from watcher.errors import StoreError, UsageError
 from watcher.model.content import Snapshot
+from watcher.model.pages import VersionInfo
 from watcher.store import pages, schema, versions, watches
 from watcher.store.copy import copy_database
 from watcher.store.database import Database
@@ -20,7 +21,7 @@ def source(tmp_path):
             entries = [{"url": f"https://example.com/{n}", "name": f"Näme {n}"} for n in range(120)]
             ids = watches.add_watches(connection, entries, None, 1_800_000_000.123456)
             connection.execute(delete(schema.watches).where(schema.watches.c.id == ids[-1]))
-            info = versions.VersionInfo(1, 5.0, "new", title="a\0b")
+            info = VersionInfo(1, 5.0, "new", title="a\0b")
             versions.add_version(connection, 1, info, Snapshot("https://example.com/0", BODY, None))
         yield opened
 

@@ -8,11 +8,12 @@ from sqlalchemy import delete, func, select, update
 from watcher.errors import StoreError
 from watcher.model.content import Snapshot
 from watcher.model.events import Edit
+from watcher.model.pages import VersionInfo
 from watcher.store import versions
 from watcher.store.database import Database
 from watcher.store.pages import seed_of
 from watcher.store.schema import snapshots
-from watcher.store.versions import LONGEST_CHAIN, VersionInfo
+from watcher.store.versions import LONGEST_CHAIN
 from watcher.store.watches import add_watches
 
 URL = "https://example.com/"

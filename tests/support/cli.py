@@ -5,14 +5,14 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from watcher.cli.main import app
+from watcher.cli.main import build_app
 from watcher.errors import UsageError
 
 
 class Cli:
     def invoke(self, *arguments, **options):
         return CliRunner().invoke(
-            app, list(map(str, arguments)), catch_exceptions=False, env={"COLUMNS": "200"}, **options
+            build_app(), list(map(str, arguments)), catch_exceptions=False, env={"COLUMNS": "200"}, **options
         )
 
     def run(self, *arguments):

@@ -61,12 +61,12 @@ class Watcher:
         """Each page's result line by its URL; every page unless arguments say otherwise."""
         return {line["url"]: line for line in self.lines("check", *(args or ["--all"]), code=code)}
 
-    def start(self, *args):
+    def start(self, *args, program="watcher", log=None):
         """Run in the background. What it says goes to `process.log`."""
-        log = self.home / f"process-{len(self._started)}.log"
+        log = log or self.home / f"process-{len(self._started)}.log"
         with log.open("wb") as output:
             process = subprocess.Popen(
-                [BIN / "watcher", *map(str, args)],
+                [BIN / program, *map(str, args)],
                 env=self.env,
                 cwd=self.home,
                 stdin=subprocess.DEVNULL,

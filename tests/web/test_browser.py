@@ -14,6 +14,7 @@ from tests.support.servers import program, until
 from tests.support.site import page as site_page
 from tests.support.site import terms
 from tests.web.pages import busy_terms, shop
+from watcher.api.browse import Browse
 from watcher.history.indexing import catch_up
 from watcher.model.pages import Fetch
 from watcher.web.access import set_password
@@ -125,8 +126,7 @@ def test_it_works_by_keyboard_and_without_javascript(browser, home, watcher, off
         page.get_by_label("Kind").select_option("price")
         expect(page.get_by_text("No watch fits")).to_be_visible()
 
-    with workspace.database.write() as connection:
-        set_password(connection, "correct horse")
+    set_password(Browse(workspace), "correct horse")
     with tab(browser, home, java_script_enabled=False) as page:
         page.goto("/")
         page.get_by_label("Password").fill("correct horse")
@@ -174,8 +174,7 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(
     with tab(browser, home, viewport={"width": width, "height": 800}, color_scheme=scheme) as page:
         for address in screens:
             if address == "/login":
-                with workspace.database.write() as connection:
-                    set_password(connection, "correct horse")
+                set_password(Browse(workspace), "correct horse")
             assert page.goto(address).ok
             page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
             found += [

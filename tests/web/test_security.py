@@ -5,6 +5,7 @@ import pytest
 from tests.support.offline import URL
 from tests.support.site import terms
 from tests.web.visitor import HOME, Visitor
+from watcher.api.browse import Browse
 from watcher.errors import UsageError
 from watcher.watches import manage
 from watcher.web import access, attempts
@@ -25,9 +26,8 @@ def routes_of(router):
 @pytest.fixture
 def token(workspace):
     """Sets the password too."""
-    with workspace.database.write() as connection:
-        access.set_password(connection, PASSWORD)
-        return access.new_token(connection)
+    access.set_password(Browse(workspace), PASSWORD)
+    return access.new_token(Browse(workspace))
 
 
 def test_every_route_but_three_needs_the_password_or_the_token(web, token):
@@ -64,9 +64,8 @@ def test_secrets_are_stored_hashed_and_can_be_replaced(web, token, workspace):
     assert not any(
         secret.encode() in stored for secret in (PASSWORD, token, web.http.cookies["watcher_login"])
     )
-    with workspace.database.write() as connection:
-        access.set_password(connection, "another one")
-        access.revoke_token(connection)
+    access.set_password(Browse(workspace), "another one")
+    access.revoke_token(Browse(workspace))
     assert web.http.get("/api/v1/events", headers={"Authorization": f"Bearer {token}"}).status_code == 401
 
 

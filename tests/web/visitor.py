@@ -3,6 +3,7 @@
 from lxml import html
 from starlette.testclient import TestClient
 
+from watcher.api import Watcher
 from watcher.web.access import Access
 from watcher.web.app import create_app
 from watcher.web.state import Server
@@ -16,7 +17,7 @@ def words(element):
 
 class Visitor:
     def __init__(self, workspace):
-        self.server = Server(workspace, Access(workspace.database))
+        self.server = Server(Watcher(workspace), Access(Watcher(workspace).browse))
         self.app = create_app(self.server)
         self.http = TestClient(self.app, base_url=HOME)
 

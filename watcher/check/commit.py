@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from watcher.items import PageItem
 from watcher.model.comparison import Comparison
 from watcher.model.events import MOST_EDITS, Event
-from watcher.model.pages import CheckResult, Outcome
+from watcher.model.pages import CheckResult, Outcome, VersionInfo
 from watcher.prices.alerts import next_mark
 from watcher.reading import sees_whole_page
 from watcher.sites.crawl import SiteCrawl, SitePlan, Written
@@ -72,9 +72,7 @@ def _store_content(connection: Connection, decision: Decision, now: float) -> No
         versions.set_fingerprint(connection, page.id, before.version, old.fingerprint)
     if new := outcome.version:
         summary = next((notice.summary for notice in outcome.notices if notice.edits), None)
-        info = versions.VersionInfo(
-            page.version, now, page.result or "new", new.title, summary, new.fingerprint
-        )
+        info = VersionInfo(page.version, now, page.result or "new", new.title, summary, new.fingerprint)
         image = item.fetch.screenshot
         versions.add_version(
             connection, page.id, info, snapshot, after=before.version, edits=outcome.edits, screenshot=image

@@ -177,6 +177,7 @@ def _choose(
         found = found or [manage.add(connection, {"url": url}, workspace.settings)[0]]
         if not any(stored.state == "active" for stored in found):
             raise UsageError(f"{address} is paused. `watcher resume` starts it again.")
+        manage.refuse_spider(found[0])
         chosen.update(stored.id for stored in found)
     due_by = None if everything else time.time()
     return pages.tickets_for_watches(connection, chosen, due_by) + pages.tickets_for_pages(

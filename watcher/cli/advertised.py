@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from watcher.api import Watcher
 from watcher.cli.output import say
@@ -50,10 +50,10 @@ def _output(command: Sequence[str], seconds: float) -> str:
 
 def _look(urls: Sequence[str]) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a request handed over is withdrawn
-    with closing(Workspace.open()) as workspace:
-        for url, fetch in zip(urls, Watcher(workspace).fetch(*urls), strict=True):
+    with Watcher(Workspace.open()) as opened:
+        for url, fetch in zip(urls, opened.fetch(*urls), strict=True):
             with suppress(PageError):
-                version = fetch.snapshot and read(fetch.snapshot, Watch(url), workspace.settings.limits)
+                version = fetch.snapshot and read(fetch.snapshot, Watch(url), opened.settings.limits)
                 for title, address in advertised_feeds(version)[:_MOST_FEEDS] if version else ():
                     say(f"{url} advertises a feed, which may be the better thing to watch: {title} {address}")
 

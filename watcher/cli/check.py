@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import signal
 import sys
-from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -31,9 +30,13 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check the pages that are due and send one digest."""
-    with closing(Workspace.open()) as workspace, results_display(as_json=as_json) as display:
-        Watcher(workspace).check(
-            *targets or (), everything=everything, notify=not no_notify, on_result=display.add
+    with Watcher(Workspace.open()) as opened, results_display(as_json=as_json) as display:
+        opened.check(
+            *targets or (),
+            everything=everything,
+            notify=not no_notify,
+            on_result=display.add,
+            on_start=display.start,
         )
 
 
@@ -42,7 +45,7 @@ def run(no_notify: NoNotify = False, as_json: AsJson = False) -> None:
     """Check pages as they fall due, until stopped."""
     # Until the crawl takes the signal over, there is nothing to finish.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with closing(retrying(Workspace.open)) as workspace:
+    with Watcher(retrying(Workspace.open)) as opened:
         if sys.stdout.isatty() and not as_json:
             say("Watching. Changes appear here; Ctrl-C stops.")
-        Watcher(workspace).run(notify=not no_notify, on_result=(JsonLines() if as_json else NewsLines()).add)
+        opened.run(notify=not no_notify, on_result=(JsonLines() if as_json else NewsLines()).add)

@@ -8,13 +8,10 @@ import signal
 import sys
 import threading
 import time
-from contextlib import closing
 
 from watcher.api import Watcher
 from watcher.errors import WatcherError
-from watcher.history.indexing import catch_up
 from watcher.model.pages import Fetch
-from watcher.store.catalogue import count_unindexed
 from watcher.workspace import Workspace
 
 _GRACE_SECONDS = 20.0
@@ -36,8 +33,8 @@ def _end_with_the_server() -> None:
 def _fetch(options: dict[str, object]) -> None:
     """Writes a line of JSON, and then the body."""
     try:
-        with closing(Workspace.open()) as workspace:
-            (fetch,) = Watcher(workspace).fetch(options)
+        with Watcher(Workspace.open()) as opened:
+            (fetch,) = opened.fetch(options)
     except WatcherError as error:
         fetch = Fetch(refusal="failed", reason=str(error))
     answer, snapshot = {"http": fetch.http, "reason": fetch.reason, "code": fetch.code}, fetch.snapshot
@@ -50,13 +47,12 @@ def _index() -> None:
     """Stays for as long as versions keep coming, which spares a crawl many starts."""
     if hasattr(os, "nice"):
         os.nice(10)
-    with closing(Workspace.open()) as workspace:
+    with Watcher(Workspace.open()) as opened:
         idle = 0
         while idle < _IDLE_LOOKS:
-            with workspace.database.read() as connection:
-                idle = 0 if count_unindexed(connection) else idle + 1
+            idle = 0 if opened.browse.count_unindexed() else idle + 1
             if not idle:
-                catch_up(workspace)
+                opened.index()
             time.sleep(_LOOK_SECONDS)
 
 

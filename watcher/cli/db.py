@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from watcher.cli.options import AsJson
 from watcher.cli.output import counted, say, say_json
-from watcher.history.moving import open_ends
-from watcher.store.copy import copy_database
+from watcher.history.moving import move
 
 app = typer.Typer()
 db = typer.Typer(no_args_is_help=True, help="Move the history to another database.")
@@ -34,9 +32,7 @@ def copy(
     as_json: AsJson = False,
 ) -> None:
     """Copy every watch, version and event, and verify the copy. The source stays as it is."""
-    old, new = open_ends(source, target)
-    with closing(old), closing(new):
-        rows = copy_database(old, new)
+    old, new, rows = move(source, target)
     if as_json:
         say_json({"from": old.name, "to": new.name, "rows": rows})
         return

@@ -45,11 +45,14 @@ def _tell(folder: Path) -> None:
 
     with telling(folder) as story:
         say(f"Serving a supplier's site at {story.url}.")
-        say(f"First check: {counted(len(story.check()), 'page')} stored, nothing to tell.")
+        pages, jobs = counted(len(story.check()), "page"), counted(story.crawl(), "job")
+        say(f"First check: {pages} stored, and {jobs} from `scrapy crawl example`. Nothing to tell.")
         story.change()
         say("A day passes, and every page differs. Second check:")
         lines = story.check()
-    for event in sorted(story.events, key=lambda event: event["watch"], reverse=True):
+        story.crawl()
+    events = sorted(story.events, key=lambda event: event["type"])
+    for event in sorted(events, key=lambda event: ("key" not in event, event["watch"]), reverse=True):
         _print_event(event)
     reasons = Counter(edit["ignored"] for line in lines for edit in line["edits"] if "ignored" in edit)
     say(f"\n{counted(reasons.total(), 'other edit')} did not alert:")
@@ -58,7 +61,8 @@ def _tell(folder: Path) -> None:
 
 
 def _print_event(event: dict[str, Any]) -> None:
-    terminal = console()
-    terminal.print(styled(f"\n{event['watch']}", "bold") + styled(f"  {event['url']}", "dim"), soft_wrap=True)
+    terminal, name = console(), "Jobs" if "key" in event else event["watch"]
+    terminal.print(styled(f"\n{name}", "bold") + styled(f"  {event['url']}", "dim"), soft_wrap=True)
     terminal.print(styled(f"  {event['summary']}", "bold green"), soft_wrap=True)
-    print_edits((Edit(**edit | {"section": None}) for edit in event["edits"]), terminal, indent=2)
+    if "key" not in event:
+        print_edits((Edit(**edit | {"section": None}) for edit in event["edits"]), terminal, indent=2)

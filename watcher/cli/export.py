@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from enum import StrEnum
@@ -12,14 +11,13 @@ from typing import Annotated
 
 import typer
 
-from watcher.cli.options import Tag, workspace
+from watcher import api
+from watcher.cli.options import Tag
 from watcher.cli.output import say_json
 from watcher.cli.spreadsheet import write_csv
 from watcher.errors import UsageError
 from watcher.history.drafts import drafting
-from watcher.history.export import EXPORTS, Selection
-from watcher.times import moment
-from watcher.watches.scope import choose
+from watcher.history.export import EXPORTS
 
 app = typer.Typer()
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
@@ -56,11 +54,10 @@ def export(
         as_json = output.suffix.lower() in _JSON_SUFFIXES
         if not as_json and output.suffix.lower() != ".csv":
             raise UsageError(f"{output}: name a .csv or .jsonl file, or add --csv or --json.")
-    start, kind = moment(since, time.time()) if since else 0.0, EXPORTS[what]
-    with workspace() as opened, opened.database.snapshot() as connection:
-        rows = kind.rows(Selection(connection, opened.settings, choose(connection, names or [], tag), start))
+    columns = EXPORTS[what].columns
+    with api.open() as opened, opened.export(what, *names or (), tag=tag, since=since) as rows:
         if output is None:
-            _print(kind.columns, rows, as_json)
+            _print(columns, rows, as_json)
             return
         # Without the byte-order mark, Excel reads a CSV file in the system's legacy encoding.
         with (
@@ -68,12 +65,12 @@ def export(
             draft.open("w", encoding="utf-8" if as_json else "utf-8-sig", newline="") as file,
             redirect_stdout(file),
         ):
-            _print(kind.columns, rows, as_json)
+            _print(columns, rows, as_json)
 
 
 def _print(columns: Sequence[str], rows: Iterable[Mapping[str, object]], as_json: bool) -> None:
     if as_json:
         for row in rows:
-            say_json({name: row.get(name) for name in columns})
+            say_json(row)
     else:
         write_csv(sys.stdout, columns, rows, numbers=("price",))

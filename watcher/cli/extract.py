@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from watcher.api import Watcher
-from watcher.cli.options import AsJson, workspace
+from watcher import api
+from watcher.cli.options import AsJson
 from watcher.cli.output import say, say_json, warn
 from watcher.config.places import current_settings
 from watcher.documents.decode import codec_name
-from watcher.documents.writing import as_markdown, as_text, escaped
+from watcher.documents.writing import escaped
 from watcher.errors import PageError, UsageError
-from watcher.model.content import Snapshot, Version
+from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
 from watcher.reading import read
 from watcher.urls import parse_address
 
 if TYPE_CHECKING:
-    from watcher.documents.article import Article
+    from watcher.standalone import Extracted
 
 app = typer.Typer()
 _FILE_ENDINGS = (".html", ".htm", ".xhtml", ".gz", ".pdf", ".txt", ".json", ".xml", ".csv")
@@ -43,34 +43,30 @@ def extract(
     ] = None,
 ) -> None:
     """Print the title, author, date and main content of pages. Stores nothing."""
-    from watcher.documents.article import Article, read_article
-    from watcher.documents.classifier.model import load_model
+    from watcher.standalone import Extracted, extract_from  # NumPy would slow every other command
 
     if as_json and markdown:
         raise UsageError("Give --json or --markdown, not both.")
     if encoding and not codec_name(encoding):
         raise UsageError(f"--encoding names no known encoding: {encoding}")
     settings = current_settings()
-    classifier = load_model(model or settings.model)
     failures = 0
     for source, snapshot in zip(sources, _snapshots(sources, settings.limits), strict=True):
         try:
             if isinstance(snapshot, PageError):
                 raise snapshot
             version = read(snapshot, Watch(source, encoding=encoding), settings.limits)
-            if version.format == "binary":
-                raise PageError("it is a binary file, not text")
+            found = extract_from(version, source, model or settings.model, prices=as_json)
         except PageError as error:
             failures += 1
             warn(f"{source}: {error}")
             if as_json:
-                _print_json(source, Article(None), None, str(error))
+                say_json({"source": source, **Extracted().as_json(), "error": str(error)})
             continue
-        article = read_article(version, classifier)
         if as_json:
-            _print_json(source, article, version, None)
+            say_json({"source": source, **found.as_json()})
         else:
-            _print_text(source if len(sources) > 1 else None, article, markdown)
+            _print_text(source if len(sources) > 1 else None, found, markdown)
     if failures == len(sources):
         raise typer.Exit(1)
 
@@ -98,8 +94,8 @@ def _fetch(sources: list[str]) -> dict[str, Snapshot | PageError]:
         except UsageError as error:
             results[source] = PageError(str(error))
     if urls:
-        with workspace() as opened:
-            for source, fetch in zip(urls, Watcher(opened).fetch(*urls.values()), strict=True):
+        with api.open() as opened:
+            for source, fetch in zip(urls, opened.fetch(*urls.values()), strict=True):
                 results[source] = fetch.snapshot or PageError(fetch.reason or "there was no reply")
     return results
 
@@ -115,34 +111,15 @@ def _read_file(source: str, limits: Limits) -> Snapshot | PageError:
         return PageError(error.strerror or str(error))
 
 
-def _print_json(source: str, article: Article, version: Version | None, error: str | None) -> None:
-    from watcher.prices.offers.find import find_offers
-
-    try:
-        offers = find_offers(version, Watch(source)) if version else ()
-    except PageError as doubt:
-        warn(f"{source}: {doubt}")
-        offers = ()
-    line = {
-        "source": source,
-        "title": article.title,
-        "author": article.author,
-        "date": article.date,
-        "text": as_text(article.blocks),
-        "offers": [offer.as_json() for offer in offers],
-    }
-    say_json(line | {"error": error} if error else line)
-
-
-def _print_text(source: str | None, article: Article, markdown: bool) -> None:
+def _print_text(source: str | None, article: Extracted, markdown: bool) -> None:
     title, byline = article.title or "", ", ".join(filter(None, (article.author, article.date)))
     if markdown:
         parts = [
             title and f"# {escaped(title)}",
             byline and f"*{escaped(byline)}*",
             source and f"Source: {escaped(source)}",
-            as_markdown(article.blocks),
+            article.markdown,
         ]
     else:
-        parts = [source and f"==> {source} <==", f"{title}\n{byline}".strip(), as_text(article.blocks)]
+        parts = [source and f"==> {source} <==", f"{title}\n{byline}".strip(), article.text]
     say("\n\n".join(filter(None, parts)) + ("\n" if source else ""))

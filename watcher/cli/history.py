@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 import sys
-import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from watcher import api
 from watcher.cli.blocks import print_version
 from watcher.cli.edits import print_edits
-from watcher.cli.options import AsJson, WatchName, workspace
+from watcher.cli.options import AsJson, WatchName
 from watcher.cli.output import console, counted, local_time, say, say_json, state, styled, table
 from watcher.errors import UsageError
-from watcher.history import past
 from watcher.history.drafts import drafting
-from watcher.history.past import all_versions, open_version, pick
 from watcher.model.events import iso_time
-from watcher.store.events import recent_events
-from watcher.store.versions import get_screenshot, get_snapshot, list_versions
-from watcher.watches.manage import find_page
 
 app = typer.Typer()
 _WHICH = "A version's number, a date, a time, or an age such as 7d."
@@ -37,10 +32,10 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """List a page's versions, or the latest events."""
-    with workspace() as opened, opened.database.read() as connection:
-        page = find_page(connection, watch)[1] if watch else None
+    with api.open() as opened:
+        page = opened.page(watch)[1] if watch else None
         if page and not events:
-            versions = list_versions(connection, page.id)
+            versions = opened.versions(page)
             lines = [
                 {"version": v.number, "url": page.url, **asdict(v), "time": iso_time(v.time)}
                 for v in versions
@@ -51,7 +46,7 @@ def history(
                 for v in versions
             ]
         else:
-            alerted = recent_events(connection, limit, page.watch_id if page else None)[::-1]
+            alerted = opened.events(page, limit=limit)
             lines = [event.as_json() for event in alerted]
             headers = ["Time", "Event", "Watch", "What happened"]
             rows = [[*map(styled, (local_time(e.time), e.type, e.watch, e.summary))] for e in alerted]
@@ -75,24 +70,24 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a stored version."""
-    with workspace() as opened, opened.database.read() as connection:
-        stored, page = find_page(connection, watch)
-        versions = all_versions(connection, page)
-        info = pick(versions, version, time.time()) if version else versions[-1]
+    with api.open() as opened:
+        page = opened.page(watch)[1]
+        info = opened.version_info(page, version)
         if screenshot:
-            _save_screenshot(get_screenshot(connection, page.id, info.number), screenshot.expanduser())
+            _save_screenshot(opened.browse.screenshot(page.id, info.number), screenshot.expanduser())
             return
-        if raw and (snapshot := get_snapshot(connection, page.id, info.number)):
+        if raw and (snapshot := opened.browse.snapshot(page.id, info.number)):
             _write_raw(snapshot.body)
             return
-        read = open_version(connection, stored.watch, page, info, opened.settings)
+        read = opened.version(page, info.number)
     if as_json:
-        described = {
+        described: dict[str, object] = {
             "url": page.url,
             "version": info.number,
             "time": iso_time(info.time),
             "title": read.title,
         }
+        described |= {"items": [item.as_json() for item in read.items]} if read.format == "item" else {}
         say_json(described | {"text": read.text, "offers": [offer.as_json() for offer in read.offers]})
     else:
         print_version(read)
@@ -111,18 +106,8 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show what changed between two versions or dates."""
-    with workspace() as opened, opened.database.read() as connection:
-        stored, page = find_page(connection, watch)
-        versions, now = past.all_versions(connection, page), time.time()
-        if old:
-            first, last = (
-                past.pick(versions, old, now, or_first=True),
-                past.pick(versions, new, now) if new else versions[-1],
-            )
-        else:
-            last = versions[-1] if everything else past.last_change(versions)
-            first = past.before(versions, last)
-        edits = past.edits_between(connection, stored.watch, page, first, last, opened.settings)
+    with api.open() as opened:
+        first, last, edits = opened.full_diff(watch, old, new, newest=everything)
     shown = [edit for edit in edits if everything or not edit.ignored]
     if as_json:
         for edit in shown:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from watcher.cli.options import AsJson, workspace
+from watcher import api
+from watcher.cli.options import AsJson
 from watcher.cli.output import counted, say, say_json
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ def import_watches(
     from watcher.importers.importing import import_files
 
     lines = []
-    with workspace() as opened:
-        for line in import_files(opened, files, dry_run=dry_run):
+    with api.open() as opened:
+        for line in import_files(opened.workspace, files, dry_run=dry_run):
             lines.append(line)
             if as_json:
                 say_json(asdict(line))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import copy
 import importlib
 import io
 import logging
 import os
 import sys
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -28,11 +28,16 @@ _VARIABLES = {
     "--database-url": "WATCHER_DATABASE_URL",
 }
 
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
-)
-for _name in _MODULES:
-    app.add_typer(importlib.import_module(f"watcher.cli.{_name}").app)
+
+@cache
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+    app.callback()(_global_flags)
+    for name in _MODULES:
+        app.add_typer(importlib.import_module(f"watcher.cli.{name}").app)
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -41,7 +46,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _global_flags(
     data: Annotated[
         str | None, typer.Option(metavar="FOLDER", help="The data folder [WATCHER_DATA].")
@@ -85,18 +89,6 @@ def global_flags_first(arguments: list[str]) -> list[str]:
     return first + rest
 
 
-def narrowed_to(command: str) -> typer.Typer:
-    """The app with only this command's module, if one has it. Building all the others slows a quick one."""
-
-    def has_it(module: typer.Typer | None) -> bool:
-        commands = module.registered_commands if module else []
-        return any(command == (each.name or getattr(each.callback, "__name__", None)) for each in commands)
-
-    narrow = copy.copy(app)
-    narrow.registered_groups = [group for group in app.registered_groups if has_it(group.typer_instance)]
-    return narrow if narrow.registered_groups else app
-
-
 def main() -> None:
     tuning.for_starting()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -106,7 +98,7 @@ def main() -> None:
         )
     logging.root.addHandler(_Warnings(logging.WARNING))
     try:
-        narrowed_to("".join(sys.argv[1:2]))(global_flags_first(sys.argv[1:]), prog_name="watcher")
+        build_app()(global_flags_first(sys.argv[1:]), prog_name="watcher")
     except WatcherError as error:
         warn(str(error))
         sys.exit(error.exit_code)

@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from watcher.cli.options import AsJson, workspace
+from watcher import api
+from watcher.cli.options import AsJson
 from watcher.cli.output import say, say_json, table
 from watcher.config.channels import validate
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.notify.routing import Audience, audiences, describe
 from watcher.notify.sample import sample_event
-from watcher.store.watches import all_watches
 
 app = typer.Typer()
 notify = typer.Typer(help="See where digests go, and try it.", no_args_is_help=True)
@@ -81,8 +81,8 @@ def try_channels(
 
 
 def _audiences() -> tuple[Settings, list[Audience]]:
-    with workspace() as opened, opened.database.read() as connection:
-        watches = (stored.watch for stored in all_watches(connection) if stored.state == "active")
+    with api.open() as opened:
+        watches = (row.stored.watch for row in opened.watches() if row.stored.state == "active")
         return opened.settings, audiences(watches, opened.settings)
 
 

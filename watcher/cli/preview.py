@@ -6,18 +6,18 @@ from typing import Annotated, Any
 
 import typer
 
+from watcher import api
 from watcher.api import Watcher
 from watcher.check.preview import Preview
 from watcher.check.preview import preview as look
 from watcher.cli import watch_flags as flag
 from watcher.cli.blocks import print_version
-from watcher.cli.options import AsJson, workspace
+from watcher.cli.options import AsJson
 from watcher.cli.output import console, say, say_json, styled
 from watcher.config.options import validate
 from watcher.errors import PageError, UsageError
 from watcher.model.watch import Watch
-from watcher.watches.manage import find_page
-from watcher.workspace import Workspace
+from watcher.watches.manage import refuse_spider
 
 app = typer.Typer()
 
@@ -35,11 +35,11 @@ def preview(
 ) -> None:
     """Show what would be watched on a page, and what not."""
     flags = flag.given(others, kind=kind, select=select, exclude=exclude, ignore=ignore, encoding=encoding)
-    with workspace() as opened:
+    with api.open() as opened:
         known = _options_of(opened, target)
         restricted = {"public_only": True} if known.pop("public_only", False) else {}
         options = validate(known | flags, target) | restricted
-        (fetch,) = Watcher(opened).fetch(options)
+        (fetch,) = opened.fetch(options)
         try:
             seen = look(Watch.from_options(options), fetch, opened.settings)
         except PageError as error:
@@ -47,12 +47,14 @@ def preview(
     (_print_json if as_json else _print_text)(seen)
 
 
-def _options_of(opened: Workspace, target: str) -> dict[str, Any]:
-    with opened.database.read() as connection:
-        try:
-            stored, page = find_page(connection, target)
-        except UsageError:
-            return {"url": target}
+def _options_of(opened: Watcher, target: str) -> dict[str, Any]:
+    try:
+        stored, page = opened.page(target)
+    except UsageError:
+        return {"url": target}
+    if page.role == "item":
+        return {"url": page.url}
+    refuse_spider(stored)
     return {**stored.options, "url": page.url if page.role == "seed" else page.request_url}
 
 

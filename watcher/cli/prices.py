@@ -9,14 +9,15 @@ from typing import Annotated
 
 import typer
 
-from watcher.cli.options import AsJson, Tag, workspace
+from watcher import api
+from watcher.cli.options import AsJson, Tag
 from watcher.cli.output import counted, local_time, say, say_json, table
 from watcher.cli.spreadsheet import write_csv
 from watcher.errors import UsageError
+from watcher.history import prices as lookup
+from watcher.history.prices import Series
 from watcher.model.offers import Observation, show_amount
-from watcher.prices import series as lookup
 from watcher.prices.alerts import percent, stock_words
-from watcher.prices.series import Series
 
 app = typer.Typer()
 _BARS = "▁▂▃▄▅▆▇█"
@@ -44,9 +45,9 @@ def prices(
     """List current prices, their history, or the lowest."""
     if as_csv and as_json:
         raise UsageError("Give either --csv or --json.")
-    with workspace() as opened, opened.database.read() as connection:
-        watches = lookup.price_watches(connection, watch, tag)
-        found = list(lookup.price_series(connection, watches, item, history=history))
+    with api.open() as opened:
+        found = opened.prices(watch, tag=tag, item=item, history=history)
+        watches = found or watch or any(row.stored.watch.kind == "price" for row in opened.watches(tag))
     found = lookup.lowest(found) if lowest else found
     lines = (line for series in found for line in series.lines())
     if as_csv:

@@ -10,13 +10,12 @@ from typing import Annotated, Any
 
 import typer
 
-from watcher.cli.options import AsJson, Tag, workspace
+from watcher import api
+from watcher.cli.options import AsJson, Tag
 from watcher.cli.output import counted, local_time, say, say_json
 from watcher.history.report import WatchReport
-from watcher.history.report import report as sum_up
 from watcher.model.events import iso_time
 from watcher.times import moment
-from watcher.watches.manage import find_watch
 
 app = typer.Typer()
 
@@ -30,8 +29,8 @@ def report(
 ) -> None:
     """Sum up a period: changes, noise, failures, and rules to try."""
     start = moment(since, time.time())
-    with workspace() as opened, opened.database.read() as connection:
-        reports = sum_up(connection, start, find_watch(connection, watch) if watch else None, tag)
+    with api.open() as opened:
+        reports = opened.report(watch, tag=tag, since=since)
     if as_json:
         for each in reports:
             say_json(_line(each, start))

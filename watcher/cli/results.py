@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from watcher.cli.edits import print_edits
 from watcher.cli.output import console, counted, say, say_json, state, styled
 from watcher.model.events import Edit
 from watcher.model.pages import CheckResult
 
+if TYPE_CHECKING:
+    from watcher.check.run import Run
+
 _MOST_EDITS = 5
 _MOST_NEW_PAGES = 20
 
 
 class Display:
-    def __init__(self) -> None:
-        self.remaining: Callable[[], int] = lambda: 0
+    run: Run | None = None
+
+    def start(self, run: Run) -> None:
+        self.run = run
 
     def add(self, line: CheckResult) -> None:
         raise NotImplementedError
@@ -42,7 +48,6 @@ class Terminal(Display):
     def __init__(self) -> None:
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-        super().__init__()
         self._console = console()
         columns = "Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
         self.progress = Progress(*columns, console=self._console, transient=True, refresh_per_second=4)
@@ -52,8 +57,8 @@ class Terminal(Display):
     def add(self, line: CheckResult) -> None:
         result = line["result"]
         self._results[result] += 1
-        done = self._results.total()
-        self.progress.update(self._task, completed=done, total=done + self.remaining())
+        left = len(self.run.frontier) if self.run else 0
+        self.progress.update(self._task, advance=1, total=self._results.total() + left)
         routine = result in ("unchanged", "minor") or (
             result == "new" and self._results[result] > _MOST_NEW_PAGES
         )

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from typing import Annotated
 
 import typer
 
-from watcher.cli.options import AsJson, Tag, workspace
+from watcher import api
+from watcher.cli.options import AsJson, Tag
 from watcher.cli.output import console, counted, local_time, say, say_json, styled, warn
 from watcher.history import search as finding
-from watcher.history.indexing import catch_up
 from watcher.history.search import Hit
-from watcher.watches.scope import choose
-from watcher.workspace import Workspace
 
 app = typer.Typer()
 _SILENT_SECONDS = 2.0
@@ -39,20 +37,15 @@ def search(
     """Find text in every version, and say when it appeared and when it went."""
     query = " ".join(words)
     finding.needles_of(query, any_order=any_order)
-    with workspace() as opened:
-        with opened.database.read() as connection:
-            scope = choose(connection, [watch] if watch else [], tag)
-        _catch_up(opened, scope.watch_ids)
-        with opened.database.read() as connection:
-            find = partial(finding.search, connection, query, limit + 1, scope=scope, each=each)
-            hits = find(any_order=any_order)
-            if (
-                not hits
-                and not as_json
-                and 1 < len(query.split()) <= finding.MOST_WORDS
-                and (hits := find(any_order=True))
-            ):
-                say("No version has that phrase. These passages have all its words.\n")
+    with api.open() as opened:
+        if left := opened.index(watch, tag, _SILENT_SECONDS):
+            if sys.stderr.isatty():
+                warn(f"Indexing the new versions of {counted(left, 'page')}; the next search starts there.")
+            opened.index(watch, tag)
+        find = partial(opened.search, query, watch=watch, tag=tag, each=each, limit=limit + 1, index=False)
+        hits, is_phrase = find(any_order=any_order), 1 < len(query.split()) <= finding.MOST_WORDS
+        if not hits and not as_json and is_phrase and (hits := find(any_order=True)):
+            say("No version has that phrase. These passages have all its words.\n")
     if as_json:
         for hit in hits[:limit]:
             say_json(hit.as_json())
@@ -66,19 +59,13 @@ def search(
         )
 
 
-def _catch_up(opened: Workspace, watch_ids: Collection[int] | None) -> None:
-    if left := catch_up(opened, _SILENT_SECONDS, watch_ids=watch_ids):
-        if sys.stderr.isatty():
-            warn(f"Indexing the new versions of {counted(left, 'page')}; the next search starts from there.")
-        catch_up(opened, watch_ids=watch_ids)
-
-
 def _print(hits: Sequence[Hit]) -> None:
     out = console()
     for _, of_page in groupby(hits, key=lambda hit: hit.page_id):
         first, *rest = of_page
         address = "" if first.url == first.watch else f"  {first.url}"
-        out.print(styled(first.watch, "bold") + styled(address, "dim"), soft_wrap=True)
+        name = first.watch if first.key is None else f"{first.watch} › {first.last_held.title}"
+        out.print(styled(name, "bold") + styled(address, "dim"), soft_wrap=True)
         for hit in (first, *rest):
             out.print(styled(f"  {_when(hit)}", "cyan" if hit.went else "green"), soft_wrap=True)
             line = styled("    ")

@@ -1,28 +1,28 @@
-"""`seen`: the sets that keep a site crawl from meeting a URL twice."""
+"""`seen`: the sets that keep a crawl from meeting a URL twice."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from watcher.cli.options import AsJson, workspace
+from watcher import api
+from watcher.api import Watcher
+from watcher.cli.options import AsJson
 from watcher.cli.output import counted, say, say_json, table, warn
 from watcher.errors import UsageError
 from watcher.sites.holdings import Holding, intersection, read_holding, union
 from watcher.sites.seen import SeenSet
-from watcher.store.overview import watches_with_seeds
-from watcher.watches.manage import find_watch
-from watcher.workspace import Workspace
 
 app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True, help="Inspect and change the URLs that site watches have seen.")
+commands = typer.Typer(
+    no_args_is_help=True, help="Inspect and change the URLs that sites and spiders have seen."
+)
 app.add_typer(commands, name="seen")
 
-_SITE_HELP = "A site watch's name, URL or number."
+_SITE_HELP = "A site's or spider's name, URL or number."
 Site = Annotated[str, typer.Argument(metavar="WATCH", help=_SITE_HELP)]
 AnySite = Annotated[str | None, typer.Argument(metavar="[WATCH]", help=f"{_SITE_HELP} Without one, all.")]
 _FILE_HELP = "A URL a line if its name ends in .txt, else a pybloom-live filter."
@@ -31,7 +31,7 @@ _FILE_HELP = "A URL a line if its name ends in .txt, else a pybloom-live filter.
 @commands.command()
 def stats(site: AnySite = None, as_json: AsJson = False) -> None:
     """Show each set's count, memory, fill and present error rate."""
-    with workspace() as opened:
+    with api.open() as opened:
         lines = [seen.stats() for seen in _each(opened, site)]
     if as_json:
         for line in lines:
@@ -41,7 +41,7 @@ def stats(site: AnySite = None, as_json: AsJson = False) -> None:
             ["Watch", "Kind", "URLs", "Contents", "Memory", "Fill", "Error rate", "Kept in"], map(_row, lines)
         )
     else:
-        say('No watch has kind = "site".')
+        say('No watch is a spider, or has kind = "site".')
 
 
 @commands.command()
@@ -51,7 +51,7 @@ def has(
     as_json: AsJson = False,
 ) -> None:
     """Say whether a watch has seen these URLs."""
-    with workspace() as opened, _one(opened, site) as seen:
+    with api.open() as opened, opened.seen(site) as seen:
         for url, held in seen.has(urls).items():
             if as_json:
                 say_json({"watch": seen.watch.label, "url": url, "seen": held})
@@ -70,7 +70,7 @@ def forget(
     """Forget URLs, so that the next link to them is followed. Their history stays."""
     if not urls and not imported:
         raise UsageError("Give the URLs to forget, or --imported.")
-    with workspace() as opened, _one(opened, site) as seen:
+    with api.open() as opened, opened.seen(site) as seen:
         for url, held in seen.forget(urls).items() if urls else ():
             say(f"Forgot {url}" if held else f"{url} was not seen.")
         if imported:
@@ -81,7 +81,7 @@ def forget(
 @commands.command()
 def rebuild(site: AnySite = None) -> None:
     """Build the sets anew from the database. A crawl does so by itself when one is lost."""
-    with workspace() as opened:
+    with api.open() as opened:
         for seen in _each(opened, site):
             seen.rebuild()
             say(f"{seen.watch.label}: rebuilt with {counted(seen.stats()['count'], 'URL')}.")
@@ -90,7 +90,7 @@ def rebuild(site: AnySite = None) -> None:
 @commands.command()
 def export(site: Site, file: Annotated[Path, typer.Argument(help=_FILE_HELP)]) -> None:
     """Write a watch's seen URLs to a file."""
-    with workspace() as opened, _one(opened, site) as seen:
+    with api.open() as opened, opened.seen(site) as seen:
         _write(file, seen.export(listed=_is_list(file)))
     say(f"Wrote {file}.")
 
@@ -100,7 +100,7 @@ def import_file(
     site: Site, file: Annotated[Path, typer.Argument(help="A list of URLs, or a pybloom-live filter.")]
 ) -> None:
     """Mark a file's URLs as seen: they will be neither fetched nor announced."""
-    with workspace() as opened:
+    with api.open() as opened:
         _take_in(opened, site, _read(file))
 
 
@@ -120,7 +120,7 @@ def merge(
     """Join the sets of watches and files."""
     if output is None and into is None:
         raise UsageError("Say where the result goes: --output FILE or --into WATCH.")
-    with workspace() as opened:
+    with api.open() as opened:
         joined = (intersection if common else union)([_source(opened, source) for source in sources])
         if output:
             _write(output, joined.as_bytes(listed=_is_list(output)))
@@ -129,35 +129,25 @@ def merge(
             _take_in(opened, into, joined)
 
 
-@contextmanager
-def _one(opened: Workspace, name: str) -> Iterator[SeenSet]:
-    with opened.database.read() as connection:
-        watch = find_watch(connection, name).watch
-    with closing(SeenSet(opened, watch)) as seen:
-        yield seen
-
-
-def _each(opened: Workspace, name: str | None) -> Iterator[SeenSet]:
-    with opened.database.read() as connection:
-        sites = (stored for stored, _ in watches_with_seeds(connection) if stored.watch.kind == "site")
-        chosen = [find_watch(connection, name)] if name else list(sites)
-    for stored in chosen:
-        with closing(SeenSet(opened, stored.watch)) as seen:
+def _each(opened: Watcher, name: str | None) -> Iterator[SeenSet]:
+    crawls = (row.stored for row in opened.watches() if row.stored.watch.kind in ("site", "spider"))
+    for watch in [opened.watch(name)] if name else crawls:
+        with opened.seen(watch) as seen:
             yield seen
 
 
-def _source(opened: Workspace, name: str) -> Holding:
+def _source(opened: Watcher, name: str) -> Holding:
     if "://" not in name and Path(name).exists():
         return _read(Path(name))
     try:
-        with _one(opened, name) as seen:
+        with opened.seen(name) as seen:
             return seen.holding()
     except UsageError as error:
         raise UsageError(f"{error} Nor is {name} a file.") from None
 
 
-def _take_in(opened: Workspace, name: str, holding: Holding) -> None:
-    with _one(opened, name) as seen:
+def _take_in(opened: Watcher, name: str, holding: Holding) -> None:
+    with opened.seen(name) as seen:
         say(f"{seen.watch.label}: {counted(seen.take_in(holding), 'URL')} added as seen.")
         if holding.bloom is not None:
             say(

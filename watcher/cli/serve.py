@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from watcher.cli.options import workspace
+from watcher import api
 from watcher.cli.output import say, warn
 from watcher.config.places import current_settings
 from watcher.errors import UsageError
@@ -26,7 +26,7 @@ def serve(
     """Serve the web page and the API, and check pages as they fall due."""
     from watcher.web import server
 
-    with workspace() as opened:
+    with api.open() as opened:
         server.serve(
             opened, host, port, check=not no_check, on_ready=lambda url: say(f"Serving {url} (Ctrl-C stops)")
         )
@@ -45,8 +45,8 @@ def password(
         chosen = typer.prompt("New password", hide_input=True, confirmation_prompt=True)
     else:
         chosen = sys.stdin.readline().rstrip("\r\n")
-    with workspace() as opened, opened.database.write() as connection:
-        set_password(connection, chosen)
+    with api.open() as opened:
+        set_password(opened.browse, chosen)
     say("The password is removed." if remove else "The password is set, and earlier logins have ended.")
     _mention_variable("WATCHER_PASSWORD")
 
@@ -56,10 +56,10 @@ def token(revoke: Annotated[bool, typer.Option("--revoke", help="Make no new one
     """Print a new API token, which replaces the last one."""
     from watcher.web.access import new_token, revoke_token
 
-    with workspace() as opened, opened.database.write() as connection:
+    with api.open() as opened:
         if revoke:
-            revoke_token(connection)
-        said = "The token is revoked." if revoke else new_token(connection)
+            revoke_token(opened.browse)
+        said = "The token is revoked." if revoke else new_token(opened.browse)
     say(said)
     _mention_variable("WATCHER_TOKEN")
 

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
+from watcher import api
 from watcher.check.rates import rate_in_words
 from watcher.check.status import SiteStatus, Status, site_statuses, works_here
-from watcher.check.status import status as look
-from watcher.cli.options import AsJson, workspace
+from watcher.cli.options import AsJson
 from watcher.cli.output import counted, local_time, say, say_json, warn
 from watcher.errors import UsageError
 from watcher.workspace import Workspace
@@ -32,8 +32,9 @@ def status(
         raise UsageError("--metrics cannot be combined with --json or --here.")
     if here:
         raise typer.Exit(0 if _works_here(as_json) else 1)
-    with workspace() as opened:
-        found, sites = look(opened), [] if metrics else site_statuses(opened)
+    with api.open() as watcher:
+        opened = watcher.workspace
+        found, sites = watcher.status(), [] if metrics else site_statuses(opened)
     if metrics:
         from watcher.check.metrics import metrics_of
 

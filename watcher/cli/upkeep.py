@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from watcher.cli.options import AsJson, Tag, workspace
+from watcher import api
+from watcher.cli.options import AsJson, Tag
 from watcher.cli.output import counted, say, say_json
 from watcher.history import backup as backups
-from watcher.history import pruning
-from watcher.history.backup import back_up
-from watcher.history.retention import Retention
-from watcher.store.scrubbing import scrub
-from watcher.watches.scope import choose
 from watcher.workspace import Workspace
 
 app = typer.Typer()
@@ -41,12 +36,10 @@ def prune(
     as_json: AsJson = False,
 ) -> None:
     """Erase old versions for good, as the flags or else the watches' retention say."""
-    with workspace() as opened:
-        with opened.database.read() as connection:
-            scope = choose(connection, names or [], tag)
-        pruned = pruning.prune(opened, scope, Retention(keep_days, keep_versions), dry_run=dry_run)
-        if not dry_run:
-            scrub(opened.database)
+    with api.open() as opened:
+        pruned = opened.prune(
+            *names or (), tag=tag, keep_days=keep_days, keep_versions=keep_versions, dry_run=dry_run
+        )
     if as_json:
         say_json({"versions": pruned.versions} if dry_run else asdict(pruned))
     elif not pruned.watches:
@@ -66,8 +59,8 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy every watch, version and event into one file. Checks go on meanwhile."""
-    with closing(Workspace.open()) as opened:
-        file = back_up(opened, target.expanduser())
+    with api.Watcher(Workspace.open()) as opened:
+        file = opened.backup(target)
     size = file.stat().st_size
     if as_json:
         say_json({"file": str(file), "bytes": size})

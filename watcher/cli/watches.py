@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated
 
 import typer
-from sqlalchemy import Connection
 
+from watcher import api
 from watcher.cli import watch_flags as flag
 from watcher.cli.advertised import point_out_feeds
-from watcher.cli.options import WatchName, workspace
+from watcher.cli.options import WatchName
 from watcher.cli.output import counted, say, warn
 from watcher.config.lists import list_path
 from watcher.config.options import validate
 from watcher.errors import UsageError
-from watcher.history.purging import purge, unfollow
 from watcher.model.watch import StoredWatch
-from watcher.watches import manage
-from watcher.watches.manage import find_watch
-from watcher.watches.sync import forget_list, sync
 
 app = typer.Typer()
 WatchNames = Annotated[list[str], typer.Argument(metavar="WATCH...", help="Names, URLs or numbers.")]
@@ -60,13 +54,12 @@ def add(
     if name and len(targets) > 1:
         raise UsageError("--name fits one address only.")
     entries = [validate(options | {"url": target}, target) for target in targets if not list_path(target)]
-    with workspace() as opened:
-        for problem in sync(opened, lists) if lists else ():
+    with api.open() as opened:
+        for problem in opened.follow(*lists) if lists else ():
             warn(problem)
         for path in lists:
             say(f"Following {path}: it is read again at every check.")
-        with opened.database.write() as connection:
-            added = [manage.add(connection, entry, opened.settings) for entry in entries]
+        added = opened.add_all(entries)
     for stored, is_new in added:
         advice = " `watcher edit` changes it; with --name it is watched a second time." if options else ""
         say(f"Added {stored.watch.label}" if is_new else f"{stored.watch.label} is watched already.{advice}")
@@ -104,22 +97,23 @@ def edit(
     )
     if not changes and not unset:
         raise UsageError("Name something to change, such as --every 6h or --unset select.")
-    with workspace() as opened, opened.database.write() as connection:
-        stored = manage.find_watch(connection, watch)
-        manage.edit(connection, stored, changes, unset or (), opened.settings)
+    with api.open() as opened:
+        stored = opened.edit(watch, unset=unset or (), **changes)
     say(f"Changed {stored.watch.label}")
 
 
 @app.command()
 def pause(names: WatchNames) -> None:
     """Stop checking watches for now."""
-    _for_each(names, manage.pause, "Paused {}")
+    with api.open() as opened:
+        _say_each(opened.pause(*names), "Paused {}")
 
 
 @app.command()
 def resume(names: WatchNames) -> None:
     """Check paused or removed watches again."""
-    _for_each(names, manage.resume, "Resumed {}")
+    with api.open() as opened:
+        _say_each(opened.resume(*names), "Resumed {}")
 
 
 @app.command()
@@ -132,33 +126,18 @@ def remove(
     """Stop watching; the history stays unless it is purged."""
     lists = [path for name in names if (path := list_path(name))]
     others = [name for name in names if not list_path(name)]
-    if purge:
-        _purge(others, lists)
-        return
-    for path in lists:
-        with workspace() as opened:
-            say(f"No longer following {path}; {counted(forget_list(opened, path), 'watch')} paused.")
-    if others:
-        _for_each(others, manage.remove, "Removed {}; its history is kept.")
+    with api.open() as opened:
+        if purge:
+            erased = opened.purge(*others, lists=lists)
+            for path in lists:
+                say(f"No longer following {path}.")
+            _say_each(erased, "Erased {} and its history.")
+            return
+        for path in lists:
+            say(f"No longer following {path}; {counted(opened.unfollow(path), 'watch')} paused.")
+        _say_each(opened.remove(*others), "Removed {}; its history is kept.")
 
 
-def _purge(names: list[str], lists: list[Path]) -> None:
-    with workspace() as opened:
-        with opened.database.read() as connection:
-            found = [find_watch(connection, name) for name in names]
-        found += [stored for path in lists for stored in unfollow(opened, path)]
-        purge(opened, found)
-    for path in lists:
-        say(f"No longer following {path}.")
-    for stored in found:
-        say(f"Erased {stored.watch.label} and its history.")
-
-
-def _for_each(names: list[str], act: Callable[[Connection, StoredWatch], None], message: str) -> None:
-    """All of them or none."""
-    with workspace() as opened, opened.database.write() as connection:
-        found = [find_watch(connection, name) for name in names]
-        for stored in found:
-            act(connection, stored)
-    for stored in found:
+def _say_each(watches: list[StoredWatch], message: str) -> None:
+    for stored in watches:
         say(message.format(stored.watch.label))

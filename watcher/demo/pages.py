@@ -9,6 +9,16 @@ _NOTICES = [
     ("labels", "Labels for chilled goods", "Chilled goods need a label that shows the day of packing."),
     ("gate", "North gate closed for repairs", "Lorries over 12 tonnes must use the south gate from 3 March."),
 ]
+_JOBS = {
+    "driver": ("Driver", "Leeds", "£31,000"),
+    "packer": ("Packer", "Hull", "£26,500"),
+    "buyer": ("Buyer", "Leeds", "£38,000"),
+}
+_LATER_JOBS = {
+    "welder": ("Welder", "Hull", "£34,000"),
+    "driver": ("Driver", "Leeds", "£33,500"),
+    "buyer": _JOBS["buyer"],
+}
 _OFFERS = ["Ten ways to pack a crate", "Our favourite warehouse shelves", "Why cardboard is back"]
 
 
@@ -23,7 +33,18 @@ def site(later: bool) -> dict[str, str]:
         "/about": ("About us", "<p>Norrow has supplied packaging to shops and workshops since 1987.</p>"),
         "/notices/": ("Notices", f"<p>What our customers need to know, newest first.</p><ul>{listed}</ul>"),
     } | {f"/notices/{slug}": (title, f"<p>{text}</p>") for slug, title, text in notices}
+    mains |= _board(_LATER_JOBS if later else _JOBS)
     return {path: _page(title, main, later) for path, (title, main) in mains.items()}
+
+
+def _board(jobs: dict[str, tuple[str, str, str]]) -> dict[str, tuple[str, str]]:
+    listed = "".join(
+        f'<li><a class="job" href="/jobs/{slug}">{job[0]}</a></li>' for slug, job in jobs.items()
+    )
+    return {"/jobs/": ("Jobs", f"<ul>{listed}</ul>")} | {
+        f"/jobs/{slug}": (title, f'<p class="place">{place}</p><p class="salary">{salary}</p>')
+        for slug, (title, place, salary) in jobs.items()
+    }
 
 
 def _terms(later: bool) -> str:

@@ -1,4 +1,4 @@
-"""Serves the demo site, and has the real `watcher check` visit it before and after it changes."""
+"""Serves the demo site. `watcher check` and the example spider visit it before and after it changes."""
 
 from __future__ import annotations
 
@@ -39,19 +39,28 @@ class Story(ThreadingHTTPServer):
         self.pages = site(later=True)
 
     def check(self) -> list[dict[str, Any]]:
-        """The result lines. Each check is a process, since Twisted runs once in each."""
-        # The user's own database, Redis and proxy have no part in the demo.
+        """The result lines."""
+        return [json.loads(line) for line in self._run("watcher", "check", "--all", "--json").splitlines()]
+
+    def crawl(self) -> int:
+        """Run the example spider. Returns how many items it passed on."""
+        flags = "-a", f"url={self.url}/jobs/", "-s", "WATCHER_ALL=1", "-o", "-:jsonl"
+        return len(self._run("scrapy", "crawl", "example", *flags).splitlines())
+
+    def _run(self, *command: str) -> str:
+        # The user's own database, Redis, proxy and Scrapy project have no part in the demo.
         env = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith("WATCHER_") and not name.lower().endswith("_proxy")
+            if not name.startswith(("WATCHER_", "SCRAPY_")) and not name.lower().endswith("_proxy")
         }
         env |= {"WATCHER_DATA": str(self.folder), "WATCHER_CONFIG": str(self.folder / CONFIG_NAME)}
-        command = [sys.executable, "-m", "watcher", "check", "--all", "--json"]
-        done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", check=False)
+        env["SCRAPY_SETTINGS_MODULE"] = "watcher.settings"
+        program = [sys.executable, "-m", *command]
+        done = subprocess.run(program, env=env, capture_output=True, encoding="utf-8", check=False)
         if done.returncode:
-            raise WatcherError(f"The demo's check failed: {done.stderr.strip()}")
-        return [json.loads(line) for line in done.stdout.splitlines()]
+            raise WatcherError(f"The demo's `{command[0]} {command[1]}` failed: {done.stderr.strip()}")
+        return done.stdout
 
 
 @contextmanager

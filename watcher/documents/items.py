@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from watcher.documents.formats.records import Text, data_blocks
@@ -41,10 +42,18 @@ def item_of(snapshot: Snapshot) -> Item | None:
 def read_item(snapshot: Snapshot) -> Version:
     if (item := item_of(snapshot)) is None:
         return Version(snapshot.url, "item", "")
-    blocks = (
+    return Version(snapshot.url, "item", fingerprint(item), _blocks(item), item.title, items=(item,))
+
+
+def read_items(url: str, items: Sequence[Item]) -> Version:
+    blocks = (block for item in items for block in (Block(item.title, "heading"), *_blocks(item)))
+    return Version(url, "item", "", tuple(blocks), items=tuple(items))
+
+
+def _blocks(item: Item) -> tuple[Block, ...]:
+    return tuple(
         Block(text, "field", column=name) for name, texts in field_texts(item).items() for text in texts
     )
-    return Version(snapshot.url, "item", fingerprint(item), tuple(blocks), item.title, items=(item,))
 
 
 def _without(value: Any, path: str, ignored: tuple[str, ...]) -> Any:

@@ -10,11 +10,11 @@ from sqlalchemy import Connection
 
 from watcher.config.settings import Settings
 from watcher.errors import WatcherError
+from watcher.history import prices
 from watcher.history.past import open_version
 from watcher.model.events import iso_time
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
-from watcher.prices import series as prices
 from watcher.store.events import event_of
 from watcher.store.exports import event_rows
 from watcher.store.pages import pages_of
@@ -60,6 +60,8 @@ def _changes(chosen: Selection) -> Rows:
 
 def _versions(chosen: Selection) -> Rows:
     for watch, page in chosen.pages():
+        if watch.kind == "spider" and page.role == "seed":  # its runs have no text of their own
+            continue
         for info in list_versions(chosen.connection, page.id):
             if info.time < chosen.since:
                 continue
@@ -73,6 +75,7 @@ def _versions(chosen: Selection) -> Rows:
             place = {
                 "watch": watch.label,
                 "url": page.url,
+                "key": page.key,
                 "version": info.number,
                 "time": iso_time(info.time),
             }
@@ -90,19 +93,23 @@ def _pages(chosen: Selection) -> Rows:
         if (page.checked_at or 0.0) >= chosen.since:
             times = {"checked": page.checked_at, "changed": page.changed_at, "due": page.due_at}
             state = {
-                name: getattr(page, name) for name in ("url", "role", "result", "http", "reason", "version")
+                name: getattr(page, name)
+                for name in ("url", "role", "result", "http", "reason", "version", "key")
             }
             yield {"watch": watch.label} | state | {name: at and iso_time(at) for name, at in times.items()}
 
 
 EXPORTS = {
     "changes": Export(
-        ("time", "watch", "url", "type", "summary", *_EDIT, "version", "event", "more_edits"),
+        ("time", "watch", "url", "type", "summary", *_EDIT, "version", "event", "more_edits", "key"),
         _changes,
     ),
-    "versions": Export(("time", "watch", "url", "version", "result", "title", "summary", "text"), _versions),
+    "versions": Export(
+        ("time", "watch", "url", "version", "result", "title", "summary", "text", "key"), _versions
+    ),
     "prices": Export(prices.COLUMNS, _prices),
     "pages": Export(
-        ("watch", "url", "role", "result", "http", "reason", "version", "checked", "changed", "due"), _pages
+        ("watch", "url", "role", "result", "http", "reason", "version", "checked", "changed", "due", "key"),
+        _pages,
     ),
 }

@@ -16,14 +16,14 @@ from watcher.documents.folding import fold
 from watcher.documents.passages import passages_of
 from watcher.errors import WatcherError
 from watcher.history.past import open_version
-from watcher.model.pages import Page
+from watcher.model.pages import Page, VersionInfo
 from watcher.model.spans import Order, Span, thinned, within
 from watcher.model.watch import Watch
 from watcher.reading import reading_key
 from watcher.store import search as index
 from watcher.store.pages import get_page
 from watcher.store.search import Passage, Progress
-from watcher.store.versions import VersionInfo, list_versions
+from watcher.store.versions import list_versions
 from watcher.store.watches import all_watches
 from watcher.workspace import Workspace
 

@@ -1,15 +1,24 @@
-"""Which two databases a `db copy` means."""
+"""Copying the history to another database."""
 
 from __future__ import annotations
 
 import os
+from contextlib import closing
 
 from watcher.config.places import data_folder
 from watcher.errors import UsageError
+from watcher.store.copy import copy_database
 from watcher.store.database import Database, locate
 
 
-def open_ends(source: str | None, target: str | None) -> tuple[Database, Database]:
+def move(source: str | None, target: str | None) -> tuple[Database, Database, dict[str, int]]:
+    """Copy and verify. Returns both databases, closed, and the rows of each table."""
+    old, new = _open_ends(source, target)
+    with closing(old), closing(new):
+        return old, new, copy_database(old, new)
+
+
+def _open_ends(source: str | None, target: str | None) -> tuple[Database, Database]:
     """The database in use is the source, unless it is the target: then the data folder's file is.
 
     With only a source named, the target is the database in use, or that file if the two are the same.

@@ -3,38 +3,52 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from watcher.config.settings import Settings
+from watcher.diff.items import as_edits, diff_fields, diff_items
+from watcher.documents.items import item_of, read_items
 from watcher.errors import PageError, UsageError
 from watcher.model.content import Version
 from watcher.model.events import Edit
-from watcher.model.pages import Page
+from watcher.model.items import Item
+from watcher.model.pages import Page, VersionInfo
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
 from watcher.prices.alerts import compare_offers
 from watcher.reading import read
-from watcher.store import versions
-from watcher.store.versions import IMPORTED, VersionInfo
+from watcher.store import items, versions
+from watcher.store.versions import IMPORTED
 from watcher.times import moment
+
+When = str | int  # a version's number, a date, a time, or an age such as "7d"
+
+
+class Diff(NamedTuple):
+    old: VersionInfo
+    new: VersionInfo
+    edits: tuple[Edit, ...]
 
 
 def all_versions(connection: Connection, page: Page) -> list[VersionInfo]:
     if found := versions.list_versions(connection, page.id):
         return found
-    why = f"Its last check: {page.reason}" if page.reason else "`watcher check` fetches the first."
+    how = "A run of the spider" if page.url.startswith("spider:") else "`watcher check`"
+    why = f"Its last check: {page.reason}" if page.reason else f"{how} fetches the first."
     raise UsageError(f"{page.url} has no version yet. {why}")
 
 
-def pick(history: Sequence[VersionInfo], text: str, now: float, *, or_first: bool = False) -> VersionInfo:
+def pick(history: Sequence[VersionInfo], when: When, now: float, *, or_first: bool = False) -> VersionInfo:
     """The version with this number, or the one in force at this date, time, or age ("7d").
 
     With `or_first`, a time before the history began gives its first version.
     """
-    if re.fullmatch(r"v?\d{1,7}", text):
+    if re.fullmatch(r"v?\d{1,7}", text := str(when)):
         for info in history:
             if info.number == int(text.lstrip("v")):
                 return info
@@ -47,6 +61,17 @@ def pick(history: Sequence[VersionInfo], text: str, now: float, *, or_first: boo
         return history[0]
     first = datetime.fromtimestamp(history[0].time).astimezone()
     raise UsageError(f"No version is as old as {text}; the first is of {first:%Y-%m-%d %H:%M}.")
+
+
+def pick_two(
+    history: Sequence[VersionInfo], old: When | None, new: When | None, *, newest: bool
+) -> tuple[VersionInfo, VersionInfo]:
+    now = time.time()
+    if new is not None:
+        last = pick(history, new, now)
+    else:
+        last = last_change(history) if old is None and not newest else history[-1]
+    return before(history, last) if old is None else pick(history, old, now, or_first=True), last
 
 
 def last_change(history: Sequence[VersionInfo]) -> VersionInfo:
@@ -78,11 +103,35 @@ def open_version(
         return read(snapshot, Watch(watch.url, encoding=watch.encoding), settings.limits)
 
 
+def open_whole(
+    connection: Connection, watch: Watch, page: Page, info: VersionInfo, settings: Settings
+) -> Version:
+    """As `open_version`, but a spider's run, which stores no text of its own, has the items of its time."""
+    if watch.kind == "spider" and page.role == "seed":
+        return read_items(page.url, _items_at(connection, watch, info.time))
+    return open_version(connection, watch, page, info, settings)
+
+
 def edits_between(
     connection: Connection, watch: Watch, page: Page, old: VersionInfo, new: VersionInfo, settings: Settings
 ) -> tuple[Edit, ...]:
     """Every edit, judged under today's rules."""
+    if watch.kind == "spider" and page.role == "seed":
+        period = min(old.time, new.time), max(old.time, new.time)
+        return tuple(
+            as_edits(diff_items(*(_items_at(connection, watch, v.time, period) for v in (old, new))))
+        )
     earlier, later = (open_version(connection, watch, page, info, settings) for info in (old, new))
+    if watch.kind == "spider":
+        return diff_fields(*(next(iter(side.items), None) for side in (earlier, later)))
     if earlier.offers and later.offers:
         return compare_offers(earlier.offers, later.offers, watch)[0]
     return compare(earlier, later, watch, model_path=settings.model)
+
+
+def _items_at(
+    connection: Connection, watch: Watch, at: float, changed_in: tuple[float, float] | None = None
+) -> list[Item]:
+    numbers = items.versions_at(connection, watch.id, at, changed_in)
+    snapshots = (versions.get_snapshot(connection, page_id, number) for page_id, number in numbers)
+    return [item for snapshot in snapshots if snapshot and (item := item_of(snapshot))]

@@ -71,7 +71,7 @@ def report(
         if found := reports.get(watch_id):
             found.results[result] += 1
             found.ignored.update(edit.ignored for edit in edits if edit.ignored)
-            if found.stored.options.get("kind") != "price" and len(edits) <= _EDITS_STUDIED:
+            if found.stored.options.get("kind") not in ("price", "spider") and len(edits) <= _EDITS_STUDIED:
                 _note_rules(found.candidates, edits)
     for watch_id, kind, time, summary in store.events_since(connection, since):
         if found := reports.get(watch_id):

@@ -13,10 +13,11 @@ from watcher.documents.folding import fold
 from watcher.documents.passages import Excerpt, excerpt
 from watcher.errors import UsageError
 from watcher.model.events import iso_time
+from watcher.model.pages import VersionInfo
 from watcher.model.spans import Order, Span, merged
 from watcher.store import search as index
 from watcher.store.pages import get_page
-from watcher.store.versions import VersionInfo, list_versions
+from watcher.store.versions import list_versions
 from watcher.store.watches import get_watch
 from watcher.watches.scope import EVERYTHING, Scope
 
@@ -31,6 +32,7 @@ class Hit:
     watch: str  # its label
     page_id: int
     url: str
+    key: str | None  # an item's
     appeared: VersionInfo
     went: VersionInfo | None  # the first version without it; None if the newest has it
     last_held: VersionInfo
@@ -49,7 +51,7 @@ class Hit:
             "went_version": self.went.number if self.went else None,
             "from_the_start": self.from_the_start,
             "passages": self.passages,
-        }
+        } | ({} if self.key is None else {"key": self.key})
 
 
 def search(
@@ -101,7 +103,7 @@ def _hits(connection: Connection, page_id: int, needles: Sequence[str], each: bo
     stretches = [(span, text, 1) for text, span in held] if each else _stretches(held)
     for (start, end), text, count in sorted(stretches, key=lambda stretch: -stretch[0][0]):
         went, last_held = (None, history[-1]) if end is None else (history[end], history[end - 1])
-        place = stored.id, stored.watch.label, page.id, page.url
+        place = stored.id, stored.watch.label, page.id, page.url, page.key
         yield Hit(*place, history[start], went, last_held, start == 0, excerpt(text, needles), count)
 
 

@@ -19,6 +19,7 @@ from watcher.importers.job import Job
 from watcher.importers.sources import open_sources
 from watcher.model.content import Snapshot, Version
 from watcher.model.events import Edit
+from watcher.model.pages import VersionInfo
 from watcher.model.watch import Limits, StoredWatch, Watch
 from watcher.noise.compare import compare
 from watcher.reading import read
@@ -158,9 +159,7 @@ def _store_history(workspace: Workspace, page_id: int, history: Iterator[_Past])
             for past in batch:
                 number = versions.next_number(connection, page_id)
                 summary = summarise(past.edits) if past.edits else None
-                info = versions.VersionInfo(
-                    number, past.time, versions.IMPORTED, None, summary, past.fingerprint
-                )
+                info = VersionInfo(number, past.time, versions.IMPORTED, None, summary, past.fingerprint)
                 versions.add_version(connection, page_id, info, past.snapshot, after=after, edits=past.edits)
                 after = number
         count += len(batch)

@@ -65,4 +65,5 @@ class Version:
 
     @property
     def text(self) -> str:
-        return "\n".join(block.text for block in self.blocks)
+        named = self.format == "item"
+        return "\n".join(f"{b.column}: {b.text}" if named and b.column else b.text for b in self.blocks)

@@ -195,3 +195,13 @@ class Host:
         if now < self.paused_at - CLOCK_SLACK:
             return 0.0
         return max(0.0, self.ready_at - now)
+
+
+@dataclass(frozen=True, slots=True)
+class VersionInfo:
+    number: int
+    time: float
+    result: str  # new, minor, changed or imported
+    title: str | None = None
+    summary: str | None = None
+    fingerprint: str | None = None

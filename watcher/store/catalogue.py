@@ -95,7 +95,9 @@ def site_pages(
     after: int = 0,
 ) -> list[Page]:
     """In the order in which they were found."""
-    described = SHOWN_URL + " " + func.coalesce(pages.c.key, "")
+    newest = (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version)
+    title = select(versions.c.title).where(newest).scalar_subquery()
+    described = SHOWN_URL + " " + func.coalesce(pages.c.key + " " + title, "")
     query = select(*PAGE_COLUMNS).where(pages.c.watch_id == watch_id, pages.c.id > after)
     query = query.where(*(described.icontains(word, autoescape=True) for word in words.split()))
     query = query.where(_FAILING) if failing else query

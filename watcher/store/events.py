@@ -62,16 +62,18 @@ def event_of(row: Row[Any]) -> Event:
     )
 
 
-def recent_events(connection: Connection, limit: int, watch_id: int | None = None) -> list[Event]:
-    """Newest first."""
+def recent_events(connection: Connection, limit: int, page: Page | None = None) -> list[Event]:
+    """Newest first: those of the page's whole watch, but of an item only its own."""
     query = EVENT_ROWS.order_by(events.c.number.desc()).limit(limit)
-    if watch_id is not None:
-        query = query.where(pages.c.watch_id == watch_id)
+    if page is not None:
+        query = query.where(
+            pages.c.id == page.id if page.role == "item" else pages.c.watch_id == page.watch_id
+        )
     return [event_of(row) for row in connection.execute(query)]
 
 
-def last_change(connection: Connection, watch_id: int) -> float | None:
-    """When one of a spider's items last alerted."""
-    own = pages.c.watch_id == watch_id, events.c.type.startswith("item.")
-    time: float | None = connection.scalar(select(func.max(events.c.time)).join(pages).where(*own))
-    return time
+def count_item_events(connection: Connection, watch_id: int, since: float) -> dict[str, int]:
+    """By type."""
+    own = pages.c.watch_id == watch_id, events.c.type.startswith("item."), events.c.time > since
+    query = select(events.c.type, func.count()).join(pages).where(*own).group_by(events.c.type)
+    return dict(connection.execute(query).all())

@@ -94,9 +94,22 @@ def find_items(connection: Connection, text: str, watch_id: int | None = None) -
     return by_key or list(pages_where(connection, pages.c.role == "item", pages.c.request_url == text, *own))
 
 
-def items_changed(connection: Connection, watch_id: int, after: float, until: float) -> list[Page]:
-    changed = select(versions.c.page_id).where(versions.c.time > after, versions.c.time <= until)
-    return list(pages_where(connection, pages.c.watch_id == watch_id, pages.c.id.in_(changed)))
+def versions_at(
+    connection: Connection, watch_id: int, at: float, changed_in: tuple[float, float] | None
+) -> list[tuple[int, int]]:
+    """Each item's page and version at that time. For a version that was pruned, the oldest stands in."""
+    number, time = versions.c.number, versions.c.time
+    oldest = func.nullif(func.min(number), 1)
+    query = select(pages.c.id, func.coalesce(func.max(number).filter(time <= at), oldest)).join(versions)
+    query = query.where(pages.c.watch_id == watch_id, pages.c.role == "item").group_by(pages.c.id)
+    if changed_in:
+        query = query.having(func.count().filter(time > changed_in[0], time <= changed_in[1]) > 0)
+    return [(id, version) for id, version in connection.execute(query.order_by(pages.c.id)) if version]
+
+
+def changed_since(connection: Connection, watch_id: int, since: float) -> bool:
+    own = pages.c.watch_id == watch_id, pages.c.role == "item", versions.c.time > since
+    return connection.scalar(select(versions.c.id).join(pages).where(*own).limit(1)) is not None
 
 
 def titles(connection: Connection, page_ids: Sequence[int]) -> dict[int, str]:

@@ -19,6 +19,7 @@ def versions_since(
         select(pages.c.watch_id, versions.c.result, versions.c.edits)
         .select_from(versions.join(pages))
         .where(versions.c.time >= since, versions.c.result.in_(("changed", "minor")))
+        .where(~pages.c.url.startswith("spider:") | (pages.c.role == "item"))  # a run only sums up its items
         .order_by(versions.c.time, versions.c.id)
     )
     if watch_id is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
+from xxhash import xxh3_128_hexdigest
 
 from watcher.model.pages import FAILURES_TO_ALERT
 from watcher.store.database import put
@@ -61,6 +62,10 @@ _CHANGE = update(requests).where(*_KEYS)
 _ONE_REPLY = replies.c.watch_id == bindparam("watch"), replies.c.key == bindparam("one")
 _REPLY = select(*(replies.c[field.name] for field in fields(StoredReply))).where(*_ONE_REPLY)
 _BODY = select(replies.c.body).where(*_ONE_REPLY)
+
+
+def request_key(*parts: str) -> str:
+    return xxh3_128_hexdigest(" ".join(parts).encode())
 
 
 def get_request(connection: Connection, watch_id: int, key: str) -> KnownRequest | None:

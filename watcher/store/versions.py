@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select,
 from watcher.errors import StoreError
 from watcher.model.content import Snapshot
 from watcher.model.events import Edit
+from watcher.model.pages import VersionInfo
 from watcher.store.database import put
 from watcher.store.packing import pack, pack_edits, unpack, unpack_edits
 from watcher.store.schema import latest_snapshots, screenshots, snapshots, versions
@@ -33,16 +34,6 @@ _LATEST = select(latest_snapshots).where(latest_snapshots.c.page_id == bindparam
 _ADD_VERSION = insert(versions).returning(versions.c.id)
 _ADD_SNAPSHOT = insert(snapshots)
 _DROP_LATEST = delete(latest_snapshots).where(latest_snapshots.c.page_id == bindparam("page"))
-
-
-@dataclass(frozen=True, slots=True)
-class VersionInfo:
-    number: int
-    time: float
-    result: str  # new, minor, changed or imported
-    title: str | None = None
-    summary: str | None = None
-    fingerprint: str | None = None
 
 
 def next_number(connection: Connection, page_id: int) -> int:

@@ -12,7 +12,7 @@ from watcher.check.revisits import Record, observe
 from watcher.documents.items import as_snapshot
 from watcher.model.events import Edits, Event, Notice
 from watcher.model.items import Item
-from watcher.model.pages import FAILURES_TO_ALERT, Page
+from watcher.model.pages import FAILURES_TO_ALERT, Page, VersionInfo
 from watcher.store import items, requests, versions
 from watcher.store.events import add_event
 from watcher.store.pages import save_page
@@ -56,7 +56,7 @@ def write_version(
     """`item` is None for one that was removed."""
     number, now = page.version or 1, time.time()
     result = "new" if number == 1 else "changed" if notice else "minor"
-    info = versions.VersionInfo(
+    info = VersionInfo(
         number,
         now,
         result,

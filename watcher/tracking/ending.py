@@ -7,11 +7,12 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from watcher.check.decide import decide
+from watcher.documents.items import as_snapshot
 from watcher.model.comparison import Comparison
 from watcher.model.events import Event, Notice
-from watcher.model.pages import Fetch, Page, Placement
-from watcher.store import items, requests
-from watcher.store.events import add_event, last_change
+from watcher.model.pages import Fetch, Page, Placement, VersionInfo
+from watcher.store import items, requests, versions
+from watcher.store.events import add_event, count_item_events
 from watcher.store.pages import save_page, seed_of
 from watcher.store.spiders import SpiderState
 from watcher.tracking.commit import write_version
@@ -19,6 +20,7 @@ from watcher.tracking.judge import last_item
 from watcher.tracking.run import SpiderRun
 
 logger = logging.getLogger(__name__)
+_WORDS = {"item.added": "new", "item.changed": "changed", "item.removed": "removed"}
 
 
 def end_run(
@@ -73,9 +75,13 @@ def _write_result(connection: Connection, run: SpiderRun, result: Fetch, was_bas
     """The watch's seed stands for the run, and fails and recovers as a page does."""
     seed, now, limits = seed_of(connection, run.watch.id), time.time(), run.workspace.settings.limits
     outcome = decide(run.watch, seed, result, None, Comparison(), Placement(), limits, now)
-    page = replace(outcome.page, changed_at=last_change(connection, run.watch.id))
+    page, info = outcome.page, _add_run_version(connection, seed, now)
+    if info:
+        page = replace(
+            page, version=info.number, changed_at=now if info.result == "changed" else page.changed_at
+        )
     if outcome.worked:
-        has_changed = (page.changed_at or 0.0) > (seed.checked_at or 0.0)
+        has_changed = info and info.result == "changed"
         page = replace(page, result="new" if was_baseline else "changed" if has_changed else "unchanged")
     save_page(connection, page)
     notify = not run.muted
@@ -83,3 +89,16 @@ def _write_result(connection: Connection, run: SpiderRun, result: Fetch, was_bas
         add_event(connection, run.watch, page, each, now, since=None, notify=notify)
         for each in outcome.notices
     ]
+
+
+def _add_run_version(connection: Connection, seed: Page, now: float) -> VersionInfo | None:
+    """A run in which any item changed is a version of the seed, so that runs can be listed and compared."""
+    since = max((info.time for info in versions.list_versions(connection, seed.id)), default=0.0)
+    if not items.changed_since(connection, seed.watch_id, since):
+        return None
+    counts = count_item_events(connection, seed.watch_id, since)
+    summary = ", ".join(f"{counts[kind]:,} {word}" for kind, word in _WORDS.items() if kind in counts)
+    result = "changed" if summary else "minor" if seed.version else "new"
+    info = VersionInfo((seed.version or 0) + 1, now, result, summary=summary or None)
+    versions.add_version(connection, seed.id, info, as_snapshot(None, seed.url), after=seed.version)
+    return info

@@ -13,13 +13,13 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.spiders import CrawlSpider
 from scrapy.utils.request import RequestFingerprinter
-from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
+from xxhash import xxh3_64_hexdigest
 
 from watcher.documents.formats.records import shorten
 from watcher.documents.text import normalise
-from watcher.errors import UsageError
+from watcher.store.requests import request_key
 from watcher.tracking.fields import plain
-from watcher.urls import canonical
+from watcher.urls import canonical_url
 
 TAG = "watcher_request"
 _SECRET = re.compile(r"passw(?:or)?d|secret|token|api_?key", re.IGNORECASE)
@@ -49,17 +49,6 @@ def new_tag(request: Request, crawler: Crawler) -> Tag:
     if type(crawler.request_fingerprinter) is not RequestFingerprinter:
         parts.append(crawler.request_fingerprinter.fingerprint(request).hex())
     return Tag(request_key(url, *parts), url, _digest(request.cb_kwargs) if request.cb_kwargs else None)
-
-
-def request_key(*parts: str) -> str:
-    return xxh3_128_hexdigest(" ".join(parts).encode())
-
-
-def canonical_url(url: str) -> str:
-    try:
-        return canonical(url)
-    except UsageError:  # file:, s3: and the like
-        return url
 
 
 def callback_name(request: Request, spider: Spider | None) -> str:

@@ -9,8 +9,7 @@ from itemadapter import ItemAdapter
 from watcher.documents.formats.records import ID_NAMES
 from watcher.model.items import Fields
 from watcher.tracking.fields import LINK_NAMES, BadItem, text_of
-from watcher.tracking.identity import canonical_url
-from watcher.urls import is_web
+from watcher.urls import canonical_url, is_web
 
 _NAMES = (*ID_NAMES, "isbn", "gtin", "ean", "asin", *LINK_NAMES)
 _OWN_ID = re.compile(r".+(?:_id|Id|_url|_link)")

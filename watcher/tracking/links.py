@@ -60,13 +60,19 @@ class LinkFilter:
                 tag.key for _, tag, callback in tagged if tag.url not in new or callback in self.listers
             }
             rows = requests.known_requests(connection, run.watch.id, wanted)
+            # A list of URLs was imported as plain GETs, whose keys may not be these requests' own.
+            others = {tag.url for _, tag, _ in tagged if tag.url not in new and tag.key not in rows}
+            at_others = requests.requests_at(connection, run.watch.id, others)
+            imported = {known.url: known.parked == "imported" for known in at_others}
         kept: list[Request] = []
         onward: list[Request] = []
         now = time.time()
         for request, tag, callback in tagged:
             known = rows.get(tag.key)
             is_list = self.is_list(callback, known)
-            is_imported = known.parked == "imported" if known else tag.url in self._imported
+            is_imported = (
+                known.parked == "imported" if known else imported.get(tag.url, tag.url in self._imported)
+            )
             if not is_list:
                 visit.note_entry(
                     is_new=not is_imported and (known is None or known.first_run > run.state.complete_run)

@@ -24,7 +24,6 @@ from watcher.tracking.course import IS_RESENT, Course
 from watcher.tracking.fields import BadItem
 from watcher.tracking.identity import (
     TAG,
-    canonical_url,
     code_digest,
     tag_of,
     watch_options,
@@ -33,6 +32,7 @@ from watcher.tracking.options import Options
 from watcher.tracking.run import SpiderRun
 from watcher.tracking.steps import split
 from watcher.tracking.visit import Visit
+from watcher.urls import canonical_url
 from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)

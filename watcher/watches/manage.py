@@ -14,30 +14,55 @@ from watcher.errors import UsageError
 from watcher.model.pages import Page
 from watcher.model.watch import StoredWatch, Watch
 from watcher.sites.rescoping import follow_options
-from watcher.store import pages
+from watcher.store import items, pages
 from watcher.store import watches as store
 from watcher.store.facts import get_fact, set_fact
 from watcher.times import due_again, is_auto
 from watcher.urls import canonical, parse_address
 
 _NO_BEARING_ON_READING = {"name", "tags", "every", "notify", "keep_days", "keep_versions"}
+SPIDER_OPTIONS = ("name", "tags", "notify", "keep_days", "keep_versions")
+
+WatchRef = str | int | StoredWatch  # a name, a URL or a number
+PageRef = WatchRef | Page  # also the URL of a site's page, or an item's link, key or "spider#key"
 
 
-def find_watch(connection: Connection, text: str) -> StoredWatch:
-    """The watch with this name, URL or number."""
-    return _the_one(_matching(connection, text), text)
+def find_watch(connection: Connection, watch: WatchRef) -> StoredWatch:
+    if isinstance(watch, str):
+        return _the_one(_matching(connection, watch), watch)
+    watch_id = watch if isinstance(watch, int) else watch.id
+    if stored := store.get_watch(connection, watch_id):
+        return stored
+    raise _unknown(str(watch_id))
 
 
-def find_page(connection: Connection, text: str) -> tuple[StoredWatch, Page]:
-    """A watch's seed, or the page of a site with this URL."""
-    if found := _matching(connection, text):
-        stored = _the_one(found, text)
-        return stored, pages.seed_of(connection, stored.id)
-    url = _as_address(text)
-    for page in pages.pages_at(connection, canonical(url)) if url else ():
-        if owner := store.get_watch(connection, page.watch_id):
-            return owner, page
-    raise _unknown(text)
+def find_page(connection: Connection, page: PageRef) -> tuple[StoredWatch, Page]:
+    """A watch's seed, a site's page or a spider's item, with its watch."""
+    if isinstance(page, str):
+        found = _matching(connection, page)
+        page = _the_one(found, page) if found else _page_named(connection, page)
+    if isinstance(page, Page):
+        return find_watch(connection, page.watch_id), page
+    stored = find_watch(connection, page)
+    return stored, pages.seed_of(connection, stored.id)
+
+
+def _page_named(connection: Connection, text: str) -> Page:
+    if (url := _as_address(text)) and (found := pages.pages_at(connection, canonical(url))):
+        return found[0]
+    name, _, key = text.partition("#")
+    spiders = _matching(connection, name) if key else []
+    found = items.find_items(connection, key, _the_one(spiders, name).id) if spiders else []
+    if len(found := found or items.find_items(connection, text)) > 1:
+        choices = ", ".join(
+            f"{find_watch(connection, one.watch_id).watch.label}#{one.key}" for one in found[:5]
+        )
+        raise UsageError(f"{text!r} fits several items. Name one, as in: {choices}")
+    if spiders and not found:
+        raise UsageError(f"{name} has no item with the key {key!r}. `watcher list {name}` shows them all.")
+    if not found:
+        raise _unknown(text)
+    return found[0]
 
 
 def add(connection: Connection, options: Mapping[str, Any], settings: Settings) -> tuple[StoredWatch, bool]:
@@ -56,13 +81,7 @@ def add(connection: Connection, options: Mapping[str, Any], settings: Settings) 
         store.set_state(connection, watch_id, "active")
     else:
         (watch_id,) = store.add_watches(connection, [options], None, time.time())
-    return find_watch_by_id(connection, watch_id), True
-
-
-def find_watch_by_id(connection: Connection, watch_id: int) -> StoredWatch:
-    if stored := store.get_watch(connection, watch_id):
-        return stored
-    raise _unknown(str(watch_id))
+    return find_watch(connection, watch_id), True
 
 
 def edit(
@@ -79,6 +98,9 @@ def edit(
         )
     options = {key: value for key, value in stored.options.items() if key not in unset} | dict(changes)
     restricted = {"public_only": True} if options.pop("public_only", False) else {}
+    if stored.watch.kind == "spider":
+        store.set_options(connection, stored.id, _of_spider(stored, options) | restricted)
+        return
     options = validate(options, stored.watch.label) | restricted
     for twin in store.watches_at(connection, options["url"]):
         if (
@@ -91,6 +113,23 @@ def edit(
     change_options(connection, stored, options, settings)
 
 
+def _of_spider(stored: StoredWatch, options: Mapping[str, Any]) -> dict[str, Any]:
+    """What is fetched and read is the spider's own business."""
+    fixed = {key: stored.options[key] for key in ("url", "kind")}
+    if any(options.get(key) != fixed.get(key) for key in {*options, *fixed}.difference(SPIDER_OPTIONS)):
+        raise _not_for_spiders(stored)
+    return fixed | validate(
+        {key: options[key] for key in SPIDER_OPTIONS if key in options}, stored.watch.label
+    )
+
+
+def _not_for_spiders(stored: StoredWatch) -> UsageError:
+    return UsageError(
+        f"{stored.watch.label} is a spider, so only these can be set here: {', '.join(SPIDER_OPTIONS)}. "
+        "The rest is up to its code and its Scrapy settings, such as WATCHER_EVERY and WATCHER_IGNORE_FIELDS."
+    )
+
+
 def set_rule(
     connection: Connection, stored: StoredWatch, key: str, rule: str, settings: Settings, *, present: bool
 ) -> None:
@@ -100,6 +139,14 @@ def set_rule(
         kept = [other for other in rules.get(key, ()) if other != rule] + ([rule] if present else [])
         return {name: value for name, value in {**rules, key: kept}.items() if name != key or kept}
 
+    if stored.watch.kind == "spider":
+        raise _not_for_spiders(stored)
+    if (
+        not present
+        and stored.origin
+        and rule in {*stored.options.get(key, ())} - {*stored.additions.get(key, ())}
+    ):
+        raise UsageError(f"This rule is written in {stored.origin}. Take it out there.")
     store.set_additions(connection, stored.id, changed(stored.additions))
     change_options(connection, stored, changed(stored.options), settings)
 
@@ -113,6 +160,19 @@ def resume(connection: Connection, stored: StoredWatch) -> None:
     if stored.state in ("left", "removed"):
         store.set_origin(connection, stored.id, None)
     store.set_state(connection, stored.id, "active")
+
+
+def make_due(connection: Connection, stored: StoredWatch) -> None:
+    """Whoever crawls takes the seed when its host is free, like any other page."""
+    refuse_spider(stored)
+    if stored.state != "active":
+        raise UsageError(f"{stored.watch.label} is paused. Resume it first.")
+    pages.set_due_times(connection, {pages.seed_of(connection, stored.id).id: time.time()})
+
+
+def refuse_spider(stored: StoredWatch) -> None:
+    if stored.watch.kind == "spider":
+        raise UsageError(f"{stored.watch.label} is a spider. Run it with `scrapy crawl`, in its own project.")
 
 
 def remove(connection: Connection, stored: StoredWatch) -> None:
@@ -150,7 +210,7 @@ def follow_default_interval(connection: Connection, settings: Settings) -> None:
 
 
 def _due_now_that(options: Mapping[str, Any], page: Page, settings: Settings) -> float | None:
-    if page.role != "seed" and options.get("kind") != "site":
+    if options.get("kind") == "spider" or (page.role != "seed" and options.get("kind") != "site"):
         return None
     every = options.get("every") or settings.every
     if page.checked_at is None or is_auto(every):

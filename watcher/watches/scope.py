@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from watcher.errors import UsageError
 from watcher.model.watch import has_tag
 from watcher.store.watches import all_watches
-from watcher.watches.manage import find_page
+from watcher.watches.manage import PageRef, find_page
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Scope:
 EVERYTHING = Scope()
 
 
-def choose(connection: Connection, names: Sequence[str], tag: str | None) -> Scope:
+def choose(connection: Connection, names: Sequence[PageRef], tag: str | None) -> Scope:
     """These watches, or pages of sites, as far as they have the tag."""
     named = [find_page(connection, name)[1] for name in names]
     watch_ids = frozenset(page.watch_id for page in named) if names else None

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -14,8 +13,8 @@ from watcher.config.settings import Settings
 from watcher.errors import UsageError
 from watcher.model.watch import StoredWatch
 from watcher.notify.routing import describe
-from watcher.notify.send import check
-from watcher.store import catalogue, pages
+from watcher.store import catalogue
+from watcher.store.watches import set_muted
 from watcher.urls import host_of, is_private
 from watcher.watches import manage
 
@@ -41,18 +40,13 @@ def add(connection: Connection, admitted: Mapping[str, Any], settings: Settings)
     return stored, is_new
 
 
-def edit(
-    connection: Connection,
-    stored: StoredWatch,
-    changes: Mapping[str, Any],
-    unset: Sequence[str],
-    settings: Settings,
-) -> StoredWatch:
-    """An edit never lifts a watch's confinement, and one that extends its reach confines it."""
+def edit(connection: Connection, watch_id: int, changes: Mapping[str, Any], settings: Settings) -> None:
+    """None unsets an option. An edit never lifts confinement, and one that extends the reach confines."""
+    stored, unset = manage.find_watch(connection, watch_id), [key for key in changes if changes[key] is None]
     if "url" in unset:
         raise UsageError("A watch needs its address.")
     manage.edit(connection, stored, changes, [key for key in unset if key in stored.options], settings)
-    edited = manage.find_watch_by_id(connection, stored.id)
+    edited = manage.find_watch(connection, stored.id)
     before, after = stored.watch, edited.watch
     new_channels = [channel for channel in after.notify if channel not in before.notify]
     reaches_further = (
@@ -61,28 +55,32 @@ def edit(
         or (after.kind == "site" and before.kind != "site")
     )
     if not reaches_further:
-        return edited
+        return
     if before.public_only or settings.web_allow_private:
         _check(edited.options, new_channels, settings, confined=before.public_only)
-        return edited
+        return
     _check(edited.options, after.notify, settings, confined=True)
     manage.change_options(connection, edited, {**edited.options, "public_only": True}, settings)
     catalogue.keep_pages_public(connection, stored.id)
-    return manage.find_watch_by_id(connection, stored.id)
 
 
-def check_now(connection: Connection, stored: StoredWatch) -> None:
-    """Make the seed due. Whoever crawls takes it in its host's turn, like any other page."""
-    if stored.state != "active":
-        raise UsageError(f"{stored.watch.label} is paused. Resume it first.")
-    pages.set_due_times(connection, {pages.seed_of(connection, stored.id).id: time.time()})
+def switch(
+    connection: Connection, watch_id: int, paused: bool | None = None, muted: bool | None = None
+) -> None:
+    if paused is not None:
+        (manage.pause if paused else manage.resume)(connection, manage.find_watch(connection, watch_id))
+    if muted is not None:
+        set_muted(connection, watch_id, muted)
 
 
 def _check(
     options: Mapping[str, Any], channels: Collection[str], settings: Settings, *, confined: bool
 ) -> None:
     """What the text alone gives away. Names and redirects are judged when they are connected to."""
-    for url in (options["url"], *options.get("sitemaps", ())) if confined else ():
+    from watcher.notify.send import check  # Apprise would slow every command
+
+    fetches = confined and options.get("kind") != "spider"
+    for url in (options["url"], *options.get("sitemaps", ())) if fetches else ():
         if _is_local(host := host_of(url), settings):
             raise UsageError(
                 f"{host} is a private address. The operator can allow those here with web_allow_private."

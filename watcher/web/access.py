@@ -10,12 +10,8 @@ import time
 import unicodedata
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
+from watcher.api.browse import Browse
 from watcher.errors import UsageError
-from watcher.store import logins
-from watcher.store.database import Database
-from watcher.store.facts import get_fact, set_fact
 
 LOGIN_SECONDS = 30 * 86400
 _SHORTEST_PASSWORD = 8
@@ -23,21 +19,21 @@ _SHORTEST_TOKEN = 16  # guesses at a token are not slowed down, so it must be be
 _PASSWORD, _TOKEN, _SECRET = "web password", "web token", "web secret"
 
 
-def set_password(connection: Connection, password: str | None) -> None:
+def set_password(browse: Browse, password: str | None) -> None:
     if password is not None and len(password) < _SHORTEST_PASSWORD:
         raise UsageError(f"A password needs at least {_SHORTEST_PASSWORD} characters.")
-    set_fact(connection, _PASSWORD, _hash(password, secrets.token_hex(16)) if password else "")
+    browse.set_fact(_PASSWORD, _hash(password, secrets.token_hex(16)) if password else "")
 
 
-def new_token(connection: Connection) -> str:
+def new_token(browse: Browse) -> str:
     """It replaces the last one, and cannot be shown again."""
     token = f"watcher_{secrets.token_urlsafe(32)}"
-    set_fact(connection, _TOKEN, _digest(token))
+    browse.set_fact(_TOKEN, _digest(token))
     return token
 
 
-def revoke_token(connection: Connection) -> None:
-    set_fact(connection, _TOKEN, "")
+def revoke_token(browse: Browse) -> None:
+    browse.set_fact(_TOKEN, "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +62,16 @@ class Keys:
     def form_token(self, cookie: str) -> str:
         return self._sign(f"form {cookie}")
 
-    def log_in(self, connection: Connection) -> str:
+    def log_in(self, browse: Browse) -> str:
         cookie = secrets.token_urlsafe(32)
-        logins.add_login(connection, self._sign(f"login {cookie}"), time.time(), LOGIN_SECONDS)
+        browse.add_login(self._sign(f"login {cookie}"), time.time(), LOGIN_SECONDS)
         return cookie
 
-    def is_logged_in(self, connection: Connection, cookie: str) -> bool:
-        return logins.has_login(connection, self._sign(f"login {cookie}"), time.time())
+    def is_logged_in(self, browse: Browse, cookie: str) -> bool:
+        return browse.has_login(self._sign(f"login {cookie}"), time.time())
 
-    def log_out(self, connection: Connection, cookie: str) -> None:
-        logins.drop_login(connection, self._sign(f"login {cookie}"))
+    def log_out(self, browse: Browse, cookie: str) -> None:
+        browse.drop_login(self._sign(f"login {cookie}"))
 
     def _sign(self, text: str) -> str:
         # The password is part of the key, so a new one ends every login.
@@ -85,10 +81,8 @@ class Keys:
 class Access:
     """The environment wins over the database, which is asked at each request."""
 
-    def __init__(self, database: Database) -> None:
-        with database.exclusive("web"), database.write() as connection:
-            self._secret = get_fact(connection, _SECRET) or secrets.token_hex(32)
-            set_fact(connection, _SECRET, self._secret)
+    def __init__(self, browse: Browse) -> None:
+        self._browse, self._secret = browse, browse.first_fact(_SECRET, secrets.token_hex(32))
         password, token = os.environ.get("WATCHER_PASSWORD"), os.environ.get("WATCHER_TOKEN", "").strip()
         if token and len(token) < _SHORTEST_TOKEN:
             raise UsageError(f"WATCHER_TOKEN needs at least {_SHORTEST_TOKEN} characters.")
@@ -96,9 +90,9 @@ class Access:
         self._password = _hash(password, _digest(self._secret)[:32]) if password else None
         self._token = _digest(token) if token else None
 
-    def keys(self, connection: Connection) -> Keys:
-        password = self._password or get_fact(connection, _PASSWORD)
-        token = self._token or get_fact(connection, _TOKEN)
+    def keys(self) -> Keys:
+        password = self._password or self._browse.fact(_PASSWORD)
+        token = self._token or self._browse.fact(_TOKEN)
         return Keys(self._secret, password or None, token or None)
 
 

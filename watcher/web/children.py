@@ -15,12 +15,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from watcher import locks
+from watcher.api import Watcher
 from watcher.errors import BusyError, WatcherError
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
-from watcher.store import catalogue
-from watcher.watches.sync import sync
-from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 _LOOK_SECONDS = 2.0
@@ -54,11 +52,11 @@ def end_fetches() -> None:
 
 
 @contextmanager
-def tending(workspace: Workspace, *, check: bool) -> Iterator[None]:
+def tending(watcher: Watcher, *, check: bool) -> Iterator[None]:
     """Keep a `run` at work (without `check`, only follow the watches' files), and the search index fresh."""
     stopping = threading.Event()
     threads = [
-        threading.Thread(target=work, args=(workspace, stopping), name="tending", daemon=True)
+        threading.Thread(target=work, args=(watcher, stopping), name="tending", daemon=True)
         for work in (_keep_running if check else _keep_in_step, _keep_indexed)
     ]
     for thread in threads:
@@ -71,12 +69,12 @@ def tending(workspace: Workspace, *, check: bool) -> Iterator[None]:
             thread.join()
 
 
-def _keep_running(workspace: Workspace, stopping: threading.Event) -> None:
+def _keep_running(watcher: Watcher, stopping: threading.Event) -> None:
     crashes, wait = 0, 0.0
     while not stopping.wait(wait):
         wait = _LOOK_SECONDS
         with suppress(WatcherError):
-            if locks.is_taken(workspace, "run"):
+            if locks.is_taken(watcher.workspace, "run"):
                 crashes = 0
                 continue
         code = _see_through("run", stopping)
@@ -86,25 +84,23 @@ def _keep_running(workspace: Workspace, stopping: threading.Event) -> None:
             logger.warning("The checks stopped (exit code %d); they restart in %g s.", code, wait)
 
 
-def _keep_in_step(workspace: Workspace, stopping: threading.Event) -> None:
+def _keep_in_step(watcher: Watcher, stopping: threading.Event) -> None:
     said = None
     while not stopping.wait(_LOOK_SECONDS):
         try:
-            sync(workspace)
+            watcher.follow()
         except WatcherError as error:
             if str(error) != said:
                 logger.warning("%s The watches stay as they were.", error)
             said = str(error)
 
 
-def _keep_indexed(workspace: Workspace, stopping: threading.Event) -> None:
+def _keep_indexed(watcher: Watcher, stopping: threading.Event) -> None:
     wait = 0.0
     while not stopping.wait(wait):
         wait = _LOOK_SECONDS
         with suppress(WatcherError):
-            with workspace.database.read() as connection:
-                behind = catalogue.count_unindexed(connection)
-            if behind and _see_through("index", stopping):
+            if watcher.browse.count_unindexed() and _see_through("index", stopping):
                 wait = _LONGEST_RESTART_WAIT
 
 

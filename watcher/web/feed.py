@@ -10,9 +10,8 @@ from fastapi import APIRouter, Query, Request
 from lxml import etree
 from starlette.responses import Response
 
+from watcher.api.browse import Entry, Scope
 from watcher.model.events import iso_time
-from watcher.store import inbox
-from watcher.store.inbox import Entry, Scope
 from watcher.web.lookup import Number, Words
 from watcher.web.state import Server, Shared
 from watcher.web.templating import templates
@@ -33,8 +32,7 @@ def changes_feed(
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
 ) -> Response:
     """The newest events. A feed reader may give its token as `?token=`."""
-    with server.workspace.database.read() as connection:
-        found = inbox.entries(connection, Scope(tag=tag or None, watch_id=watch), limit)
+    found = server.browse.entries(Scope(tag=tag or None, watch_id=watch), limit)
     home = home_of(request, server)
     address = home + link("/feed.atom", tag=tag, watch=watch)
     feed = etree.Element(f"{{{_ATOM}}}feed", nsmap={None: _ATOM})

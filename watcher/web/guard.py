@@ -91,14 +91,13 @@ class Guard:
         return refusal
 
     def _admits(self, request: Request) -> bool:
-        with self._server.workspace.database.read() as connection:
-            keys = request.state.keys = self._server.access.keys(connection)
-            cookie = request.cookies.get(LOGIN_COOKIE)
-            request.state.admitted = (
-                (keys.password is None and not self._server.exposed)
-                or _has_token(request, keys)
-                or (bool(cookie) and keys.is_logged_in(connection, cookie or ""))
-            )
+        server, cookie = self._server, request.cookies.get(LOGIN_COOKIE)
+        keys = request.state.keys = server.access.keys()
+        request.state.admitted = (
+            (keys.password is None and not server.exposed)
+            or _has_token(request, keys)
+            or (cookie and keys.is_logged_in(server.browse, cookie))
+        )
         return bool(request.state.admitted)
 
 

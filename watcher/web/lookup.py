@@ -5,13 +5,10 @@ from __future__ import annotations
 from typing import Annotated, Literal, TypeVar
 
 from fastapi import HTTPException, Path, Query
-from sqlalchemy import Connection
 
-from watcher.model.pages import Page
+from watcher.api.browse import Browse, Entry
+from watcher.model.pages import Page, VersionInfo
 from watcher.model.watch import StoredWatch
-from watcher.store import inbox, pages, watches
-from watcher.store.inbox import Entry
-from watcher.store.versions import VersionInfo
 
 T = TypeVar("T")
 LARGEST = 2**31 - 1  # PostgreSQL refuses to compare its integers with more
@@ -19,21 +16,21 @@ LARGEST = 2**31 - 1  # PostgreSQL refuses to compare its integers with more
 Id = Annotated[int, Path(ge=1, le=LARGEST)]
 Number = Annotated[int | None, Query(ge=0, le=LARGEST)]
 Offset = Annotated[int, Query(ge=0, le=LARGEST)]
-AnyKind = Literal["", "page", "site", "price"]
+AnyKind = Literal["", "page", "site", "price", "spider"]
 Words = Annotated[str, Query(max_length=300)]
 
 
-def watch(connection: Connection, watch_id: int) -> StoredWatch:
-    return found(watches.get_watch(connection, watch_id), f"watch {watch_id}")
+def watch(browse: Browse, watch_id: int) -> StoredWatch:
+    return found(browse.watch(watch_id), f"watch {watch_id}")
 
 
-def page(connection: Connection, page_id: int) -> tuple[StoredWatch, Page]:
-    stored = found(pages.get_page(connection, page_id), f"page {page_id}")
-    return watch(connection, stored.watch_id), stored
+def page(browse: Browse, page_id: int) -> tuple[StoredWatch, Page]:
+    stored = found(browse.page(page_id), f"page {page_id}")
+    return watch(browse, stored.watch_id), stored
 
 
-def entry(connection: Connection, event_id: str) -> Entry:
-    return found(inbox.get_entry(connection, event_id), "such change")
+def entry(browse: Browse, event_id: str) -> Entry:
+    return found(browse.entry(event_id), "such change")
 
 
 def version(history: list[VersionInfo], number: int) -> VersionInfo:

@@ -11,9 +11,9 @@ from fastapi import Depends, HTTPException, Request
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from watcher.api import Watcher
+from watcher.api.browse import Browse
 from watcher.config.settings import Settings
-from watcher.store import inbox
-from watcher.store.database import Database
 from watcher.web.access import Keys, same
 from watcher.web.guard import LOGIN_COOKIE, MOST_UPLOAD_MB
 from watcher.web.state import Note, Server, Shared
@@ -32,8 +32,12 @@ class Screen:
     form: FormData
 
     @property
-    def database(self) -> Database:
-        return self.server.workspace.database
+    def watcher(self) -> Watcher:
+        return self.server.watcher
+
+    @property
+    def browse(self) -> Browse:
+        return self.server.browse
 
     @property
     def settings(self) -> Settings:
@@ -59,8 +63,7 @@ class Screen:
         return [value.replace("\0", "") for value in self.form.getlist(name) if isinstance(value, str)]
 
     def show(self, template: str, *, status: int = 200, **values: Any) -> Response:
-        with self.database.read() as connection:
-            unread = inbox.count_unread(connection, _MOST_UNREAD_COUNTED)
+        unread = self.browse.count_unread(_MOST_UNREAD_COUNTED)
         note_key, url = self.request.cookies.get(_NOTE_COOKIE), self.request.url
         frame = {
             "unread": f"{unread - 1}+" if unread == _MOST_UNREAD_COUNTED else unread,

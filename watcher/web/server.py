@@ -11,37 +11,32 @@ from ipaddress import ip_address
 
 import uvicorn
 
+from watcher.api import Watcher
 from watcher.errors import UsageError
-from watcher.watches.sync import sync
 from watcher.web import children
 from watcher.web.access import Access
 from watcher.web.app import create_app, warm_up
 from watcher.web.state import Server
-from watcher.workspace import Workspace
 
 _LAST_REPLIES_SECONDS = 5
 
 
-def serve(
-    workspace: Workspace, host: str, port: int, *, check: bool, on_ready: Callable[[str], None]
-) -> None:
+def serve(watcher: Watcher, host: str, port: int, *, check: bool, on_ready: Callable[[str], None]) -> None:
     """Returns after SIGINT or SIGTERM."""
     family, address = _resolve(host, port)
     exposed = not ip_address(address).is_loopback
-    server = Server(workspace, Access(workspace.database), host, exposed, checks=check)
-    with workspace.database.read() as connection:
-        if server.exposed and server.access.keys(connection).password is None:
-            raise UsageError(
-                f"Other machines could reach {host or address}, so it needs a password. "
-                "Set one with `watcher password`, or in WATCHER_PASSWORD."
-            )
-    sync(workspace)  # the first screen already shows the configuration's watches
+    server = Server(watcher, Access(watcher.browse), host, exposed, checks=check)
+    if server.exposed and server.access.keys().password is None:
+        raise UsageError(
+            f"Other machines could reach {host or address}, so it needs a password. "
+            "Set one with `watcher password`, or in WATCHER_PASSWORD."
+        )
     web = http_server(server)
     for stop in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises them again when it has finished
         signal.signal(stop, lambda *_: setattr(web, "should_exit", True))
     with (
         _listen(family, address, port) as listener,
-        children.tending(workspace, check=check),
+        children.tending(watcher, check=check),
         closing(server),
     ):
         warm_up()

@@ -7,7 +7,6 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 
 from watcher.check.metrics import CONTENT_TYPE, metrics
 from watcher.errors import StoreError
-from watcher.store import inbox
 from watcher.web import bot, lookup
 from watcher.web.state import Shared
 from watcher.web.templating import ASSETS, asset
@@ -19,8 +18,7 @@ router = APIRouter(tags=["service"])
 def health(server: Shared) -> Response:
     """Whether the server can read its database. It needs no token, and tells nothing else."""
     try:
-        with server.workspace.database.read() as connection:
-            inbox.count_unread(connection, 1)
+        server.browse.count_unread(1)
     except StoreError:
         return JSONResponse({"status": "unavailable"}, 503)
     return JSONResponse({"status": "ok"})

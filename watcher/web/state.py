@@ -13,6 +13,8 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Request
 
 from watcher import locks
+from watcher.api import Watcher
+from watcher.api.browse import Browse
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
 from watcher.model.pages import Fetch
@@ -70,7 +72,7 @@ class Draft:
 
 @dataclass
 class Server:
-    workspace: Workspace
+    watcher: Watcher
     access: Access
     host: str = "127.0.0.1"
     exposed: bool = False  # it listens beyond loopback, so it is never open, whatever becomes of the password
@@ -80,6 +82,14 @@ class Server:
     drafts: Shelf[Draft] = field(default_factory=lambda: Shelf(20))
     _fetching: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2, "preview"))
     _config_stamp: object = None
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.watcher.workspace
+
+    @property
+    def browse(self) -> Browse:
+        return self.watcher.browse
 
     @property
     def settings(self) -> Settings:

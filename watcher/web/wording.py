@@ -12,10 +12,10 @@ from urllib.parse import unquote, urlencode
 
 from markupsafe import Markup
 
+from watcher.api.browse import Entry
 from watcher.diff.words import Mark, mark
 from watcher.model.events import Edit, iso_time
 from watcher.model.watch import Watch
-from watcher.store.inbox import Entry
 from watcher.times import is_auto, is_cron, seconds
 from watcher.web.rule_wording import rule_in_words
 from watcher.web.troubles import plainly, trouble

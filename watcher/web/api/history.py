@@ -8,18 +8,16 @@ from typing import Annotated
 
 from fastapi import Query, Request
 
-from watcher.history import past
+from watcher.api.browse import Price, Scope
 from watcher.model.events import Edit, EventType, iso_time
 from watcher.model.watch import Kind
-from watcher.store import inbox, price_lists, versions
-from watcher.store.inbox import Scope
-from watcher.store.price_lists import Price
 from watcher.web import lookup
 from watcher.web.api.shapes import (
     Comparison,
     EditOut,
     EventChange,
     EventOut,
+    ItemOut,
     Limit,
     Listing,
     OfferOut,
@@ -53,23 +51,20 @@ def list_events(
     """Newest first. With `after`, the events that followed that `number`, oldest first."""
     moment = since.replace(tzinfo=since.tzinfo or UTC).timestamp() if since else None
     scope = Scope(tag or None, kind, tuple(type or ()), watch_id=watch, since=moment)
-    with server.workspace.database.read() as connection:
-        found = inbox.entries(connection, scope, limit + 1, unread=unread, before=before, after=after)
+    found = server.browse.entries(scope, limit + 1, unread=unread, before=before, after=after)
     rows = [(entry.number, EventOut.of(entry)) for entry in found]
     return listing(request, rows, limit, "before" if after is None else "after")
 
 
 @router.get("/events/{event_id}", tags=["events"])
 def get_event(server: Shared, event_id: str) -> EventOut:
-    with server.workspace.database.read() as connection:
-        return EventOut.of(lookup.entry(connection, event_id))
+    return EventOut.of(lookup.entry(server.browse, event_id))
 
 
 @router.patch("/events/{event_id}", tags=["events"])
 def mark_event(server: Shared, event_id: str, given: EventChange) -> EventOut:
-    with server.workspace.database.write() as connection:
-        inbox.set_unread(connection, lookup.entry(connection, event_id).number, given.unread)
-        return EventOut.of(lookup.entry(connection, event_id))
+    server.browse.set_unread(lookup.entry(server.browse, event_id).number, given.unread)
+    return EventOut.of(lookup.entry(server.browse, event_id))
 
 
 @router.get("/pages/{page_id}/versions", tags=["versions"])
@@ -77,9 +72,8 @@ def list_versions(
     request: Request, server: Shared, page_id: Id, after: Offset = 0, limit: Limit = 100
 ) -> Listing[VersionOut]:
     """By number. A watch's `page.id` and an event's `page_id` lead here."""
-    with server.workspace.database.read() as connection:
-        lookup.page(connection, page_id)
-        later = [info for info in versions.list_versions(connection, page_id) if info.number > after]
+    _, page = lookup.page(server.browse, page_id)
+    later = [info for info in server.watcher.versions(page) if info.number > after]
     chosen = sorted(later, key=lambda info: info.number)[: limit + 1]
     return listing(request, [(info.number, VersionOut(**version_fields(info))) for info in chosen], limit)
 
@@ -87,23 +81,22 @@ def list_versions(
 @router.get("/pages/{page_id}/versions/{number}", tags=["versions"])
 def get_version(server: Shared, page_id: Id, number: Id) -> WholeVersion:
     """Its text is read under the watch's present rules."""
-    with server.workspace.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        info = lookup.version(versions.list_versions(connection, page_id), number)
-        version = past.open_version(connection, stored.watch, page, info, server.settings)
-        edits = _edits(versions.get_edits(connection, page_id, number))
+    _, page = lookup.page(server.browse, page_id)
+    info = lookup.version(server.watcher.versions(page), number)
+    version = server.watcher.version(page, info.number)
+    edits = _edits(server.browse.edits(page_id, number))
     offers = [OfferOut(**offer.as_json()) for offer in version.offers]
-    return WholeVersion(**version_fields(info), text=version.text, offers=offers, edits=edits)
+    items = [ItemOut(**item.as_json()) for item in version.items]
+    return WholeVersion(**version_fields(info), text=version.text, offers=offers, items=items, edits=edits)
 
 
 @router.get("/pages/{page_id}/compare/{old}/{new}", tags=["versions"])
 def compare_versions(server: Shared, page_id: Id, old: Id, new: Id) -> Comparison:
     """Every edit between any two versions, judged under the watch's present rules."""
-    with server.workspace.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        known = versions.list_versions(connection, page_id)
-        first, second = lookup.version(known, old), lookup.version(known, new)
-        edits = past.edits_between(connection, stored.watch, page, first, second, server.settings)
+    _, page = lookup.page(server.browse, page_id)
+    known = server.watcher.versions(page)
+    first, second = lookup.version(known, old), lookup.version(known, new)
+    edits = server.watcher.full_diff(page, old, new).edits
     earlier, later = (VersionOut(**version_fields(info)) for info in (first, second))
     return Comparison(old=earlier, new=later, edits=_edits(edits))
 
@@ -120,10 +113,7 @@ def list_prices(
     limit: Limit = 100,
 ) -> Listing[PriceOut]:
     """What is on offer now, or with `history` every observation; oldest first."""
-    with server.workspace.database.read() as connection:
-        found = price_lists.listed_prices(
-            connection, limit + 1, watch_id=watch, item=item, words=q, history=history, after=after
-        )
+    found = server.browse.prices(limit + 1, watch_id=watch, item=item, words=q, history=history, after=after)
     return listing(request, [(price.id, _price(price)) for price in found], limit)
 
 

@@ -11,13 +11,12 @@ from fastapi import APIRouter, Query, Request, Security
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
+from watcher.api.browse import Entry
 from watcher.config.options import OPTIONS
 from watcher.errors import UsageError
 from watcher.model.events import EventType, Op, iso_time
-from watcher.model.pages import Page, Result, Role
+from watcher.model.pages import Page, Result, Role, VersionInfo
 from watcher.model.watch import Kind, StoredWatch, WatchState
-from watcher.store.inbox import Entry
-from watcher.store.versions import VersionInfo
 from watcher.web.forms import masked
 
 T = TypeVar("T")
@@ -37,6 +36,7 @@ class Listing(BaseModel, Generic[T]):
 class PageOut(BaseModel):
     id: int
     url: str
+    key: str | None = Field(description="An item's.")
     role: Role
     result: Result | None
     http: int | None
@@ -94,6 +94,8 @@ class EventOut(BaseModel):
     summary: str
     edits: list[EditOut]
     more_edits: int
+    key: str | None = Field(None, description="An item's.")
+    item: dict[str, Any] | None = Field(None, description="Its fields.")
     number: int = Field(description="Grows with each event: poll with `after` set to the last one seen.")
     watch_id: int
     page_id: int
@@ -129,8 +131,16 @@ class OfferOut(BaseModel):
     location: str | None
 
 
+class ItemOut(BaseModel):
+    key: str
+    title: str
+    link: str | None
+    fields: dict[str, Any]
+
+
 class WholeVersion(VersionOut):
     text: str
+    items: list[ItemOut] = Field(description="A spider's item; or, for its watch's page, all of that time.")
     offers: list[OfferOut]
     edits: list[EditOut] = Field(description="As judged when it was stored, the ignored ones included.")
 

@@ -46,8 +46,7 @@ def take_form(screen: Viewing) -> Response:
 
 
 def add_one(screen: Screen, admitted: Mapping[str, Any]) -> Response:
-    with screen.database.write() as connection:
-        stored, is_new = untrusted.add(connection, admitted, screen.settings)
+    ((stored, is_new),) = screen.browse.add([admitted])
     if is_new:
         said = f"Watching {called(stored.watch)}. The first check stores it; later ones tell what changed."
     else:
@@ -85,9 +84,8 @@ def _add_all(screen: Screen, listed: WatchList, common: Mapping[str, Any]) -> Re
         except UsageError as error:
             problems.append(f"{own['url']}: {error}")
     for start in range(0, len(admitted), _A_TRANSACTION):
-        with screen.database.write() as connection:
-            batch = admitted[start : start + _A_TRANSACTION]
-            added += sum(untrusted.add(connection, options, screen.settings)[1] for options in batch)
+        batch = admitted[start : start + _A_TRANSACTION]
+        added += sum(is_new for _, is_new in screen.browse.add(batch))
     said = f"Added {counted(added, 'watch')}."
     said += f" Watched already: {len(admitted) - added:,}." if added < len(admitted) else ""
     said += f" {counted(len(problems), 'problem')}:" if problems else ""

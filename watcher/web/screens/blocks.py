@@ -6,19 +6,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from fastapi import APIRouter, HTTPException
-from sqlalchemy import Connection
 from starlette.responses import Response
 
+from watcher.api.browse import Browse
 from watcher.check.preview import preview
 from watcher.diff.rules import Rule
 from watcher.errors import PageError, UsageError
 from watcher.model.pages import Fetch, Page
 from watcher.model.watch import Watch
 from watcher.reading import reading_key
-from watcher.store import versions
-from watcher.store.watches import watches_at
 from watcher.watches import untrusted
-from watcher.watches.manage import set_rule
 from watcher.web import forms, lookup
 from watcher.web.lines import as_lines
 from watcher.web.lookup import Id
@@ -41,8 +38,7 @@ def show_draft(screen: Viewing, key: str) -> Response:
         response.headers["Refresh"] = "1"
         return response
     seen = _seen(screen, Watch.from_options(draft.options), draft.fetch.result())
-    with screen.database.read() as connection:
-        twins = [twin for twin in watches_at(connection, draft.options["url"]) if twin.state != "removed"]
+    twins = [twin for twin in screen.browse.watches_at(draft.options["url"]) if twin.state != "removed"]
     # With a name, an address that is watched already would be watched twice.
     title = seen["seen"].version.title if seen["seen"] and not twins else None
     fields = forms.as_fields({"name": title and title[:_LONGEST_NAME], **draft.options})
@@ -68,26 +64,21 @@ def take_draft(screen: Viewing, key: str) -> Response:
 
 @router.get("/pages/{page_id}/blocks")
 def show_blocks(screen: Viewing, page_id: Id) -> Response:
-    with screen.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        fetch = _as_stored(connection, page)
+    stored, page = lookup.page(screen.browse, page_id)
+    fetch = _as_stored(screen.browse, page)
     seen = _seen(screen, stored.watch, fetch)
     return screen.show("blocks.html", stored=stored, page=page, stamp=_stamp(stored.watch, page), **seen)
 
 
 @router.post("/pages/{page_id}/blocks")
 def save_blocks(screen: Viewing, page_id: Id) -> Response:
-    with screen.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        fetch = _as_stored(connection, page)
+    stored, page = lookup.page(screen.browse, page_id)
+    fetch = _as_stored(screen.browse, page)
     if screen.field("stamp") != _stamp(stored.watch, page):
         stale = Note("The page or its rules changed meanwhile, so nothing was saved. Choose again.", True)
         return screen.go(f"/pages/{page_id}/blocks", stale)
     rules = _picked(screen, _seen(screen, stored.watch, fetch))
-    with screen.database.write() as connection:
-        for rule in rules:
-            current = lookup.watch(connection, stored.id)
-            set_rule(connection, current, rule.key, rule.value, screen.settings, present=True)
+    screen.watcher.set_rules(stored, [(rule.key, rule.value) for rule in rules])
     return screen.go(f"/watches/{stored.id}", f"Made {counted(len(rules), 'rule')}." if rules else None)
 
 
@@ -97,8 +88,8 @@ def _draft(screen: Screen, key: str) -> Draft:
     raise HTTPException(404, "This preview is no longer kept. Add the address again.")
 
 
-def _as_stored(connection: Connection, page: Page) -> Fetch:
-    snapshot = versions.get_baseline(connection, page.id, page.version) if page.version else None
+def _as_stored(browse: Browse, page: Page) -> Fetch:
+    snapshot = browse.baseline(page.id, page.version) if page.version else None
     return Fetch(snapshot=snapshot, reason="it has not been fetched yet")
 
 

@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from fastapi import APIRouter
-from sqlalchemy import Connection
 from starlette.responses import Response
 
+from watcher.api import Watcher
+from watcher.api.browse import Browse, Entry, Scope
 from watcher.check.preview import preview
 from watcher.config.settings import Settings
 from watcher.diff.rules import Rule, insisting_rule, silencing_rule
@@ -18,11 +19,8 @@ from watcher.errors import PageError, UsageError
 from watcher.history import past
 from watcher.model.content import Version
 from watcher.model.events import MOST_EDITS, Edit
-from watcher.model.pages import Fetch, Page
+from watcher.model.pages import Fetch, Page, VersionInfo
 from watcher.model.watch import StoredWatch, Watch
-from watcher.store import catalogue, inbox, versions
-from watcher.store.inbox import Entry, Scope
-from watcher.store.versions import VersionInfo
 from watcher.web import lookup
 from watcher.web.anchors import origins
 from watcher.web.lines import Line, as_lines
@@ -39,21 +37,21 @@ _OPENING_LINES = 40
 
 @router.get("/changes/{event_id}")
 def show_change(screen: Viewing, event_id: str, view: View = "inline", offset: Offset = 0) -> Response:
-    with screen.database.read() as connection:
-        entry = lookup.entry(connection, event_id)
-        stored, page = lookup.page(connection, entry.page_id)
-        known = versions.list_versions(connection, page.id)
-        old, new = ({info.number: info for info in known}.get(n or 0) for n in (entry.since, entry.version))
-        shown = _laid_out(
-            connection, stored, page, _edits_of(connection, entry), old, new, screen.settings, offset
-        )
-        if entry.type == "page.added" and new:
-            shown["opening"] = _opening(connection, stored.watch, page, new, screen.settings)
-        waiting = inbox.entries(connection, Scope(), 1, unread=True, before=entry.number)
-        waiting = waiting or inbox.entries(connection, Scope(), 1, unread=True, after=entry.number)
+    entry = lookup.entry(screen.browse, event_id)
+    stored, page = lookup.page(screen.browse, entry.page_id)
+    known = screen.watcher.versions(page)
+    old, new = ({info.number: info for info in known}.get(n or 0) for n in (entry.since, entry.version))
+    shown = _laid_out(screen.watcher, stored, page, _edits_of(screen.browse, entry), old, new, offset)
+    if entry.type == "page.added" and new:
+        shown["opening"] = _opening(screen.browse, stored.watch, page, new, screen.settings)
+    if entry.row.item and new:
+        shown["item"] = screen.watcher.version(
+            page, (old if entry.type == "item.removed" and old else new).number
+        ).blocks
+    waiting = screen.browse.entries(Scope(), 1, unread=True, before=entry.number)
+    waiting = waiting or screen.browse.entries(Scope(), 1, unread=True, after=entry.number)
     if entry.unread:
-        with screen.database.write() as connection:
-            inbox.set_unread(connection, entry.number, False)
+        screen.browse.set_unread(entry.number, False)
     described = {
         "entry": entry,
         "title": headline(entry),
@@ -65,8 +63,7 @@ def show_change(screen: Viewing, event_id: str, view: View = "inline", offset: O
 
 @router.post("/changes/{event_id}/unread")
 def keep_unread(screen: Viewing, event_id: str) -> Response:
-    with screen.database.write() as connection:
-        inbox.set_unread(connection, lookup.entry(connection, event_id).number, True)
+    screen.browse.set_unread(lookup.entry(screen.browse, event_id).number, True)
     return screen.go("/")
 
 
@@ -79,15 +76,14 @@ def compare_versions(
     view: View = "inline",
     offset: Offset = 0,
 ) -> Response:
-    with screen.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        known = past.all_versions(connection, page)
-        later = known[-1] if new is None else lookup.version(known, new)
-        earlier = past.before(known, later) if old is None else lookup.version(known, old)
-        # What was judged at the time says why it stayed quiet, which today's comparison may not.
-        edits = versions.get_edits(connection, page.id, later.number) if old is None else ()
-        edits = edits or past.edits_between(connection, stored.watch, page, earlier, later, screen.settings)
-        shown = _laid_out(connection, stored, page, edits, earlier, later, screen.settings, offset)
+    stored, page = lookup.page(screen.browse, page_id)
+    known = screen.watcher.versions(page)
+    later = screen.watcher.version_info(page) if new is None else lookup.version(known, new)
+    earlier = past.before(known, later) if old is None else lookup.version(known, old)
+    # What was judged at the time says why it stayed quiet, which today's comparison may not.
+    edits = screen.browse.edits(page.id, later.number) if old is None else ()
+    edits = edits or screen.watcher.full_diff(page, earlier.number, later.number).edits
+    shown = _laid_out(screen.watcher, stored, page, edits, earlier, later, offset)
     counting = any(not edit.ignored for edit in edits)
     title = summarise(edits) if counting else "Nothing that counts has changed" if edits else "No difference"
     described: dict[str, Any] = {
@@ -100,35 +96,35 @@ def compare_versions(
     return screen.show("change.html", **shown, **described, view=view, next_unread=None)
 
 
-def _edits_of(connection: Connection, entry: Entry) -> Sequence[Edit]:
+def _edits_of(browse: Browse, entry: Entry) -> Sequence[Edit]:
     """The event's own, with the ignored ones among them where its version has those."""
     alerted = entry.event.edits
-    judged = versions.get_edits(connection, entry.page_id, entry.version) if alerted and entry.version else ()
+    judged = browse.edits(entry.page_id, entry.version) if alerted and entry.version else ()
     counting = [edit for edit in judged if not edit.ignored]
     return judged if len(counting) <= MOST_EDITS and tuple(counting) == alerted else alerted
 
 
 def _laid_out(
-    connection: Connection,
+    watcher: Watcher,
     stored: StoredWatch,
     page: Page,
     edits: Sequence[Edit],
     old: VersionInfo | None,
     new: VersionInfo | None,
-    settings: Settings,
     offset: int,
 ) -> dict[str, Any]:
     watch = stored.watch
     sides: list[Version] = []
-    if old and new and edits and watch.kind != "price":
+    if old and new and edits and watch.kind not in ("price", "spider"):
         with suppress(PageError, UsageError):  # the edits can do without the text around them
-            sides = [past.open_version(connection, watch, page, v, settings) for v in (old, new)]
+            sides = [watcher.version(page, v.number) for v in (old, new)]
     placed, below = outline(edits[: 2 * MOST_EDITS], *[side.blocks for side in sides] or [(), ()])
     made = [origins(side.tree, watch.exclude) for side in sides] or [{}, {}]
     end = offset + _EDITS_A_SCREEN
     ignored = [edit for edit in edits if edit.ignored]
     return {
         "opening": [],
+        "item": (),
         "stored": stored,
         "page": page,
         "old": old,
@@ -139,15 +135,13 @@ def _laid_out(
         "left": sum(not edit.ignored for edit in edits) - min(end, len(placed)),
         "ignored": [(edit, _rule(edit, watch, made)) for edit in ignored[:_EDITS_A_SCREEN]],
         "ignored_count": len(ignored),
-        "shots": [v for v in (old, new) if v and catalogue.has_screenshot(connection, page.id, v.number)],
+        "shots": [v for v in (old, new) if v and watcher.browse.has_screenshot(page.id, v.number)],
     }
 
 
-def _opening(
-    connection: Connection, watch: Watch, page: Page, info: VersionInfo, settings: Settings
-) -> list[Line]:
+def _opening(browse: Browse, watch: Watch, page: Page, info: VersionInfo, settings: Settings) -> list[Line]:
     """How a new page begins, without its menus."""
-    snapshot = versions.get_snapshot(connection, page.id, info.number)
+    snapshot = browse.snapshot(page.id, info.number)
     try:
         blocks = preview(watch, Fetch(snapshot=snapshot), settings).blocks
     except PageError:
@@ -157,7 +151,7 @@ def _opening(
 
 def _rule(edit: Edit, watch: Watch, made: Sequence[Mapping[str, str]]) -> Rule | None:
     """The one that would overturn the verdict on this edit. `made` has each side's anchored rules."""
-    if watch.kind == "price":
+    if watch.kind in ("price", "spider"):
         return None
     if edit.ignored:
         return insisting_rule(edit)

@@ -34,8 +34,7 @@ def log_in(screen: Viewing) -> Response:
     if not screen.keys.takes_password(screen.field("password")):
         return _ask(screen, onward, "That is not the password.", 403)
     screen.server.attempts.succeed(client)
-    with screen.database.write() as connection:
-        cookie = screen.keys.log_in(connection)
+    cookie = screen.keys.log_in(screen.browse)
     response = screen.go(onward)
     origin = request.headers.get("origin") or home_of(request, screen.server)
     response.set_cookie(
@@ -46,8 +45,7 @@ def log_in(screen: Viewing) -> Response:
 
 @router.post("/logout")
 def log_out(screen: Viewing) -> Response:
-    with screen.database.write() as connection:
-        screen.keys.log_out(connection, screen.request.cookies.get(LOGIN_COOKIE, ""))
+    screen.keys.log_out(screen.browse, screen.request.cookies.get(LOGIN_COOKIE, ""))
     response = screen.go("/login")
     response.delete_cookie(LOGIN_COOKIE)
     return response

@@ -6,20 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends
-from sqlalchemy import Connection
 from starlette.responses import Response
 
+from watcher.api.browse import Browse
 from watcher.config.options import validate
 from watcher.config.settings import Settings
 from watcher.diff.align import differences
 from watcher.documents.ignoring import Eraser
 from watcher.errors import PageError, UsageError
-from watcher.history.past import open_version
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
 from watcher.reading import read
-from watcher.store import versions
-from watcher.watches.manage import set_rule
 from watcher.web import anchors, lookup
 from watcher.web.lines import plain_lines
 from watcher.web.lookup import Id, Number
@@ -54,13 +51,12 @@ def _asked(
     value = _valid(key, value)
     if seen_in is None or beside is None or not anchors.is_by_position(value):
         return value
-    with server.workspace.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        known = versions.list_versions(connection, page_id)
-        own, other = (
-            open_version(connection, stored.watch, page, lookup.version(known, number), server.settings).tree
-            for number in (seen_in, beside)
-        )
+    _, page = lookup.page(server.browse, page_id)
+    known = server.watcher.versions(page)
+    own, other = (
+        server.watcher.version(page, lookup.version(known, number).number).tree
+        for number in (seen_in, beside)
+    )
     return value if own is None or other is None else anchors.anchored(own, value, other)
 
 
@@ -69,18 +65,16 @@ Asked = Annotated[str, Depends(_asked)]
 
 @router.get("/pages/{page_id}/rule")
 def preview_rule(screen: Viewing, page_id: Id, key: RuleKey, value: Asked, back: str = "") -> Response:
-    with screen.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        reach = _reach(connection, stored.watch, page, key, value, screen.settings)
+    stored, page = lookup.page(screen.browse, page_id)
+    reach = _reach(screen.browse, stored.watch, page, key, value, screen.settings)
     back = own_path(back, f"/watches/{stored.id}")
     return screen.show("rule.html", stored=stored, page=page, key=key, value=value, reach=reach, back=back)
 
 
 @router.post("/pages/{page_id}/rule")
 def make_rule(screen: Viewing, page_id: Id, key: RuleKey, value: Asked, seen_in: Number = None) -> Response:
-    with screen.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        reach = _reach(connection, stored.watch, page, key, value, screen.settings)
+    stored, page = lookup.page(screen.browse, page_id)
+    reach = _reach(screen.browse, stored.watch, page, key, value, screen.settings)
     home = f"/watches/{stored.id}"
     preview = link(f"/pages/{page_id}/rule", key=key, value=value, back=screen.field("back"))
     if reach.is_wide and seen_in is not None:
@@ -89,8 +83,7 @@ def make_rule(screen: Viewing, page_id: Id, key: RuleKey, value: Asked, seen_in:
         return screen.back(
             home, Note("That rule would hide the whole page, so it was not made.", problem=True)
         )
-    with screen.database.write() as connection:
-        set_rule(connection, lookup.watch(connection, stored.id), key, value, screen.settings, present=True)
+    screen.watcher.set_rules(stored, [(key, value)])
     covered = tuple(text if len(text) <= 140 else f"{text[:139]}…" for text in reach.texts[:_IN_A_NOTE])
     see = f"See all that it covers ({counted(len(reach.texts), 'place')})", preview
     undo = link(f"/pages/{page_id}/rule/undo", key=key, value=value)
@@ -99,15 +92,8 @@ def make_rule(screen: Viewing, page_id: Id, key: RuleKey, value: Asked, seen_in:
 
 @router.post("/pages/{page_id}/rule/undo")
 def drop_rule(screen: Viewing, page_id: Id, key: RuleKey, value: str) -> Response:
-    with screen.database.write() as connection:
-        stored, _ = lookup.page(connection, page_id)
-        if (
-            stored.origin
-            and value in stored.options.get(key, ())
-            and value not in stored.additions.get(key, ())
-        ):
-            raise UsageError(f"This rule is written in {stored.origin}. Take it out there.")
-        set_rule(connection, stored, key, value, screen.settings, present=False)
+    stored, _ = lookup.page(screen.browse, page_id)
+    screen.watcher.set_rules(stored, [(key, value)], present=False)
     undo = link(f"/pages/{page_id}/rule", key=key, value=value)
     return screen.back(f"/watches/{stored.id}", Note("The rule is taken back.", undo=undo))
 
@@ -119,10 +105,8 @@ def _valid(key: RuleKey, value: str) -> str:
     return valid[0]
 
 
-def _reach(
-    connection: Connection, watch: Watch, page: Page, key: RuleKey, value: str, settings: Settings
-) -> Reach:
-    snapshot = page.version and versions.get_baseline(connection, page.id, page.version)
+def _reach(browse: Browse, watch: Watch, page: Page, key: RuleKey, value: str, settings: Settings) -> Reach:
+    snapshot = page.version and browse.baseline(page.id, page.version)
     if not snapshot:
         return Reach([])
     others = tuple(rule for rule in getattr(watch, key) if rule != value)

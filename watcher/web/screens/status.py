@@ -7,13 +7,13 @@ import time
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from watcher.api.browse import Choice
 from watcher.check.status import status
 from watcher.errors import DeliveryError
 from watcher.notify.deliver import channel_key
 from watcher.notify.routing import Audience, audiences, describe
 from watcher.notify.sample import sample_event
 from watcher.notify.send import send
-from watcher.store import catalogue, outbox
 from watcher.web import lookup
 from watcher.web.feed import home_of
 from watcher.web.screen import Screen, Viewing
@@ -25,9 +25,8 @@ router = APIRouter()
 
 @router.get("/status")
 def show_status(screen: Viewing) -> Response:
-    with screen.database.read() as connection:
-        failing = outbox.failing(connection)
-        _, troubled = catalogue.count_chosen(connection, catalogue.Choice(standing="failing"))
+    failing = screen.browse.failing_channels()
+    _, troubled = screen.browse.count_chosen(Choice(standing="failing"))
     channels = [
         (key, describe(audience.channel), audience.gets, failing.get(channel_key(audience.channel)))
         for key, audience in _audiences(screen).items()
@@ -50,6 +49,5 @@ def try_channel(screen: Viewing, key: str) -> Response:
 
 
 def _audiences(screen: Screen) -> dict[str, Audience]:
-    with screen.database.read() as connection:
-        found = audiences(catalogue.watches_with_channels(connection), screen.settings)
+    found = audiences(screen.browse.watches_with_channels(), screen.settings)
     return {screen.keys.alias(audience.channel): audience for audience in found}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from fastapi import APIRouter
@@ -10,10 +11,9 @@ from starlette.responses import Response
 from watcher.documents.folding import fold
 from watcher.documents.passages import marked
 from watcher.documents.sniff import sniff
-from watcher.history.past import open_version
-from watcher.store import catalogue, versions
+from watcher.model.content import Block
 from watcher.web import lookup
-from watcher.web.lines import plain_lines
+from watcher.web.lines import Line, plain_lines
 from watcher.web.lookup import Id, Number, Offset, Words
 from watcher.web.screen import PER_SCREEN, Viewing, screenful
 from watcher.web.wording import link
@@ -26,9 +26,8 @@ _ENDINGS = {"pdf": "pdf", "csv": "csv", "json": "json", "zip": "zip", "gzip": "g
 
 @router.get("/pages/{page_id}")
 def list_versions(screen: Viewing, page_id: Id, offset: Offset = 0) -> Response:
-    with screen.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        known = versions.list_versions(connection, page_id)
+    stored, page = lookup.page(screen.browse, page_id)
+    known = screen.watcher.versions(page)
     rows, more = screenful(known[::-1][offset : offset + PER_SCREEN + 1])
     older = more and link(f"/pages/{page_id}", offset=offset + PER_SCREEN)
     return screen.show("versions.html", stored=stored, page=page, versions=known, rows=rows, older=older)
@@ -37,12 +36,12 @@ def list_versions(screen: Viewing, page_id: Id, offset: Offset = 0) -> Response:
 @router.get("/pages/{page_id}/versions/{number}")
 def show_version(screen: Viewing, page_id: Id, number: Id, offset: Number = None, q: Words = "") -> Response:
     """With `q`, those words are marked, and it opens at the screenful that has them first."""
-    with screen.database.read() as connection:
-        stored, page = lookup.page(connection, page_id)
-        info = lookup.version(versions.list_versions(connection, page_id), number)
-        version = open_version(connection, stored.watch, page, info, screen.settings)
-        has_shot = catalogue.has_screenshot(connection, page_id, number)
-    lines, needle = [] if version.offers else plain_lines(version.blocks), fold(q).strip()
+    stored, page = lookup.page(screen.browse, page_id)
+    info = lookup.version(screen.watcher.versions(page), number)
+    version = screen.watcher.version(page, info.number)
+    has_shot = screen.browse.has_screenshot(page_id, number)
+    lines: Sequence[Block | Line] = version.blocks if version.items else plain_lines(version.blocks)
+    lines, needle = [] if version.offers else lines, fold(q).strip()
     holding = [k for k, line in enumerate(lines) if needle and needle in fold(line.text)]
     start = min(holding, default=0) // _LINES_A_SCREEN * _LINES_A_SCREEN if offset is None else offset
     end = start + _LINES_A_SCREEN
@@ -58,8 +57,7 @@ def show_version(screen: Viewing, page_id: Id, number: Id, offset: Number = None
 
 @router.get("/pages/{page_id}/versions/{number}/raw")
 def download_snapshot(screen: Viewing, page_id: Id, number: Id) -> Response:
-    with screen.database.read() as connection:
-        snapshot = lookup.found(versions.get_snapshot(connection, page_id, number), f"version {number}")
+    snapshot = lookup.found(screen.browse.snapshot(page_id, number), f"version {number}")
     ending = _ENDINGS.get(sniff(snapshot.body, snapshot.content_type), "txt")
     headers = {
         "Content-Disposition": f'attachment; filename="page-{page_id}-version-{number}.{ending}"',
@@ -70,6 +68,5 @@ def download_snapshot(screen: Viewing, page_id: Id, number: Id) -> Response:
 
 @router.get("/pages/{page_id}/versions/{number}/screenshot")
 def show_screenshot(screen: Viewing, page_id: Id, number: Id) -> Response:
-    with screen.database.read() as connection:
-        image = lookup.found(versions.get_screenshot(connection, page_id, number), "such screenshot")
+    image = lookup.found(screen.browse.screenshot(page_id, number), "such screenshot")
     return Response(image, media_type="image/png" if image.startswith(b"\x89PNG") else "image/jpeg")

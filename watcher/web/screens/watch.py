@@ -6,13 +6,10 @@ import time
 from typing import Any
 
 from fastapi import APIRouter
-from sqlalchemy import Connection
 from starlette.responses import Response
 
+from watcher.api.browse import Browse, Scope
 from watcher.model.pages import Page
-from watcher.sites.coverage import coverage
-from watcher.store import catalogue, inbox, pages, price_lists
-from watcher.store.inbox import Scope
 from watcher.web import lookup
 from watcher.web.chart import chart
 from watcher.web.lookup import Id, Number, Offset, Words
@@ -26,14 +23,12 @@ _MOST_STEPS = 500
 
 @router.get("/watches/{watch_id}")
 def show_watch(screen: Viewing, watch_id: Id, before: Number = None, item: str | None = None) -> Response:
-    with screen.database.read() as connection:
-        stored = lookup.watch(connection, watch_id)
-        seed, kind = pages.seed_of(connection, watch_id), stored.watch.kind
-        rows, more = screenful(
-            inbox.entries(connection, Scope(watch_id=watch_id), PER_SCREEN + 1, before=before)
-        )
-        site = _site(connection, watch_id) if kind == "site" else None
-        prices = _prices(connection, seed, item) if kind == "price" else None
+    stored = lookup.watch(screen.browse, watch_id)
+    seed, kind = screen.browse.seed(watch_id), stored.watch.kind
+    rows, more = screenful(screen.browse.entries(Scope(watch_id=watch_id), PER_SCREEN + 1, before=before))
+    site = _site(screen.browse, watch_id) if kind == "site" else None
+    items = _items(screen.browse, seed) if kind == "spider" else None
+    prices = _prices(screen.browse, seed, item) if kind == "price" else None
     due = stored.state == "active" and seed.due_at is not None and seed.due_at <= time.time()
     return screen.show(
         "watch.html",
@@ -44,6 +39,7 @@ def show_watch(screen: Viewing, watch_id: Id, before: Number = None, item: str |
         every=stored.watch.every or screen.settings.every,
         waiting=due and screen.server.is_checking(),
         site=site,
+        items=items,
         prices=prices,
     )
 
@@ -52,44 +48,51 @@ def show_watch(screen: Viewing, watch_id: Id, before: Number = None, item: str |
 def list_pages(
     screen: Viewing, watch_id: Id, q: Words = "", failing: bool = False, offset: Offset = 0
 ) -> Response:
-    with screen.database.read() as connection:
-        stored = lookup.watch(connection, watch_id)
-        found = catalogue.site_pages(
-            connection, watch_id, PER_SCREEN + 1, words=q, failing=failing, offset=offset
-        )
+    stored = lookup.watch(screen.browse, watch_id)
+    after = screen.browse.seed(watch_id).id if stored.watch.kind == "spider" else 0
+    found = screen.browse.pages(
+        watch_id, PER_SCREEN + 1, words=q, failing=failing, offset=offset, after=after
+    )
     rows, more = screenful(found)
+    titles = screen.browse.titles([page.id for page in rows])
     later = more and link(
         f"/watches/{watch_id}/pages", q=q, failing=failing or None, offset=offset + PER_SCREEN
     )
-    return screen.show("pages.html", stored=stored, rows=rows, q=q, failing=failing, later=later)
+    return screen.show(
+        "pages.html", stored=stored, rows=rows, titles=titles, q=q, failing=failing, later=later
+    )
 
 
 @router.get("/watches/{watch_id}/offers")
 def list_offers(screen: Viewing, watch_id: Id, q: Words = "", offset: Offset = 0) -> Response:
-    with screen.database.read() as connection:
-        stored = lookup.watch(connection, watch_id)
-        found = price_lists.listed_prices(
-            connection, PER_SCREEN + 1, watch_id=watch_id, words=q, offset=offset
-        )
+    stored = lookup.watch(screen.browse, watch_id)
+    found = screen.browse.prices(PER_SCREEN + 1, watch_id=watch_id, words=q, offset=offset)
     rows, more = screenful(found)
     later = more and link(f"/watches/{watch_id}/offers", q=q, offset=offset + PER_SCREEN)
     return screen.show("offers.html", stored=stored, rows=rows, q=q, later=later)
 
 
-def _site(connection: Connection, watch_id: int) -> dict[str, Any]:
+def _site(browse: Browse, watch_id: int) -> dict[str, Any]:
     return {
-        "coverage": coverage(connection, watch_id),
-        "pages": catalogue.site_pages(connection, watch_id, _AT_A_GLANCE),
+        "coverage": browse.coverage(watch_id),
+        "pages": browse.pages(watch_id, _AT_A_GLANCE),
     }
 
 
-def _prices(connection: Connection, seed: Page, item: str | None) -> dict[str, Any] | None:
-    offered = price_lists.listed_prices(connection, _AT_A_GLANCE + 1, watch_id=seed.watch_id)
+def _items(browse: Browse, seed: Page) -> dict[str, Any]:
+    first = browse.pages(seed.watch_id, _AT_A_GLANCE, after=seed.id)
+    return {
+        "total": browse.count_items(seed.watch_id),
+        "first": first,
+        "titles": browse.titles([page.id for page in first]),
+    }
+
+
+def _prices(browse: Browse, seed: Page, item: str | None) -> dict[str, Any] | None:
+    offered = browse.prices(_AT_A_GLANCE + 1, watch_id=seed.watch_id)
     if item is None:
-        item = price_lists.first_item(connection, seed.watch_id)
-    history = (
-        price_lists.item_history(connection, seed.watch_id, item, _MOST_STEPS) if item is not None else []
-    )
+        item = browse.first_offer(seed.watch_id)
+    history = browse.offer_history(seed.watch_id, item, _MOST_STEPS) if item is not None else []
     if not history:
         return None
     return {

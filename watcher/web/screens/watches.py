@@ -7,11 +7,9 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from watcher.api.browse import Choice, Standing
 from watcher.errors import UsageError
-from watcher.store import catalogue, inbox
-from watcher.store.catalogue import Choice, Standing
-from watcher.store.watches import set_muted
-from watcher.watches import manage, untrusted
+from watcher.watches.manage import SPIDER_OPTIONS
 from watcher.web import forms, lookup
 from watcher.web.lookup import AnyKind, Id, Offset, Words
 from watcher.web.screen import PER_SCREEN, Viewing
@@ -40,11 +38,10 @@ def list_watches(
     offset: Offset = 0,
 ) -> Response:
     choice = Choice(q, tag or None, kind or None, state or None)
-    with screen.database.read() as connection:
-        rows = catalogue.chosen_watches(connection, choice, PER_SCREEN, offset=offset)
-        total, failing = catalogue.count_chosen(connection, choice)
-        latest = inbox.latest_entries(connection, [stored.id for stored, _ in rows])
-        tags = catalogue.all_tags(connection)
+    rows = screen.browse.chosen_watches(choice, PER_SCREEN, offset=offset)
+    total, failing = screen.browse.count_chosen(choice)
+    latest = screen.browse.latest_entries([stored.id for stored, _ in rows])
+    tags = screen.browse.tags()
     chosen: dict[str, Any] = {"q": q, "tag": tag, "kind": kind, "state": state}
     later = offset + PER_SCREEN < total and link("/watches", **chosen, offset=offset + PER_SCREEN)
     counts = {"total": total, "failing": failing}
@@ -53,20 +50,20 @@ def list_watches(
 
 @router.get("/watches/{watch_id}/edit")
 def show_options(screen: Viewing, watch_id: Id) -> Response:
-    with screen.database.read() as connection:
-        stored = lookup.watch(connection, watch_id)
+    stored = lookup.watch(screen.browse, watch_id)
     return screen.show("edit.html", stored=stored, fields=forms.as_fields(forms.masked(stored.options)))
 
 
 @router.post("/watches/{watch_id}/edit")
 def save_options(screen: Viewing, watch_id: Id) -> Response:
     sent = forms.sent_fields(screen)
+    stored = lookup.watch(screen.browse, watch_id)
+    if stored.watch.kind == "spider":  # its form has only some of the fields
+        sent = forms.as_fields(stored.options) | {name: sent[name] for name in sent if name in SPIDER_OPTIONS}
     try:
-        with screen.database.write() as connection:
-            stored = lookup.watch(connection, watch_id)
-            wanted = forms.unmasked(forms.edited(forms.masked(stored.options), sent), stored.watch.notify)
-            unset = [name for name in stored.options if name not in wanted and name != "public_only"]
-            untrusted.edit(connection, stored, wanted, unset, screen.settings)
+        wanted = forms.unmasked(forms.edited(forms.masked(stored.options), sent), stored.watch.notify)
+        unset = [name for name in stored.options if name not in wanted and name != "public_only"]
+        screen.browse.edit(watch_id, wanted | dict.fromkeys(unset))
     except UsageError as error:
         return screen.show("edit.html", status=400, stored=stored, fields=sent, note=forms.refusal(error))
     return screen.go(f"/watches/{watch_id}", "Saved.")
@@ -74,13 +71,11 @@ def save_options(screen: Viewing, watch_id: Id) -> Response:
 
 @router.post("/watches/{watch_id}/{deed}")
 def act(screen: Viewing, watch_id: Id, deed: Deed) -> Response:
-    with screen.database.write() as connection:
-        stored = lookup.watch(connection, watch_id)
-        if deed in ("mute", "unmute"):
-            set_muted(connection, watch_id, deed == "mute")
-        else:
-            doing = {"check": untrusted.check_now, "pause": manage.pause, "resume": manage.resume}
-            doing.get(deed, manage.remove)(connection, stored)
+    stored = lookup.watch(screen.browse, watch_id)
+    if deed in ("mute", "unmute"):
+        screen.watcher.mute(stored, muted=deed == "mute")
+    else:
+        getattr(screen.watcher, "make_due" if deed == "check" else deed)(stored)
     said = _DONE[deed].format(called(stored.watch))
     if deed == "remove":
         return screen.go("/watches", Note(said, undo=f"/watches/{watch_id}/resume"))

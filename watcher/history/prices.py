@@ -15,7 +15,7 @@ from watcher.model.offers import Observation
 from watcher.model.watch import Watch, has_tag
 from watcher.store.prices import observations_of
 from watcher.store.watches import all_watches
-from watcher.watches.manage import find_watch
+from watcher.watches.manage import WatchRef, find_watch
 
 COLUMNS = (
     *("watch", "url", "item", "name", "price", "currency", "availability", "sku"),
@@ -49,7 +49,7 @@ class Series:
             }
 
 
-def price_watches(connection: Connection, name: str | None, tag: str | None) -> list[Watch]:
+def price_watches(connection: Connection, name: WatchRef | None, tag: str | None) -> list[Watch]:
     if name is not None:
         watch = find_watch(connection, name).watch
         if watch.kind != "price":
