@@ -47,8 +47,8 @@ def replay(
         body = gzip.decompress((folder / snapshot["file"]).read_bytes())
         try:
             new = read(Snapshot(watch.url, body, "text/html"), watch, Limits())
-            if reason := error_page(new, old, watch):
-                raise PageError(reason)
+            if found := error_page(new, old, watch):
+                raise found
         except PageError as error:
             yield step, str(error)
             continue

@@ -108,13 +108,13 @@ def main() -> None:
         :: args.every
     ]:
         body, watch = gzip.decompress((args.folder / f"{name}.html.gz").read_bytes()), Watch(truth["url"])
-        made["pages taken for an impostor"] += 1
+        made["pages taken for an error page"] += 1
         try:
             old = read(Snapshot(watch.url, body, "text/html"), watch, Limits())
-            if reason := error_page(old, None, watch):
-                raise PageError(reason)
+            if found := error_page(old, None, watch):
+                raise found
         except PageError as error:
-            silent["pages taken for an impostor"] += 1
+            silent["pages taken for an error page"] += 1
             print(f"{name}: {error}")
             continue
         for kind, new in trials(body, truth, watch, old):

@@ -14,10 +14,11 @@ import json
 import sys
 import tempfile
 from bisect import bisect_right
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
+from types import SimpleNamespace
 
 from sqlalchemy import Connection
 
@@ -41,7 +42,9 @@ class Auto:
 
     def __init__(self, pages: int, bounds: Bounds, connection: Connection, start: float) -> None:
         self.bounds, self._connection, self._pacing = bounds, connection, Pacing()
-        self._settings = Settings(every=f"{bounds.usual:.0f}s")
+        # All is one transaction, so the pacing must read through it too.
+        database = SimpleNamespace(read=lambda: nullcontext(connection))
+        self._workspace = SimpleNamespace(settings=Settings(every=f"{bounds.usual:.0f}s"), database=database)
         options = {"url": "https://example.com/", "kind": "site"}
         self._watch = Watch.from_options(options, *add_watches(connection, [options], None, start))
         urls = [f"https://example.com/{number}" for number in range(pages)]
@@ -57,7 +60,7 @@ class Auto:
         after = learn(
             before, replace(before, result="changed" if changed else "unchanged", succeeded_at=now), now
         )
-        due_at = self._pacing.due_at(self._connection, self._watch, after, self._settings, now, leads=False)
+        due_at = self._pacing.due_at(self._workspace, self._watch, after, now, fixed=False)
         self._pages[page] = self._save(replace(after, due_at=due_at))
         return due_at - now
 

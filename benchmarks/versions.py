@@ -13,7 +13,7 @@ from pathlib import Path
 from watcher.history.backup import back_up
 from watcher.history.indexing import catch_up
 from watcher.history.past import all_versions, open_version, pick
-from watcher.history.pruning import apply_retention, prune
+from watcher.history.pruning import prune
 from watcher.history.retention import Retention
 from watcher.history.search import search
 from watcher.model.content import Snapshot
@@ -73,7 +73,7 @@ def measure(workspace: Workspace) -> float:
     with workspace.database.read() as connection:
         assert [hit.appeared.number for hit in search(connection, "edition 500 of")] == [500]
         print(f"search: {milliseconds(lambda: search(connection, 'edition 700 of')):.0f} ms")
-    print(f"retention where none is set: {milliseconds(lambda: apply_retention(workspace)):.1f} ms")
+    print(f"retention where none is set: {milliseconds(lambda: prune(workspace)):.1f} ms")
     print(f"prune to 100: {milliseconds(lambda: prune(workspace, keep=Retention(versions=100))):.0f} ms")
     return times[-1]
 

@@ -1,3 +1,4 @@
+import json
 import os
 from contextlib import ExitStack, closing
 from itertools import count
@@ -7,9 +8,10 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.board import Board
 from tests.support.cli import Cli
-from tests.support.command import Watcher
+from tests.support.command import BIN, Watcher
 from tests.support.offline import Offline
-from tests.support.servers import RedisServer, SmtpServer
+from tests.support.scrapyd import Scrapyd
+from tests.support.servers import Process, RedisServer, SmtpServer, free_port
 from tests.support.site import Hook, Site
 from watcher.workspace import Workspace
 
@@ -99,4 +101,20 @@ def redis_server(tmp_path_factory):
 def smtp():
     server = SmtpServer()
     yield server
+    server.stop()
+
+
+@pytest.fixture
+def scrapyd(watcher, redis_server, tmp_path):
+    home, port = tmp_path / "scrapyd", free_port()
+    home.mkdir()
+    (home / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port={port}\npoll_interval=0.1\nitems_dir=items\n")
+    env = watcher.env | {"WATCHER_REDIS_URL": redis_server.url}
+    server = Process([BIN / "scrapyd", "--pidfile="], port, cwd=home, env=env)
+    api = Scrapyd(port)
+    api.log = lambda job: "".join(log.read_text() for log in home.glob(f"logs/watcher/*/{job}.log"))
+    api.items = lambda job: list(
+        map(json.loads, next(home.glob(f"items/watcher/*/{job}.jl")).read_text().splitlines())
+    )
+    yield api
     server.stop()

@@ -8,27 +8,10 @@ import pytest
 from sqlalchemy import update
 
 from tests.support.command import BIN, PROJECT
-from tests.support.scrapyd import Scrapyd
-from tests.support.servers import Process, free_port, until
+from tests.support.servers import until
 from tests.support.site import Reply, terms
 from watcher import __version__, locks
 from watcher.store.schema import pages
-
-
-@pytest.fixture
-def scrapyd(watcher, redis_server, tmp_path):
-    home, port = tmp_path / "scrapyd", free_port()
-    home.mkdir()
-    (home / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port={port}\npoll_interval=0.1\nitems_dir=items\n")
-    env = watcher.env | {"WATCHER_REDIS_URL": redis_server.url}
-    server = Process([BIN / "scrapyd", "--pidfile="], port, cwd=home, env=env)
-    api = Scrapyd(port)
-    api.log = lambda job: "".join(log.read_text() for log in home.glob(f"logs/watcher/watch/{job}.log"))
-    api.items = lambda job: list(
-        map(json.loads, (home / f"items/watcher/watch/{job}.jl").read_text().splitlines())
-    )
-    yield api
-    server.stop()
 
 
 def deploy(scrapyd, checkout, env):

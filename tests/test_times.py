@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from watcher.errors import UsageError
-from watcher.times import next_due, seconds, validate_every
+from watcher.times import moment, next_due, seconds, validate_every
 
 
 @pytest.fixture
@@ -52,3 +52,24 @@ def test_bad_values_are_named(text):
 )
 def test_cron_lines_run_on_local_time(berlin, line, now, due):
     assert next_due(line, datetime.fromisoformat(now).timestamp()) == datetime.fromisoformat(due).timestamp()
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("yesterday", "2027-03-01T00:00"),
+        ("Today", "2027-03-02T00:00"),
+        ("36h ago", "2027-03-01T00:30"),
+        ("2027-01-05", "2027-01-05T00:00"),
+    ],
+)
+def test_moments_are_on_local_time(berlin, text, meant):
+    now = datetime.fromisoformat("2027-03-02T12:30").timestamp()
+    assert moment(text, now) == datetime.fromisoformat(meant).timestamp()
+
+
+def test_every_command_reads_times_and_tags_alike(watcher, workspace, cli):
+    watcher.configure({"url": "https://norrow.example/terms", "tags": ["Legal"]})
+    assert len(cli.lines("report", "--since", "yesterday", "--tag", "legal")) == 1
+    assert cli.lines("export", "--since", "yesterday", "--tag", "LEGAL") == []
+    assert "is no date" in cli.refusal("report", "--since", "lately")

@@ -56,7 +56,7 @@ def default_callback(spider: Spider) -> Any:
 def is_tool(crawler: Crawler) -> bool:
     """Whether this is `scrapy shell`, or a command such as `fetch` or `parse` that replaces `start`."""
     starter = getattr(crawler.spidercls.start, "__module__", "")
-    return starter.startswith("scrapy.commands") or crawler.settings.getbool("KEEP_ALIVE")
+    return crawler.spider is None or starter.startswith("scrapy.commands")
 
 
 def equip(handler: HTTP11DownloadHandler, ca_file: Path | None) -> None:

@@ -1,7 +1,9 @@
 import importlib
 import pkgutil
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -10,6 +12,7 @@ from alembic.migration import MigrationContext
 from watcher import store
 from watcher.errors import StoreError
 from watcher.store.database import FILE_NAME, Database
+from watcher.store.pages import get_page
 from watcher.store.schema import metadata
 
 
@@ -55,3 +58,12 @@ def test_a_database_that_cannot_be_used_is_refused_by_name_and_left_alone(tmp_pa
         Database.open(None, tmp_path)
     assert str(tmp_path / FILE_NAME) in str(refusal.value)
     assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_a_failure_of_release_1_0_gets_its_code(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "releases/1.0/data" / FILE_NAME, tmp_path)
+    made_by(
+        tmp_path, "UPDATE pages SET result = 'failed', reason = 'HTTP 503 Service Unavailable' WHERE id = 1"
+    )
+    with closing(Database.open(None, tmp_path)) as database, database.read() as connection:
+        assert [get_page(connection, id).code for id in (1, 2)] == ["server", None]

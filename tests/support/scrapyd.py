@@ -17,8 +17,8 @@ class Scrapyd:
         assert reply.json()["status"] == "ok", reply.text
         return reply.json()
 
-    def schedule(self, **arguments):
-        return self.ask("POST", "schedule", spider="watch", **arguments)["jobid"]
+    def schedule(self, spider="watch", **arguments):
+        return self.ask("POST", "schedule", spider=spider, **arguments)["jobid"]
 
     def wait_for(self, job):
         until(lambda: self.ask("GET", "status", job=job)["currstate"] == "finished", "the job has ended")
