@@ -81,3 +81,13 @@ def test_the_tutorial_runs_as_written(watcher, site):
             assert re.fullmatch(
                 re.escape(expected).replace("…", ".+"), watcher.run(*shlex.split(line)).stdout
             )
+
+
+def test_the_python_examples_run_as_written(watcher, site):
+    site.pages["/terms"] = terms()
+    alone, with_folder = (
+        watcher.run("-c", block.replace("https://example.com", site.url("")), program="python").stdout
+        for block in blocks(PROJECT / "docs" / "python.md", "python")
+    )
+    assert alone.startswith("Payment Payment is due within 30 days. Payment is due within 14 days.")
+    assert with_folder.startswith(f"{site.url('/terms')} new")

@@ -24,7 +24,7 @@ _READ = (
     "kind name url navigate user_visible_url tags enabled filter filters method headers cookies encoding "
     "http_credentials use_browser wait_for wait_for_selector"
 )
-# These only shape a report, a cache or the patience with errors, which watcher has its own ways for.
+# These only shape a report, a cache or the retries after errors, which watcher has its own ways for.
 _NEEDLESS = (
     "max_tries retries differ diff_tool contextlines monospace is_markdown markdown_padded_tables "
     "ignore_cached ignore_connection_errors ignore_http_error_codes ignore_timeout_errors "

@@ -13,11 +13,7 @@ from watcher.signals import announce
 from watcher.store import requests
 from watcher.tracking import commit, replies
 from watcher.tracking.fields import BadItem, fields_of, make_item
-from watcher.tracking.identity import (
-    callback_name,
-    new_tag,
-    tag_of,
-)
+from watcher.tracking.identity import callback_name, new_tag, tag_of
 from watcher.tracking.judge import Judge
 from watcher.tracking.keys import Keys
 from watcher.tracking.links import LinkFilter

@@ -22,12 +22,7 @@ from watcher.tracker import Tracker
 from watcher.tracking import replies
 from watcher.tracking.course import IS_RESENT, Course
 from watcher.tracking.fields import BadItem
-from watcher.tracking.identity import (
-    TAG,
-    code_digest,
-    tag_of,
-    watch_options,
-)
+from watcher.tracking.identity import TAG, code_digest, tag_of, watch_options
 from watcher.tracking.options import Options
 from watcher.tracking.run import SpiderRun
 from watcher.tracking.steps import split

@@ -73,10 +73,7 @@ def list_offers(screen: Viewing, watch_id: Id, q: Words = "", offset: Offset = 0
 
 
 def _site(browse: Browse, watch_id: int) -> dict[str, Any]:
-    return {
-        "coverage": browse.coverage(watch_id),
-        "pages": browse.pages(watch_id, _AT_A_GLANCE),
-    }
+    return {"coverage": browse.coverage(watch_id), "pages": browse.pages(watch_id, _AT_A_GLANCE)}
 
 
 def _items(browse: Browse, seed: Page) -> dict[str, Any]:

@@ -1,0 +1,83 @@
+"""What the add-on costs beside plain Scrapy: `addon.py [ITEMS…]`.
+
+A generated job board has 50 links a list page, and a page of 3 KB for each job.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from rig import Cost, Hosts, Page, configure, measure
+
+SCRAPY = str(Path(sys.executable).with_name("scrapy"))
+PER_PAGE = 50
+SPIDER = """
+import scrapy
+
+class Jobs(scrapy.Spider):
+    name = "jobs"
+    start_urls = ["START"]
+
+    def parse(self, response):
+        yield from response.follow_all(css="a.job", callback=self.job)
+        yield from response.follow_all(css="a[rel=next]")
+
+    def job(self, response):
+        fields = {name: response.css(f".{name}::text").get() for name in ("id", "title", "salary", "text")}
+        yield fields | {"url": response.url}
+"""
+
+
+def board(jobs: int) -> Hosts:
+    def answer(_: int, path: str) -> Page | None:
+        kind, _, number = path[1:].partition("/")
+        if kind == "list":
+            at = int(number)
+            body = "".join(
+                f'<a class="job" href="/job/{n}">Job</a>' for n in range(at, min(at + PER_PAGE, jobs))
+            )
+            body += f'<a rel="next" href="/list/{at + PER_PAGE}">Next</a>' * (at + PER_PAGE < jobs)
+        elif kind == "job":
+            text = f"Welder {number} joins a team that builds cranes and bridges. " * 10
+            fields = {"id": number, "title": f"Welder {number}", "salary": 30_000 + int(number), "text": text}
+            body = "".join(f'<p class="{name}">{value}</p>' for name, value in fields.items())
+            body += '<a href="/about">About us</a>' * 80
+        else:
+            return None
+        return Page(f"<html><body>{body}</body></html>".encode(), etag='"1"')
+
+    return Hosts(1, answer)
+
+
+def crawls(hosts: Hosts, *expected: tuple[int, list[str]]) -> list[Cost]:
+    """One after the other, in a new data folder. Each has its flags, and must export so many items."""
+    with tempfile.TemporaryDirectory() as folder:
+        configure(home := Path(folder), [], lists=[])
+        (home / "jobs.py").write_text(SPIDER.replace("START", hosts.url(0, "/list/0")))
+        quiet = "-sLOG_LEVEL=WARNING", "-sTELNETCONSOLE_ENABLED=0", "-sREMOTE_CONTROL_ENABLED=0"
+        costs = []
+        for items, flags in expected:
+            costs.append(measure(home, SCRAPY, "runspider", "jobs.py", "-o", "-:jsonl", *quiet, *flags))
+            assert costs[-1].output.count("\n") == items
+        return costs
+
+
+def main() -> None:
+    addon = ['-sADDONS={"watcher.Addon": 0}']
+    print("items  crawl               CPU (s)  ms an item  peak MB")
+    for jobs in map(int, sys.argv[1:] or ["5000", "50000"]):
+        hosts, runs = board(jobs), []
+        for _ in range(3 if jobs <= 5000 else 1):
+            runs.append(
+                crawls(hosts, (jobs, []), (jobs, addon), (0, addon), (0, [*addon, "-sWATCHER_ALL=1"]))
+            )
+        for name, costs in zip(
+            ("plain Scrapy", "first", "nothing new", "all due, 304"), zip(*runs, strict=True), strict=True
+        ):
+            cpu, peak = median(cost.cpu for cost in costs), median(cost.megabytes for cost in costs)
+            print(f"{jobs:<7}{name:<20}{cpu:7.1f}{1000 * cpu / jobs:12.2f}{peak:9.0f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
