@@ -19,7 +19,7 @@ with watcher.open("folder") as w:
     urlopen(edit)
 
     async def in_a_notebook():
-        return w.check("Terms")
+        return w.check(stored)
 
     print(*[result["result"] for result in asyncio.run(in_a_notebook())])
     print(*[event.summary for event in w.events(stored)], *[info.number for info in w.versions(url)])

@@ -31,6 +31,10 @@ _CONDITIONS = ("If-None-Match", "If-Modified-Since")
 class SeenMiddleware(Component):
     """A spider middleware: drops the requests that have been seen and are not due."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.services.tracker.attach()
+
     def process_spider_input(self, response: Response) -> None:
         self.services.tracker.begin(response)
 

@@ -12,6 +12,9 @@ class Tracker:
     `watching.WatchTracker` serves the spider `watch`, and `tracking.tracker.SpiderTracker` any other.
     """
 
+    def attach(self) -> None:
+        """The spider middleware is enabled, so `begin` and `unseen` will be called."""
+
     def validators(self, request: Request) -> tuple[str | None, str | None]:
         """The ETag and Last-Modified of the stored reply to this request."""
         return None, None

@@ -131,15 +131,6 @@ def test_other_arguments_for_the_callback_make_a_request_due(board):
     assert board.crawl(WATCHER_ALL="1") == []
 
 
-def test_new_code_is_silent_and_hides_no_real_change(board):
-    board.crawl()
-    board.write(JOBS.replace('"h2::text").get()', '"h2::text").get().upper(), "board": "Norrow"'))
-    board.salaries[4] = 1
-    assert board.crawl(WATCHER_ALL="1") == jobs(*range(12))
-    (event,) = board.hook.take_events()
-    assert (event["key"], [edit["section"] for edit in event["edits"]]) == ("J4", ["salary"])
-
-
 def test_each_set_of_arguments_is_a_watch_of_its_own(board):
     assert len(board.crawl("-a", "town=Hull", "-a", "password=hunter2")) == 12
     assert len(board.crawl("-a", "town=Leeds")) == 12

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from watcher.api.base import Part
 from watcher.check import status
 from watcher.model.pages import CheckResult, Fetch
+from watcher.watches.manage import WatchRef, find_watch
 
 if TYPE_CHECKING:
     from watcher.check.run import OnResult, Run
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 class Checks(Part):
     def check(
         self,
-        *targets: str,
+        *targets: WatchRef,
         everything: bool = False,
         notify: bool = True,
         digest: bool = True,
@@ -27,10 +28,12 @@ class Checks(Part):
         """
         from watcher.check.runs import checking
 
+        with self._read() as connection:
+            names = [t if isinstance(t, str) else find_watch(connection, t).watch.label for t in targets]
         results: list[CheckResult] = []
         with checking(
             self.workspace,
-            targets,
+            names,
             everything=everything,
             notify=notify,
             digest=digest,

@@ -89,6 +89,8 @@ def show(
         }
         described |= {"items": [item.as_json() for item in read.items]} if read.format == "item" else {}
         say_json(described | {"text": read.text, "offers": [offer.as_json() for offer in read.offers]})
+    elif read.format == "item" and not read.items:
+        say(f"It was removed at {local_time(info.time)}. Version {info.number - 1} is the last that has it.")
     else:
         print_version(read)
 

@@ -130,7 +130,7 @@ def withdrawn(
     is_gone = (source.state == "gone") & (source.failed_run == run)
     is_unlinked = and_(source.key.is_not(None), unlinked)
     read_without = or_(source.key.is_(None), source.state.is_(None) & (source.read_run > items.c.found_run))
-    is_news = or_(is_gone, is_unlinked & (source.linked_code == code), read_without & (items.c.code == code))
+    is_news = or_(is_gone, is_unlinked & (source.linked_code == code), items.c.code == code)
     joined = pages.join(items).outerjoin(
         requests, (source.watch_id == watch_id) & (source.key == items.c.source)
     )

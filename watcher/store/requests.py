@@ -122,13 +122,37 @@ def listing_callbacks(connection: Connection, watch_id: int) -> list[str]:
     return list(connection.scalars(read.group_by(requests.c.callback).having(several >= few)))
 
 
-def unread_lists(connection: Connection, watch_id: int, run: int, *, all_pages: bool) -> list[KnownRequest]:
-    """Those that were linked in this run and not read whole, but for links that have never worked."""
-    row = requests.c
+def unread_lists(
+    connection: Connection, watch_id: int, run: int, complete_run: int, *, all_pages: bool
+) -> list[KnownRequest]:
+    """Those that were linked in this run and not read whole, but for links that have never worked.
+
+    A new link that is refused counts where a list of its kind has lost its link: it may be its new address.
+    """
+    row, old = requests.c, requests.alias().c
     unread = or_(row.read_run != run, row.state.is_not(None)) & row.state.is_distinct_from("gone")
     may_yet_work = (row.state == "failed") & (row.failures < FAILURES_TO_ALERT)
-    matters = or_(row.is_list & (row.read_run > 0), may_yet_work if all_pages else row.is_list & may_yet_work)
+    lost = (
+        old.watch_id == watch_id,
+        old.is_list,
+        old.item_count != 1,
+        old.linked_run != run,
+        old.code.is_not(None),
+    )
+    is_successor = (row.first_run > complete_run) & row.callback.in_(select(old.callback).where(*lost))
+    matters = or_(
+        row.is_list & or_(row.read_run > 0, is_successor),
+        may_yet_work if all_pages else row.is_list & may_yet_work,
+    )
     return requests_where(connection, watch_id, row.linked_run == run, unread, matters)
+
+
+def failure_at(connection: Connection, watch_id: int, run: int, url: str) -> KnownRequest | None:
+    """A request that failed in this run at this address, or after a redirect to it."""
+    there = (requests.c.url == url) | requests.c.reason.endswith(f" at {url}", autoescape=True)
+    failed = requests.c.watch_id == watch_id, requests.c.failed_run == run, requests.c.state != "bad"
+    row = connection.execute(_KNOWN.where(*failed, there).limit(1)).first()
+    return KnownRequest(*row) if row else None
 
 
 def unlink(connection: Connection, watch_id: int, which: ColumnElement[bool]) -> None:

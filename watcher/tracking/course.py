@@ -129,6 +129,7 @@ class Course:
         if self._steps is None:
             return True
         if self.is_busy:
+            self._steps.write_redirected()
             self.run.set_busy(False)
             self.is_busy = False
         if self.run.others_are_busy():
@@ -143,17 +144,20 @@ class Course:
         """Pass on from the store what a broken run had passed on, and this one has not come by again."""
         self._has_resent = True
         IS_RESENT.set(True)
+        scraper = self._crawler.engine.scraper
         with self.guarded():
             for page in self.run.take_owed():
                 with self.run.workspace.database.read() as connection:
                     item = last_item(connection, page)
-                if item:
-                    await self._crawler.engine.scraper.start_itemproc_async(dict(item.fields), response=None)
+                if item and self._steps:
+                    await scraper.start_itemproc_async(self._steps.rebuilt(item.fields), response=None)
 
     async def _closed(self, reason: str) -> None:
         if self._task and not self._has_failed:
             await self._task
         self.is_busy = False
+        if put_off := self._crawler.stats.get_value("watcher/requests/deferred"):
+            logger.warning("A host asked for a rest or a long pause. Requests left for later: %d.", put_off)
         await self._leave(None if reason == "finished" else f"the run ended early ({reason})")
 
     async def _leave(self, problem: str | None) -> None:

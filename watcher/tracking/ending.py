@@ -32,7 +32,9 @@ def end_run(
     unread = (
         []
         if state.problem
-        else requests.unread_lists(connection, watch_id, run.number, all_pages=not removes)
+        else requests.unread_lists(
+            connection, watch_id, run.number, state.complete_run, all_pages=not removes
+        )
     )
     unlinked = items.unlinked(watch_id, run.number, partial=partial)
     judges = removes and not (state.problem or unread)

@@ -1,5 +1,6 @@
 """Names that stay the same from run to run: of a spider, its code, its callbacks and its requests."""
 
+import ast
 import inspect
 import json
 import re
@@ -13,6 +14,7 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.spiders import CrawlSpider
 from scrapy.utils.request import RequestFingerprinter
+from scrapy.utils.spider import iter_spider_classes
 from xxhash import xxh3_64_hexdigest
 
 from watcher.documents.formats.records import shorten
@@ -23,6 +25,10 @@ from watcher.urls import canonical_url
 
 TAG = "watcher_request"
 _SECRET = re.compile(r"passw(?:or)?d|secret|token|api_?key", re.IGNORECASE)
+_PASSING = re.compile(rf"referer|auth|agent|[cx]srf|{_SECRET.pattern}", re.IGNORECASE)
+_SCRAPY_META = re.compile(
+    r"_|watcher|depth|download_|retry_|redirect_|is_start|rule$|link_text|proxy|playwright"
+)
 
 
 class Tag(NamedTuple):
@@ -34,6 +40,7 @@ class Tag(NamedTuple):
     parent: str | None = None
     quiet: bool = False  # what it leads to was there all along
     is_new: bool = False  # nothing is stored of it, which spares the look-ups
+    same_input: bool = False  # new code would have passed it the same data from its parent's last reply
 
 
 def tag_of(request: Request) -> Tag | None:
@@ -44,8 +51,12 @@ def new_tag(request: Request, crawler: Crawler) -> Tag:
     url, parts = canonical_url(request.url), []
     if request.method != "GET" or request.body:
         parts += [request.method, request.body.hex()]
-    if request.dont_filter:  # it may ask for one page twice, for two callbacks
-        parts.append(callback_name(request, crawler.spider))
+    if request.dont_filter:  # it may ask for one page twice, for two callbacks, languages or regions
+        headers = sorted(
+            pair for pair in request.headers.items() if not _PASSING.search(pair[0].decode("latin-1"))
+        )
+        variant = headers, request.cookies, request.meta.get("cookiejar")
+        parts += [callback_name(request, crawler.spider), repr(variant)]
     if type(crawler.request_fingerprinter) is not RequestFingerprinter:
         parts.append(crawler.request_fingerprinter.fingerprint(request).hex())
     return Tag(request_key(url, *parts), url, _digest(request.cb_kwargs) if request.cb_kwargs else None)
@@ -71,15 +82,30 @@ def watch_options(project: str, name: str, arguments: Mapping[str, Any]) -> dict
     return {"url": address, "name": shorten(normalise(label)), "kind": "spider"}
 
 
+def own_meta(request: Request) -> dict[str, Any]:
+    """What the spider has put there for its callback."""
+    return {name: value for name, value in request.meta.items() if not _SCRAPY_META.match(str(name))}
+
+
+def input_digest(request: Request) -> str:
+    """Of all that a request hands to its callback."""
+    return _digest([request.cb_kwargs, own_meta(request)])
+
+
 def code_digest(spider: Spider, *settings: object) -> str:
-    """Of the spider's modules, and those of its project that are loaded, such as its items and pipelines."""
+    """Of the spider's modules, and those of its project that are loaded, such as its items and pipelines.
+
+    Comments, layout and the project's other spiders are no part of it.
+    """
     names = {each.__module__ for each in type(spider).__mro__ if not each.__module__.startswith("scrapy.")}
     package = type(spider).__module__.partition(".")[0]
-    names |= {name for name in list(sys.modules) if name.startswith(f"{package}.") and package != "watcher"}
+    for name, module in list(sys.modules.items()) if package != "watcher" else ():
+        if name.startswith(f"{package}.") and not any(iter_spider_classes(module)):
+            names.add(name)
     sources = [repr(settings)]
     for name in sorted(names):
-        with suppress(OSError, TypeError, KeyError):  # built in, or empty
-            sources.append(inspect.getsource(sys.modules[name]))
+        with suppress(OSError, TypeError, KeyError, SyntaxError):  # built in, empty, or being edited
+            sources.append(ast.unparse(ast.parse(inspect.getsource(sys.modules[name]))))
     return xxh3_64_hexdigest("".join(sources).encode(errors="replace"))
 
 

@@ -7,13 +7,14 @@ from sqlalchemy import Connection
 
 from watcher.diff.items import diff_fields
 from watcher.diff.summary import shortened, summarise
-from watcher.documents.items import fingerprint, item_of
+from watcher.documents.items import field_texts, fingerprint, item_of
 from watcher.model.events import Edits, Notice, counted, silenced
 from watcher.model.items import Item
 from watcher.model.pages import Page
 from watcher.store import items, requests, versions
 from watcher.store.items import KnownItem
 from watcher.tracking.fields import BadItem
+from watcher.tracking.identity import own_meta
 from watcher.tracking.run import SpiderRun
 from watcher.tracking.visit import Finding, Visit
 
@@ -116,21 +117,44 @@ class Judge:
         edits, replay = diff_fields(old, new), visit.replay
         if self._run.is_baseline:
             return silenced(edits, BASELINE)
-        if replay and identity in replay.before and identity in replay.now:
-            real = diff_fields(replay.before[identity], replay.now[identity]) if edits else ()
-            own = tuple(edit for edit in edits if edit.section not in {each.section for each in real})
-            self._recoded.update(edit.section for edit in own)
-            return real + silenced(own, BY_CODE)
-        if (replay and replay.is_same) or (visit.tag is None and self._run.is_new_code):
-            self._recoded.update(edit.section for edit in edits)
+        if visit.tag is None and self._run.is_new_code:  # there is no reply to tell by
             return silenced(edits, BY_CODE)
-        if replay or (visit.quiet and self._run.is_new_code):
-            # It has come from another page, whose old reply is not at hand.
-            by_code = self._recoded | (old.fields.keys() ^ new.fields.keys())
-            return tuple(
-                replace(edit, ignored=BY_CODE) if edit.section in by_code else edit for edit in edits
-            )
-        return edits
+        if not edits or not (replay or (visit.quiet and self._run.is_new_code)):
+            return edits
+        real: Edits = ()
+        if replay and identity in replay.before and identity in replay.now:
+            real, unsure = _by_the_site(replay.before[identity], replay.now[identity], new, edits)
+        else:  # where the reply differs, the item has come from another page, whose old reply is not at hand
+            unsure = set() if replay and replay.is_same else {edit.section for edit in edits}
+        unsure |= _handed_over(visit, edits)
+        own = [edit for edit in edits if edit.section not in {each.section for each in real}]
+        self._recoded.update(edit.section for edit in own if edit.section not in unsure)
+        unsure -= self._recoded | (old.fields.keys() ^ new.fields.keys())
+        return real + tuple(
+            edit if edit.section in unsure else replace(edit, ignored=BY_CODE) for edit in own
+        )
+
+
+def _by_the_site(before: Item, now: Item, stored: Item, edits: Edits) -> tuple[Edits, set[str | None]]:
+    """The edits between what the callback makes of two replies, and the fields that may follow from them.
+
+    Those are the fields that a pipeline ahead has made, since no pipeline is run again.
+    """
+    raw, kept = field_texts(now), field_texts(stored)
+    made: set[str | None] = {name for name in {*raw, *kept} if raw.get(name) != kept.get(name)}
+    moved, differing = diff_fields(before, now), {edit.section for edit in edits} - made
+    real = tuple(edit for edit in moved if edit.section in differing)
+    return real, made if any(edit.section in made for edit in moved) else set()
+
+
+def _handed_over(visit: Visit, edits: Edits) -> set[str | None]:
+    """The fields that may differ because the page that links here passes on other data than it did."""
+    if visit.tag is None or visit.tag.same_input:
+        return set()
+    if visit.known and visit.known.kwargs != visit.tag.kwargs:
+        return {edit.section for edit in edits}
+    carried = repr(own_meta(visit.untouched)) if visit.untouched else ""
+    return {edit.section for edit in edits if edit.after and edit.after in carried}
 
 
 def last_item(connection: Connection, page: Page) -> Item | None:

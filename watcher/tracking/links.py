@@ -14,7 +14,7 @@ from watcher.store import requests
 from watcher.store.pages import EARLY_SHARE
 from watcher.store.requests import KnownRequest
 from watcher.times import is_auto, next_due
-from watcher.tracking.identity import TAG, Tag, callback_name, new_tag
+from watcher.tracking.identity import TAG, Tag, callback_name, input_digest, new_tag
 from watcher.tracking.options import NEVER, Options, every
 from watcher.tracking.run import SpiderRun
 from watcher.tracking.visit import Visit
@@ -84,10 +84,11 @@ class LinkFilter:
             ):
                 replay = visit.replay
                 quiet = visit.quiet or bool(replay and (replay.is_same or tag.key in replay.links))
-                request.meta[TAG] = list(tag._replace(parent=visit.source, quiet=quiet, is_new=known is None))
-                (
-                    onward if is_list and self._options.stop_at_seen and not request.dont_filter else kept
-                ).append(request)
+                same = bool(replay and (replay.is_same or replay.links.get(tag.key) == input_digest(request)))
+                tag = tag._replace(parent=visit.source, quiet=quiet, is_new=known is None, same_input=same)
+                request.meta[TAG] = list(tag)
+                is_held = is_list and self._options.stop_at_seen and not request.dont_filter
+                (onward if is_held else kept).append(request)
             elif known is None or known.linked_run != run.number:
                 self._crawler.stats.inc_value("watcher/requests/seen")
         visit.held = onward

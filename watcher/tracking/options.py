@@ -59,4 +59,9 @@ class Options:
                     nearest(name, map(str.lower, (*SETTINGS, *_PLACES))).upper(),
                 )
         values = read_table({name: settings[name] for name in SETTINGS}, SETTINGS, "")
+        # Scrapy's media pipelines note whether they fetched a file or had it already.
+        media = (
+            f"{settings.get(f'{kind.upper()}_RESULT_FIELD', kind)}.status" for kind in ("files", "images")
+        )
+        values["WATCHER_IGNORE_FIELDS"] = (*values.get("WATCHER_IGNORE_FIELDS", ()), *media)
         return cls(**{name.removeprefix("WATCHER_").lower(): value for name, value in values.items()})

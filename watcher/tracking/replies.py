@@ -1,18 +1,14 @@
-"""Replies as they are stored, for a 304 and for reading them again under new code."""
+"""Replies as they are stored."""
 
-import copy
-import inspect
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
-from typing import Any
-
-from scrapy import Request, Spider
+from scrapy import Request
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
-from scrapy.utils.misc import arg_to_iter
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
-from watcher import compat
+from watcher.model.content import Snapshot
+from watcher.model.watch import Watch
+from watcher.noise.error_pages.detect import error_page
+from watcher.reading import readable
 from watcher.store.requests import StoredReply, get_body, get_reply
 from watcher.tracking.identity import TAG
 from watcher.tracking.run import SpiderRun
@@ -52,10 +48,12 @@ def validators(run: SpiderRun, request: Request) -> tuple[str | None, str | None
     return etag, modified
 
 
-def last_reply(run: SpiderRun, request: Request, not_modified: Response | None = None) -> Response | None:
-    """The stored reply, with the headers that a 304 has brought."""
+def last_reply(
+    run: SpiderRun, key: str, request: Request, not_modified: Response | None = None
+) -> Response | None:
+    """The reply that is stored under this key, with the headers that a 304 has brought."""
     with run.workspace.database.read() as connection:
-        if (reply := get_reply(connection, run.watch.id, key := request.meta[TAG][0])) is None:
+        if (reply := get_reply(connection, run.watch.id, key)) is None:
             return None
         body = get_body(connection, run.watch.id, key)
     headers = Headers({name: [v.encode("latin-1") for v in values] for name, values in reply.headers.items()})
@@ -68,28 +66,17 @@ def last_reply(run: SpiderRun, request: Request, not_modified: Response | None =
     )
 
 
-async def call_again(spider: Spider, response: Response) -> list[Any]:
-    """What the reply's callback gives. The spider's counters and sets are left as they were."""
-    assert response.request
-    callback: Any = response.request.callback or compat.default_callback(spider)
-    with _borrowed(spider), _borrowed(type(spider)):
-        output = callback(response, **copy.deepcopy(response.request.cb_kwargs))
-        if isinstance(output, AsyncIterator):
-            return [entry async for entry in output]
-        return list(arg_to_iter(await output if inspect.isawaitable(output) else output))
-
-
-@contextmanager
-def _borrowed(holder: object) -> Iterator[None]:
-    kept = {
-        n: v
-        for n, v in vars(holder).items()
-        if type(v) in (int, float, str, bool, list, set, dict) and n[:2] != "__"
-    }
-    for name, value in kept.items():
-        setattr(holder, name, copy.copy(value))
-    try:
-        yield
-    finally:
-        for name, value in kept.items():
-            setattr(holder, name, value)
+def stand_in(run: SpiderRun, key: str, response: Response) -> str | None:
+    """Why a reply that gave nothing is not the page that was there before; None if it may be."""
+    with run.workspace.database.read() as connection:
+        last = get_reply(connection, run.watch.id, key)
+    now = describe(response)
+    if last is None or last.digest == now.digest:
+        return None
+    was, kind = (" ".join(reply.headers.get("content-type", ())) for reply in (last, now))
+    if "html" in kind and was and "html" not in was:
+        return "an HTML page stands in for its data"
+    watch = Watch(response.url)
+    version = readable(Snapshot(response.url, response.body, kind), watch, run.workspace.settings.limits)
+    error = version and error_page(version, None, watch)
+    return str(error) if error and error.code in ("denied", "server") else None

@@ -3,6 +3,8 @@
 import base64
 import json
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 from scrapy import Request
@@ -14,6 +16,7 @@ from scrapy_redis.dupefilter import RFPDupeFilter
 from scrapy_redis.scheduler import Scheduler
 
 from watcher.extensions import services
+from watcher.frontier.connection import explained
 from watcher.tracking.tracker import SpiderTracker
 
 _BYTES = "$bytes"
@@ -62,29 +65,38 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]  # it ships no types
         return scheduler
 
     def __len__(self) -> int:
-        return len(self._local) + len(self.queue)
+        with self._guarded():
+            return len(self._local) + len(self.queue)
+        return 0
 
     def enqueue_request(self, request: Request) -> bool:
-        try:
-            if not super().enqueue_request(request):
-                return False
-            self._count("enqueued", "redis")
-        except (TypeError, ValueError):  # the latter for a callback that is no method of the spider
-            self._local.append(request)
-            self._count("enqueued", "memory")
+        with self._guarded():
+            try:
+                if not super().enqueue_request(request):
+                    return False
+                self._count("enqueued", "redis")
+            except (TypeError, ValueError):  # the latter for a callback that is no method of the spider
+                self._local.append(request)
+                self._count("enqueued", "memory")
         return True
 
     def next_request(self) -> Request | None:
         if self._local:
             self._count("dequeued", "memory")
             return self._local.pop()  # type: ignore[no-any-return]
-        if not self._course.is_busy and not len(self.queue):
-            return None
-        self._course.work()  # first, or the others could see an empty queue and nobody at work
-        request: Request | None = super().next_request()
+        request: Request | None = None
+        with self._guarded():
+            if self._course.is_busy or len(self.queue):
+                self._course.work()  # first, or the others could see an empty queue and nobody at work
+                request = super().next_request()
         if request:
             self._count("dequeued", "redis")
         return request
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._course.guarded(), explained(self.server):
+            yield
 
     def _count(self, what: str, where: str) -> None:
         self._stats.inc_value(f"scheduler/{what}")

@@ -1,6 +1,8 @@
 """The steps for one reply of a user's spider: sift its requests, judge its items, and write both down."""
 
+import sys
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from scrapy import Request
@@ -8,18 +10,20 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from watcher.check.pacing import Pacing
-from watcher.model.items import Item
+from watcher.model.items import Fields, Item
 from watcher.signals import announce
 from watcher.store import requests
-from watcher.tracking import commit, replies
+from watcher.tracking import commit
 from watcher.tracking.fields import BadItem, fields_of, make_item
-from watcher.tracking.identity import callback_name, new_tag, tag_of
+from watcher.tracking.identity import callback_name, tag_of
 from watcher.tracking.judge import Judge
 from watcher.tracking.keys import Keys
 from watcher.tracking.links import LinkFilter
 from watcher.tracking.options import Options
+from watcher.tracking.replay import replay, untouched
 from watcher.tracking.run import SpiderRun
 from watcher.tracking.visit import Finding, Replay, Visit
+from watcher.urls import canonical_url
 
 
 class SpiderSteps:
@@ -30,6 +34,7 @@ class SpiderSteps:
         self.links, self._judge, self._pacing = LinkFilter(crawler, run, options), Judge(run), Pacing()
         self._keys = Keys(options.key, run.state.key_fields, may_learn=run.is_new_code)
         self.loose = Visit(None)  # for the items of `start` and of errbacks
+        self.redirected: list[Request] = []  # dropped as duplicates, and not yet written
 
     def visit(self, request: Request, url: str) -> Visit:
         run, tag = self._run, tag_of(request)
@@ -37,24 +42,40 @@ class SpiderSteps:
         with run.workspace.database.read() as connection:
             known = requests.get_request(connection, run.watch.id, tag.key)
         quiet = run.is_baseline or (known.quiet if known else tag.quiet)
-        return Visit(tag, url, callback_name(request, self._crawler.spider), known, quiet)
+        is_new_code = known.code != run.code if known else run.is_new_code and not run.is_baseline
+        copy = untouched(request) if is_new_code else None
+        return Visit(tag, url, callback_name(request, self._crawler.spider), known, quiet, copy)
 
-    async def replay(self, visit: Visit, response: Response, found: list[Any]) -> Replay | None:
-        """What today's code makes of the old reply, where other code last read it."""
-        assert response.request
-        assert self._crawler.spider
-        if visit.fault or visit.known is None or visit.known.code in (None, self._run.code):
-            return None
-        if (last := replies.last_reply(self._run, response.request)) is None:
-            return None
-        if last.body == response.body:
-            return Replay(is_same=True)
-        try:
-            links, before = split(await replies.call_again(self._crawler.spider, last))
-        except Exception:  # the site has been redesigned, and the code with it
-            links, before = [], []
-        keys = frozenset(new_tag(request, self._crawler).key for request in links)
-        return Replay(False, self._by_identity(visit, before), self._by_identity(visit, found), keys)
+    async def replay(self, visit: Visit, response: Response, output: list[Any]) -> Replay | None:
+        return await replay(
+            self._crawler, self._run, visit, response, output, partial(self._by_identity, visit)
+        )
+
+    def write_redirected(self) -> None:
+        """Those that led to a page which the crawl had had already. They fare as that page did."""
+        run = self._run
+        while self.redirected:
+            request = self.redirected.pop()
+            visit = self.visit(request, request.url)
+            if visit.known and visit.known.read_run == run.number:
+                continue
+            with run.workspace.database.read() as connection:
+                target = requests.failure_at(connection, run.watch.id, run.number, canonical_url(request.url))
+            if target and target.state:
+                visit.fault = target.state, target.reason or ""
+            elif (
+                visit.known and visit.known.is_list and {302, 303, 307} & {*request.meta["redirect_reasons"]}
+            ):
+                visit.fault = "gone", f"it redirects to {request.url}"
+            self.write(visit)
+
+    def rebuilt(self, fields: Fields) -> Any:
+        """A stored item in the spider's own class, if its module has one that takes these fields."""
+        module = sys.modules[type(self._crawler.spider).__module__]
+        for name in self._keys.learned["types"]:
+            with suppress(Exception):
+                return getattr(module, name)(**fields)
+        return dict(fields)
 
     def judge(self, visit: Visit, item: Any) -> Finding | None:
         """None for an item that this run has had already. Raises BadItem."""
@@ -108,9 +129,3 @@ class SpiderSteps:
                 self.links.listers.update(state.listers)
                 own.listers = state.listers = sorted(self.links.listers)
                 own.key_fields = state.key_fields = learned if learned["types"] else state.key_fields
-
-
-def split(output: list[Any]) -> tuple[list[Request], list[Any]]:
-    """A callback's requests, and its items."""
-    links = [entry for entry in output if isinstance(entry, Request)]
-    return links, [entry for entry in output if entry is not None and not isinstance(entry, Request)]

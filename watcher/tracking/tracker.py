@@ -24,8 +24,8 @@ from watcher.tracking.course import IS_RESENT, Course
 from watcher.tracking.fields import BadItem
 from watcher.tracking.identity import TAG, code_digest, tag_of, watch_options
 from watcher.tracking.options import Options
+from watcher.tracking.replay import split
 from watcher.tracking.run import SpiderRun
-from watcher.tracking.steps import split
 from watcher.tracking.visit import Visit
 from watcher.urls import canonical_url
 from watcher.workspace import Workspace
@@ -59,6 +59,9 @@ class SpiderTracker(Tracker):
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
             crawler.signals.connect(self._item_ended, signal)
 
+    def attach(self) -> None:
+        self.course.sees_replies = True
+
     def validators(self, request: Request) -> tuple[str | None, str | None]:
         tag = tag_of(request)
         # A cache of Scrapy's would keep the 304 in place of the page.
@@ -72,7 +75,7 @@ class SpiderTracker(Tracker):
         )
 
     def stored_reply(self, request: Request, not_modified: Response) -> Response:
-        return replies.last_reply(self.run, request, not_modified) or not_modified
+        return replies.last_reply(self.run, request.meta[TAG][0], request, not_modified) or not_modified
 
     def failed(self, request: Request, error: Exception) -> None:
         if isinstance(error, WatcherError):
@@ -87,24 +90,18 @@ class SpiderTracker(Tracker):
         with self.course.guarded():
             steps = self.course.work()
             visit = steps.visit(request, request.url)
-            visit.fault = "refused" if is_final else "failed", reason
+            visit.fault = "refused" if is_final else "failed", reason + _where(request)
             steps.write(visit)
 
     def begin(self, response: Response) -> None:
         _VISIT.set(None)
-        self.course.sees_replies = True
         if response.request and TAG in response.request.meta:
             with self.course.guarded():
                 visit, status = self.course.work().visit(response.request, response.url), response.status
                 if status >= 400:
-                    state: State = (
-                        "gone"
-                        if status in GONE
-                        else "failed"
-                        if status >= 500 or status == 408
-                        else "refused"
-                    )
-                    visit.fault = state, status_words(status)
+                    may_pass = status >= 500 or status == 408
+                    state: State = "gone" if status in GONE else "failed" if may_pass else "refused"
+                    visit.fault = state, status_words(status) + _where(response.request)
                 self._open[visit] = response
                 _VISIT.set(visit)
 
@@ -118,7 +115,10 @@ class SpiderTracker(Tracker):
         kept: list[Request] = []
         with self.course.guarded():
             steps = self.course.work()
-            visit.replay = await steps.replay(visit, response, found)
+            if not (output or visit.fault) and (known := visit.known) and (known.item_count or known.is_list):
+                reason = replies.stand_in(self.run, known.key, response)
+                visit.fault = ("failed", reason) if reason else None
+            visit.replay = await steps.replay(visit, response, output)
             kept = steps.links.unseen(visit, links) if links else []
             if not found:
                 self._settle(visit)
@@ -175,10 +175,7 @@ class SpiderTracker(Tracker):
         tag, redirects = tag_of(request), request.meta.get("redirect_urls")
         if tag and redirects and canonical_url(redirects[0]) == tag.url:
             with self.course.guarded():
-                steps = self.course.work()
-                visit = steps.visit(request, request.url)
-                if visit.known is None or visit.known.read_run != self.run.number:
-                    steps.write(visit)
+                self.course.work().redirected.append(request)
 
     def _callback_failed(self, failure: Failure, response: object) -> None:
         """For one that is no generator, and so has given no output to see."""
@@ -220,3 +217,7 @@ class SpiderTracker(Tracker):
                 self._said[stat] == _MOST_MESSAGES
             )
             logger.warning("%s%s", message, more)
+
+
+def _where(request: Request) -> str:
+    return f" at {canonical_url(request.url)}" if request.meta.get("redirect_urls") else ""

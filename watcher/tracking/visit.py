@@ -33,7 +33,7 @@ class Replay:
     is_same: bool = False  # the reply has not changed, so the code is the cause of every difference
     before: dict[str, Item] = field(default_factory=dict)  # by identity
     now: dict[str, Item] = field(default_factory=dict)
-    links: frozenset[str] = frozenset()  # the keys of the requests that the last reply gives
+    links: dict[str, str] = field(default_factory=dict)  # the last reply's requests: key and input digest
 
 
 @dataclass(slots=True, eq=False)
@@ -43,6 +43,7 @@ class Visit:
     callback: str = "start"
     known: KnownRequest | None = None
     quiet: bool = False  # what it finds is no news
+    untouched: Request | None = None  # under new code, its request before the callback could change it
     replay: Replay | None = None
     item_count: int = 0
     link_count: int = 0
