@@ -65,18 +65,13 @@ def crawls(hosts: Hosts, *expected: tuple[int, list[str]]) -> list[Cost]:
 
 def main() -> None:
     addon = ['-sADDONS={"watcher.Addon": 0}']
-    print("items  crawl               CPU (s)  ms an item  peak MB")
+    print("items  crawl          CPU (s)  ms an item  peak MB")
     for jobs in map(int, sys.argv[1:] or ["5000", "50000"]):
-        hosts, runs = board(jobs), []
-        for _ in range(3 if jobs <= 5000 else 1):
-            runs.append(
-                crawls(hosts, (jobs, []), (jobs, addon), (0, addon), (0, [*addon, "-sWATCHER_ALL=1"]))
-            )
-        for name, costs in zip(
-            ("plain Scrapy", "first", "nothing new", "all due, 304"), zip(*runs, strict=True), strict=True
-        ):
+        hosts = board(jobs)
+        runs = [crawls(hosts, (jobs, []), (jobs, addon), (0, addon)) for _ in range(3 if jobs <= 5000 else 1)]
+        for name, *costs in zip(("plain Scrapy", "first", "nothing new"), *runs, strict=True):
             cpu, peak = median(cost.cpu for cost in costs), median(cost.megabytes for cost in costs)
-            print(f"{jobs:<7}{name:<20}{cpu:7.1f}{1000 * cpu / jobs:12.2f}{peak:9.0f}", flush=True)
+            print(f"{jobs:<7}{name:<15}{cpu:7.1f}{1000 * cpu / jobs:12.2f}{peak:9.0f}", flush=True)
 
 
 if __name__ == "__main__":

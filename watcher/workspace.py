@@ -55,7 +55,7 @@ class Workspace:
         found = {name: given[name] for name in given if name.startswith("REDIS_")}
         return found | ({"REDIS_URL": url} if (url := named(given, "WATCHER_REDIS_URL")) else {})
 
-    @property
+    @cached_property
     def uses_redis(self) -> bool:
         return any(self.redis_settings.get(name) for name in ("REDIS_URL", "REDIS_HOST"))
 

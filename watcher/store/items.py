@@ -35,9 +35,11 @@ def get_item(connection: Connection, watch_id: int, identity: str) -> KnownItem 
     return KnownItem(page_of(row), *row[-3:]) if row else None
 
 
-def add_item(connection: Connection, identity: str, page: Page, found: dict[str, Any]) -> int | None:
-    """The id of its page; None if another process has added it meanwhile."""
-    if connection.scalar(_ID_AT, {"watch": page.watch_id, "identity": identity}):
+def add_item(
+    connection: Connection, identity: str, page: Page, found: dict[str, Any], *, shared: bool
+) -> int | None:
+    """The id of its page; None if another process of a `shared` run has added it meanwhile."""
+    if shared and connection.scalar(_ID_AT, {"watch": page.watch_id, "identity": identity}):
         return None
     names = (
         "watch_id",

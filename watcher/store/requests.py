@@ -113,6 +113,12 @@ def seen_urls(connection: Connection, watch_id: int) -> Iterator[str]:
     return iter(connection.scalars(select(requests.c.url).where(requests.c.watch_id == watch_id, is_seen)))
 
 
+def unseen_keys(connection: Connection, watch_id: int) -> set[str]:
+    """The requests that have a row, and are not in the seen set: never read, or forgotten."""
+    unseen = or_(requests.c.parked == "forgotten", requests.c.parked.is_(None) & (requests.c.read_run == 0))
+    return set(connection.scalars(select(requests.c.key).where(requests.c.watch_id == watch_id, unseen)))
+
+
 def listing_callbacks(connection: Connection, watch_id: int) -> list[str]:
     """Those that mostly give several items. Their other pages are lists that happen to be short."""
     several, few = (

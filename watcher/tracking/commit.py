@@ -24,7 +24,7 @@ from watcher.tracking.visit import Finding, Visit
 
 def write_findings(connection: Connection, run: SpiderRun, findings: Sequence[Finding]) -> list[Event]:
     """An item that another process has written meanwhile is left as that has it."""
-    events = []
+    events, shared = [], run.workspace.uses_redis
     for finding in findings:
         page = finding.page
         found = {
@@ -34,7 +34,9 @@ def write_findings(connection: Connection, run: SpiderRun, findings: Sequence[Fi
             "pending": finding.pending,
         }
         if not page.id:
-            page = replace(page, id=items.add_item(connection, finding.identity, page, found) or 0)
+            page = replace(
+                page, id=items.add_item(connection, finding.identity, page, found, shared=shared) or 0
+            )
         elif save_page(connection, page):
             items.note_found(connection, page.id, **found)
         else:

@@ -29,6 +29,7 @@ class LinkFilter:
         self.listers = set(run.state.listers)
         with run.workspace.database.read() as connection:
             self._mostly_lists = set(requests.listing_callbacks(connection, run.watch.id))
+            self._unseen_rows = requests.unseen_keys(connection, run.watch.id)
             self._imported: Container[str] = Imported().of(connection, run.watch.id)
         self._refused: set[str] = set()
 
@@ -57,7 +58,9 @@ class LinkFilter:
         new = {url for url in new if url not in self._imported}
         with run.workspace.database.read() as connection:
             wanted = {
-                tag.key for _, tag, callback in tagged if tag.url not in new or callback in self.listers
+                tag.key
+                for _, tag, callback in tagged
+                if tag.url not in new or callback in self.listers or tag.key in self._unseen_rows
             }
             rows = requests.known_requests(connection, run.watch.id, wanted)
             # A list of URLs was imported as plain GETs, whose keys may not be these requests' own.

@@ -39,8 +39,12 @@ class SpiderSteps:
     def visit(self, request: Request, url: str) -> Visit:
         run, tag = self._run, tag_of(request)
         assert tag
-        with run.workspace.database.read() as connection:
-            known = requests.get_request(connection, run.watch.id, tag.key)
+        known = None
+        if (
+            not tag.is_new or request.dont_filter or "redirect_urls" in request.meta
+        ):  # a retry has dont_filter
+            with run.workspace.database.read() as connection:
+                known = requests.get_request(connection, run.watch.id, tag.key)
         quiet = run.is_baseline or (known.quiet if known else tag.quiet)
         is_new_code = known.code != run.code if known else run.is_new_code and not run.is_baseline
         copy = untouched(request) if is_new_code else None

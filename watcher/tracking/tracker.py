@@ -80,7 +80,8 @@ class SpiderTracker(Tracker):
     def failed(self, request: Request, error: Exception) -> None:
         if isinstance(error, WatcherError):
             self.course.give_up(error)
-        if isinstance(error, WatcherError | Stopping) or TAG not in request.meta:
+            raise Stopping from None  # or Scrapy would log a traceback for each request under way
+        if isinstance(error, Stopping) or TAG not in request.meta:
             return
         if isinstance(error, Refusal):
             self._crawler.stats.inc_value(f"watcher/requests/{error.fetch.refusal}")
