@@ -1,6 +1,6 @@
 """What the add-on costs beside plain Scrapy: `addon.py [ITEMS…]`.
 
-A generated job board has 50 links a list page, and a page of 3 KB for each job.
+A generated job board has ten links a list page, and a page of 3 KB for each job.
 """
 
 import sys
@@ -11,7 +11,7 @@ from statistics import median
 from rig import Cost, Hosts, Page, configure, measure
 
 SCRAPY = str(Path(sys.executable).with_name("scrapy"))
-PER_PAGE = 50
+PER_PAGE = 10
 SPIDER = """
 import scrapy
 

@@ -7,14 +7,12 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 from scrapy.utils.misc import load_object
-from scrapy_redis.scheduler import Scheduler as RedisScheduler
-from scrapy_redis.spiders import RedisMixin
 
 from watcher import compat
 from watcher import settings as project
 from watcher.errors import UsageError
 from watcher.spiders.watch import WatchSpider
-from watcher.tracking.sharing import SharedScheduler
+from watcher.tracking.course import is_fed
 from watcher.workspace import named
 
 logger = logging.getLogger(__name__)
@@ -49,7 +47,7 @@ class Addon:
         settings.set_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", RobotsTxtMiddleware, None)
         if not compat.is_tool(self._crawler):
             _refuse_conflicts(settings)
-            _choose_scheduler(settings, is_fed=isinstance(self._crawler.spider, RedisMixin))
+            _choose_scheduler(settings, fed=is_fed(self._crawler.spider))
 
 
 def _refuse_conflicts(settings: Settings) -> None:
@@ -69,17 +67,17 @@ def _refuse_conflicts(settings: Settings) -> None:
         logger.warning("ROBOTSTXT_OBEY = False is set aside: watcher always obeys robots.txt.")
 
 
-def _choose_scheduler(settings: Settings, *, is_fed: bool) -> None:
+def _choose_scheduler(settings: Settings, *, fed: bool) -> None:
     """With Redis, scrapy-redis's. A scheduler of the project's own stays."""
     chosen = settings["SCHEDULER"]
-    path = chosen if isinstance(chosen, str) else f"{chosen.__module__}.{chosen.__name__}"
+    path, *bases = (f"{kind.__module__}.{kind.__name__}" for kind in load_object(chosen).__mro__)
     has_redis = any(
         named(settings, "WATCHER_REDIS_URL") or settings[name] for name in ("REDIS_URL", "REDIS_HOST")
     )
-    if not has_redis and (is_fed or path == _REDIS_SCHEDULER):
+    if not has_redis and (fed or path == _REDIS_SCHEDULER):
         has_redis = True
         settings.set("REDIS_HOST", "localhost", "addon")  # scrapy-redis's default
     if has_redis and path in (*_OWN_SCHEDULERS, _REDIS_SCHEDULER):
         settings.set("SCHEDULER", _SHARED_SCHEDULER, settings.maxpriority())
-    elif issubclass(kind := load_object(chosen), RedisScheduler) and not issubclass(kind, SharedScheduler):
+    elif _REDIS_SCHEDULER in bases and _SHARED_SCHEDULER not in (path, *bases):
         raise UsageError(f"SCHEDULER {path} would pickle requests. Derive it from {_SHARED_SCHEDULER}.")

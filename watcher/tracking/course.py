@@ -9,8 +9,6 @@ from contextvars import ContextVar
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, DontCloseSpider
-from scrapy_redis import defaults
-from scrapy_redis.spiders import RedisMixin
 
 from watcher import compat
 from watcher.check.runs import close_run
@@ -36,6 +34,11 @@ _STATS = (
 _POLL_SECONDS = 0.1
 
 
+def is_fed(spider: object) -> bool:
+    """Whether it is one of scrapy-redis's. Importing their class would cost every other spider 7 MB."""
+    return hasattr(spider, "setup_redis")
+
+
 class Course:
     def __init__(self, crawler: Crawler, run: SpiderRun, options: Options) -> None:
         settings, spider = crawler.settings, crawler.spider
@@ -44,13 +47,13 @@ class Course:
         # Runs with other arguments are other crawls.
         name = {"spider": f"{spider.name}:{run.watch.id}" if "?" in run.watch.url else spider.name}
         self.redis_keys = (
-            settings.get("SCHEDULER_QUEUE_KEY", defaults.SCHEDULER_QUEUE_KEY) % name,
-            settings.get("SCHEDULER_DUPEFILTER_KEY", defaults.SCHEDULER_DUPEFILTER_KEY) % name,
+            settings.get("SCHEDULER_QUEUE_KEY", "%(spider)s:requests") % name,
+            settings.get("SCHEDULER_DUPEFILTER_KEY", "%(spider)s:dupefilter") % name,
         )
         self.is_busy = False
         self.sees_replies = False  # without the spider middleware, nothing says which pages were read
         self.undelivered: set[str] = set()  # the items that a later pipeline failed at
-        self._is_fed = isinstance(spider, RedisMixin)  # each batch of start URLs is a run
+        self._is_fed = is_fed(spider)  # each batch of start URLs is a run
         self._steps: SpiderSteps | None = None
         self._task: asyncio.Future[None] | None = None
         self._poll: asyncio.TimerHandle | None = None
