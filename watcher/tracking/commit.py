@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scrapy.http import Response
 from sqlalchemy import Connection
 
 from watcher.check.pacing import Pacing
@@ -17,9 +16,8 @@ from watcher.store import items, requests, versions
 from watcher.store.events import add_event
 from watcher.store.pages import save_page
 from watcher.store.requests import KnownRequest
-from watcher.tracking.replies import describe
 from watcher.tracking.run import SpiderRun
-from watcher.tracking.visit import Finding, Visit
+from watcher.tracking.visit import Finding, Unwritten, Visit
 
 
 def write_findings(connection: Connection, run: SpiderRun, findings: Sequence[Finding]) -> list[Event]:
@@ -106,15 +104,15 @@ def outcome_of(run: SpiderRun, pacing: Pacing, visit: Visit, *, is_list: bool) -
     return after
 
 
-def write_request(
-    connection: Connection, run: SpiderRun, visit: Visit, known: KnownRequest, response: Response | None
-) -> None:
+def write_request(connection: Connection, run: SpiderRun, entry: Unwritten) -> None:
+    if (known := entry.known) is None:
+        return
     requests.save_request(connection, known)
-    if response is not None and known.state in (None, "bad"):
-        reply = describe(response)
-        if visit.known is None or requests.get_reply(connection, run.watch.id, known.key) != reply:
-            requests.save_reply(connection, run.watch.id, known.key, reply, response.body)
-    if replay := visit.replay:
+    if entry.reply and known.state in (None, "bad"):
+        reply, body = entry.reply
+        if entry.is_first or requests.get_reply(connection, run.watch.id, known.key) != reply:
+            requests.save_reply(connection, run.watch.id, known.key, reply, body)
+    if replay := entry.replay:
         # The new code would have found these too, so their going is news.
         items.change_items(connection, run.watch.id, replay.before, code=run.code)
         requests.change_requests(connection, run.watch.id, replay.links, linked_code=run.code)

@@ -69,7 +69,10 @@ class Course:
             # Everything else is found again from the start requests, but a fed spider's are in the queue.
             persists = self._is_fed or settings.getbool("SCHEDULER_PERSIST")
             run.join(self.redis_keys[persists and not settings.getbool("SCHEDULER_FLUSH_ON_START") :])
-            self._steps, self._has_resent = SpiderSteps(self._crawler, run, self._options), False
+            self._steps, self._has_resent = (
+                SpiderSteps(self._crawler, run, self._options, self.guarded),
+                False,
+            )
         elif not self.is_busy:
             run.set_busy(True)
         self.is_busy = True
@@ -169,7 +172,7 @@ class Course:
             return
         self._steps = None
         with self.guarded():
-            steps.write(steps.loose)
+            steps.write(steps.loose, is_whole=False)
             with run.leaving(problem or (steps.loose.fault[1] if steps.loose.fault else None)) as last:
                 if last is None:
                     return

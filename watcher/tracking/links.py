@@ -104,9 +104,9 @@ class LinkFilter:
                 requests.change_requests(connection, run.watch.id, linked, **marks)
         return kept
 
-    def mark_seen(self, url: str) -> None:
+    def mark_seen(self, urls: Sequence[str]) -> None:
         with explained(self._run.workspace.redis):
-            self._seen.add([url])
+            self._seen.add(urls)
 
     def _is_fresh(self, request: Request, tag: Tag, known: KnownRequest | None, now: float) -> bool:
         if known is None or known.checked_at is None or self._options.all:

@@ -1,7 +1,9 @@
 """The steps for one reply of a user's spider: sift its requests, judge its items, and write both down."""
 
+import asyncio
 import sys
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import Any
 
@@ -13,7 +15,7 @@ from watcher.check.pacing import Pacing
 from watcher.model.items import Fields, Item
 from watcher.signals import announce
 from watcher.store import requests
-from watcher.tracking import commit
+from watcher.tracking import commit, replies
 from watcher.tracking.fields import BadItem, fields_of, make_item
 from watcher.tracking.identity import callback_name, tag_of
 from watcher.tracking.judge import Judge
@@ -22,19 +24,31 @@ from watcher.tracking.links import LinkFilter
 from watcher.tracking.options import Options
 from watcher.tracking.replay import replay, untouched
 from watcher.tracking.run import SpiderRun
-from watcher.tracking.visit import Finding, Replay, Visit
+from watcher.tracking.visit import Finding, Replay, Unwritten, Visit
 from watcher.urls import canonical_url
+
+# Replies are written together: one transaction for each costs more than the writing itself.
+_WRITE_SECONDS, _WRITE_BYTES = 0.25, 2**20
 
 
 class SpiderSteps:
     """One for each run that a process takes part in."""
 
-    def __init__(self, crawler: Crawler, run: SpiderRun, options: Options) -> None:
+    def __init__(
+        self,
+        crawler: Crawler,
+        run: SpiderRun,
+        options: Options,
+        guarded: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self._guarded = guarded
         self._crawler, self._run, self._options = crawler, run, options
         self.links, self._judge, self._pacing = LinkFilter(crawler, run, options), Judge(run), Pacing()
         self._keys = Keys(options.key, run.state.key_fields, may_learn=run.is_new_code)
         self.loose = Visit(None)  # for the items of `start` and of errbacks
         self.redirected: list[Request] = []  # dropped as duplicates, and not yet written
+        self._unwritten: list[Unwritten] = []
+        self._unwritten_bytes = 0
 
     def visit(self, request: Request, url: str) -> Visit:
         run, tag = self._run, tag_of(request)
@@ -58,6 +72,7 @@ class SpiderSteps:
     def write_redirected(self) -> None:
         """Those that led to a page which the crawl had had already. They fare as that page did."""
         run = self._run
+        self.flush()
         while self.redirected:
             request = self.redirected.pop()
             visit = self.visit(request, request.url)
@@ -72,6 +87,7 @@ class SpiderSteps:
             ):
                 visit.fault = "gone", f"it redirects to {request.url}"
             self.write(visit)
+        self.flush()
 
     def rebuilt(self, fields: Fields) -> Any:
         """A stored item in the spider's own class, if its module has one that takes these fields."""
@@ -90,27 +106,45 @@ class SpiderSteps:
         return finding
 
     def write(self, visit: Visit, response: Response | None = None, *, is_whole: bool = True) -> None:
-        """The findings so far, and once the visit `is_whole`, what came of its request."""
-        run, findings, known = self._run, visit.findings, None
-        visit.findings = []
+        """Queue the findings so far, and once the visit `is_whole`, what came of its request."""
+        if not self._unwritten:
+            asyncio.get_running_loop().call_later(_WRITE_SECONDS, self._flush_soon)
+        known = None
         if visit.tag and is_whole:
-            known = commit.outcome_of(
-                run, self._pacing, visit, is_list=self.links.is_list(visit.callback, visit.known)
-            )
+            is_list = self.links.is_list(visit.callback, visit.known)
+            known = commit.outcome_of(self._run, self._pacing, visit, is_list=is_list)
+        # Not the response itself, which holds its parsed tree.
+        reply = (replies.describe(response), response.body) if response else None
+        self._unwritten.append(Unwritten(visit.findings, known, visit.known is None, visit.replay, reply))
+        self._unwritten_bytes += len(response.body) if response else 0
+        visit.findings = []
+        if not is_whole or visit.fault or self._unwritten_bytes > _WRITE_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        """One transaction for all that is queued. Until then its requests are not seen."""
+        run, batch, events = self._run, self._unwritten, []
+        if not batch:
+            return
+        self._unwritten, self._unwritten_bytes = [], 0
         self._save_lessons()
         with run.writing() as connection:
-            events = commit.write_findings(connection, run, findings)
-            if known:
-                commit.write_request(connection, run, visit, known, response)
+            for entry in batch:
+                events += commit.write_findings(connection, run, entry.findings)
+                commit.write_request(connection, run, entry)
             requests.change_requests(connection, run.watch.id, self._judge.disputed, checked_at=None)
         self._judge.disputed.clear()
-        for finding in findings:
+        written = [finding for entry in batch for finding in entry.findings]
+        for finding in written:
             self._judge.unsaved.pop(finding.identity, None)
-        if known and known.read_run == run.number:
-            self.links.mark_seen(known.url)
-        stored = (finding.page for finding in findings if finding.page.result != "unchanged")
+        self.links.mark_seen([e.known.url for e in batch if e.known and e.known.read_run == run.number])
+        stored = (finding.page for finding in written if finding.page.result != "unchanged")
         run.filters.note_content(run.watch, [page.fingerprint for page in stored if page.fingerprint])
         announce(self._crawler, events)
+
+    def _flush_soon(self) -> None:
+        with self._guarded():
+            self.flush()
 
     def _identify(self, visit: Visit, item: Any, *, is_only: bool) -> tuple[str, Item]:
         ignored = self._options.ignore_fields

@@ -8,7 +8,7 @@ from scrapy import Request
 from watcher.model.events import Edits, Notice
 from watcher.model.items import Item
 from watcher.model.pages import Page
-from watcher.store.requests import KnownRequest, State
+from watcher.store.requests import KnownRequest, State, StoredReply
 from watcher.tracking.identity import Tag
 
 
@@ -63,3 +63,14 @@ class Visit:
 
     def note_entry(self, *, is_new: bool) -> None:
         self.has_new, self.has_known = self.has_new or is_new, self.has_known or not is_new
+
+
+@dataclass(frozen=True, slots=True)
+class Unwritten:
+    """What a visit leaves for the next transaction."""
+
+    findings: list[Finding]
+    known: KnownRequest | None  # its request's next state; None while more of its items are to come
+    is_first: bool  # nothing is stored of that request yet
+    replay: Replay | None
+    reply: tuple[StoredReply, bytes] | None
