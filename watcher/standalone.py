@@ -15,6 +15,7 @@ from watcher.model.items import Item
 from watcher.model.offers import Offer
 from watcher.model.watch import Limits, Watch
 from watcher.noise.compare import compare as compare_versions
+from watcher.noise.quiet import own_items
 from watcher.prices.offers.find import find_offers
 from watcher.reading import read
 
@@ -33,7 +34,8 @@ class Extracted:
 
     def as_json(self) -> dict[str, Any]:
         described = {"title": self.title, "author": self.author, "date": self.date, "text": self.text}
-        return described | {"offers": [offer.as_json() for offer in self.offers]}
+        items, offers = [item.as_json() for item in self.items], [offer.as_json() for offer in self.offers]
+        return described | {"items": items, "offers": offers}
 
 
 def compare(old_html: str | bytes, new_html: str | bytes, url: str | None = None) -> list[Edit]:
@@ -58,7 +60,8 @@ def extract_from(
         logger.warning("%s: %s", source, doubt)
         offers = ()
     texts = as_text(article.blocks), as_markdown(article.blocks)
-    return Extracted(article.title, article.author, article.date, *texts, version.items, offers)
+    items = own_items(version, Watch(source), model_path=model)
+    return Extracted(article.title, article.author, article.date, *texts, items, offers)
 
 
 def _read(html: str | bytes, url: str | None) -> Version:

@@ -41,6 +41,7 @@ def test_json_has_a_line_for_each_source(extract, tmp_path):
         "author": "Ada Quill",
         "date": "2026-03-04",
         "text": "\n\n".join(STORY),
+        "items": [],
         "offers": [],
     }
     assert [(each["price"], each["currency"]) for each in shop["offers"]] == [("24.90", "EUR")]
@@ -79,3 +80,13 @@ def test_addresses_are_fetched_politely_and_not_stored(watcher, site):
     assert "404" in gone["error"]
     assert sorted(site.take_paths()) == ["/gone", "/story"]
     assert watcher.lines("list") == []
+
+
+def test_items_with_their_fields(extract, tmp_path):
+    cards = "".join(
+        f"<li><h3><a href=https://example.com/{n}>Lot {n} of paving</a></h3><p class=pay>€{n}0</p></li>"
+        for n in (1, 2, 3)
+    )
+    (tmp_path / "list.html").write_text(f"<main><h1>Tenders</h1><ul>{cards}</ul></main>", "utf-8")
+    assert "Lot 2 of paving  https://example.com/2\n  pay: €20\n" in extract("--items", "list.html").stdout
+    assert "no items were found" in extract("--items", "story.html").stderr

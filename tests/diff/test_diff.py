@@ -44,8 +44,8 @@ def test_applying_the_edits_gives_the_sentences_of_the_new_page(old, new):
     pages = [page("".join(f"<p>{' '.join(each)}</p>" for each in side)) for side in (old, new)]
     was, now = ([sentence for each in side for sentence in each] for side in (old, new))
     found = edits(*pages, noise="off")
-    gone = Counter(edit.before for edit in found if edit.before)
-    come = Counter(edit.after for edit in found if edit.after)
+    gone = Counter(sentence for edit in found for sentence in sentences.split(edit.before or ""))
+    come = Counter(sentence for edit in found for sentence in sentences.split(edit.after or ""))
     assert gone <= Counter(was)
     assert Counter(was) - gone + come == Counter(now)
     if was != now or old == new:

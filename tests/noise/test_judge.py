@@ -5,6 +5,7 @@ import pytest
 from tests.diff.pages import URL, alerted, edits, page, sides, version
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
+from watcher.noise.judge import Context
 from watcher.noise.quiet import quiet_reasons
 
 
@@ -42,7 +43,9 @@ def test_a_counter_within_a_larger_selection_is_still_noise():
 @pytest.mark.parametrize("place", ["main", "below"])
 def test_text_that_the_site_repeats_is_not_silenced_for_that_alone(place):
     old, new = (version(page(**{place: f"<p>Delivery costs €{n} on each order.</p>"})) for n in (5, 7))
-    assert [edit.ignored for edit in compare(old, new, Watch(URL), repeated=lambda text: True)] == [None]
+    assert [edit.ignored for edit in compare(old, new, Watch(URL), Context(repeated=lambda text: True))] == [
+        None
+    ]
 
 
 def test_each_block_of_a_page_says_whether_an_edit_there_would_alert():

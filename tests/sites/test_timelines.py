@@ -239,7 +239,7 @@ def test_a_thread_yields_just_its_new_comments(rig, comments, at_end):
     crawls = [rig.check(), rig.check_all()]
     edits = [edit for crawled in crawls for path in crawled.lines for edit in crawled.edits(path)]
     assert {before for before, _ in edits} == {None}
-    alerted = sorted(after for _, after in edits if not after.startswith("user"))
+    alerted = sorted(after.partition(" · ")[0] for _, after in edits if not after.startswith("user"))
     assert alerted == sorted(f"{words((n, 'teaser'), 10)}." for n in range(12, 18))
     assert {kind for crawled in crawls for kind, _ in crawled.events} == {"page.changed"}
 

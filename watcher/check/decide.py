@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from watcher.check import flapping
-from watcher.diff.summary import summarise
+from watcher.diff.summary import by_weight, summarise
 from watcher.diff.thresholds import hold_back
 from watcher.errors import PageError
 from watcher.model.comparison import Comparison
@@ -168,7 +168,7 @@ def _alert(
 ) -> Outcome:
     if placement.muted:
         return Outcome(replace(page, result="minor"), new, silenced(edits, placement.muted))
-    notice = Notice(type, summarise(counted(edits)), counted(edits))
+    notice = Notice(type, summarise(counted(edits)), by_weight(counted(edits)))
     return Outcome(replace(page, result="changed"), new, edits, (notice,), since)
 
 

@@ -9,10 +9,11 @@ from watcher.documents.advertised import advertised_feeds
 from watcher.documents.html.read import left_out
 from watcher.errors import PageError
 from watcher.model.content import Block, Version
+from watcher.model.items import Item
 from watcher.model.pages import Fetch
 from watcher.model.watch import Watch
 from watcher.noise.error_pages.detect import error_page
-from watcher.noise.quiet import quiet_reasons
+from watcher.noise.quiet import own_items, quiet_reasons
 from watcher.reading import read
 
 
@@ -22,6 +23,7 @@ class Preview:
     blocks: list[tuple[Block, str | None]]  # each with the reason why an edit there would not alert
     left_out: list[tuple[str, str]]  # text that the rules drop, and the rule
     feeds: list[tuple[str, str]]  # title and address of those that the page advertises
+    items: tuple[Item, ...] = ()
 
 
 def preview(watch: Watch, fetch: Fetch, settings: Settings) -> Preview:
@@ -34,4 +36,5 @@ def preview(watch: Watch, fetch: Fetch, settings: Settings) -> Preview:
     dropped = left_out(fetch.snapshot, watch, settings.limits) if version.format == "html" else []
     reasons = quiet_reasons(version, watch, model_path=settings.model)
     blocks = list(zip(version.blocks, reasons, strict=True))
-    return Preview(version, blocks, dropped, advertised_feeds(version))
+    items = () if version.offers else own_items(version, watch, model_path=settings.model)
+    return Preview(version, blocks, dropped, advertised_feeds(version), items)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from watcher.check import rotation
 from watcher.check.commit import Decision, commit
 from watcher.check.compare import compare_page, next_version, stored
 from watcher.check.decide import decide, failure_of
@@ -14,12 +15,15 @@ from watcher.errors import PageError, WatcherError
 from watcher.items import PageItem
 from watcher.model.comparison import Comparison, PageDiff
 from watcher.model.content import Snapshot, Version
-from watcher.model.events import Event
+from watcher.model.events import Edit, Edits, Event
 from watcher.model.pages import Check, CheckResult, Fetch, Outcome, Page, Placement, Ticket
+from watcher.model.watch import Watch
 from watcher.noise.compare import compare
+from watcher.noise.judge import Context
 from watcher.reading import Reading, is_current, read_snapshot, same_bytes
 from watcher.sites.crawl import SiteCrawl, SitePlan
 from watcher.sites.read import read_site_page
+from watcher.store import versions
 from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -31,6 +35,7 @@ class Steps:
     def __init__(self, workspace: Workspace, *, forever: bool) -> None:
         self._workspace, self._pacing = workspace, Pacing()
         self.sites = SiteCrawl(workspace, None if forever else time.time())
+        self._glimpses: dict[int, rotation.Glimpse] = {}  # of the pages that are fetched once more
 
     def unread(self, check: Check, fetch: Fetch) -> PageItem | None:
         """The item of a reply that needs no parsing: it has no body, or the bytes of the last check."""
@@ -89,10 +94,7 @@ class Steps:
         elif is_source and new:
             comparison = replace(next_version(workspace, check), is_source=True)
         else:
-            differ, confirming = partial(self._diff, item, site), check.ticket.confirming or fetch.only_chance
-            comparison = compare_page(
-                workspace, check, old, new if differs else None, differ, confirming=confirming
-            )
+            comparison = self._compare(item, site, old, new if differs else None)
         if comparison.must_confirm:
             return None
         placement, now = site.placement if site else Placement(), time.time()
@@ -102,12 +104,47 @@ class Steps:
             item, site, comparison, replace(outcome, page=self._scheduled(item, site, outcome, now))
         )
 
-    def _diff(self, item: PageItem, site: SitePlan | None, old: Version, new: Version) -> PageDiff:
-        judged = partial(compare, watch=item.check.watch, model_path=self._workspace.settings.model)
-        if site is None:
-            return PageDiff(judged(old, new))
-        judged = partial(judged, repeated=self.sites.templates.repeated(item.check))
-        return self.sites.diff(item.check, item.fetch, site, judged, old, new)
+    def _compare(
+        self, item: PageItem, site: SitePlan | None, old: Version | None, new: Version | None
+    ) -> Comparison:
+        check, recent = item.check, list[Edits]()
+        if old and new:
+            with self._workspace.database.read() as connection:
+                recent = versions.recent_edits(connection, check.page.id)
+        past = [edit for edits in recent for edit in edits]
+        differ = partial(self._diff, item, site, past, self._glimpses.pop(check.page.id, {}))
+        is_last_fetch = check.ticket.confirming or item.fetch.only_chance
+        comparison = compare_page(self._workspace, check, old, new, differ, confirming=is_last_fetch)
+        may_rotate = (
+            recent and check.page.result == "changed" and not is_last_fetch and _is_judged(check.watch)
+        )
+        if may_rotate and (glimpse := rotation.suspects(comparison.diff.edits, recent[0])):
+            self._glimpses[check.page.id] = glimpse
+            return Comparison(must_confirm=True)
+        return comparison
+
+    def _diff(
+        self,
+        item: PageItem,
+        site: SitePlan | None,
+        past: Sequence[Edit],
+        glimpse: rotation.Glimpse,
+        old: Version,
+        new: Version,
+    ) -> PageDiff:
+        watch, texts = item.check.watch, {text for edit in past for text in (edit.before, edit.after) if text}
+        repeated = self.sites.templates.repeated(item.check) if site else None
+        judged = partial(
+            compare, watch=watch, context=Context(self._workspace.settings.model, repeated, texts)
+        )
+        diff = (
+            self.sites.diff(item.check, item.fetch, site, judged, old, new)
+            if site
+            else PageDiff(judged(old, new))
+        )
+        if (past or glimpse) and _is_judged(watch):
+            return replace(diff, edits=rotation.without_rotation(diff.edits, past, glimpse))
+        return diff
 
     def _scheduled(self, item: PageItem, site: SitePlan | None, outcome: Outcome, now: float) -> Page:
         """The page with what this check teaches of its rate of change, and its next due time."""
@@ -130,6 +167,10 @@ def reads_differently(item: PageItem) -> bool:
     return bool(
         new and (new.fingerprint != check.page.fingerprint or not is_current(check.watch, check.page))
     )
+
+
+def _is_judged(watch: Watch) -> bool:
+    return watch.noise != "off" and not watch.select
 
 
 def _our_fault(check: Check, error: Exception) -> PageError:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from watcher.cli.output import console, styled
+from watcher.cli.output import console, counted, styled
 from watcher.model.content import Block, Version
+from watcher.model.items import Item
 
 
 def print_version(version: Version, reasons: Iterable[str | None] | None = None) -> None:
@@ -24,3 +25,15 @@ def print_version(version: Version, reasons: Iterable[str | None] | None = None)
 def _labelled(block: Block) -> str:
     place = ", ".join(label for label in (block.row, block.column) if label and label != block.text)
     return f"{place}: {block.text}" if place else block.text
+
+
+def print_items(items: Sequence[Item]) -> None:
+    """Each item's title and link, with its other fields below."""
+    out = console()
+    if items:
+        out.print(styled(f"\n{counted(len(items), 'item')}", "bold"))
+    for item in items:
+        out.print(styled(item.title) + styled(f"  {item.link or ''}".rstrip(), "dim"), soft_wrap=True)
+        for name, value in item.fields.items():
+            if value != item.title:
+                out.print(styled(f"  {name}: ", "dim") + styled(str(value)), soft_wrap=True)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from watcher import api
+from watcher.cli.blocks import print_items
 from watcher.cli.options import AsJson
 from watcher.cli.output import say, say_json, warn
 from watcher.config.places import current_settings
@@ -37,6 +38,9 @@ def extract(
     ],
     as_json: AsJson = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
+    items: Annotated[
+        bool, typer.Option("--items", help="Print a list's items in place of the text.")
+    ] = False,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Read the bytes as this.")] = None,
     model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A model from `watcher model train`.")
@@ -65,6 +69,8 @@ def extract(
             continue
         if as_json:
             say_json({"source": source, **found.as_json()})
+        elif items:
+            print_items(found.items) if found.items else warn(f"{source}: no items were found")
         else:
             _print_text(source if len(sources) > 1 else None, found, markdown)
     if failures == len(sources):

@@ -1,4 +1,4 @@
-"""`watcher model`: making and measuring a block classifier of one's own."""
+"""`watcher model`: training and measuring the block classifier and the judges."""
 
 from __future__ import annotations
 
@@ -19,12 +19,17 @@ if TYPE_CHECKING:
     from watcher.training.evaluate import Figures
 
 app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True, help="Train and measure the classifier that finds content.")
+commands = typer.Typer(no_args_is_help=True, help="Train and measure the models that find content and noise.")
 app.add_typer(commands, name="model")
 
 Folders = Annotated[
     list[Path], typer.Argument(metavar="FOLDER...", help="Labelled pages: truth.json and ID.html[.gz].")
 ]
+Pairs = Annotated[
+    Path, typer.Argument(metavar="PAIRS", help="Labelled pairs of snapshots, a folder for each page.")
+]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where the model goes.")]
+Credit = Annotated[str, typer.Option(metavar="TEXT", help="Whose pages and labels; kept in the model.")]
 
 
 @commands.command()
@@ -46,13 +51,7 @@ def dataset(
 
 
 @commands.command()
-def train(
-    folders: Folders,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where the model goes.")],
-    credit: Annotated[
-        str, typer.Option(metavar="TEXT", help="Whose pages and labels; kept in the model.")
-    ] = "",
-) -> None:
+def train(folders: Folders, output: Output, credit: Credit = "") -> None:
     """Train a model. The same pages give the same model."""
     _need_libraries()
     from watcher.training.corpus import read_corpus
@@ -63,6 +62,41 @@ def train(
         size = draft.write_bytes(fit(examples, credit).to_bytes())
     say(f"Trained on {counted(len(examples), 'page')}; wrote {size / 1000:,.0f} KB to {output}.")
     say(f"To use it, put this in the configuration: model = '{output.resolve()}'")
+
+
+@commands.command()
+def train_judge(
+    pairs: Pairs,
+    folders: Folders,
+    output: Output,
+    credit: Credit = "",
+    generated: Annotated[int, typer.Option(min=20, metavar="N", help="How many pages to generate.")] = 3000,
+) -> None:
+    """Train the judge of edits, and measure it on sites that are left out."""
+    _need_libraries()
+    from watcher.training.judge import fit
+
+    with _replacing(output) as draft:
+        judge, score = fit.train(fit.collect(pairs, folders, generated), credit)
+        size = draft.write_bytes(judge.to_bytes())
+    say(f"Wrote {size / 1000:,.0f} KB to {output}. An edit is noise from {judge.threshold:.2f} on.")
+    say(f"False alarms on sites that were left out: {score.false_alarms} of {score.same} pairs.")
+    say(f"Misses: {len(score.missed)} of {score.changed}. {', '.join(score.missed)}")
+
+
+@commands.command()
+def train_errors(pairs: Pairs, folders: Folders, output: Output, credit: Credit = "") -> None:
+    """Train the judge of error pages, and measure it on sites that are left out."""
+    _need_libraries()
+    from watcher.noise.model import pack
+    from watcher.training.error_pages import fit
+
+    with _replacing(output) as draft:
+        trees, score = fit.train(fit.collect(pairs, folders))
+        size = draft.write_bytes(pack({"errors": trees}, {"credit": credit}))
+    say(f"Wrote {size / 1000:,.0f} KB to {output}.")
+    say(f"On sites that were left out, {score.passed} of {score.errors} error pages passed,")
+    say(f"and {score.refused} of {score.pages:,} real pages were refused.")
 
 
 @commands.command()

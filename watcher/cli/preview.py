@@ -11,7 +11,7 @@ from watcher.api import Watcher
 from watcher.check.preview import Preview
 from watcher.check.preview import preview as look
 from watcher.cli import watch_flags as flag
-from watcher.cli.blocks import print_version
+from watcher.cli.blocks import print_items, print_version
 from watcher.cli.options import AsJson
 from watcher.cli.output import console, say, say_json, styled
 from watcher.config.options import validate
@@ -65,12 +65,15 @@ def _print_json(seen: Preview) -> None:
         say_json({"text": block.text, "section": " › ".join(block.section), "kept": True, "ignored": reason})
     for text, rule in seen.left_out:
         say_json({"text": text, "section": None, "kept": False, "ignored": rule})
+    for item in seen.items:
+        say_json({"item": item.as_json()})
     for title, url in seen.feeds:
         say_json({"feed": url, "title": title})
 
 
 def _print_text(seen: Preview) -> None:
     print_version(seen.version, [reason for _, reason in seen.blocks])
+    print_items(seen.items)
     if seen.left_out:
         console().print(styled("\nLeft out by your rules", "bold"))
     for text, rule in seen.left_out:

@@ -159,6 +159,10 @@ _GENERAL = {
     "wait_for": Key(_selector, "With render: wait until this selector matches."),
     "noise": Key(choice("auto", "off"), "auto leaves out edits that look like noise; off counts them all."),
     "matters": Key(several(_selector), "Selectors for places whose edits always count."),
+    "item": Key(several(_selector), "Selectors for the page's items, where the guess is wrong."),
+    "only": Key(
+        several(choice("added", "removed", "changed", "moved"), ","), "The kinds of edit that alert."
+    ),
     "trigger": Key(_patterns, "Regular expressions; only a change that matches one alerts."),
     "min_change": Key(_min_change, "The least change that alerts: words (20) or a share of the page (5%)."),
     "keep_days": Key(whole(1), "Erase versions replaced more than this many days ago."),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from lxml.etree import _Element as Element
 
 from watcher.diff.reasons import Reason
+from watcher.documents.listing import Card
 from watcher.model.events import Op
 
 Documents = tuple[tuple[str, str], ...]
@@ -24,6 +25,9 @@ class Change:
     reason: Reason | None = None
     box: Element | None = None  # the menu, banner or the like that is the reason
     matters: bool = False
+    card: Card | None = None  # the item that came or went, or whose field this is
+    whole: bool = False  # an item, a row or a record as a whole
+    noise: float | None = None  # the judge's probability
 
 
 def relinked(old: Documents, new: Documents, at_old: int, at_new: int) -> list[Change]:

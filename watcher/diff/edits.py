@@ -3,50 +3,62 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from watcher.diff.change import Change
-from watcher.diff.layout import Layout
 from watcher.diff.locator import Locator
-from watcher.diff.records import LONG
-from watcher.diff.rolling import whole_entry
-from watcher.model.content import Block
+from watcher.diff.records import KINDS, LONG
+from watcher.documents.listing import Listing
+from watcher.documents.outline import Outline
 from watcher.model.events import MOST_EDITS, Edit
 
 _PLAIN_PATH = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
 
 
-def as_edits(changes: list[Change], old: Layout, new: Layout) -> tuple[Edit, ...]:
-    thorough = len(changes) <= 2 * MOST_EDITS  # looking at the tree is slow, and only so many edits are shown
+def as_edits(changes: list[Change], old: Listing, new: Listing) -> tuple[Edit, ...]:
     locators = {old: Locator(), new: Locator()}
     made = {True: 0, False: 0}
     edits = []
-    for _, run in groupby(changes, lambda change: _item(change, old, new, thorough)):
-        parts = list(run)
+    for run in _by_passage(changes, old, new):
         for counts in (True, False):
-            if alike := [change for change in parts if (change.reason is None) == counts]:
+            if alike := [change for change in run if (change.reason is None) == counts]:
                 made[counts] += 1
                 change = _merged(alike)
                 layout = new if change.new else old
+                # Looking at the tree is slow, and only so many edits are shown.
                 edits.append(_edit(change, layout, locators[layout] if made[counts] <= MOST_EDITS else None))
     return tuple(edits)
 
 
-def _item(change: Change, old: Layout, new: Layout, thorough: bool) -> Hashable:
-    """Equal for the changes that make one edit."""
-    layout, other, index = (new, old, change.new[0]) if change.new else (old, new, change.old[0])
-    block = layout.blocks[index]
-    if change.relinked or block.kind in ("cell", "field"):
-        return id(change)
-    if thorough and change.op in ("added", "removed") and block.link:
-        entry = whole_entry(layout, index, other)
-        if entry and sum(len(layout.blocks[k].text) for k in entry.blocks) <= 3 * LONG:
-            return entry
-    if block.kind == "item" and len(block.text) <= 10 * LONG:
-        return change.op == "moved", bool(change.new), index
-    return id(change)
+def _by_passage(changes: list[Change], old: Listing, new: Listing) -> Iterator[list[Change]]:
+    """The changes that make one edit: those of a list's entry, or of a paragraph that is mostly rewritten."""
+    run: list[Change] = []
+    was: set[int] = set()
+    now: set[int] = set()
+    for change in (*changes, None):
+        is_prose = change and not (change.whole or change.relinked or change.op == "moved")
+        fits = change and len(was | {*change.old}) <= 1 and len(now | {*change.new}) <= 1
+        if run and not (
+            is_prose
+            and fits
+            and change
+            and (was & {*change.old} or now & {*change.new} or abs(change.position - run[-1].position) < 1)
+        ):
+            blocks = [*(old.blocks[i] for i in was), *(new.blocks[j] for j in now)]
+            size = sum(len(block.text) for block in blocks)
+            differing = sum(len(each.before or "") + len(each.after or "") for each in run)
+            is_one = size <= 10 * LONG and (
+                blocks[0].kind == "item" or (len(run) > 2 and 3 * differing > 2 * size)
+            )
+            yield from [run] if is_one else ([each] for each in run)
+            run, was, now = [], set(), set()
+        if change and is_prose:
+            run.append(change)
+            was.update(change.old)
+            now.update(change.new)
+        elif change:
+            yield [change]
 
 
 def _merged(parts: list[Change]) -> Change:
@@ -59,39 +71,69 @@ def _merged(parts: list[Change]) -> Change:
             after=" ".join(part.after for part in parts if part.after) or None,
             old=tuple(dict.fromkeys(index for part in parts for index in part.old)),
             new=tuple(dict.fromkeys(index for part in parts for index in part.new)),
+            noise=min((part.noise for part in parts if part.noise is not None), default=None),
             matters=any(part.matters for part in parts),
         )
     return change
 
 
-def _edit(change: Change, layout: Layout, locator: Locator | None) -> Edit:
+def _edit(change: Change, layout: Outline, locator: Locator | None) -> Edit:
     blocks = [layout.blocks[index] for index in change.new or change.old]
-    link = next((block.link for block in blocks if block.link), None)
+    card = change.card
+    link = card.link if card else next((block.link for block in blocks if block.link), None)
     place = blocks[0].element if change.box is None else change.box
     if change.box is None and place is not None and len(blocks) > 1:
         around_last = layout.line((change.new or change.old)[-1])
         place = next((each for each in (place, *place.iterancestors()) if each in around_last), place)
-    selector = locator.selector(place, whole_list=bool(link)) if locator and place is not None else None
+    selector = (
+        locator.selector(place, whole_list=bool(link or card)) if locator and place is not None else None
+    )
     if layout.version.format == "json" and len(blocks) == 1 and _PLAIN_PATH.fullmatch(blocks[0].column or ""):
         selector = f"$..{blocks[0].column}"
+    if card is None:
+        index = next(
+            (k for k in change.new or change.old if layout.blocks[k].kind == "heading"),
+            (change.new or change.old)[0],
+        )
+        section = _section(layout, index, len(blocks) > 1)
+    else:
+        section = (
+            card.heading[:200] if change.whole else ", ".join(filter(None, (card.title, blocks[0].column)))
+        )
+    title = (
+        card.title
+        if card
+        else (change.after or change.before)
+        if change.whole
+        else blocks[0].row
+        if blocks[0].kind in KINDS
+        else None
+    )
+    reason = change.reason.value if change.reason else None
     return Edit(
         change.op,
-        _section(next((b for b in blocks if b.kind == "heading"), blocks[0]), layout, len(blocks) > 1),
+        section or None,
         change.before,
         change.after,
         link,
-        change.reason.value if change.reason else None,
+        reason,
         selector,
         change.matters,
+        title,
+        change.whole,
+        change.noise,
     )
 
 
-def _section(block: Block, layout: Layout, whole_row: bool) -> str | None:
+def _section(layout: Outline, index: int, whole_row: bool) -> str | None:
     """Such as "Plans › Team, Monthly price"."""
+    block = layout.blocks[index]
     headings = block.section
-    if layout.version.format == "html":
+    if (footer := layout.regions(index).get("footer")) is not None and len(own := layout.span(footer)) < 200:
+        headings = tuple(text for text in headings if any(layout.blocks[k].text == text for k in own))
+    elif layout.version.format == "html":
         # The page's title stands above everything, so it says where only when nothing else does.
         headings = headings[1:][-2:] or headings
-    labels = [] if layout.version.format == "feed" else [block.row, None if whole_row else block.column]
+    labels = [block.row, None if whole_row else block.column]
     cell = ", ".join(label[:200] for label in labels if label)
     return " › ".join(part for part in (*(heading[:200] for heading in headings), cell) if part) or None

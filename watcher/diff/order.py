@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from itertools import islice
 
-from watcher.diff.layout import Layout
-from watcher.diff.volatile import steady
+from watcher.documents.outline import Outline
 from watcher.model.content import Block
+from watcher.words.senses import steady
 
 _ORDERED = re.compile(
     r"\btop[ -]?(?:\d|ten\b|five\b)|\brank(?:ings?|ed)\b|leaderboard|standings|\bsteps\b|step.by.step"
@@ -21,7 +21,7 @@ _DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[^\W\d]+")
 
 
-def is_ordered(layout: Layout, index: int) -> bool:
+def is_ordered(layout: Outline, index: int) -> bool:
     """Numbered steps, a ranking, or code."""
     block = layout.blocks[index]
     if block.kind == "code" or (block.section and _ORDERED.search(block.section[-1])):
@@ -32,7 +32,7 @@ def is_ordered(layout: Layout, index: int) -> bool:
     return block.element is None and block.kind == "item" and not _LETTERS.search(block.text)
 
 
-def changed_company(old: Layout, i: int, new: Layout, j: int) -> bool:
+def changed_company(old: Outline, i: int, new: Outline, j: int) -> bool:
     """Whether a text that moved now stands under another heading or beside another label or value."""
     if not _differs(old, i, new, j):
         return False
@@ -42,7 +42,7 @@ def changed_company(old: Layout, i: int, new: Layout, j: int) -> bool:
     )
 
 
-def _differs(old: Layout, i: int, new: Layout, j: int) -> bool:
+def _differs(old: Outline, i: int, new: Outline, j: int) -> bool:
     was, now = old.group(i), new.group(j)
     places = old.blocks[i], new.blocks[j]
     if was and now:
@@ -61,17 +61,17 @@ def _differs(old: Layout, i: int, new: Layout, j: int) -> bool:
     )
 
 
-def _title(layout: Layout, group: range) -> Block:
+def _title(layout: Outline, group: range) -> Block:
     blocks = layout.blocks[group.start : group.stop]
     return next((block for block in blocks if block.kind == "heading"), blocks[0])
 
 
-def _heading_differs(old: Block, new: Block, layout: Layout) -> bool:
+def _heading_differs(old: Block, new: Block, layout: Outline) -> bool:
     """A heading that was only renamed is not another heading."""
     return old.section[-1:] != new.section[-1:] and (not old.section or old.section[-1] in layout.texts)
 
 
-def _traded(old: Layout, i: int, new: Layout, j: int, was: range, now: range) -> bool:
+def _traded(old: Outline, i: int, new: Outline, j: int, was: range, now: range) -> bool:
     """In a flat run of labels and values: a value has another label, or a label another value."""
     if _is_value(old.blocks[i]):
         return _label(old, i, was) != _label(new, j, now)
@@ -85,7 +85,7 @@ def _traded(old: Layout, i: int, new: Layout, j: int, was: range, now: range) ->
     return labels and before.text in new.texts and after.text in old.texts and _leads(old, i, was)
 
 
-def _leads(layout: Layout, index: int, group: range) -> bool:
+def _leads(layout: Outline, index: int, group: range) -> bool:
     """A card's only heading leads all of the card, in whatever order that comes."""
     if layout.blocks[index].kind != "heading" or len(group) == len(layout.blocks):
         return True
@@ -101,14 +101,14 @@ def _is_value(block: Block) -> bool:
     )
 
 
-def _label(layout: Layout, index: int, group: range) -> str | None:
+def _label(layout: Outline, index: int, group: range) -> str | None:
     for k in range(index - 1, max(group.start, index - 6) - 1, -1):
         if not _is_value(layout.blocks[k]):
             return layout.blocks[k].text
     return None
 
 
-def _left_both_neighbours(old: Layout, i: int, new: Layout, j: int) -> bool:
+def _left_both_neighbours(old: Outline, i: int, new: Outline, j: int) -> bool:
     """Among lines of a word or two, a value cannot be told from a label. A row moves whole."""
     if not (i and j and all(map(_is_terse, (old.blocks[i - 1], old.blocks[i], new.blocks[j - 1])))):
         return False

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from watcher.diff import order, sentences
 from watcher.diff.align import differences
 from watcher.diff.change import Change, Documents, differing
-from watcher.diff.layout import Layout
 from watcher.diff.pairing import ALIKE, Pairing
 from watcher.diff.reasons import Reason
-from watcher.diff.volatile import steady
+from watcher.documents.outline import Outline
+from watcher.words.senses import steady
 
 # "1 2" is not "12", but any other space may be lost where lines are joined.
 _SPACE = re.compile(r"(?<!\d) | (?!\d)")
@@ -45,7 +45,7 @@ def squeezed(text: str) -> str:
     return _SPACE.sub("", text)
 
 
-def compare_prose(old: Layout, new: Layout, passages: list[Passage]) -> list[Change]:
+def compare_prose(old: Outline, new: Outline, passages: list[Passage]) -> list[Change]:
     changes: list[Change] = []
     gaps: list[tuple[list[Piece], list[Piece]]] = []
     size = sum(len(new.blocks[j].text) for passage in passages for j in passage.new)
@@ -65,7 +65,7 @@ def compare_prose(old: Layout, new: Layout, passages: list[Passage]) -> list[Cha
             for piece in was[gone.start : i]:
                 piece.position = start - 0.5
             gaps.append(_without_rejoined(was[gone.start : i], now[come.start : j]))
-    moves = [move for move in _moves(gaps) if not _in_other_entries(old, move[0], new, move[1])]
+    moves = _moves(gaps)
     settled: set[Piece] = set()
     for a, b in moves[:_MOVES_STUDIED]:
         if order.is_ordered(new, b.block) or _within_paragraph(old, a, new, b):
@@ -94,7 +94,7 @@ def compare_prose(old: Layout, new: Layout, passages: list[Passage]) -> list[Cha
     return changes
 
 
-def _pieces(layout: Layout, indexes: Sequence[int], key: Callable[[str], str]) -> list[Piece]:
+def _pieces(layout: Outline, indexes: Sequence[int], key: Callable[[str], str]) -> list[Piece]:
     pieces = []
     for index in indexes:
         block = layout.blocks[index]
@@ -174,7 +174,7 @@ def _moves(gaps: list[tuple[list[Piece], list[Piece]]]) -> list[tuple[Piece, Pie
     return [(gone[piece.key].popleft(), piece) for _, now in gaps for piece in now if gone.get(piece.key)]
 
 
-def _within_paragraph(old: Layout, a: Piece, new: Layout, b: Piece) -> bool:
+def _within_paragraph(old: Outline, a: Piece, new: Outline, b: Piece) -> bool:
     """Lists get shuffled by machines, but only a writer puts a paragraph's sentences in another order."""
     before, after = old.blocks[a.block].text, new.blocks[b.block].text
     if len(before) != len(after) or before == after or len(before) > 5000 or new.blocks[b.block].linked:
@@ -182,15 +182,8 @@ def _within_paragraph(old: Layout, a: Piece, new: Layout, b: Piece) -> bool:
     return sorted(sentences.split(before)) == sorted(sentences.split(after))
 
 
-def _in_other_entries(old: Layout, a: Piece, new: Layout, b: Piece) -> bool:
-    """The "Read more" of an entry that came is not that of one that went."""
-    was, now = old.blocks[a.block], new.blocks[b.block]
-    is_label = bool(was.link and now.link) and new.texts[now.text] > 1
-    return is_label and was.link not in new.links and now.link not in old.links
-
-
 def _replacements(
-    was: list[Piece], now: list[Piece], old: Layout, new: Layout, movers: set[Piece], pairing: Pairing
+    was: list[Piece], now: list[Piece], old: Outline, new: Outline, movers: set[Piece], pairing: Pairing
 ) -> list[tuple[Piece, Piece]]:
     if len(was) == len(now) == 1:
         a, b = was[0], now[0]
@@ -208,7 +201,7 @@ def _replacements(
     ]
 
 
-def _other_item(old: Layout, a: Piece, new: Layout, b: Piece) -> bool:
+def _other_item(old: Outline, a: Piece, new: Outline, b: Piece) -> bool:
     """Items that lead to different pages are different items, however alike they read."""
     before, after = old.blocks[a.block].link, new.blocks[b.block].link
     return bool(before and after) and before != after and len(b.text) < 200

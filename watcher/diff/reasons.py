@@ -14,6 +14,10 @@ class Reason(StrEnum):
     ORDER = "order only"
     ROLLED_OFF = "dropped off the list"
     DUPLICATE = "repeated text"
+    BADGE = "badge"
+    LIST = "the list's count, filter or pager"
+    RETURNED = "listed before"
+    ROTATES = "differs at every request"
 
     # Where it stands
     MENU = "menu"
@@ -31,3 +35,4 @@ class Reason(StrEnum):
     # The user's conditions
     TOO_SMALL = "below min_change"
     NO_TRIGGER = "no trigger matched"
+    NOT_ASKED = "not among `only`"

@@ -10,9 +10,9 @@ from itertools import pairwise
 from watcher.diff import order, sentences
 from watcher.diff.align import differing_middle
 from watcher.diff.change import Change, Documents, differing
-from watcher.diff.layout import Layout
 from watcher.diff.pairing import Pairing
 from watcher.diff.reasons import Reason
+from watcher.documents.outline import Outline
 from watcher.model.content import Block
 
 KINDS = ("cell", "field")
@@ -40,11 +40,15 @@ class Record:
 
 
 def compare_records(
-    old: Layout, new: Layout, gone: Mapping[int, int], come: Mapping[int, int]
+    old: Outline,
+    new: Outline,
+    gone: Mapping[int, int],
+    come: Mapping[int, int],
+    in_items: tuple[set[int], set[int]],
 ) -> list[Change]:
     """`gone` and `come` hold the cells and fields that differ, each with its passage's position."""
     rows = {old.blocks[i].row for i in gone} | {new.blocks[j].row for j in come}
-    was, now = _records(old, rows, gone), _records(new, rows, come)
+    was, now = _records(old, rows, gone, in_items[0]), _records(new, rows, come, in_items[1])
     is_table = new.version.format == "html"
     _match(was, now, lambda record: (record.section, record.content()))
     if is_table:  # a heading above the table may be what changed
@@ -61,11 +65,23 @@ def compare_records(
         if record.partner is None:
             position = len(new.blocks) if record.position is None else record.position
             blocks = tuple(record.blocks)
-            changes.append(Change("removed", _line(old, record), None, blocks, (), position - 0.5))
+            changes.append(
+                Change(
+                    "removed",
+                    _line(old, record),
+                    None,
+                    blocks,
+                    (),
+                    position - 0.5,
+                    whole=record.row is not None,
+                )
+            )
     for record in now:
         if record.partner is None:
             blocks = tuple(record.blocks)
-            changes.append(Change("added", None, _line(new, record), (), blocks, blocks[0]))
+            changes.append(
+                Change("added", None, _line(new, record), (), blocks, blocks[0], whole=record.row is not None)
+            )
         else:
             cells = _cell_changes(record.partner, record, renamed)
             for change in cells:
@@ -75,10 +91,12 @@ def compare_records(
     return changes
 
 
-def _records(layout: Layout, rows: set[str | None], touched: Mapping[int, int]) -> list[Record]:
+def _records(
+    layout: Outline, rows: set[str | None], touched: Mapping[int, int], in_items: set[int]
+) -> list[Record]:
     records: dict[Hashable, Record] = {}
     for index, block in enumerate(layout.blocks):
-        if block.kind not in KINDS or block.row not in rows:
+        if block.kind not in KINDS or block.row not in rows or index in in_items:
             continue
         key = block.section, block.row, _holder(block, index)
         if (record := records.get(key)) is None:
@@ -119,8 +137,8 @@ def _match(was: list[Record], now: list[Record], key: Callable[[Record], Hashabl
 def _match_alike(
     was: list[Record],
     now: list[Record],
-    old: Layout,
-    new: Layout,
+    old: Outline,
+    new: Outline,
     key: Callable[[Record], Hashable],
     least: float,
 ) -> None:
@@ -143,7 +161,7 @@ def _match_alike(
             a[i].partner, b[j].partner = b[j], a[i]
 
 
-def _match_relabelled(was: list[Record], now: list[Record], old: Layout, new: Layout) -> None:
+def _match_relabelled(was: list[Record], now: list[Record], old: Outline, new: Outline) -> None:
     """A row whose label was edited stands where it stood, and reads much as it did."""
     places: dict[Record, Hashable] = {}
     for records in (was, now):
@@ -156,7 +174,7 @@ def _match_relabelled(was: list[Record], now: list[Record], old: Layout, new: La
     _match_alike(was, now, old, new, places.__getitem__, 0.7)
 
 
-def _renumbered(was: list[Record], now: list[Record], new: Layout) -> set[int]:
+def _renumbered(was: list[Record], now: list[Record], new: Outline) -> set[int]:
     """The running numbers that are other only because rows came or went above them."""
     kept = [(record.partner, record) for record in now if record.partner]
     if not kept or len(kept) == len(was) == len(now) or order.is_ordered(new, kept[0][1].blocks[0]):
@@ -173,14 +191,14 @@ def _number(record: Record) -> int:
     return int(text) if text.isdecimal() and len(text) < 6 and text != record.row else 0
 
 
-def _line(layout: Layout, record: Record) -> str:
+def _line(layout: Outline, record: Record) -> str:
     blocks = [layout.blocks[index] for index in record.blocks]
     if len(blocks) == 1 or blocks[0].kind == "cell":
         return " | ".join(block.text for block in blocks)
     return "; ".join(f"{block.column}: {block.text}" if block.column else block.text for block in blocks)
 
 
-def _renamed_columns(old: Layout, new: Layout) -> set[str | None]:
+def _renamed_columns(old: Outline, new: Outline) -> set[str | None]:
     """The labels that only one version has. Their header cell is the edit, not every cell below it."""
     before, after = ({block.column for block in side.blocks if block.kind == "cell"} for side in (old, new))
     return before ^ after
@@ -214,7 +232,7 @@ def _excerpts(before: str, after: str) -> tuple[str, str]:
     return " ".join(old[start : gone.stop + more]), " ".join(new[start : come.stop + more])
 
 
-def _move(was: Record, now: Record, old: Layout, new: Layout) -> list[Change]:
+def _move(was: Record, now: Record, old: Outline, new: Outline) -> list[Change]:
     if was.position is None or now.position is None:
         return []
     elsewhere = was.section[-1:] != now.section[-1:] and all(text in new.texts for text in was.section[-1:])

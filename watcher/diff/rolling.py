@@ -1,110 +1,76 @@
 """Lists that gain entries at one end and lose their oldest at the other."""
 
-from __future__ import annotations
-
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from watcher.diff.change import Change
-from watcher.diff.layout import Entry, Layout, shape
 from watcher.diff.reasons import Reason
-from watcher.diff.volatile import steady
+from watcher.documents.listing import Listing
+from watcher.documents.outline import shape
+from watcher.words.senses import senses_of
+from watcher.words.vocabulary import Sense
 
-_DATED = re.compile(r"\b(?:19|20|1[34])\d\d\b|\d{4}年|\d月\d|\b\d{1,2}[./-]\d{1,2}[./-]\d\d|\b\d\d?:\d\d\b")
-_SENTENCE = re.compile(r"[^\d]{20}.*[.。]")  # its date is something it says, not when it was posted
 _MOST = 2000  # changes; a page that was rewritten further than this did not just roll on
+_WHEN = Sense.DATE | Sense.TIME | Sense.MONTH | Sense.AGE | Sense.DAY
 
 
-@dataclass(slots=True)
-class _Turnover:
-    gone: dict[Entry, list[Change]] = field(default_factory=dict)
-    come: dict[Entry, list[Change]] = field(default_factory=dict)
+class _Place(NamedTuple):
+    kind: Hashable
+    list: Hashable
+    ends: tuple[int, int]  # how many entries stand before it, and after it
 
 
-def mark_rolled_off(changes: Sequence[Change], old: Layout, new: Layout) -> None:
-    if new.version.format == "feed":
-        _mark_feed(changes, old, new)
-        return
-    if len(changes) > _MOST or not {"added", "removed"} <= {change.op for change in changes}:
-        return
-    lists: defaultdict[Hashable, _Turnover] = defaultdict(_Turnover)
-    for change in changes:
-        if change.op == "removed" and (entry := whole_entry(old, change.old[0], new)):
-            lists[_list_of(entry)].gone.setdefault(entry, []).append(change)
-        elif change.op == "added" and (entry := whole_entry(new, change.new[0], old)):
-            lists[_list_of(entry)].come.setdefault(entry, []).append(change)
-    for turnover in lists.values():
-        for entry in _oldest(turnover):
-            if _is_news(old, entry):
-                for change in turnover.gone[entry]:
-                    change.reason = Reason.ROLLED_OFF
-
-
-def whole_entry(layout: Layout, index: int, other: Layout) -> Entry | None:
-    """The entry that holds a block, if the other version does not have that entry."""
-    entry = layout.entry(index)
-    if entry is None:
-        return None
-    blocks = layout.blocks[entry.blocks.start : entry.blocks.stop]
-    longest = max(blocks, key=lambda block: (bool(block.link), len(block.text)))
-    if longest.link and longest.link not in other.links:
-        return entry
-    return entry if longest.text not in other.texts and (not longest.link or len(entry.blocks) == 1) else None
-
-
-def _mark_feed(changes: Sequence[Change], old: Layout, new: Layout) -> None:
-    known = {(block.text, block.link) for block in old.blocks}
-    for change in changes:
-        if change.op == "removed":
-            change.reason = Reason.ROLLED_OFF
-        elif change.op == "added" and (change.after, new.blocks[change.new[0]].link) in known:
-            change.reason = Reason.DUPLICATE  # some feeds give their entries new ids with every build
-
-
-def _list_of(entry: Entry) -> Hashable:
-    parent = entry.element.getparent()
-    return shape(entry.element), parent is not None and (shape(parent), parent.get("id"))
-
-
-def _oldest(turnover: _Turnover) -> list[Entry]:
+def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> None:
     """The entries that left from one end, if entries came elsewhere; no more than came."""
-    for backwards in (True, False):
-        gone = _run_at_end(list(turnover.gone), backwards)
-        replacements = _run_at_end(list(turnover.come), backwards)
-        all_new = (
-            len(replacements) > 2 and replacements == _run_at_end(list(turnover.come), not backwards)[::-1]
-        )
-        arrivals = len(turnover.come) - (0 if all_new else len(replacements))
-        if gone and arrivals:
-            return gone[:arrivals]
-    return []
+    removed = [change for change in changes if change.op == "removed"]
+    if new.version.format in ("feed", "calendar"):
+        today = datetime.now(UTC).date().isoformat()
+        for change in removed:
+            # An event that goes before its day is cancelled.
+            fields = {old.blocks[k].column: old.blocks[k].text for k in change.old}
+            is_over = "Repeats" not in fields and fields.get("End", fields.get("Start", today)) < today
+            if change.whole and (is_over or new.version.format == "feed"):
+                change.reason = Reason.ROLLED_OFF
+        return
+    if len(changes) > _MOST or not removed:
+        return
+    come = {place for change in changes if change.op == "added" and (place := _place(new, change))}
+    gone: defaultdict[Hashable, defaultdict[_Place, list[Change]]] = defaultdict(lambda: defaultdict(list))
+    for change in removed if come else ():
+        if place := _place(old, change):
+            gone[place.list][place].append(change)
+    for leaving in gone.values():
+        kind = next(iter(leaving)).kind
+        arrivals = [place for place in come if place.kind == kind]
+        for end in (1, 0):
+            run, replacing = _run_at(list(leaving), end), _run_at(arrivals, end)
+            is_all_new = len(replacing) > 2 and sum(replacing[0].ends) + 1 == len(replacing)
+            if run and (count := len(arrivals) - (0 if is_all_new else len(replacing))):
+                for change in (change for place in run[:count] for change in leaving[place]):
+                    change.reason = Reason.ROLLED_OFF
+                break
 
 
-def _run_at_end(entries: list[Entry], last: bool) -> list[Entry]:
-    """Those of the entries that have nothing but each other between them and that end of their list."""
-    run: list[Entry] = []
-    for entry in reversed(entries) if last else entries:
-        siblings = entry.element.itersiblings(str(entry.element.tag), preceding=not last)
-        twins = (other for other in siblings if shape(other) == shape(entry.element))
-        beyond = next(
-            (other for other in twins if other.find("th") is None or other.find("td") is not None), None
-        )
-        if beyond is (run[-1].element if run else None):
-            run.append(entry)
-    return run
-
-
-def _is_news(layout: Layout, entry: Entry) -> bool:
+def _place(page: Listing, change: Change) -> _Place | None:
     """Entries that age have a link or a date. A rule or an ingredient that goes is always told."""
-    blocks = [layout.blocks[k] for k in entry.blocks]
-    return any(
-        (
-            block.link
-            and (3 * block.linked >= len(block.text) or (block.linked and block.text[-1] not in ".。"))
-        )
-        or (_DATED.search(block.text) and (block.link or not _SENTENCE.fullmatch(block.text)))
-        or steady(block.text) != block.text
-        for block in blocks
+    text, card = change.after or change.before or "", change.card
+    is_dated = senses_of(text) & _WHEN and (change.whole or text[-1] not in ".。")
+    if card:
+        ends = card.position, len(card.peers) - 1 - card.position
+        return _Place(card.kind, card.peers[0], ends) if change.whole and (card.key or is_dated) else None
+    entry = next(
+        (each for each in page.line((change.new or change.old)[0]) if each.tag in ("li", "tr")), None
     )
+    if entry is None or not is_dated or (parent := entry.getparent()) is None:
+        return None
+    entries = [each for each in parent if each.tag == "li" or each.find("td") is not None or each is entry]
+    before = entries.index(entry)
+    return _Place((str(entry.tag), shape(parent)), parent, (before, len(entries) - 1 - before))
+
+
+def _run_at(places: list[_Place], end: int) -> list[_Place]:
+    """Those that have nothing but each other between them and that end of their list."""
+    ordered = sorted(places, key=lambda place: place.ends[end])
+    return [place for n, place in enumerate(ordered) if place.ends[end] == n]

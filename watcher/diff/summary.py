@@ -3,43 +3,102 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
-from watcher.diff.phrases.times import MONTH
 from watcher.diff.words import mark, words
-from watcher.model.events import Edit
+from watcher.model.events import Edit, Edits
+from watcher.words.senses import FIGURE, senses_of, tagged
+from watcher.words.vocabulary import Sense
 
 _UNIT = re.compile(
     r" ?[%€$£₺¥]| (?!(?:and|or|to|of|in|on|at|for|is|the|per|an?)\b)[^\W\d]{1,12}\b|[\u3040-\u9fff]{1,2}"
 )
 _LEADING_SIGN = re.compile(r"[$€£¥₺₹]{1,2} ?$|(?<![^ (])[−-]$")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?:\d+[-/:T])+$"), re.compile(r"(?:[-/:]\d+)+")
-_MONTH_BEFORE = re.compile(rf"\b{MONTH}\.? $", re.IGNORECASE)
+_NUMBERED = re.compile(r"^\W?\d+(?:\.\d+)*[.)]? (?=\D{12})")
 _LABEL = re.compile(r"(?<!\S)(?:[^\W\d]+:? ){1,3}$")
-_DATELINE = re.compile(
-    r"\W*(?:last (?:updated|modified|revised)|updated|effective|stand\b|zuletzt|laatst|dernière mise"
-    r"|última actualización|son güncelleme|(?:最后)?更新(?:日期|时间)|آخرین)",
-    re.IGNORECASE,
-)
+
+
+_NAMED = 3  # new items or rewritten sections
+_REWRITE = 12  # edits
+_MOST_WEIGHED = 300
+_WHEN = FIGURE | Sense.MONTH | Sense.WEEKDAY | Sense.UNIT
 
 
 def summarise(edits: Sequence[Edit]) -> str:
-    """The first edit that says something, such as "Payment: 30 → 14 days", and how many follow."""
-    alerted = [edit for edit in edits if not edit.ignored] or edits
-    if not alerted:
+    """The most important thing, such as "Payment: 30 → 14 days" or "2 new: …", and how much else there is."""
+    ranked = by_weight([edit for edit in edits if not edit.ignored] or edits)
+    if not ranked:
         return "No edits"
-    first = min(alerted[:20], key=_dullness)
-    place = shortened(first.section.rpartition(" › ")[2], 60) if first.section else None
-    line = f"{place}: {_what(first)}" if place else _what(first)
-    return f"{line} (+{len(alerted) - 1:,} more)" if len(alerted) > 1 else line
+    come, gone = ([edit for edit in ranked if edit.whole and edit.op == op] for op in ("added", "removed"))
+    sections = Counter(_place(edit) for edit in ranked if edit.section and not edit.title)
+    if come and (ranked[0].whole or ranked[0].title):
+        line, told = (
+            f"{len(come):,} new: {_titles(come)}" + f"; {len(gone):,} gone" * bool(gone),
+            len(come) + len(gone),
+        )
+    elif ranked[0].whole:
+        line, told = f"{len(gone):,} gone: {_titles(gone)}", len(gone)
+    elif sections.total() >= _REWRITE and len(sections) >= _NAMED and not ranked[0].title:
+        named = ", ".join(f"“{name}”" for name, _ in sections.most_common(_NAMED))
+        more = f" and {len(sections) - _NAMED:,} more" * (len(sections) > _NAMED)
+        return f"{len(ranked):,} edits in {named}{more}"
+    else:
+        line, told = ": ".join(filter(None, (_place(ranked[0]), _what(ranked[0])))), 1
+    line = f"{line} (+{len(ranked) - told:,} more)" if len(ranked) > told else line
+    return line.replace(" → ", " ← ") if _reads_leftward(line) else line
 
 
-def _dullness(edit: Edit) -> int:
-    """A new comma or a new "Last updated" says less than what came with it."""
-    before, after = edit.before or "", edit.after or ""
-    if words(before[:2000].lower()) == words(after[:2000].lower()) and len(after) <= 2000:
-        return 2
-    return len(after or before) < 80 and bool(_DATELINE.match(after or before))
+def by_weight(edits: Sequence[Edit]) -> Edits:
+    """The weightiest first, and otherwise in page order."""
+    return (*sorted(edits[:_MOST_WEIGHED], key=_weight, reverse=True), *edits[_MOST_WEIGHED:])
+
+
+def _weight(edit: Edit) -> float:
+    """New items, then figures and clauses, then small words. A comma or "Last updated" says least."""
+    before, after = (edit.before or "")[:2000], (edit.after or "")[:2000]
+    doubt = 1.5 * ((edit.noise or 0) > 0.05) + 2 * ((edit.noise or 0) > 0.25)
+    if edit.whole:
+        return (7 if edit.op == "added" else 5) - doubt
+    if edit.op == "moved" or words(before.lower()) == words(after.lower()):
+        return 0
+    differing = " ".join(text for kind, text in mark(before, after) if kind != "same")
+    senses, size = senses_of(differing), len(differing.encode())
+    if len(after or before) < 90 and senses_of(after or before) & Sense.DATED and senses & _WHEN:
+        return 1
+    is_fact = edit.op == "changed" and size < 60 and senses & (FIGURE | Sense.STATUS)
+    is_renumbered = bool(_NUMBERED.match(after)) and _NUMBERED.sub("", before) == _NUMBERED.sub("", after)
+    if is_fact and not is_renumbered:
+        return (
+            6
+            if senses_of(after) & (Sense.MONEY | Sense.STATUS | Sense.UNIT | Sense.MEASURE | Sense.DEADLINE)
+            else 4.5
+        ) - doubt
+    return (2 if size < 20 else 3 if size < 45 else 4 if edit.op == "removed" else 5) - doubt
+
+
+def _place(edit: Edit) -> str:
+    place = edit.section or ""
+    return shortened(
+        (place if edit.title and place.startswith(edit.title) else place.rpartition(" › ")[2]).strip(
+            "¶#§🔗 "
+        ),
+        60,
+    )
+
+
+def _titles(edits: Sequence[Edit]) -> str:
+    return ", ".join(f"“{shortened(edit.title or '', 70)}”" for edit in edits[:_NAMED]) + ", …" * (
+        len(edits) > _NAMED
+    )
+
+
+def _reads_leftward(text: str) -> bool:
+    """As a screen decides it: by the first letter. An arrow is not mirrored with the text around it."""
+    directions = (unicodedata.bidirectional(character) for character in text)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
 
 
 def _what(edit: Edit) -> str:
@@ -73,13 +132,26 @@ def _replacement(before: str, after: str) -> str:
 
 def _figures(head: str, old: str, new: str, tail: str) -> str:
     """With what makes sense of them: the rest of a date, a currency sign, a unit."""
-    found = _JOINED_BEFORE.search(head) or _LEADING_SIGN.search(head) or _MONTH_BEFORE.search(head)
-    left = found[0] if found else ""
+    found = _JOINED_BEFORE.search(head) or _LEADING_SIGN.search(head)
+    last = tagged(f"{head[-30:]}{new}")[-2:-1]
+    left = (
+        found[0]
+        if found
+        else head[head.rfind(last[0].text) :]
+        if last and last[0].senses & Sense.MONTH
+        else ""
+    )
     right = found[0] if (found := _JOINED_AFTER.match(tail)) else ""
     unit = found[0] if (found := _UNIT.match(tail)) and not left.strip("−-") else ""
     if not (left or right or unit) and (found := _LABEL.search(head)):
         return f"{found[0]}{old} → {new}"
-    return f"{left}{old}{right} → {left}{new}{right}{unit}"
+    # A short line is its figure's label.
+    label = (
+        head.removesuffix(left)
+        if len(head) < 40 and len(tail) < 20 and head.rstrip().endswith((":", "："))
+        else ""
+    )
+    return f"{label}{left}{old}{right} → {left}{new}{right}{unit}"
 
 
 def _last_word(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The user's conditions for an alert: `min_change` and `trigger`."""
+"""The user's conditions for an alert: `only`, `trigger` and `min_change`."""
 
 from __future__ import annotations
 
@@ -17,6 +17,10 @@ from watcher.model.watch import Limits, Watch
 
 def hold_back(edits: Sequence[Edit], old: Version, watch: Watch, limits: Limits) -> tuple[Edit, ...]:
     """The same edits; if together they fall short of a condition, none of them counts any longer."""
+    edits = [
+        edit if edit.ignored or _is_asked(edit, watch) else replace(edit, ignored=Reason.NOT_ASKED.value)
+        for edit in edits
+    ]
     counted = [edit for edit in edits if not edit.ignored]
     if any(edit.matters for edit in counted):
         return tuple(edits)
@@ -29,9 +33,15 @@ def hold_back(edits: Sequence[Edit], old: Version, watch: Watch, limits: Limits)
     return tuple(edit if edit.ignored else replace(edit, ignored=reason.value) for edit in edits)
 
 
+def _is_asked(edit: Edit, watch: Watch) -> bool:
+    """An item that gains or loses a field has changed."""
+    op = "changed" if edit.title and not edit.whole and edit.op != "moved" else edit.op
+    return not watch.only or op in watch.only or edit.matters
+
+
 def _triggered(edits: Sequence[Edit], patterns: Sequence[str], limits: Limits) -> bool:
     # One search over all edits, so that the time limit holds for the page.
-    text = "\n".join(side for edit in edits for side in (edit.before, edit.after) if side)
+    text = "\n".join(side for edit in edits for side in (edit.before, edit.after, edit.title) if side)
     for pattern in patterns:
         try:
             if regex.search(pattern, text, regex.MULTILINE, timeout=limits.max_regex_seconds):

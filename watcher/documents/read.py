@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from watcher.documents.decode import decode
 from watcher.documents.formats.archives import gunzip, unzip_single
+from watcher.documents.formats.feeds import read_feed, read_json_feed
 from watcher.documents.formats.jsons import NotJsonError, json_blocks
 from watcher.documents.formats.plain import binary_blocks, text_blocks
 from watcher.documents.formats.reflow import paragraphs, without_layout
@@ -24,6 +25,7 @@ from watcher.model.watch import Limits, Watch
 
 _OPENS = re.compile(rb"<(?:html|body)\b", re.IGNORECASE)
 _CLOSES = re.compile(rb"</(?:html|body)\b", re.IGNORECASE)
+_JSON_FEED = re.compile(r'"version"\s*:\s*"https?:(?:\\?/){2}jsonfeed\.org')
 _TAIL_BYTES = 20_000  # caches and trackers write after the end
 
 
@@ -65,10 +67,17 @@ def _read_as(snapshot: Snapshot, format: Sniffed, watch: Watch, limits: Limits) 
     if not text or text.isspace():
         raise PageError("the body is empty", "empty")
     if format == "feed" and not watch.select:
-        from watcher.documents.formats.feeds import read_feed
-
         title, entries = read_feed(text, snapshot.url, watch, limits)
         return make_version(snapshot.url, "feed", entries, watch, limits, title=title)
+    if format == "json" and _JSON_FEED.search(text) and not (watch.select or watch.exclude or watch.key):
+        title, entries = read_json_feed(text, snapshot.url, limits)
+        return make_version(snapshot.url, "feed", entries, watch, limits, title=title)
+    if format == "calendar":
+        from watcher.documents.formats.calendars import read_calendar
+
+        _refuse_selectors(watch, "a calendar")
+        title, entries = read_calendar(text, snapshot.url, limits)
+        return make_version(snapshot.url, format, entries, watch, limits, title=title)
     if format in ("xml", "feed"):
         version = read_xml(snapshot.url, text, watch, limits)
     else:

@@ -7,7 +7,7 @@ import csv
 import re
 from typing import Literal
 
-Sniffed = Literal["html", "text", "json", "xml", "feed", "csv", "pdf", "binary", "gzip", "zip"]
+Sniffed = Literal["html", "text", "json", "xml", "feed", "calendar", "csv", "pdf", "binary", "gzip", "zip"]
 
 _HEAD_BYTES = 8192
 _SIGNATURES: tuple[tuple[bytes | tuple[bytes, ...], Sniffed], ...] = (
@@ -56,6 +56,8 @@ def sniff(body: bytes, content_type: str | None) -> Sniffed:
     head = _head(body)
     if head.startswith("<") and (markup := _markup(head, claim)):
         return markup
+    if head[:15].upper() == "BEGIN:VCALENDAR":
+        return "calendar"
     if _JSON_START.match(head):
         return "json"
     if claim not in (None, "text"):

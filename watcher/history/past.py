@@ -20,6 +20,7 @@ from watcher.model.items import Item
 from watcher.model.pages import Page, VersionInfo
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
+from watcher.noise.judge import Context
 from watcher.prices.alerts import compare_offers
 from watcher.reading import read
 from watcher.store import items, versions
@@ -126,7 +127,7 @@ def edits_between(
         return diff_fields(*(next(iter(side.items), None) for side in (earlier, later)))
     if earlier.offers and later.offers:
         return compare_offers(earlier.offers, later.offers, watch)[0]
-    return compare(earlier, later, watch, model_path=settings.model)
+    return compare(earlier, later, watch, Context(settings.model))
 
 
 def _items_at(

@@ -21,7 +21,7 @@ class Comparison:
     number: int | None = None  # for the version that was read, where it differs from the last
     old: Version | None = None  # None for a first version, and where today's rules cannot read the last
     error: PageError | None = None  # the reply is not the page
-    must_confirm: bool = False  # most of the content has vanished
+    must_confirm: bool = False  # most of the content has vanished, or a place may rotate
     diff: PageDiff = field(default_factory=PageDiff)  # since the last version
     is_back: bool = False  # it is the text before the last change again, noise aside
     alerted: Version | None = None  # the version last alerted, where that matters and is not the last

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from lxml.etree import _Element as Element
 
 from watcher.model.items import Item
 from watcher.model.offers import Offer
 
-Format = Literal["html", "text", "json", "xml", "feed", "csv", "pdf", "binary", "offers", "item"]
+Format = Literal["html", "text", "json", "xml", "feed", "calendar", "csv", "pdf", "binary", "offers", "item"]
 BlockKind = Literal["text", "heading", "item", "cell", "option", "code", "field"]
 
 
@@ -22,6 +22,12 @@ class Snapshot:
     url: str  # after redirects
     body: bytes
     content_type: str | None = None
+
+
+class Anchor(NamedTuple):
+    element: Element
+    address: str
+    words: str  # as they stand in the markup; none for a picture
 
 
 @dataclass(slots=True)
@@ -38,6 +44,9 @@ class Block:
     element: Element | None = field(default=None, compare=False, repr=False)  # HTML only
     linked: int = field(default=0, compare=False, repr=False)  # how many characters stand in links
     collapsed: bool = field(default=False, compare=False, repr=False)  # hidden until it is opened
+    anchors: tuple[Anchor, ...] = field(
+        default=(), compare=False, repr=False
+    )  # links that begin in or before it
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -42,6 +42,9 @@ class Edit:
     ignored: str | None = None  # why it does not count; None when it does
     selector: str | None = None  # CSS for its place on the page, from which a rule can be made
     matters: bool = False  # it stands where the user said that every edit counts
+    title: str | None = field(default=None, compare=False)  # of its item, row or record
+    whole: bool = field(default=False, compare=False)  # it is that item, and not a field
+    noise: float | None = field(default=None, compare=False)  # the judge's probability that it is noise
 
     def as_json(self) -> dict[str, Any]:
         shown = {

@@ -149,7 +149,7 @@ class Ticket:
     priority: float = 0.0
     job: int | None = None
     urgent: bool = False  # someone waits for it, so a host's long rest defers it
-    confirming: bool = False  # the last fetch had lost most of the content
+    confirming: bool = False  # the last reply is not believed without a second
 
     @classmethod
     def for_page(

@@ -27,6 +27,7 @@ class Watch:
     exclude: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     encoding: str | None = None
+    item: tuple[str, ...] = ()  # selectors for the page's items, where the guess is wrong
     key: tuple[str, ...] = ()  # the fields or columns that identify a record
     render: bool = False
     wait_for: str | None = None
@@ -35,6 +36,7 @@ class Watch:
     noise: Literal["auto", "off"] = "auto"
     matters: tuple[str, ...] = ()  # selectors whose edits always count
     trigger: tuple[str, ...] = ()  # regular expressions; with any, only a change that matches one alerts
+    only: tuple[str, ...] = ()  # the kinds of edit that alert; with none, all do
     min_change: str | None = None  # words ("20") or a share of the page's words ("5%")
 
     # Prices and data feeds

@@ -3,37 +3,26 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from watcher.diff.blocks import diff
 from watcher.diff.edits import as_edits
+from watcher.documents.listing import Listing
 from watcher.model.content import Version
 from watcher.model.events import Edit
 from watcher.model.watch import Watch
-from watcher.noise.boilerplate import Regions
-from watcher.noise.judge import judge
+from watcher.noise.judge import Context, judge
 
 
-def compare(
-    old: Version,
-    new: Version,
-    watch: Watch,
-    *,
-    model_path: Path | None = None,
-    repeated: Callable[[str], bool] | None = None,
-) -> tuple[Edit, ...]:
-    """Every edit in page order; those that do not count say why.
-
-    `repeated` tells whether the site shows a block's text on other pages too.
-    """
+def compare(old: Version, new: Version, watch: Watch, context: Context | None = None) -> tuple[Edit, ...]:
+    """Every edit in page order; those that do not count say why."""
     if old.twins and new.twins and (lists := {name for name, _ in old.twins.counts ^ new.twins.counts}):
         old, new = old.twins.reread(lists), new.twins.reread(lists)
-    was, now = Regions(old), Regions(new)
+    was, now = Listing(old, watch.item), Listing(new, watch.item)
     with _collector_paused():
         changes = diff(was, now)
-        judge(changes, was, now, watch, model_path, repeated)
+        judge(changes, was, now, watch, context or Context())
         return as_edits(changes, was, now)
 
 

@@ -1,90 +1,107 @@
-"""Edits that are worth an alert even in a doubtful place: prices, deadlines, hours and stock."""
+"""The few edits that count whatever the judge says."""
 
-from __future__ import annotations
-
-import re
-from decimal import Decimal
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
 
 from watcher.diff.change import Change
-from watcher.diff.volatile import TIME_RANGE, is_appointed
-from watcher.diff.words import mark
+from watcher.documents.html.selectors import find_elements
+from watcher.documents.outline import Outline
+from watcher.documents.text import normalise
+from watcher.noise.evidence import Case
+from watcher.words.senses import FIGURE
+from watcher.words.vocabulary import Sense
 
-_CURRENCY = (
-    r"[$€£¥₺₹₽₩₪฿₫﷼￥]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|RMB|INR|BRL|MXN|SEK|NOK|DKK|PLN"
-    r"|CZK|TRY|TL|AED|SAR|ZAR|RM|Rs|Rp|Ft|kr|zł|Kč|lei|[Ee]uros?|[Dd]ollars?|руб|грн)(?![A-Za-z])"
-    r"|[元円원]|تومان|ریال"
+_OF_OTHERS = (
+    "advert",
+    "promo",
+    "teaser",
+    "cookies",
+    "footer",
+    "contentinfo",
+    "nav",
+    "filter",
+    "carousel",
+    "dialog",
 )
-_PRICE = re.compile(rf"(?:{_CURRENCY})\.? ?\d|\d(?:,-)? ?(?:{_CURRENCY})")
-_AMOUNT = re.compile(r"\d+(?:[.,' ]\d+)*")
-_PRICE_NAME = re.compile(r"price|preis|prijs|prix|precio|prezzo|fiyat|amount", re.IGNORECASE)
-_STOCK = re.compile(
-    r"stock|sold out|availab|\bleft\b|lager|verfügbar|lieferbar|ausverkauft|voorra|uitverkocht|beschikbaar"
-    r"|disponib"
-    r"|épuisé|agotado|quedan|stok|tükendi|库存|有货|缺货|售罄|仅剩|موجود",
-    re.IGNORECASE,
-)
-_DIGIT = re.compile(r"\d")
-_NOT_FIGURES = re.compile(r"[\d.,:/'  –-]+")
+_LONGEST_BARE = 80  # characters of a selection that is just a figure with its label
 
 
-def only_figures_differ(change: Change) -> bool:
-    if change.op != "changed" or not change.before or not change.after:
+def is_own_fact(case: Case) -> bool:
+    """The page's own price, stock or deadline, as against that of an advert or a teaser."""
+    words, features = case.words, case.features
+    is_figure = words.replaces(FIGURE) and not words.senses & (Sense.AGE | Sense.DAY)
+    is_price = is_figure and words.near(1) & Sense.MONEY and not words.only(Sense.TIME | Sense.DATE)
+    is_stock = words.senses & Sense.STATUS or (
+        is_figure and words.near(2) & Sense.STATUS and not words.near(1) & Sense.COUNTER
+    )
+    is_deadline = (
+        is_figure and words.all_senses & Sense.DEADLINE and not words.all_senses & (Sense.CLOCK | Sense.DATED)
+    )
+    is_deadline = (
+        is_deadline
+        and words.near(2) & (Sense.DATE | Sense.MONTH | Sense.TIME)
+        and not features["odd_seconds"]
+    )
+    if case.change.op != "changed" or not (is_price or is_deadline or (is_stock and len(words.text) < 60)):
         return False
-    return _NOT_FIGURES.sub("", change.before) == _NOT_FIGURES.sub("", change.after)
+    is_own_list = (
+        features.get("kind_rank") == 1 and features["list_to_prose"] > 0.5 and features.get("in_main") != 0
+    )
+    is_linked = features.get("own_link") or features["link_share"] > 0.5
+    return (is_own_list or not is_linked) and not _is_of_others(case)
 
 
-def figures_differ(change: Change) -> bool:
-    if change.op != "changed":
-        return False
-    return any(kind != "same" and _DIGIT.search(text) for kind, text in mark(change.before, change.after))
+def warns(case: Case) -> bool:
+    """A closure or a recall is put above the content, in a box that is named for it."""
+    words, features = case.words, case.features
+    is_technical = words.all_senses & (Sense.CONSENT | Sense.FILLER | Sense.PROMPT) or features.get(
+        "collapsed"
+    )
+    is_notice = (
+        features.get("in_notice", 0) > 0.5
+        and features["link_share"] < 0.5
+        and features["differing_plain"] >= 20
+    )
+    return is_notice and not is_technical and not _is_of_others(case)
 
 
-def is_reworded(change: Change) -> bool:
-    """Whether most of the text stayed, where one teaser in the place of another leaves little."""
-    if change.op != "changed" or not change.before or not change.after:
-        return False
-    kept = sum(len(text) for kind, text in mark(change.before, change.after) if kind == "same")
-    return 3 * kept > 2 * max(len(change.before), len(change.after))
+def _is_of_others(case: Case) -> bool:
+    features = case.features
+    return bool(features.get("heading_teaser")) or any(
+        features.get(f"in_{name}", 0) > 0.5 for name in _OF_OTHERS
+    )
 
 
-def may_be_counter(change: Change) -> bool:
-    text = change.after or ""
-    return only_figures_differ(change) and not _PRICE.search(text) and not is_stock(text)
+class Selected:
+    """The places that selectors name in one version."""
 
+    def __init__(self, page: Outline, selectors: Sequence[str]) -> None:
+        tree = page.version.tree if page.version.format == "html" else None
+        self._page, self._phrases = page, defaultdict[object, list[str]](list)
+        self._elements = {
+            e for s in selectors if tree is not None and s[0] != "$" for e in find_elements(tree, s)
+        }
+        for element in self._elements:
+            if len(element) < 10:
+                text = normalise("".join(map(str, element.itertext())))
+                for holder in islice(element.iterancestors(), 4):
+                    self._phrases[holder].append(text)
 
-def may_be_clock(change: Change) -> bool:
-    text = change.after or ""
-    return change.op == "changed" and not is_deadline(text) and not _PRICE.search(text)
+    def holds(self, index: int, other_side: str | None) -> bool:
+        """A block is inside such a place, or such a place is a phrase of the block that has changed."""
+        block = self._page.blocks[index]
+        if not self._elements.isdisjoint(self._page.line(index)):
+            return True
+        phrases = self._phrases.get(block.element, ())
+        return any(phrase and phrase in block.text and phrase not in (other_side or "") for phrase in phrases)
 
-
-def is_stated_figure(change: Change) -> bool:
-    """Such as "Minimum order: 25 units": words that stay, and a figure that is not the weather."""
-    text = change.after or ""
-    return only_figures_differ(change) and "°" not in text and len(_NOT_FIGURES.sub("", text).encode()) >= 10
-
-
-def is_price(text: str, names: str) -> bool:
-    """`names` are the classes around the text: a shop may draw its currency sign with a style."""
-    return bool(_PRICE.search(text) or (len(text) < 30 and _DIGIT.search(text) and _PRICE_NAME.search(names)))
-
-
-def is_stock(text: str) -> bool:
-    return len(text) < 80 and bool(_STOCK.search(text))
-
-
-def is_hours(text: str) -> bool:
-    return bool(TIME_RANGE.search(text))
-
-
-def is_deadline(text: str) -> bool:
-    return bool(_DIGIT.search(text)) and is_appointed(text)
-
-
-def states_amount(text: str, amount: Decimal) -> bool:
-    """Whether the text shows this amount, however it groups and separates the digits."""
-    wanted = f"{amount:f}".replace(".", "").strip("0")
-    for figure in _AMOUNT.findall(text):
-        for part in (figure, *figure.split()):
-            if "".join(str(int(digit)) for digit in _DIGIT.findall(part)).strip("0") == wanted:
-                return True
-    return False
+    def is_bare(self, change: Change) -> bool:
+        """Whether a clock or counter is itself what was selected, and not a detail of something larger."""
+        page = self._page
+        if not change.new or (block := page.blocks[change.new[0]]).element is None:
+            return bool(change.new) and (
+                block.kind != "field" or len(page.blocks) == 1 or block.column is None
+            )
+        holder = next((each for each in page.line(change.new[0]) if each in self._elements), block.element)
+        return page.size(page.span(holder)) <= _LONGEST_BARE

@@ -1,99 +1,141 @@
 """Which changes count. Every one does, unless there is evidence that it is noise."""
 
-from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import islice
+import re
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from watcher.diff.change import Change
-from watcher.diff.layout import Layout
+from watcher.diff.prose import squeezed
 from watcher.diff.reasons import Reason
 from watcher.diff.rolling import mark_rolled_off
-from watcher.diff.volatile import LONGEST
-from watcher.documents.html.selectors import find_elements
-from watcher.documents.text import normalise
+from watcher.documents.listing import Listing
 from watcher.model.watch import Watch
-from watcher.noise.boilerplate import Regions
-from watcher.noise.places import Side, judge_places
-from watcher.noise.stamps import by_words, is_bare_selection
+from watcher.noise import guards
+from watcher.noise.evidence import Case, add_scores, gather
+from watcher.noise.explain import explain
 
-# A page with more changes than this was rewritten, and the rest simply count.
-MOST_JUDGED = 10_000
-_MOST_PLACED = 5000
-_MOST_READ = 500_000  # characters that are searched for clocks and counters
+_TEMPLATE_NOISE = 0.3
+MOST_JUDGED = 3000  # a page with more changes was rewritten, and the rest simply count
 
 
-def judge(
-    changes: Sequence[Change],
-    old: Regions,
-    new: Regions,
-    watch: Watch,
-    model_path: Path | None,
-    repeated: Callable[[str], bool] | None,
-) -> None:
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What is known beyond the two versions."""
+
+    model_path: Path | None = None  # of the user's own block classifier
+    repeated: Callable[[str], bool] | None = None  # whether the site shows a text on other pages too
+    past: Container[str] = ()  # the texts of the page's earlier edits
+
+
+def judge(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch, context: Context) -> None:
     """Set the `reason` of the changes that do not count."""
     if watch.noise == "off":
         for change in changes:
             change.reason = None
-        if new.version.format == "feed":  # that old entries leave is how a feed works
+        if new.version.format in ("feed", "calendar"):  # that old entries leave is how these work
             mark_rolled_off(changes, old, new)
         return
-    selected = _matched(new, watch.select)
-    judged = [change for change in changes if change.reason is None][:MOST_JUDGED]
-    unread = _MOST_READ
-    for change in judged:
-        unread -= min(LONGEST, len(change.before or "")) + min(LONGEST, len(change.after or ""))
-        if unread < 0:
-            break
-        change.reason = by_words(change, old, new)
-        is_stamp = change.reason not in (None, Reason.SPACING)
-        if watch.select and is_stamp and is_bare_selection(change, new, selected):
-            change.reason = None
-    if not watch.select and old.version.format == new.version.format == "html":
-        sides = Side(old, watch, repeated), Side(new, watch, repeated)
-        unexplained = [change for change in judged if change.reason is None]
-        judge_places(unexplained[:_MOST_PLACED], *sides, model_path)
+    weigh(open_cases(changes, old, new, watch, context.past), new, watch, context)
     mark_rolled_off([change for change in changes if change.reason is None], old, new)
-    if watch.matters:
-        _insist(changes, old, new, watch)
+    _mark_repeats(changes, old, new)
+    mark_what_matters(changes, old, new, watch)
 
 
-def _matched(layout: Layout, selectors: Sequence[str]) -> set[object]:
-    tree = layout.version.tree
-    if tree is None or layout.version.format != "html":
-        return set()
-    return {each for selector in selectors if selector[0] != "$" for each in find_elements(tree, selector)}
+def weigh(cases: Sequence[Case], new: Listing, watch: Watch, context: Context) -> None:
+    """Give each change its probability of being noise, and a reason where that is high enough."""
+    if not cases:
+        return
+    from watcher.noise.model import is_unsure, load_judge  # NumPy is loaded at the first edit
+
+    model, selected = load_judge(), guards.Selected(new, watch.select)
+    chances = model.noise([case.features for case in cases])
+    if unsure := [n for n, case in enumerate(cases) if case.is_placed and is_unsure(chances[n])]:
+        add_scores([cases[n] for n in unsure], context.model_path)
+        for n, noise in zip(unsure, model.noise([cases[n].features for n in unsure]), strict=True):
+            chances[n] = noise
+    for case, noise in zip(cases, chances, strict=True):
+        change, is_noise = case.change, noise >= model.threshold
+        change.noise = noise
+        if not is_noise and not (noise >= _TEMPLATE_NOISE and _is_template(case, context.repeated)):
+            continue
+        is_bare = len(new.blocks) == 1 or (watch.select and selected.is_bare(change))
+        if not (guards.is_own_fact(case) or guards.warns(case) or is_bare):
+            change.reason, change.box = explain(case) if is_noise else (Reason.TEMPLATE, None)
 
 
-def _insist(changes: Sequence[Change], old: Layout, new: Layout, watch: Watch) -> None:
-    was, now = _Marked(old, watch.matters), _Marked(new, watch.matters)
-    for change in changes:
+def mark_what_matters(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch) -> None:
+    was, now = guards.Selected(old, watch.matters), guards.Selected(new, watch.matters)
+    for change in changes if watch.matters else ():
         if any(was.holds(i, change.after) for i in change.old) or any(
             now.holds(j, change.before) for j in change.new
         ):
             change.reason, change.matters = None, True
 
 
-class _Marked:
-    """The places that `matters` names in one version."""
+def open_cases(
+    changes: Sequence[Change], old: Listing, new: Listing, watch: Watch, past: Container[str] = ()
+) -> list[Case]:
+    """Settle what needs no judgement, and gather the evidence on the rest."""
+    is_html, unsettled = old.version.format == new.version.format == "html", []
+    for change in changes:
+        change.reason = change.reason or _certain(change, old, new, past)
+        # An entry of a feed or a data file is what that file is for, and a calendar has no other fields.
+        is_entry = (
+            (change.whole or change.op == "moved") and not is_html
+        ) or new.version.format == "calendar"
+        if change.reason is None and not is_entry:
+            unsettled.append(change)
+    return gather(unsettled[:MOST_JUDGED], old, new, placed=is_html and not watch.select, past=past)
 
-    def __init__(self, layout: Layout, selectors: Sequence[str]) -> None:
-        self._layout = layout
-        self._elements = _matched(layout, selectors)
-        self._phrases: defaultdict[object, list[str]] = defaultdict(list)
-        if layout.version.tree is not None:
-            for element in layout.version.tree.iter("*"):
-                if element in self._elements and len(element) < 10:
-                    text = normalise("".join(map(str, element.itertext())))
-                    for holder in islice(element.iterancestors(), 4):
-                        self._phrases[holder].append(text)
 
-    def holds(self, index: int, other_side: str | None) -> bool:
-        """A block is inside such a place, or such a place is a phrase of the block that has changed."""
-        block = self._layout.blocks[index]
-        if not self._elements.isdisjoint(self._layout.line(index)):
-            return True
-        phrases = self._phrases.get(block.element, ())
-        return any(phrase and phrase in block.text and phrase not in (other_side or "") for phrase in phrases)
+def _certain(change: Change, old: Listing, new: Listing, past: Container[str]) -> Reason | None:
+    page, index = (new, change.new[0]) if change.new else (old, change.old[0])
+    block, other = page.blocks[index], old if change.new else new
+    if change.relinked or change.op == "moved":
+        return None
+    if change.before and change.after:
+        is_same = block.kind not in ("field", "code") and _spelling(change.before, new) == _spelling(
+            change.after, new
+        )
+        return Reason.SPACING if is_same else None
+    if change.whole:  # a feed's cache gave a stale or an empty reply
+        return (
+            Reason.RETURNED
+            if new.version.format == "feed" and change.after and change.after in past
+            else None
+        )
+    # Page builders write a text once for each width of screen.
+    if (
+        block.kind in ("text", "heading")
+        and block.element is not None
+        and len(block.text) >= 15
+        and block.text in other.texts
+    ):
+        near = page.blocks[max(0, index - 1) : index + 2]
+        if sum((each.text, each.link) == (block.text, block.link) for each in near) > 1:
+            return Reason.DUPLICATE
+    return None
+
+
+def _spelling(text: str, page: Listing) -> str:
+    if page.version.format == "pdf":  # a word may be hyphenated at the end of any line
+        text = re.sub(r"(?<=[^\W\d])- ?(?=[^\W\d])", "", text)
+    return squeezed(text)
+
+
+def _is_template(case: Case, repeated: Callable[[str], bool] | None) -> bool:
+    """Outside the main part, less evidence will do for a text that the site shows on other pages too."""
+    is_outside = case.features.get("in_main", 1) < 1
+    return bool(repeated and is_outside and repeated(case.page.blocks[case.index].text))
+
+
+def _mark_repeats(changes: Sequence[Change], old: Listing, new: Listing) -> None:
+    """A page may show an item in several places. It is new once, and gone only when all of them are."""
+    told: set[tuple[str, str]] = set()
+    for change in changes:
+        if change.whole and (card := change.card) and change.reason is None and card.key and card.link:
+            others = new.cards_linking.get(card.link, ()) if change.op == "removed" else ()
+            if (change.op, card.key) in told or any(other.title == card.title for other in others):
+                change.reason = Reason.DUPLICATE
+            told.add((change.op, card.key))

@@ -1,31 +1,55 @@
-"""The parts of one page where an edit would not alert."""
+"""The parts of one page where an edit would not alert. They are found by putting such edits to the judge."""
 
-from __future__ import annotations
-
+from collections import Counter
 from pathlib import Path
 
 from watcher.diff.change import Change
-from watcher.diff.volatile import is_bare
+from watcher.documents.listing import Listing
 from watcher.model.content import Version
+from watcher.model.items import Item
 from watcher.model.watch import Watch
-from watcher.noise.boilerplate import Regions
-from watcher.noise.judge import judge
+from watcher.noise.judge import MOST_JUDGED, Context, mark_what_matters, open_cases, weigh
+from watcher.words.senses import steady
 
 
 def quiet_reasons(version: Version, watch: Watch, *, model_path: Path | None = None) -> list[str | None]:
-    """For each block, why an edit there would not count. It is found by putting such an edit to the judge."""
-    page = Regions(version)
+    """For each block, why an edit there would not count."""
+    page = Listing(version, watch.item)
     trials = [
-        Change("changed", block.text, _edited(block.text), (index,), (index,), index)
-        for index, block in enumerate(version.blocks)
+        Change("changed", block.text, _edited(block.text), (k,), (k,), k, card=page.card_at.get(k))
+        for k, block in enumerate(version.blocks)
     ]
-    judge(trials, page, page, watch, model_path, None)
+    _try(trials, page, watch, model_path)
     return [trial.reason.value if trial.reason else None for trial in trials]
 
 
+def own_items(version: Version, watch: Watch, *, model_path: Path | None = None) -> tuple[Item, ...]:
+    """The items of the lists in which a new one would alert, as against menus and teasers."""
+    page = Listing(version, watch.item)
+    trials = [
+        Change("added", None, page.text_of(card), (), tuple(card.blocks), 0, card=card, whole=True)
+        for card in page.cards
+    ]
+    _try(trials, page, watch, model_path)
+    quiet = Counter(card.peers[0] for card, trial in zip(page.cards, trials, strict=True) if trial.reason)
+    own = (card for card in page.cards if 2 * quiet[card.peers[0]] < len(card.peers))
+    return version.items or tuple(map(page.item, own))
+
+
+def _try(trials: list[Change], page: Listing, watch: Watch, model_path: Path | None) -> None:
+    if watch.noise != "off":
+        # Each by itself, since it is evidence when a field moves in many items at once
+        cases = [case for trial in trials[:MOST_JUDGED] for case in open_cases([trial], page, page, watch)]
+        for case in cases:
+            case.features["stays_elsewhere"] = False
+        weigh(cases, page, watch, Context(model_path))
+        mark_what_matters(trials, page, page, watch)
+
+
 def _edited(text: str) -> str:
-    """A line that is only a clock or a counter ticks. Any other gets another word."""
-    if is_bare(text) and (digits := [at for at, character in enumerate(text) if character.isdecimal()]):
-        last = digits[-1]
-        return f"{text[:last]}{1 if int(text[last]) != 1 else 2}{text[last + 1 :]}"
-    return f"{text} edited"
+    """A short line with a clock or a counter ticks. Any other gets another word."""
+    digits = [at for at, character in enumerate(text) if character.isdecimal()]
+    if not digits or len(text) > 60 or steady(text) == text:
+        return f"{text} quay"
+    last = digits[-1]
+    return f"{text[:last]}{(int(text[last]) + 1) % 10}{text[last + 1 :]}"

@@ -1,97 +1,163 @@
-"""The words by which banners, teasers and widgets give themselves away."""
+"""The features of an edit's words: what differs, and what stands beside it."""
 
 import re
+from functools import reduce
+from math import log2
+from operator import or_
 
-CONSENT = re.compile(
-    r"cookie|çerez|کوکی|\bconsent|\bpartners\b|traceurs|einwillig|toestemming|privacy|datenschutz",
-    re.IGNORECASE,
-)
-TECHNICAL = re.compile(
-    "cookie|browser|navigateur|navegador|javascript|session|error|went wrong", re.IGNORECASE
-)
-COOKIES = re.compile(r"cookie|çerez|کوکی", re.IGNORECASE)
-CONSENT_BUTTON = re.compile(
-    r"(?:\w+ ){0,2}(?:accept|agree|allow|reject|decline|got it|ok\b|okay|understand|akzeptier|zustimm"
-    r"|einverstanden"
-    r"|ablehn|verstanden|akkoord|toestaan|weiger|j['’]accepte|refuser|acept|rechaz|entendido|kabul|reddet"
-    r"|tamam"
-    r"|anladım|قبول|(?:می.?)?پذیر|موافق|متوجه|باشه)|.{0,4}(?:接受|同意|拒绝|知道了)",
-    re.IGNORECASE,
-)
-_TEASER_HEADING = re.compile(
-    r"related (?:articles?|posts?|stories|products?|news|content|reading|items|videos)|^related\W*$"
-    r"|you (?:may|might) (?:also )?(?:like|be int)"
-    r"|^(?:\w+ ){0,2}for you\W*$|inspired by your|^(?:recommended|popular|suggested)\W*$"
-    r"|recommended (?:articles|posts|products|reading|stories)|most (?:read|popular|viewed)|^trending"
-    r"|popular (?:posts|articles|stories|now)|also (?:bought|viewed|read)"
-    r"|similar (?:articles|products|items|posts)"
-    r"|read next|more (?:stories|from)\b|recently viewed|bought together|read also|also read|because you"
-    r"|^don['’]t miss|from (?:our|the) blog"
-    r"|(?:ähnliche|verwandte) (?:artikel|beiträge|produkte)|auch (?:interess|gefallen)|meistgelesen"
-    r"|^(?:\w+ )?für (?:sie|dich)(?: empfohlen| ausgewählt|\W*$)|lesen sie auch|beliebte (?:artikel|beiträge)"
-    r"|kauften auch"
-    r"|empfehlungen für (?:sie|dich)|mehr zum thema|gerelateerde? (?:artikel|bericht|product)|lees ook"
-    r"|meest gelezen"
-    r"|^(?:\w+ )?voor (?:jou|u)\W*$|ook leuk|anderen bekeken|ook interessant"
-    r"|(?:articles|produits) (?:similaires|liés|connexes|associés)|lire aussi|aimerez aussi|aussi aimer"
-    r"|(?:aussi|également) vous (?:intéresser|plaire)|vous (?:intéresser|plaire)\W*$|les plus lus"
-    r"|^(?:\w+ )?pour vous\W*$|même sujet"
-    r"|(?:artículos|productos|noticias) relacionad|(?:te|le) (?:puede|podría) (?:interesar|gustar)"
-    r"|puede que te|más (?:leíd|visto)|lee también|^(?:\w+ )?para usted\W*$|^(?:\w+ )?para ti\W*$"
-    r"|ilgili (?:haber|yazı|ürün)|benzer (?:haber|yazı|ürün)|ilginizi çekebilir|çok okunan|s(?:iz|en)in için"
-    r"|beğenebil|size özel|önerilen"
-    r"|相关(?:文章|阅读|推荐|新闻|商品)|猜你喜欢|看了又看|可能.{0,2}(?:喜欢|感兴趣)|为[你您]推荐|推荐阅读"
-    r"|热门(?:文章|推荐)|関連記事"
-    r"|(?:مطالب|اخبار|محصولات|مقالات) (?:مرتبط|مشابه|پیشنهادی)|پربازدید|شاید.{0,20}(?:بپسندید|دوست)"
-    r"|بیشتر بخوانید|برای شما",
-    re.IGNORECASE,
-)
-ENDORSEMENT = re.compile(r"(?:(?:most )?popular(?: \w+)?|recommended|suggested|önerilen)\W*", re.IGNORECASE)
-ADVERT_LABEL = re.compile(
-    r"(?:ad|advert(?:isement)?|promoted|sponsored(?: content| links?)?|anzeige|werbung|advertentie|gesponsord"
-    r"|publicité|sponsorisé"
-    r"|publicidad|patrocinado|reklam|sponsorlu|广告|赞助|تبلیغات?|آگهی)\W*",
-    re.IGNORECASE,
-)
-SHARING = re.compile(
-    r"facebook|twitter|linkedin|whatsapp|pinterest|instagram|telegram|tweet|\bshares\b(?<=\d shares)"
-    r"|share (?:this|on|via)|^share$"
-    r"|follow(?:ers)?\b|teilen|delen|partag|compart|paylaş|分享|微博|اشتراک",
-    re.IGNORECASE,
-)
-SHARE_BUTTONS = re.compile(
-    r"(?=.*(?:share|like|tweet|follow|teilen|gefällt|delen|deel|partage|j['’]aime|compartir|gusta|paylaş"
-    r"|beğen"
-    r"|分享|赞|اشتراک))(?:share|like|tweet|follow|us|on|this|via|teilen|gefällt mir|auf|delen|deel|op"
-    r"|partage[rz]"
-    r"|j['’]aime|sur|compartir|me gusta|en|paylaş|beğen|分享到?|点?赞|اشتراک.?گذاری|در|facebook|twitter|x"
-    r"|linkedin"
-    r"|whatsapp|pinterest|reddit|telegram|e-?mail|微博|微信|\dk|[\W\d])+",
-    re.IGNORECASE,
-)
-# What a dialog wants of a visitor when it has nothing to tell.
-PROMPT = re.compile(
-    r"newsletter|subscri|sign (?:up|in)|log ?in|password|survey|feedback"
-    r"|your (?:e-?mail|first order|cart|basket)"
-    r"|our app|your (?:language|country|region|location)|^search|abonn|anmeld|umfrage|nieuwsbrief|inloggen"
-    r"|enquête"
-    r"|connexion|inscri|suscr|boletín|encuesta|sesión|bülten|abone|anket|giriş|订阅|登录|问卷|خبرنامه|ورود"
-    r"|نظرسنجی",
-    re.IGNORECASE,
-)
-# Lines that say nothing, and come and go as scripts do or do not run.
-FILLER = re.compile(
-    r"(?:loading|tweets (?:by|from) @?[\w ]{1,30}|advertisement|skip to (?:\w+ )?(?:content|navigation)"
-    r"|(?:back|scroll) to top"
-    r"|select language|powered by (?:google )?translate|print(?: this page)?|share(?: this(?: page)?)?|tweet"
-    r"|copy link"
-    r"|was this (?:\w+ )?(?:helpful|useful)|wird geladen|nach oben|drucken|chargement|imprimer|cargando"
-    r"|imprimir"
-    r"|yükleniyor|yazdır|加载中|返回顶部|در حال بارگذاری)\W*",
-    re.IGNORECASE,
-)
-COPYRIGHT_LINE = re.compile(r"©|[Cc]opyright (?:©|\([cC]\)|\d{4}|[A-Z])")
+from watcher.diff.align import differences, differing_middle
+from watcher.words.senses import FIGURE, LONGEST, Word, near, senses_of, steady, tagged
+from watcher.words.vocabulary import Sense
+
+Features = dict[str, float]
+WHEN = FIGURE | Sense.AGE | Sense.DAY | Sense.MONTH | Sense.WEEKDAY | Sense.UNIT
+_SENSES = [(sense.name.lower(), sense.value) for sense in Sense]
+_LABELS = [(name, bit) for name, bit in _SENSES if bit < Sense.MONTH]
+_RANGE = re.compile(r"[:.h]\d\d ?(?:[ap]m)? ?[-–] ?\d\d?[:.h]\d\d", re.IGNORECASE)
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.]+")
+_NOT_DIGITS = re.compile(r"\D")
 
 
-def is_teaser_heading(text: str) -> bool:
-    return len(text) < 70 and bool(_TEASER_HEADING.search(text))
+class Difference:
+    """The words of both sides of an edit, and which of them differ."""
+
+    def __init__(self, before: str | None, after: str | None) -> None:
+        self.before, self.after = before or "", after or ""
+        # Of a long text, the stretch in which the difference begins
+        skip = max(0, differing_middle(self.before, self.after)[0].start - LONGEST // 2) * (
+            len(self.text) > LONGEST
+        )
+        self.old, self.new = tagged(self.before[skip:]), tagged(self.after[skip:])
+        hunks = differences([word.text for word in self.old], [word.text for word in self.new])
+        self.gone, self.come = ([k for hunk in hunks for k in hunk[side]] for side in (0, 1))
+        self.words = [*(self.old[k] for k in self.gone), *(self.new[k] for k in self.come)]
+        self.senses, self.all_senses = _union(self.words), _union([*self.old, *self.new])
+        self.is_cut = max(len(self.before), len(self.after)) > skip + LONGEST
+
+    @property
+    def text(self) -> str:
+        return self.after or self.before
+
+    def near(self, reach: int) -> int:
+        sides = (self.old, self.gone), (self.new, self.come)
+        return reduce(or_, (near(words, k, reach) for words, differing in sides for k in differing[:20]), 0)
+
+    def only(self, senses: int) -> bool:
+        return bool(self.words) and all(word.senses & senses for word in self.words)
+
+    def replaces(self, senses: int) -> bool:
+        """Whether such a word went, and another came."""
+        sides = (self.old, self.gone), (self.new, self.come)
+        return all(any(words[k].senses & senses for k in differing) for words, differing in sides)
+
+    def numbers(self) -> list[tuple[str, str]]:
+        """Each number that differs, as it was and as it is."""
+        was, now = (
+            [w[k].text for k in at if w[k].senses & Sense.NUMBER]
+            for w, at in ((self.old, self.gone), (self.new, self.come))
+        )
+        return list(zip(was, now, strict=False))
+
+
+def wording_features(edit: Difference, label: str) -> Features:
+    """`label` is the column, term or short line that says what the text is."""
+    words, count, text = edit.new or edit.old, len(edit.words), edit.text
+    # "View" counts nothing without a number, and "open" sets no deadline without a time.
+    meant = ~0 if edit.all_senses & WHEN else ~(Sense.COUNTER | Sense.DEADLINE | Sense.LIMIT | Sense.CLOCK)
+    beside, labelled = edit.near(2) & meant, senses_of(label) & meant
+    found: Features = {
+        "length": len(text.encode()),
+        "shorter_side": min(len(edit.before.encode()), len(edit.after.encode())),
+        "plain_words": _bytes([word for word in words if not word.senses]),
+        "differing": count,
+        "differing_share": count / max(1, len(edit.old) + len(edit.new)),
+        "differing_plain": _bytes([word for word in edit.words if not word.senses]) + 100 * edit.is_cut,
+        "differing_not_when": _bytes([word for word in edit.words if not word.senses & WHEN]),
+        "same_when_steady": (steady(edit.before) or "\0") == (steady(edit.after) or "\0"),
+        "same_but_case": edit.before.casefold() == edit.after.casefold(),
+        "other_address": _ADDRESS.findall(edit.before[:LONGEST])
+        not in ([], _ADDRESS.findall(edit.after[:LONGEST]))
+        and "@" in edit.after,
+        "ends_sentence": text[-1:] in ".!?。",
+        "has_colon": ": " in text or "：" in text,
+        "ends_in_count": bool(re.search(r"[(（]\d[\d.,]*[)）]$", text)),
+        "time_range": bool(_RANGE.search(text)),
+        "label_length": len(label.encode()),
+        "was_age": bool(_union([edit.old[k] for k in edit.gone]) & (Sense.AGE | Sense.DAY)),
+    }
+    for name, bit in _SENSES:
+        found[f"differs_{name}"] = (
+            sum(bool(word.senses & bit) for word in edit.words) / count if edit.senses & meant & bit else 0
+        )
+        found[f"says_{name}"] = 2 if beside & bit else bool(edit.all_senses & meant & bit)
+    found |= {f"label_{name}": bool(labelled & bit) for name, bit in _LABELS}
+    return found | _figure_features(edit)
+
+
+def _figure_features(edit: Difference) -> Features:
+    """Counters creep upward and land on any number, and clocks on any second. People choose round ones."""
+    values = [
+        (int(was), int(now))
+        for was, now in (
+            (_NOT_DIGITS.sub("", a)[:15], _NOT_DIGITS.sub("", b)[:15]) for a, b in edit.numbers()
+        )
+    ]
+    times = [
+        [int(part) for part in re.findall(r"\d+", word.text)]
+        for word in edit.words
+        if word.senses & Sense.TIME
+    ]
+    is_epoch = bool(values) and all(
+        re.fullmatch(r"(?:1[5-9]|2\d)\d{8}(?:\d{3})?", str(n)) for pair in values for n in pair
+    )
+    odd_seconds = any(len(time) > 2 and time[2] not in (0, 59) for time in times)
+    sides = (edit.old, edit.gone), (edit.new, edit.come)
+    # A figure that no word explains, as the rate in "4.5% (5 minutes ago)"
+    explained = (
+        Sense.COUNTER | Sense.AUDIENCE | Sense.AGE | Sense.TIME | Sense.DATE | Sense.MONTH | Sense.RIGHTS
+    )
+    loose = [
+        k
+        for words, at in sides
+        for k in at[:20]
+        if words[k].senses & Sense.NUMBER and not near(words, k, 3) & explained
+    ]
+    priced = [
+        k
+        for words, at in sides
+        for k in at[:20]
+        if words[k].senses & Sense.NUMBER and near(words, k, 1) & (Sense.MONEY | Sense.MEASURE)
+    ]
+    return {
+        "numbers": len(values),
+        "loose_numbers": len(loose),
+        "priced_numbers": len(priced),
+        "growth": min((log2((now + 1) / (was + 1)) for was, now in values), default=0),
+        "step": max((abs(now - was) for was, now in values), default=0),
+        "magnitude": max((now for _, now in values), default=0),
+        "epochs": is_epoch,
+        "roundness": 0
+        if is_epoch
+        else min((_zeros(number) for pair in values for number in pair), default=0),
+        "decimals": any(
+            re.search(r"[.,]\d\d?$|\.\d+\.", number) for pair in edit.numbers() for number in pair
+        ),
+        "years": bool(values) and all(1990 < number < 2100 for pair in values for number in pair),
+        "odd_seconds": odd_seconds,
+        "odd_minutes": 3
+        if odd_seconds
+        else max((sum(time[1] % n > 0 for n in (5, 15)) for time in times if time[1] != 59), default=0),
+    }
+
+
+def _zeros(number: int) -> int:
+    return len(str(2 * number)) - len(str(2 * number).rstrip("0"))
+
+
+def _bytes(words: list[Word]) -> int:
+    """A length that is alike in all scripts."""
+    return sum(len(word.text.encode()) for word in words)
+
+
+def _union(words: list[Word]) -> int:
+    return reduce(or_, (word.senses for word in words), 0)

@@ -7,7 +7,6 @@ from collections import defaultdict
 
 from sqlalchemy import Connection
 
-from watcher.diff.volatile import steady
 from watcher.documents.links import in_chrome
 from watcher.model.content import Version
 from watcher.model.pages import Check, Page
@@ -18,6 +17,7 @@ from watcher.sites.read import PageLinks, stored_version
 from watcher.store import origins, sites
 from watcher.store.pages import get_page
 from watcher.urls import canonical
+from watcher.words.senses import steady
 
 _DECLARED_SHARE = 0.8  # of its text; some sites give their home page as every page's canonical address
 _FOLDER_END = re.compile(r"/(?:index\.\w+|(?:print|amp)/?)?$")

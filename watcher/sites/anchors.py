@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lxml.etree import _Element as Element
 
 from watcher.documents.links import Hyperlink
+from watcher.documents.outline import Outline
 from watcher.documents.text import normalise
 from watcher.model.content import Block
 
@@ -23,11 +24,17 @@ class Anchor(NamedTuple):
     element: Element
 
 
-def anchored(
-    blocks: Sequence[Block], links: Sequence[tuple[str, Hyperlink]]
-) -> list[tuple[Block, list[Anchor]]]:
+def anchored(page: Outline, links: Sequence[tuple[str, Hyperlink]]) -> list[tuple[Block, list[Anchor]]]:
     """The blocks with their links. A row of links becomes a block for each."""
-    return [piece for pair in zip(blocks, _of_blocks(blocks, links), strict=True) for piece in _split(*pair)]
+    urls = {link.element: url for url, link in links}
+    found: list[list[Anchor]] = [[] for _ in page.blocks]
+    for index, block in enumerate(page.blocks):
+        for element, _, words in block.anchors:
+            wrapped = [(k, page.blocks[k].text) for k in page.span(element)]
+            for k, text in wrapped or [(index, normalise(words))]:
+                if text and element in urls:
+                    found[k].append(Anchor(urls[element], text, element))
+    return [piece for pair in zip(page.blocks, found, strict=True) for piece in _split(*pair)]
 
 
 def wordless(links: Iterable[tuple[str, Hyperlink]]) -> dict[Element, set[str]]:
@@ -40,33 +47,6 @@ def wordless(links: Iterable[tuple[str, Hyperlink]]) -> dict[Element, set[str]]:
     return boxes
 
 
-def _of_blocks(blocks: Sequence[Block], links: Sequence[tuple[str, Hyperlink]]) -> list[list[Anchor]]:
-    """Each block's links."""
-    of_element: defaultdict[Element | None, list[int]] = defaultdict(list)
-    for index, block in enumerate(blocks):
-        of_element[block.element].append(index)
-    anchors: list[list[Anchor]] = [[] for _ in blocks]
-    reached: dict[Element, int] = {}  # links come in page order, so no search starts from the top again
-    for url, link in links:
-        element, words = link.element, normalise(link.words)
-        if element.tag != "a":
-            continue
-        if inside := [index for inner in element.iter() for index in of_element.get(inner, ())]:
-            for index in inside:
-                anchors[index].append(Anchor(url, blocks[index].text, element))
-        elif (
-            words and (box := next((e for e in element.iterancestors() if e in of_element), None)) is not None
-        ):
-            lines, start = of_element[box], reached.get(box, 0)
-            for place in range(start, min(len(lines), start + 50)):
-                text, before = blocks[lines[place]].text, anchors[lines[place]]
-                if text.count(words) > sum(anchor.words.count(words) for anchor in before):
-                    before.append(Anchor(url, words, element))
-                    reached[box] = place
-                    break
-    return anchors
-
-
 def _split(block: Block, anchors: list[Anchor]) -> Iterator[tuple[Block, list[Anchor]]]:
     if len(anchors) == 1 and not any(map(str.isalnum, block.text.replace(anchors[0].words, "", 1))):
         block = replace(block, text=anchors[0].words)  # as it will read once a second link joins it
@@ -76,9 +56,11 @@ def _split(block: Block, anchors: list[Anchor]) -> Iterator[tuple[Block, list[An
     rest = block.text
     for anchor in anchors:
         rest = rest.replace(anchor.words, " ", 1)
+        own = tuple(each for each in block.anchors if each.element is anchor.element)
+        link, size = block.link or anchor.url, len(anchor.words)
         yield (
-            replace(block, text=anchor.words, link=block.link or anchor.url, element=anchor.element),
+            replace(block, text=anchor.words, link=link, element=anchor.element, anchors=own, linked=size),
             [anchor],
         )
     if words := " ".join(word for word in rest.split() if any(map(str.isalnum, word))):
-        yield replace(block, text=words), []
+        yield replace(block, text=words, anchors=(), linked=0), []

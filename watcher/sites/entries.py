@@ -4,31 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Hashable, Iterator, Sequence
+from collections.abc import Collection, Container, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import islice
 
 from lxml.etree import _Element as Element
 from xxhash import xxh3_64_intdigest
 
-from watcher.diff.layout import CARD, Layout, has_twin, shape
-from watcher.diff.layout import Entry as Box
-from watcher.diff.volatile import steady
+from watcher.documents.cards import Box, find_boxes
 from watcher.documents.links import Hyperlink, in_chrome
-from watcher.model.content import Version
+from watcher.documents.outline import Outline, shape
+from watcher.model.content import Block, Version
 from watcher.sites.anchors import Anchor, anchored, wordless
 from watcher.sites.paging import is_paging_word, tells_position
-from watcher.sites.rhythm import repeating_groups
+from watcher.words.senses import steady
 
 _TITLE_SHARE = 0.4  # of a block's text; a link with less is a remark in a sentence
 _TITLE_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt"})
 _NUMBER_OR_MARK = re.compile(r"[\W\d]*")
 _FRACTION = re.compile(r"\d+ ?(?:/|of|von|sur|de) ?\d+")
-_LONGEST_LINE = 120
-_SHORTEST_RUN = 2
-_LONGEST_TEASER = 4  # in blocks, with its link
-_LONGEST_POST = 400
 _STOCK = 3  # a text that stands so often on a page names no entry
 
 
@@ -63,38 +58,37 @@ def digest(text: str, owner: str = "") -> int:
     return xxh3_64_intdigest((owner + steady(text)).encode()) >> 1
 
 
-class Listing:
+class ListPage:
     """Its version has a block for each link where the page has a row of links in one."""
 
     def __init__(
         self, version: Version, links: Sequence[tuple[str, Hyperlink]], pager_urls: Collection[str]
     ) -> None:
-        pieces = anchored(version.blocks, links)
+        pieces = anchored(Outline(version), links)
         self._wordless = wordless(links)
         self.blocks = tuple(block for block, _ in pieces)
         self.anchors = [anchors for _, anchors in pieces]
         self.version = replace(version, blocks=self.blocks)
         self.texts = Counter(block.text for block in self.blocks)
-        self._layout = Layout(self.version)
+        self._outline = Outline(self.version)
         self.pager = self._pager_blocks(pager_urls)
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """Every block but the pager's is in exactly one."""
-        spans: list[tuple[range, Element]] = []
+        """The page's items, and each block outside them by itself. The pager is in none."""
+        # A pager's link may be marked up like the entries' own.
+        blocks = tuple(
+            Block(block.text) if index in self.pager else block for index, block in enumerate(self.blocks)
+        )
+        found = find_boxes(Outline(replace(self.version, blocks=blocks)))
+        boxes = {box.blocks.start: box for box in found if self.pager.isdisjoint(box.blocks)}
+        entries: list[Entry] = []
         for index, block in enumerate(self.blocks):
-            if block.element is None or index in self.pager or (spans and index < spans[-1][0].stop):
+            if block.element is None or index in self.pager or (entries and index in entries[-1].blocks):
                 continue
-            found = self._whole_post(index) or self._layout.entry(index)
-            # A heading gets its teaser later, when the pager is out of the way.
-            if found is None or found.element.tag in _TITLE_TAGS or self._holds_several(found.blocks):
-                spans.append((range(index, index + 1), block.element))
-                continue
-            while spans and spans[-1][0].stop > found.blocks.start:
-                spans.pop()
-            spans.append((found.blocks, found.element))
-        entries = self._with_teasers(self._with_leading_links([self._entry(*span) for span in spans]))
-        return self._in_rhythm(list(self._under_plain_titles(list(entries))))
+            box = boxes.get(index)
+            entries.append(self._entry(box or Box(block.element, range(index, index + 1)), is_item=bool(box)))
+        return entries
 
     @cached_property
     def lists(self) -> dict[Hashable, list[Entry]]:
@@ -153,133 +147,21 @@ class Listing:
         least = _TITLE_SHARE * len(self.blocks[index].text)
         return [anchor for anchor in self.anchors[index] if len(anchor.words) >= least]
 
-    def _entry(self, blocks: range, element: Element) -> Entry:
-        is_card = any(self.blocks[index].link for index in blocks)
+    def _entry(self, box: Box, *, is_item: bool) -> Entry:
         named = [
             (self.blocks[index].kind == "heading", len(anchor.words), anchor.url)
-            for index in blocks
-            for anchor in (self.anchors[index] if is_card else self.titles(index))
+            for index in box.blocks
+            for anchor in (self.anchors[index] if is_item else self.titles(index))
         ]
         targets = dict.fromkeys(url for *_, url in sorted(named, reverse=True))
-        if not targets and len(pictured := self._wordless.get(element, ())) == 1 and self._is_alone(blocks):
+        if not targets and len(pictured := self._wordless.get(box.element, ())) == 1 and is_item:
             targets = dict.fromkeys(pictured)
-        return Entry(blocks, element, self._title(blocks), tuple(targets))
+        return Entry(box.blocks, box.element, self._title(box.blocks), tuple(targets))
 
     def _title(self, blocks: range) -> str:
         texts = [self.blocks[index].text for index in blocks]
         own = [text for text in texts if self.texts[text] < _STOCK and not _NUMBER_OR_MARK.fullmatch(text)]
         return max(own or texts, key=len)
-
-    def _is_alone(self, blocks: range) -> bool:
-        """Whether these blocks are all that their element holds."""
-        near = self.blocks[max(blocks.start - 1, 0) : blocks.stop + 1]
-        return len(blocks) > 1 or [block.element for block in near].count(self.blocks[blocks[0]].element) == 1
-
-    def _whole_post(self, index: int) -> Box | None:
-        """The box that a linked heading opens, where a list shows its posts in full."""
-        heading = self.blocks[index].element
-        if heading is None or heading.tag not in _TITLE_TAGS or not self.titles(index):
-            return None
-        earlier = self._layout.line(index - _LONGEST_TEASER) if index >= _LONGEST_TEASER else ()
-        for element in islice(heading.iterancestors(), 3):
-            if element in earlier or element.tag in ("main", "body"):
-                break
-            blocks = self._layout.within(index, element, most=_LONGEST_POST)
-            if blocks and len(blocks) > CARD:
-                alike = [i for i in blocks if getattr(self.blocks[i].element, "tag", None) == heading.tag]
-                is_post = sum(bool(self.titles(i)) for i in alike) == 1
-                is_listed = element.tag in ("article", "li") or has_twin(element)
-                return Box(element, blocks) if is_post and is_listed else None
-        return None
-
-    def _in_rhythm(self, entries: list[Entry]) -> list[Entry]:
-        """Give each link the rows or lines that come with every link of its list."""
-        beats = [(entry.list_key, bool(entry.targets)) for entry in entries]
-        for group, linked in reversed(repeating_groups(beats, _LONGEST_TEASER)):
-            joined = self._joined(entries[group[0]], entries[group[-1]])
-            entries[group.start : group.stop] = [replace(entries[linked], blocks=joined.blocks)]
-        return entries
-
-    def _holds_several(self, blocks: range) -> bool:
-        """Lines that only <br> keeps apart, each with its link, are entries by themselves."""
-        lines = Counter(self.blocks[index].element for index in blocks if self.titles(index))
-        return max(lines.values(), default=0) > 1 or not self.pager.isdisjoint(blocks)
-
-    def _with_leading_links(self, entries: list[Entry]) -> list[Entry]:
-        """In prose a short link is a remark. A run of lines that have one each is a list."""
-
-        def urls(entry: Entry) -> tuple[str, ...]:
-            return tuple(anchor.url for index in entry.blocks for anchor in self.anchors[index])
-
-        def is_line(entry: Entry) -> bool:
-            first = entry.blocks[0]
-            opens = any(self.blocks[first].text.startswith(anchor.words) for anchor in self.anchors[first])
-            return len(urls(entry)) == 1 and (opens or len(self.blocks[first].text) <= _LONGEST_LINE)
-
-        found: list[Entry] = []
-        for (_, linked), group in groupby(entries, lambda entry: (entry.list_key, is_line(entry))):
-            run = list(group)
-            is_list = linked and len(run) >= _SHORTEST_RUN
-            found += [replace(entry, targets=urls(entry)) for entry in run] if is_list else run
-        return found
-
-    def _under_plain_titles(self, entries: list[Entry]) -> Iterator[Entry]:
-        """Join a title or a date to the one link below it, where the next or last title has the same."""
-
-        def span(index: int) -> int:
-            if entries[index].element.tag not in _TITLE_TAGS or entries[index].targets:
-                return 0
-            for length, entry in enumerate(entries[index + 1 : index + 1 + _LONGEST_TEASER], 2):
-                if entry.element.tag in _TITLE_TAGS:
-                    break
-                if entry.targets:
-                    box = entries[index].element.getparent()
-                    has_more = any(
-                        after.targets
-                        and after.element.tag not in _TITLE_TAGS
-                        and box in [*after.element.iterancestors()]
-                        for after in entries[index + length : index + length + 1]
-                    )
-                    return 0 if has_more else length
-            return 0
-
-        index, last = 0, 0
-        while index < len(entries):
-            length = span(index)
-            follows = length and index + length < len(entries) and span(index + length) == length
-            last = length if follows or length == last else 0
-            entry, end = entries[index], index + (last or 1)
-            if last:
-                entry = replace(self._joined(entry, entries[end - 1]), targets=entries[end - 1].targets)
-            yield entry
-            index = end
-
-    def _joined(self, first: Entry, last: Entry) -> Entry:
-        blocks = range(first.blocks.start, last.blocks.stop)
-        return replace(first, blocks=blocks, title=self._title(blocks))
-
-    def _with_teasers(self, entries: list[Entry]) -> Iterator[Entry]:
-        """Give a linked heading the paragraphs after it, where no box holds them together."""
-
-        def is_title(entry: Entry) -> bool:
-            return entry.element.tag in _TITLE_TAGS and bool(entry.targets)
-
-        index, usual = 0, 1
-        while index < len(entries):
-            entry, end = entries[index], index + 1
-            if is_title(entry):
-                parent = entry.element.getparent()
-                for other in islice(entries, end, end + CARD):
-                    if other.element.tag in _TITLE_TAGS or parent not in [*other.element.iterancestors()]:
-                        break
-                    end += 1
-                if end < len(entries) and is_title(entries[end]):
-                    usual = end - index - 1
-                else:  # what follows the last entry is the page's own text
-                    end = min(end, index + 1 + usual)
-                entry = self._joined(entry, entries[end - 1])
-            yield entry
-            index = end
 
     def _pager_blocks(self, urls: Collection[str]) -> set[int]:
         def turns(index: int) -> bool:
@@ -301,8 +183,8 @@ class Listing:
             ):
                 continue
             found.add(index)
-            for element in islice(self._layout.line(index), 5):
-                around = self._layout.within(index, element, most=200)
+            for element in islice(self._outline.line(index), 5):
+                around = self._outline.within(index, element, most=200)
                 if around is None or not all(map(fits, around)):
                     break
                 found.update(around)

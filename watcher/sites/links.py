@@ -12,7 +12,7 @@ from watcher.documents.sitemaps import Listed
 from watcher.errors import PageError
 from watcher.model.content import Version
 from watcher.model.pages import Link, Page, Role
-from watcher.sites.entries import Listing
+from watcher.sites.entries import ListPage
 from watcher.sites.list_metadata import NOTHING_YET
 from watcher.sites.paging import Pager, find_pager, is_first_page, is_paging_word
 from watcher.sites.priority import Topic, priority
@@ -48,7 +48,7 @@ class HtmlLinks:
         return find_pager(self.here, own, self._lists_things)
 
     @cached_property
-    def listing(self) -> Listing:
+    def listing(self) -> ListPage:
         return self._listing(self.pager.urls)
 
     @property
@@ -161,8 +161,8 @@ class HtmlLinks:
                 chosen[url] = link
         return chosen.items()
 
-    def _listing(self, pager_urls: frozenset[str]) -> Listing:
-        return Listing(self.version, self.links, pager_urls)
+    def _listing(self, pager_urls: frozenset[str]) -> ListPage:
+        return ListPage(self.version, self.links, pager_urls)
 
     def _lists_things(self, apart_from: set[str]) -> bool:
         if self.page.role == "list":

@@ -14,7 +14,7 @@ from itertools import groupby, takewhile
 from watcher.model.content import Version
 from watcher.model.events import Edit, Op
 from watcher.sites import list_metadata
-from watcher.sites.entries import Entry, Listing
+from watcher.sites.entries import Entry, ListPage
 from watcher.sites.list_metadata import GROUP_HEADING
 from watcher.sites.traps import shape_of
 
@@ -50,7 +50,7 @@ class Explained:
     links: dict[str, str] = field(default_factory=dict)  # the new pages among them, with the entry's words
 
 
-def explain(old: Listing, new: Listing, context: Context) -> Explained:
+def explain(old: ListPage, new: ListPage, context: Context) -> Explained:
     found = Explained()
     was, now = old.lists, new.lists
     whole = [_without_still_boxes(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
@@ -76,7 +76,7 @@ def explain(old: Listing, new: Listing, context: Context) -> Explained:
     return found
 
 
-def remainder(listing: Listing, explained: Collection[int]) -> Version:
+def remainder(listing: ListPage, explained: Collection[int]) -> Version:
     if not explained:
         return listing.version
     # A rank that has been taken out must not stay behind as its row's label.
@@ -90,7 +90,7 @@ def remainder(listing: Listing, explained: Collection[int]) -> Version:
 
 
 def as_edits(
-    op: Op, listing: Listing, reasons: Mapping[int, str | None], other: Container[str]
+    op: Op, listing: ListPage, reasons: Mapping[int, str | None], other: Container[str]
 ) -> list[Edit]:
     """An edit for each of these blocks, unless the other version has its text too."""
     edits = []
@@ -146,7 +146,7 @@ def _slides(before: list[Entry], gone: list[Entry], after: list[Entry], come: li
     return is_full and come == after[: len(come)] and gone == before[len(before) - len(come) :]
 
 
-def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: list[Entry]) -> list[Entry]:
+def _only_in(listing: ListPage, entries: list[Entry], other: ListPage, others: list[Entry]) -> list[Entry]:
     """The entries that the other version does not have, not even in an edited form."""
     targets = {entry.targets[0] for entry in others if entry.targets}
     # An entry that gains a link may take it for its main one.
@@ -174,7 +174,7 @@ def _only_in(listing: Listing, entries: list[Entry], other: Listing, others: lis
 
 
 def _explain_arrival(
-    entry: Entry, new: Listing, context: Context, demoted: set[str], found: Explained
+    entry: Entry, new: ListPage, context: Context, demoted: set[str], found: Explained
 ) -> bool:
     """Returns whether the entry has pushed another one off the page."""
     if announced := [url for url in entry.targets if url in context.new_pages]:
@@ -215,7 +215,7 @@ def _pushed_out(
     return out + head[: sum(any(url in context.new_pages for url in entry.targets) for entry in appended)]
 
 
-def _lone_entry(old: Listing, new: Listing) -> list[int]:
+def _lone_entry(old: ListPage, new: ListPage) -> list[int]:
     """The blocks of the only entry that a page had, and has lost. Alone, nothing marked it as an entry."""
     kept = {anchor.url for anchors in new.anchors for anchor in anchors}
     lost = {
@@ -235,7 +235,7 @@ def _lone_entry(old: Listing, new: Listing) -> list[int]:
     ]
 
 
-def _explain_added_links(old: Listing, new: Listing, context: Context, found: Explained) -> None:
+def _explain_added_links(old: ListPage, new: ListPage, context: Context, found: Explained) -> None:
     """A line that is just a link to a new page, in a box that was there before."""
     for index, block in enumerate(new.blocks):
         if index not in found.new and block.text not in old.texts:
@@ -248,13 +248,13 @@ def _explain_added_links(old: Listing, new: Listing, context: Context, found: Ex
                     found.new[index], found.links[anchor.url] = NEW_PAGE, block.text
 
 
-def _was_linked(listing: Listing, url: str) -> bool:
+def _was_linked(listing: ListPage, url: str) -> bool:
     return any(anchor.url == url for anchors in listing.anchors for anchor in anchors)
 
 
 def _explain_metadata(
-    old: Listing,
-    new: Listing,
+    old: ListPage,
+    new: ListPage,
     pairs: list[tuple[list[Entry], list[Entry]]],
     context: Context,
     found: Explained,

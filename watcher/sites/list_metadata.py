@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable
 
-from watcher.sites.entries import Listing
+from watcher.sites.entries import ListPage
 from watcher.sites.paging import is_paging_word, tells_position
 
 _TALLY = re.compile(r"(.{1,60}?) ?\(\d+\)")  # "January (12)"
@@ -32,7 +32,7 @@ _BADGE = re.compile(
 )
 
 
-def list_metadata_of(listing: Listing, other: Listing, explained: Container[int]) -> Iterable[int]:
+def list_metadata_of(listing: ListPage, other: ListPage, explained: Container[int]) -> Iterable[int]:
     """What a list says about itself: its pager, its counts, and the dates that head its entries."""
     yield from listing.pager
     yield from _ranks(listing)
@@ -50,7 +50,7 @@ def list_metadata_of(listing: Listing, other: Listing, explained: Container[int]
             yield index
 
 
-def counts(old: Listing, new: Listing, sizes: Iterable[tuple[int, int]]) -> Iterable[tuple[int, int]]:
+def counts(old: ListPage, new: ListPage, sizes: Iterable[tuple[int, int]]) -> Iterable[tuple[int, int]]:
     """The lines that say how long a list is, by their places in both versions. `sizes` are its lengths."""
     lengths = {(str(before), str(after)) for before, after in sizes}
     places = {block.text: index for index, block in enumerate(new.blocks) if block.text not in old.texts}
@@ -62,11 +62,11 @@ def counts(old: Listing, new: Listing, sizes: Iterable[tuple[int, int]]) -> Iter
                     yield index, places[counted]
 
 
-def totals(old: Listing, new: Listing, arrivals: int) -> list[tuple[int, int]]:
+def totals(old: ListPage, new: ListPage, arrivals: int) -> list[tuple[int, int]]:
     """The lengths that a list of many pages states, where they have grown by what this page has gained."""
     shown = max(map(len, old.lists.values()), default=0)
 
-    def stated(listing: Listing, other: Listing) -> set[int]:
+    def stated(listing: ListPage, other: ListPage) -> set[int]:
         matches = (_TOTAL.fullmatch(text) for _, text in _short_lines(listing, other))
         return {int(found[1] or found[2]) for found in matches if found}
 
@@ -78,12 +78,12 @@ def totals(old: Listing, new: Listing, arrivals: int) -> list[tuple[int, int]]:
     ]
 
 
-def placeholders(old: Listing, new: Listing) -> Iterable[int]:
+def placeholders(old: ListPage, new: ListPage) -> Iterable[int]:
     """What stood in for the entries of an empty list."""
     return (index for index, text in _short_lines(old, new) if NOTHING_YET.search(text))
 
 
-def lost_badges(old: Listing, new: Listing) -> Iterable[tuple[int, int]]:
+def lost_badges(old: ListPage, new: ListPage) -> Iterable[tuple[int, int]]:
     """Entries that are no longer marked as new, by their places in both versions."""
     places = {block.text: index for index, block in enumerate(new.blocks) if block.text not in old.texts}
     for index, block in enumerate(old.blocks):
@@ -92,7 +92,7 @@ def lost_badges(old: Listing, new: Listing) -> Iterable[tuple[int, int]]:
             yield index, places[bare]
 
 
-def _short_lines(listing: Listing, other: Listing) -> Iterable[tuple[int, str]]:
+def _short_lines(listing: ListPage, other: ListPage) -> Iterable[tuple[int, str]]:
     return (
         (index, block.text)
         for index, block in enumerate(listing.blocks)
@@ -100,7 +100,7 @@ def _short_lines(listing: Listing, other: Listing) -> Iterable[tuple[int, str]]:
     )
 
 
-def _ranks(listing: Listing) -> Iterable[int]:
+def _ranks(listing: ListPage) -> Iterable[int]:
     """The numbers with which a list counts its own entries."""
     for entries in listing.lists.values():
         firsts = [entry.blocks[0] for entry in entries if len(entry.blocks) > 1]

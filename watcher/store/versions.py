@@ -31,6 +31,12 @@ _LINKS = _TIP.union_all(
 _CHAIN = select(snapshots).where(snapshots.c.version_id.in_(select(_LINKS.c.version_id)))
 _LAST_NUMBER = select(func.max(versions.c.number)).where(versions.c.page_id == bindparam("page"))
 _LATEST = select(latest_snapshots).where(latest_snapshots.c.page_id == bindparam("page"))
+_RECENT = (
+    select(versions.c.edits)
+    .where(versions.c.page_id == bindparam("page"))
+    .order_by(versions.c.number.desc())
+    .limit(10)
+)
 _ADD_VERSION = insert(versions).returning(versions.c.id)
 _ADD_SNAPSHOT = insert(snapshots)
 _DROP_LATEST = delete(latest_snapshots).where(latest_snapshots.c.page_id == bindparam("page"))
@@ -117,6 +123,13 @@ def get_edits(connection: Connection, page_id: int, number: int) -> tuple[Edit, 
         select(versions.c.edits).where(_NUMBERED), {"page": page_id, "version": number}
     )
     return unpack_edits(packed) if packed else ()
+
+
+def recent_edits(connection: Connection, page_id: int) -> list[tuple[Edit, ...]]:
+    """Those of the last few versions, newest first."""
+    return [
+        unpack_edits(packed) if packed else () for packed in connection.scalars(_RECENT, {"page": page_id})
+    ]
 
 
 def get_screenshot(connection: Connection, page_id: int, number: int) -> bytes | None:

@@ -6,15 +6,16 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
-
-from itemadapter import ItemAdapter, is_item
 
 from watcher.documents.formats.records import shorten
 from watcher.documents.text import normalise
 from watcher.model.items import Fields, Item
 from watcher.urls import resolve
+
+if TYPE_CHECKING:
+    from itemadapter import ItemAdapter
 
 LINK_NAMES = ("url", "link", "href")
 _TITLE_NAMES = ("title", "name", "headline", "heading", "subject", "label")
@@ -29,11 +30,17 @@ class BadItem(Exception):
         self.stat = stat
 
 
+def adapted(value: Any) -> "ItemAdapter | None":
+    import itemadapter  # it loads pydantic, which would cost every crawl of pages 0.14 s
+
+    return itemadapter.ItemAdapter(value) if itemadapter.is_item(value) else None
+
+
 def fields_of(item: Any, ignored: Iterable[str] = ()) -> dict[str, Any]:
     """Every field, as JSON has it. One that is ignored need not be storable."""
-    if not is_item(item):
+    if (adapter := adapted(item)) is None:
         raise BadItem("unstorable", f"a {type(item).__name__} is no item")
-    adapter, fields = ItemAdapter(item), {}
+    fields = {}
     for name, value in adapter.items():
         try:
             fields[plain(str(name))] = plain(value)
@@ -59,9 +66,8 @@ def plain(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, _AS_TEXT):
         return str(value)
-    if isinstance(value, Mapping) or is_item(value):
-        pairs = (value if isinstance(value, Mapping) else ItemAdapter(value)).items()
-        return {plain(str(name)): plain(inner) for name, inner in pairs}
+    if (pairs := value if isinstance(value, Mapping) else adapted(value)) is not None:
+        return {plain(str(name)): plain(inner) for name, inner in pairs.items()}
     if isinstance(value, set | frozenset):
         return sorted(map(plain, value), key=repr)
     if isinstance(value, list | tuple):

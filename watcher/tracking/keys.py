@@ -4,11 +4,9 @@ import hashlib
 import re
 from typing import Any
 
-from itemadapter import ItemAdapter
-
 from watcher.documents.formats.records import ID_NAMES
 from watcher.model.items import Fields
-from watcher.tracking.fields import LINK_NAMES, BadItem, text_of
+from watcher.tracking.fields import LINK_NAMES, BadItem, adapted, text_of
 from watcher.urls import canonical_url, is_web
 
 _NAMES = (*ID_NAMES, "isbn", "gtin", "ean", "asin", *LINK_NAMES)
@@ -42,7 +40,8 @@ class Keys:
         return ", ".join(values), f"item:{hashlib.sha256(repr(parts).encode()).hexdigest()[:32]}"
 
     def _guess(self, item: Any, callback: str, only_item_of: str | None) -> str:
-        declared = {str(name).lstrip("_").lower(): str(name) for name in ItemAdapter(item).field_names()}
+        names = () if (adapter := adapted(item)) is None else adapter.field_names()
+        declared = {str(name).lstrip("_").lower(): str(name) for name in names}
         candidates = [declared[name] for name in _NAMES if name in declared] + [_PAGE] * bool(only_item_of)
         own_ids = [name for name in declared.values() if _OWN_ID.fullmatch(name)]
         candidates += own_ids if len(own_ids) == 1 else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import json
+import tarfile
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,36 @@ def read_corpus(folders: Iterable[Path], report: Callable[[str], None]) -> list[
     return examples
 
 
+def labelled_pages(folder: Path) -> list[tuple[Path, Truth]]:
+    return [
+        (_path(folder, key), _truth(entry))
+        for key, entry in sorted(_read_truth(folder / "truth.json").items())
+    ]
+
+
+def pair_folders(folder: Path) -> list[Path]:
+    """One for each document, with its labels in `pairs.json` and its snapshots in `pages.tar.xz`."""
+    if found := sorted(path.parent for path in folder.glob("*/pairs.json")):
+        return found
+    raise UsageError(f"{folder} holds no folder with a pairs.json. docs/noise.md describes the layout.")
+
+
+def read_snapshots(folder: Path) -> dict[str, Version | None]:
+    url = json.loads((folder / "pairs.json").read_bytes())["url"]
+    with tarfile.open(folder / "pages.tar.xz") as archive:
+        members = ((Path(each.name).name, archive.extractfile(each)) for each in archive)
+        return {name: read_saved(file.read(), url) for name, file in members if file}
+
+
+def read_saved(body: bytes, url: str) -> Version | None:
+    """Archives keep no headers, and many save a page as UTF-8 whatever its meta tag says."""
+    charset = "; charset=utf-8" * (body.decode(errors="ignore").encode() == body)
+    try:
+        return read_html(Snapshot(url, body, f"text/html{charset}"), Watch(url), Limits())
+    except PageError:
+        return None
+
+
 def split_by_site(examples: Sequence[Example], folds: int) -> list[int]:
     """Each example's fold. A site's pages share one, since they share a template."""
     sites = sorted({example.site for example in examples}, key=lambda site: (zlib.crc32(site.encode()), site))
@@ -80,14 +111,18 @@ def _truth(entry: object) -> Truth:
 
 
 def _example(folder: Path, key: str, truth: Truth) -> Example:
-    packed = folder / f"{key}.html.gz"
-    path = packed if packed.exists() else folder / f"{key}.html"
+    path = _path(folder, key)
     version = read_page(path, truth.url)
     if not version.blocks:
         raise PageError("it has no text")
     return Example(
-        path, _site(truth.url) or key, truth, measure(version), label_blocks(version.blocks, truth)
+        path, site_of(truth.url) or key, truth, measure(version), label_blocks(version.blocks, truth)
     )
+
+
+def _path(folder: Path, key: str) -> Path:
+    packed = folder / f"{key}.html.gz"
+    return packed if packed.exists() else folder / f"{key}.html"
 
 
 def read_page(path: Path, url: str) -> Version:
@@ -95,6 +130,6 @@ def read_page(path: Path, url: str) -> Version:
     return read_html(Snapshot(url, body), Watch(url), Limits())
 
 
-def _site(url: str) -> str:
+def site_of(url: str) -> str:
     parts = (urlsplit(url).hostname or "").split(".")
     return ".".join(parts[-3:] if len(parts) > 2 and parts[-2] in _SECOND_LEVELS else parts[-2:])

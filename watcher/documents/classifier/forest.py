@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from watcher.documents.classifier.layout import Array
 
 _ROWS_AT_ONCE = 128  # keeps the working arrays in the processor's cache
+_STORED_AS = {
+    "roots": np.int32,
+    "feature": np.int16,
+    "threshold": np.float32,
+    "left": np.int32,
+    "value": np.float32,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,16 @@ class Forest:
     left: Array
     value: Array
     depth: int
+
+    def arrays(self, name: str) -> dict[str, Any]:
+        return {f"{name}.{part}": getattr(self, part).astype(kind) for part, kind in _STORED_AS.items()}
+
+    @classmethod
+    def from_arrays(cls, archive: Mapping[str, Array], name: str, depth: int) -> Forest:
+        kinds = {part: np.float32 if kind is np.float32 else np.intp for part, kind in _STORED_AS.items()}
+        return cls(
+            depth=int(depth), **{part: archive[f"{name}.{part}"].astype(kind) for part, kind in kinds.items()}
+        )
 
     def margins(self, rows: Array) -> Array:
         """For each row of features, each output's log odds."""

@@ -23,13 +23,6 @@ from watcher.model.content import Block, Version
 CLASSES = ("irrelevant", "main", "headline", "info")
 IRRELEVANT, MAIN, HEADLINE, INFO = range(4)
 _FORESTS = ("first", "second", "roles")
-_STORED_AS = {
-    "roots": np.int32,
-    "feature": np.int16,
-    "threshold": np.float32,
-    "left": np.int32,
-    "value": np.float32,
-}
 
 
 def as_rows(columns: Columns) -> Array:
@@ -77,9 +70,7 @@ class Model:
             "words": self.lexicon.words,
         }
         arrays = {
-            f"{name}.{part}": getattr(forest, part).astype(kind)
-            for name, forest in forests.items()
-            for part, kind in _STORED_AS.items()
+            key: array for name, forest in forests.items() for key, array in forest.arrays(name).items()
         }
         archive = io.BytesIO()
         np.savez_compressed(archive, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
@@ -103,16 +94,7 @@ def load_model(path: Path | None = None) -> Model:
 def _from_bytes(data: bytes) -> Model:
     with np.load(io.BytesIO(data), allow_pickle=False) as archive:
         about = json.loads(archive["about"].tobytes())
-        first, second, roles = (
-            Forest(
-                depth=int(about["depths"][name]),
-                **{
-                    part: archive[f"{name}.{part}"].astype(np.float32 if kind is np.float32 else np.intp)
-                    for part, kind in _STORED_AS.items()
-                },
-            )
-            for name in _FORESTS
-        )
+        first, second, roles = (Forest.from_arrays(archive, name, about["depths"][name]) for name in _FORESTS)
     names = feature_names()
     if about["features"] != names:
         raise ValueError("other features")

@@ -26,14 +26,17 @@ class NotJsonError(PageError):
     """The text is whole, not cut short, yet it is not JSON."""
 
 
-def json_blocks(text: str, watch: Watch, limits: Limits) -> list[Block]:
+def parse_json(text: str, limits: Limits, number: Callable[[str], Any] = Decimal) -> Any:
     _check_limits(text, limits)
     # Half of a surrogate pair is valid JSON, but can be neither hashed nor stored.
-    text = _ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], text)
-    data = _parse(text, Decimal)
+    return _parse(_ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], text), number)
+
+
+def json_blocks(text: str, watch: Watch, limits: Limits) -> list[Block]:
+    data = parse_json(text, limits)
     parts = [("", data)]
     if watch.select or watch.exclude:
-        plain = _parse(text, float)
+        plain = parse_json(text, limits, float)
         jsonpaths.exclude([data, plain], watch.exclude)
         if watch.select:
             parts = jsonpaths.select(data, plain, watch.select)

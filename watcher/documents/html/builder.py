@@ -12,7 +12,7 @@ from watcher.documents.html.addresses import leads_to_document, without_tokens
 from watcher.documents.html.items import HEADING_WEIGHT, MOST_BLOCKS, Link, item_link
 from watcher.documents.html.tables import Cell, Row, label_cells
 from watcher.documents.text import normalise
-from watcher.model.content import Block, BlockKind
+from watcher.model.content import Anchor, Block, BlockKind
 from watcher.urls import resolve
 
 _LONGEST_HEADING = 200
@@ -53,6 +53,7 @@ class Builder:
         self._linked = 0
         self._longest_link = _NO_LINK
         self._documents: list[tuple[str, str]] = []
+        self._anchors: list[Anchor] = []
 
     def end_block(self, owner: Element) -> None:
         pieces, linked, documents = self.pieces, self._linked, tuple(self._documents)
@@ -71,6 +72,9 @@ class Builder:
             self.blocks.append(
                 Block(text, self.kind, self._section, None, None, address or None, documents, owner, linked)
             )
+            if self._anchors:
+                self.blocks[-1].anchors = tuple(self._anchors)
+                self._anchors.clear()
         self._linked, self._longest_link = 0, _NO_LINK
         self._documents.clear()
 
@@ -118,6 +122,10 @@ class Builder:
             is_title = is_title or block.kind == "heading"
         found = (len(words) + HEADING_WEIGHT * is_title, address)
         self.links.append(found)
+        if inside:
+            inside[0].anchors += (Anchor(element, address, words),)
+        else:
+            self._anchors.append(Anchor(element, address, words))
         if own_words and found[0] > self._longest_link[0]:
             self._longest_link = found
         if leads_to_document(href, words):

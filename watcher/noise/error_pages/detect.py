@@ -1,70 +1,112 @@
-"""Finding bot walls, error notices and empty shells that come with status 200."""
+"""Finding bot walls, error notices, consent pages and empty shells that come with status 200."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
 from dataclasses import replace
 from itertools import accumulate, islice
+from typing import TYPE_CHECKING
 
 from lxml.etree import _Element as Element
 
-from watcher.diff.reasons import Reason
 from watcher.documents.html.blocks import Rules, read_blocks
 from watcher.documents.html.selectors import find_elements
-from watcher.errors import PageError
-from watcher.model.content import Block, Version
+from watcher.documents.outline import Outline
+from watcher.errors import FailureCode, PageError
+from watcher.model.content import Version
 from watcher.model.watch import Watch
-from watcher.noise.boilerplate import Regions
-from watcher.noise.error_pages.notices import (
-    NOTICE,
-    SHORT,
-    announces,
-    error_text_in,
-    is_default_page,
-    refusal_in,
-    weight,
-)
-from watcher.noise.error_pages.refusals import PARKED
-from watcher.noise.error_pages.shells import emptiness
+from watcher.noise.error_pages.evidence import ANY_CAUSE, CAUSES, MOST, Remains, own_blocks, weight
+from watcher.noise.wording import Features
+from watcher.words.senses import signs_in
+from watcher.words.vocabulary import Sign
+
+if TYPE_CHECKING:
+    from watcher.noise.model import Trees
 
 _FEW_BLOCKS = 80
+_LITTLE = 900  # characters
 _READING = 100  # characters
+_LOGIN_ADDRESS = re.compile(r"log-?[io]n|sign[-_]?in|\bauth\b|anmeld|connexion|giris", re.IGNORECASE)
+_KINDS: dict[Sign, tuple[str, FailureCode]] = {
+    Sign.CHALLENGE: ("a bot wall", "denied"),
+    Sign.BUSY: ("a rate-limit notice", "server"),
+    Sign.DENIED: ("an access-denied notice", "denied"),
+    Sign.PARKED: ("a parked domain or a server's default page", "gone"),
+    Sign.WORKS: ("a maintenance notice", "server"),
+    Sign.MISSING: ("a not-found notice", "gone"),
+    Sign.LOGIN: ("a login form", "denied"),
+    Sign.TROUBLE: ("an error notice", "server"),
+}
 
 
 def error_page(new: Version, old: Version | None, watch: Watch) -> PageError | None:
     """Why a reply with status 200 is not the page, if it is not."""
+    if (features := suspicion(new, old, watch)) is None:
+        return None
+    from watcher.noise.model import load_error_judge  # NumPy is loaded at the first suspect
+
+    return _named(features, watch) if is_error(features, load_error_judge()) else None
+
+
+def is_error(features: Features | None, judge: Trees) -> bool:
+    if features is None:
+        return False
+    return (
+        not any(features[name] for name in ("blocks", "links", "boilerplate"))
+        or judge.chances([features])[0] >= 0.5
+    )
+
+
+def suspicion(new: Version, old: Version | None, watch: Watch) -> Features | None:
+    """The evidence on a reply, or None where it is plainly the page."""
     if new.offers or new.format not in ("html", "text", "json", "xml") or not _worth_a_look(new, old, watch):
         return None
     if new.tree is not None and any(find_elements(new.tree, selector) for selector in watch.matters):
         return None
-    if is_default_page(new):
-        return PARKED.error()
-    page = Regions(_whole(new, watch))
-    own = _own_blocks(page, NOTICE)
-    if weight(own) > NOTICE:
+    remains = Remains(Outline(_whole(new, watch)), Outline(_whole(old, watch)) if old else None)
+    # Where most of the page is still there, a notice has been put on it.
+    if weight(remains.own) > MOST or remains.kept > 0.5 or (old and _is_same_reading(old, new)):
         return None
-    stated = refusal_in(page.version, own, watch) or emptiness(page.version, own, watch)
-    if not stated and not error_text_in(page.version, own, usurps=old is not None):
+    found = remains.features()
+    has_sign = any(found[name] for name in ("title_signs", "text_signs", "status_code", "consent", "captcha"))
+    is_unfilled = new.format == "html" and (not found["weight"] or (found["scripts"] and found["blocks"] < 6))
+    return found if has_sign or is_unfilled else None
+
+
+def _named(features: Features, watch: Watch) -> PageError | None:
+    """By its plainest sign. Any error page may speak of trouble."""
+    counts = {
+        sign: sum(features[f"{part}_{sign.name.lower()}"] for part in ("title", "headline", "text"))
+        for sign in CAUSES
+    }
+    counts[Sign.TROUBLE] = min(counts[Sign.TROUBLE] + features["status_code"] + features["text_apology"], 0.5)
+    counts[Sign.CHALLENGE] += features["captcha"]
+    sign = max(counts, key=counts.__getitem__)
+    if sign is Sign.LOGIN and _LOGIN_ADDRESS.search(watch.url.split("/", 3)[-1]):
         return None
-    former = _own_blocks(Regions(_whole(old, watch))) if old else []
-    if old and _is_same_reading(old, new):
-        return None
-    if _survives(former, page):
-        return None  # the page is there, and a notice has been put on it
-    was, now = ({block.text for block in side if block.kind == "heading"} for side in (former, own))
-    if stated or (now and now <= was):
-        return stated  # under the page's own heading, it takes plain words
-    return error_text_in(page.version, own, usurps=weight(former) > weight(own))
+    if features["consent"] and features["consent_buttons"] and counts[sign] < 2:
+        return PageError("a consent notice stands in for the page", "denied")
+    if counts[sign] or (features["text_retry"] and not features["text_waiting"]):
+        what, code = _KINDS[sign if counts[sign] else Sign.TROUBLE]
+        return PageError(f"{what} stands in for the page", code)
+    if not features["scripts"] and not features["text_waiting"]:
+        return PageError(
+            "the page has no visible text" + " of its own" * bool(features["boilerplate"]), "empty"
+        )
+    advice = "name an element to wait for with wait_for" if watch.render else "set render = true"
+    return PageError(
+        f"the page is an empty application shell: {advice}", None if watch.render else "needs_render"
+    )
 
 
 def vanished(old: Version, new: Version) -> bool:
     """Whether most of the content went at once."""
-    was, now = Regions(old), Regions(new)
+    was, now = Outline(old), Outline(new)
     if was.length - now.length < max(80, was.length // 20):
         return False
     if 2 * now.length < was.length:
         return True
-    before, after = (sum(len(block.text) for block in _own_blocks(page)) for page in (was, now))
+    before, after = (sum(len(block.text) for block in own_blocks(page)) for page in (was, now))
     return 2 * after < before
 
 
@@ -72,7 +114,7 @@ def _worth_a_look(new: Version, old: Version | None, watch: Watch) -> bool:
     """Ordinary pages leave here, after a glance at their size and their titles."""
     if new.format != "html" or new.tree is None:
         return len(new.blocks) <= 8 and (new.format == "text" or not watch.select)
-    if len(new.blocks) <= _FEW_BLOCKS and weight(new.blocks) <= NOTICE and not watch.select:
+    if len(new.blocks) <= _FEW_BLOCKS and weight(new.blocks) <= MOST and not watch.select:
         return True
     # It may be only the site's menus, footer and cookie dialog that make the page long.
     if old and 3 * _length(new) < 2 * _length(old):
@@ -84,7 +126,9 @@ def _worth_a_look(new: Version, old: Version | None, watch: Watch) -> bool:
         return True
     headings = list(islice(new.tree.iter("h1"), 2)) or islice(new.tree.iter("h2"), 2)
     texts = (" ".join("".join(map(str, each.itertext())).split()) for each in headings)
-    return any(map(announces, {new.title or "", *texts}))
+    return any(
+        bits & ANY_CAUSE for text in (new.title or "", *texts) if len(text) < 60 for bits in signs_in(text)
+    )
 
 
 def _length(version: Version) -> int:
@@ -98,7 +142,7 @@ def _is_little(element: Element) -> bool:
         for text in (each.tag not in ("script", "style") and each.text, each.tail)
         if text
     )
-    return not any(size > SHORT for size in accumulate(len(text.strip()) for text in texts))
+    return not any(size > _LITTLE for size in accumulate(len(text.strip()) for text in texts))
 
 
 def _whole(version: Version, watch: Watch) -> Version:
@@ -113,28 +157,7 @@ def _whole(version: Version, watch: Watch) -> Version:
     return replace(version, blocks=tuple(blocks))
 
 
-def _own_blocks(page: Regions, enough: float = float("inf")) -> list[Block]:
-    """The blocks outside the boilerplate. An error may be a dialog, or have its title in a header."""
-    own: list[Block] = []
-    index = so_far = 0
-    while index < len(page.blocks) and so_far <= enough:
-        boilerplate = [each for each in page.boilerplate(index) if each.reason is not Reason.WIDGET]
-        if boilerplate and index not in page.titles[:3]:
-            end = boilerplate[0].blocks.stop
-            index = next((title for title in page.titles[:3] if index < title < end), end)
-        else:
-            own.append(page.blocks[index])
-            so_far += weight(own[-1:])
-            index += 1
-    return own
-
-
 def _is_same_reading(old: Version, new: Version) -> bool:
     """A page as short as "Database: up" is watched for the day that it says "Database: error"."""
     label, colon, _ = old.text.partition(":")
     return _length(old) < _READING and bool(colon) and new.text.startswith(label + colon)
-
-
-def _survives(own: Sequence[Block], page: Regions) -> bool:
-    kept = sum(len(block.text) for block in own if block.text in page.texts and block.kind != "heading")
-    return kept >= 20 and 2 * kept > sum(len(block.text) for block in own)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal
@@ -101,7 +102,7 @@ def _edits_of(browse: Browse, entry: Entry) -> Sequence[Edit]:
     alerted = entry.event.edits
     judged = browse.edits(entry.page_id, entry.version) if alerted and entry.version else ()
     counting = [edit for edit in judged if not edit.ignored]
-    return judged if len(counting) <= MOST_EDITS and tuple(counting) == alerted else alerted
+    return judged if len(counting) <= MOST_EDITS and Counter(counting) == Counter(alerted) else alerted
 
 
 def _laid_out(

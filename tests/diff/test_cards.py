@@ -1,0 +1,134 @@
+"""A page's repeated cards and rows, compared as items."""
+
+import random
+
+import pytest
+
+import watcher
+from tests.diff.pages import URL, alerted, edits, page, version
+from watcher.diff.summary import summarise
+from watcher.diff.thresholds import hold_back
+from watcher.model.watch import Limits, Watch
+
+JOBS = {
+    1: "Bridge painting",
+    2: "Gate repair",
+    3: "Harbour dredging",
+    4: "School meals",
+    5: "Street lighting",
+}
+SHAPES = {
+    "cards": '<div class="job"><p class="due">{due}</p><h3><a href="/j/{n}">{title}</a></h3>{fields}</div>',
+    "linked cards": '<a class="job" href="/j/{n}"><h3>{title}</h3><p class="due">{due}</p>{fields}</a>',
+    "entries": '<li><div><a href="/j/{n}">{title}</a></div><p class="due">{due}</p>{fields}</li>',
+    "pictures": '<div class="k"><a href="/j/{n}"><img></a><h3>{title}</h3><p>{due}</p>{fields}</div>',
+}
+FIELDS = '<p class="price">€{price}</p><p class="talk">{talk} comments</p><p class="age">{age} hours ago</p>'
+
+
+def board(numbers, shape="cards", **of_second):
+    def card(n):
+        values = {"n": n, "title": JOBS.get(n, f"Lot {n} of the works"), "due": f"Closes {n % 28 + 1} May"}
+        values |= {"price": 100 * n, "talk": 10 + n, "age": 2} | (of_second if n == 2 else {})
+        return SHAPES[shape].format(**values, fields=FIELDS.format(**values))
+
+    return page(f"<p>{len(numbers)} results</p><h2>Tenders</h2><ul>{''.join(map(card, numbers))}</ul>")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_an_item_that_comes_or_goes_is_one_edit_with_its_title_and_link(shape):
+    few, more = board([1, 2, 4], shape), board([1, 2, 3, 4], shape)
+    (come,), (gone,) = alerted(few, more), alerted(more, few)
+    assert (come.op, gone.op) == ("added", "removed")
+    assert come.after == gone.before
+    assert come.after.startswith("Harbour dredging")
+    assert come.link == gone.link == "https://example.com/j/3"
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    "field", [{"due": "Closes 9 May"}, {"price": 250}, {"title": "Gate repairs"}], ids=str
+)
+def test_a_changed_field_is_one_edit_under_its_own_title(shape, field):
+    (edit,) = alerted(board([1, 2, 3], shape), board([1, 2, 3], shape, **field))
+    assert (edit.op, edit.link) == ("changed", "https://example.com/j/2")
+    assert edit.section.startswith("Gate repair")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_an_items_comments_and_age_are_no_news(shape):
+    found = edits(board([1, 2, 3], shape), board([1, 2, 3], shape, talk=14, age=5))
+    assert [edit.ignored for edit in found] == ["counter", "relative time"]
+
+
+def test_two_items_of_one_name_are_two_items():
+    (edit,) = alerted(board([1, 2, 3], title=JOBS[1]), board([1, 3]))
+    assert (edit.op, edit.link) == ("removed", "https://example.com/j/2")
+
+
+def test_two_rows_that_differ_in_all_but_a_word_are_two_items():
+    def firms(*names):
+        return page("".join(f'<div class="row"><h3>{name}</h3><p>{about}</p></div>' for name, about in names))
+
+    others = ("Quay Holdings", "Ships and cranes"), ("Alder Foods", "Tinned fish")
+    old = firms(*others, ("Norrow Pharmaceuticals", "Splits one for eight on the main market"))
+    new = firms(*others, ("Hull Pharmaceuticals", "Two for one, over the counter"))
+    assert sorted(edit.op for edit in alerted(old, new)) == ["added", "removed"]
+
+
+def test_thousands_of_items_in_another_order_are_no_change():
+    numbers = list(range(10, 5010))
+    assert not alerted(board(numbers), board(random.Random(1).sample(numbers, len(numbers))))
+
+
+def test_the_summary_names_the_new_items():
+    assert summarise(alerted(board([3, 4, 5]), board([1, 2, 3, 5]))) == (
+        "2 new: “Bridge painting”, “Gate repair”; 1 gone"
+    )
+
+
+def test_an_article_with_one_link_is_no_item():
+    text = "<article><h1>Terms</h1><p>Pay within {} days.</p><p><a href=/fees>All our fees</a></p></article>"
+    (edit,) = alerted(text.format(30), text.format(14))
+    assert (edit.section, edit.title) == ("Terms", None)
+
+
+def test_a_menus_heading_is_not_that_of_the_list_below_it():
+    def news(count):
+        items = "".join(f"<li><a href=/j/{n}>{JOBS[n]}</a></li>" for n in range(1, count))
+        return f"<nav><h2>Breadcrumb</h2></nav><main><ul>{items}</ul></main>"
+
+    assert [edit.section for edit in alerted(news(5), news(6))] == [None]
+
+
+def test_the_option_item_overrides_the_guess():
+    old, new = (
+        page("".join(f"<section><p>{JOBS[n]}</p><p>Lot {n}</p></section>" for n in ns))
+        for ns in ([1], [1, 2])
+    )
+    assert len(alerted(old, new)) == 2
+    assert [edit.after for edit in alerted(old, new, item=("section",))] == ["Gate repair · Lot 2"]
+
+
+@pytest.mark.parametrize(
+    ("options", "ops"),
+    [
+        ({"only": ("added",)}, ["added"]),
+        ({"only": ("removed", "changed")}, ["changed", "removed"]),
+        ({"only": ("changed",), "trigger": ("Gate repair",)}, ["changed"]),
+        ({"only": ("changed",), "trigger": ("School",)}, []),
+    ],
+)
+def test_only_and_trigger_work_on_items(options, ops):
+    old, new = board([1, 2, 3, 5]), board([1, 2, 5, 4], price=250)
+    held = hold_back(edits(old, new), version(old), Watch(URL, **options), Limits())
+    assert sorted(edit.op for edit in held if not edit.ignored) == ops
+
+
+def test_extract_gives_the_items_and_not_the_menu():
+    menu = "<ul>" + "".join(f"<li><a href=/{n}>Depot {n}</a></li>" for n in range(5)) + "</ul>"
+    items = watcher.extract(board([1, 2, 3]).replace("</nav>", f"{menu}</nav>"), URL).items
+    assert [(item.title, item.link) for item in items] == [
+        (JOBS[n], f"https://example.com/j/{n}") for n in (1, 2, 3)
+    ]
+    assert (items[1].fields["price"], items[1].fields["due"]) == ("€200", "Closes 3 May")

@@ -1,0 +1,47 @@
+"""Places whose words differ at every request, such as a random quote. A figure never rotates."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
+
+from watcher.diff.reasons import Reason
+from watcher.diff.words import mark
+from watcher.model.events import Edit, Edits, counted
+
+Glimpse = Mapping[str, set[str]]  # the texts that one reply brought to each place
+
+
+def suspects(edits: Edits, last: Edits) -> Glimpse:
+    """The places that have lost the words which the last check brought."""
+    places, glimpse = _losing(counted(edits), {edit.after for edit in counted(last)}), defaultdict(set)
+    for edit in _in_words(edit for edit in counted(edits) if edit.selector in places):
+        if edit.selector and edit.after:
+            glimpse[edit.selector].add(edit.after)
+    return glimpse
+
+
+def without_rotation(edits: Edits, past: Iterable[Edit], glimpse: Glimpse) -> Edits:
+    """Silence the places that have rotated before, and those that lost at once what `glimpse` saw there.
+
+    A place is followed by its last words, since its selector may come to mean another.
+    """
+    shown = {edit.after for edit in edits}
+    places = _losing(edits, {edit.after for edit in past if edit.ignored == Reason.ROTATES})
+    places |= {place for place, texts in glimpse.items() if 2 * len(texts - shown) > len(texts)}
+    rotating = set(_in_words(edit for edit in counted(edits) if edit.selector in places))
+    return tuple(replace(edit, ignored=Reason.ROTATES.value) if edit in rotating else edit for edit in edits)
+
+
+def _losing(edits: Iterable[Edit], texts: Container[str | None]) -> set[str | None]:
+    return {edit.selector for edit in edits if edit.before and edit.before in texts}
+
+
+def _in_words(edits: Iterable[Edit]) -> list[Edit]:
+    return [edit for edit in edits if edit.selector and not edit.matters and not _has_figures(edit)]
+
+
+def _has_figures(edit: Edit) -> bool:
+    differing = (
+        "" if edit.whole else "".join(t for kind, t in mark(edit.before, edit.after) if kind != "same")
+    )
+    return any(map(str.isdecimal, differing))

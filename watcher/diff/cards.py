@@ -1,0 +1,204 @@
+"""Which of a page's items came, which went, and which changed in which field."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from watcher.diff.align import differences, longest_ascent
+from watcher.diff.change import Change, differing
+from watcher.diff.pairing import Pairing
+from watcher.diff.prose import Passage, compare_prose
+from watcher.diff.reasons import Reason
+from watcher.diff.records import LONG
+from watcher.documents.listing import Card, Listing
+from watcher.documents.outline import shape
+from watcher.words.senses import steady
+
+_ALIKE = 0.75
+_RANK = re.compile(r"\W?(\d{1,6})\b(?![.,:]\d)(.*)")
+
+
+class Matching:
+    """Items are known by their link, then by their id, and only then by their words."""
+
+    def __init__(self, old: Listing, new: Listing) -> None:
+        self.old, self.new = old, new
+        self.gone, self.come = list(old.cards), list(new.cards)
+        self.pairs: list[tuple[Card, Card]] = []
+        self._by(lambda page, card: (_links(page, card), _texts(page, card), card.kind, card.heading))
+        self._by(lambda page, card: card.key and (card.key, _texts(page, card)))
+        self._by(lambda page, card: card.key and (card.key, card.kind))
+        self._by(lambda page, card: card.key)
+        self._by(lambda page, card: tuple(map(steady, _texts(page, card))))
+        self._by_likeness(lambda card: card.id)
+        # Where some links have stayed, another link is another item, whatever its title.
+        lasting = {b.kind for a, b in self.pairs if self.gone and _links(old, a) == _links(new, b) != ()}
+        self._by(lambda page, card: not (card.key and card.kind in lasting) and card.title)
+        self._by_likeness(lambda card: not card.key and (card.kind,))
+        self.gone, self.come = _unshown(self.gone, new), _unshown(self.come, old)
+
+    def _by(self, key: Callable[[Listing, Card], Hashable]) -> None:
+        waiting: defaultdict[Hashable, deque[Card]] = defaultdict(deque)
+        for card in self.gone if self.come else ():
+            waiting[key(self.old, card)].append(card)
+        keyed = ((key(self.new, card), card) for card in (self.come if waiting else ()))
+        self._take([(waiting[value].popleft(), card) for value, card in keyed if value and waiting[value]])
+
+    def _by_likeness(self, key: Callable[[Card], Hashable]) -> None:
+        groups: defaultdict[Hashable, tuple[list[Card], list[Card]]] = defaultdict(lambda: ([], []))
+        for side, cards in enumerate((self.gone, self.come)):
+            for card in filter(key, cards):
+                groups[key(card)][side].append(card)
+        pairing, found = Pairing(), []
+        for was, now in groups.values():
+            titles = [card.title for card in was], [card.title for card in now]
+            alike = ((was[i], now[j]) for i, j in pairing.pairs(*titles, _ALIKE))
+            # Two firms' names may differ by one word, and then the rest of their rows differs too.
+            found += [
+                (a, b)
+                for a, b in alike
+                if a.id or pairing.pairs([self.old.text_of(a)], [self.new.text_of(b)], _ALIKE)
+            ]
+        self._take(found)
+
+    def _take(self, pairs: list[tuple[Card, Card]]) -> None:
+        taken = {card for pair in pairs for card in pair}
+        self.pairs += pairs
+        self.gone, self.come = (
+            [card for card in side if card not in taken] for side in (self.gone, self.come)
+        )
+
+
+def compare_cards(found: Matching) -> list[Change]:
+    old, new = found.old, found.new
+    pairs = sorted(found.pairs, key=lambda pair: pair[1].blocks.start)
+    in_order = set(longest_ascent([a.blocks.start for a, _ in pairs]))
+    changes = []
+    for n, (a, b) in enumerate(pairs):
+        fields = [*_fields(old, a, new, b), *_regrouped(a, new, b)]
+        if not fields and n not in in_order and b.element is not None:
+            fields = [
+                Change(
+                    "moved",
+                    a.title,
+                    b.title,
+                    (a.blocks[0],),
+                    (b.blocks[0],),
+                    b.blocks[0],
+                    reason=Reason.ORDER,
+                )
+            ]
+        for change in fields:
+            change.card = b
+        changes += fields
+    places = {a.blocks.stop: b.blocks.stop for a, b in pairs}
+    for card in found.gone:
+        places[card.blocks.stop] = place = places.get(
+            card.blocks.start, min(card.blocks.start, len(new.blocks))
+        )
+        changes.append(
+            Change(
+                "removed", old.text_of(card), None, tuple(card.blocks), (), place - 0.5, card=card, whole=True
+            )
+        )
+    for card in found.come:
+        changes.append(
+            Change(
+                "added",
+                None,
+                new.text_of(card),
+                (),
+                tuple(card.blocks),
+                card.blocks[0],
+                card=card,
+                whole=True,
+            )
+        )
+    return changes
+
+
+def _texts(page: Listing, card: Card) -> tuple[str, ...]:
+    return tuple(block.text for block in page.blocks[card.blocks.start : card.blocks.stop])
+
+
+def _links(page: Listing, card: Card) -> tuple[str | None, ...]:
+    blocks = page.blocks[card.blocks.start : card.blocks.stop]
+    return (
+        tuple(anchor.address for block in blocks for anchor in block.anchors)
+        if card.element is not None
+        else (blocks[0].link,)
+    )
+
+
+def _unshown(cards: Sequence[Card], other: Listing) -> list[Card]:
+    """Less those that the other version has as prose, as when a list had only one entry."""
+    if not cards:
+        return []
+    prose = [block for index, block in enumerate(other.blocks) if index not in other.card_at]
+    links = {anchor.address for block in prose for anchor in block.anchors if anchor.words}
+    text = "\n".join(block.text for block in prose if block.anchors)
+    titles = {block.text for block in prose}
+    return [
+        card
+        for card in cards
+        if not (card.link in links and card.title in text if card.key else card.title in titles)
+    ]
+
+
+def _fields(old: Listing, a: Card, new: Listing, b: Card) -> list[Change]:
+    was, now = (
+        [(page.blocks[k].text, page.blocks[k].column, page.blocks[k].documents) for k in card.blocks]
+        for page, card in ((old, a), (new, b))
+    )
+    if was == now:
+        return []
+    changes, passages = [], []
+    for gone, come in differences(was, now):
+        left, right = [a.blocks[i] for i in gone], [b.blocks[j] for j in come]
+        for i, j in list(_in_one_slot(old, left, new, right)):
+            first, second = old.blocks[i], new.blocks[j]
+            changes += differing(first.text, second.text, first.documents, second.documents, i, j)
+            left.remove(i)
+            right.remove(j)
+        passages.append(Passage(left, right, b.blocks.start + come.start))
+    changes += compare_prose(old, new, passages)
+    # A story that is promoted to the lead gains a teaser, and loses it again.
+    is_promoted = a.kind != b.kind and a.kind in new.kind_sizes
+    for change in changes:
+        if _is_rank(change, a, b) or (is_promoted and change.op != "changed"):
+            change.reason = Reason.ORDER
+    return changes
+
+
+def slot_of(page: Listing, index: int) -> Hashable:
+    """Equal for the same field of like items."""
+    block = page.blocks[index]
+    return block.column or tuple(map(shape, list(page.line(index))[:2]))
+
+
+def _in_one_slot(
+    old: Listing, was: Sequence[int], new: Listing, now: Sequence[int]
+) -> Iterator[tuple[int, int]]:
+    slots: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, (page, indexes) in enumerate(((old, was), (new, now))):
+        for index in indexes:
+            if len(page.blocks[index].text) <= LONG:
+                slots[slot_of(page, index)][side].append(index)
+    for left, right in slots.values():
+        if len(left) == len(right):
+            yield from zip(left, right, strict=True)
+
+
+def _is_rank(change: Change, a: Card, b: Card) -> bool:
+    """Whether only a leading number differs, by as much as the item has moved."""
+    was, now = (_RANK.fullmatch(text or "") for text in (change.before, change.after))
+    if not (was and now and was[2] == now[2]):
+        return False
+    steps = b.position - a.position, (len(b.peers) - b.position) - (len(a.peers) - a.position)
+    return int(now[1]) - int(was[1]) in steps and (int(now[1]) - 1 - b.position) % 5 == 0
+
+
+def _regrouped(a: Card, new: Listing, b: Card) -> Iterator[Change]:
+    """An item that moves from "Open" to "Closed" has changed, and the heading is its field."""
+    if a.heading != b.heading and a.heading in new.texts and a.kind == b.kind and a.heading and b.heading:
+        yield Change("changed", a.heading, b.heading, (a.blocks[0],), (b.blocks[0],), b.blocks[0])

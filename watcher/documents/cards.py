@@ -1,0 +1,220 @@
+"""A page's items: the boxes of its repeated cards and rows.
+
+A link that stands by itself, and recurs in the same markup, marks an item. Its box is the widest that holds
+no other such link. Short boxes that repeat without links are items too.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice, pairwise
+
+from lxml.etree import _Element as Element
+
+from watcher.documents.outline import Outline, shape
+from watcher.model.content import Anchor, Block
+
+_MOST_BLOCKS, _LONGEST = 60, 1500  # a larger box is a part of the page, unless a linked heading opens it
+_MOST_LOOSE = 6  # blocks that follow an item's link where no box holds them together
+_UNLINKED_BLOCKS, _UNLINKED_LENGTH = 14, 400
+_ENTRY_TAGS = ("li", "tr", "article")
+_SUBHEADINGS = ("h2", "h3", "h4")  # a lone one that links is a lead story, with its teaser below
+_PAGE_TAGS = ("body", "main", "html")
+_HEADING = "heading"
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    element: Element
+    blocks: range
+    headed: bool = False  # by a linked heading
+
+
+def find_boxes(page: Outline) -> list[Box]:
+    """In page order. None overlaps another."""
+    linked = _outermost(page, [*_around_links(page)])
+    return _with_loose_blocks(page, _outermost(page, [*linked, *_like_siblings(page, linked)]))
+
+
+def stands_alone(anchor: Anchor, block: Block) -> bool:
+    """Whether a link is a title, a button or a picture, and no remark in a sentence."""
+    words, text = anchor.words, block.text
+    if not words or block.linked >= len(text) - 2 or block.kind == "heading":
+        return True
+    if text.startswith(words[:12]):
+        return len(words) >= 12 or 4 * len(words) >= len(text)
+    if text.removesuffix(words).rstrip().endswith((".", "…", "。")) and text.endswith(words):
+        return True  # "Read more"
+    return text[-1] not in ".。:" and (len(words) >= 25 or 5 * len(words) >= len(text))
+
+
+def _around_links(page: Outline) -> Iterator[Box]:
+    slots: defaultdict[Hashable, list[tuple[int, Anchor]]] = defaultdict(list)
+    for index, block in enumerate(page.blocks):
+        for anchor in block.anchors:
+            if stands_alone(anchor, block) and block.element is not None:
+                slots[_slot(page, index, anchor)].append((index, anchor))
+    for slot, anchors in slots.items():
+        # A picture and a title that lead to one page are no rivals.
+        runs = [list(run) for _, run in groupby(anchors, lambda pair: pair[1].address)]
+        bounds = [-1, *(run[end][0] for run in runs for end in (0, -1)), len(page.blocks)]
+        boxes = [
+            _widest(page, *run[0], bounds[2 * n], bounds[2 * n + 3], slot == _HEADING)
+            for n, run in enumerate(runs)
+        ]
+        kinds = [box and shape(box.element) for box in boxes]
+        for n, box in enumerate(boxes):
+            is_repeated = kinds[n] in kinds[max(0, n - 2) : n] + kinds[n + 1 : n + 3]
+            if box and (box.headed or is_repeated):
+                yield box
+        for index, anchor in anchors:  # these are entries by their tag, also alone
+            entry = next(anchor.element.iterancestors(*_ENTRY_TAGS), None)
+            blocks, headed = range(0) if entry is None else page.span(entry), slot == _HEADING
+            if (
+                entry is not None
+                and index in blocks
+                and _fits(page, blocks, False)
+                and (headed or not _has_title(page, blocks))
+            ):
+                yield Box(entry, blocks, headed)
+
+
+def _slot(page: Outline, index: int, anchor: Anchor) -> Hashable:
+    """Equal for the links that play the same part in different items."""
+    inside = page.span(anchor.element) or (range(index, index + 1) if anchor.words else ())
+    if any(page.blocks[k].kind == "heading" for k in inside[:_MOST_BLOCKS]):
+        return _HEADING
+    # A link that is laid over a whole card repeats the card's heading, for screen readers.
+    near = page.blocks[max(0, index - 8) : index + 3] if len(words := anchor.words.strip()) > 20 else ()
+    if any(block.kind == "heading" and block.text == words for block in near):
+        return _HEADING
+    return shape(anchor.element), *map(shape, islice(anchor.element.iterancestors(), 3))
+
+
+def _widest(page: Outline, index: int, anchor: Anchor, after: int, before: int, headed: bool) -> Box | None:
+    """The box around a link that lies between the blocks of its rivals."""
+    box = None
+    for element in (anchor.element, *islice(anchor.element.iterancestors(), 12)):
+        if not (blocks := page.span(element)):
+            continue
+        if blocks.start <= after or blocks.stop > before:
+            # Lines that only <br> keeps apart
+            is_line = box is None and anchor.words and after < index < before
+            return Box(element, range(index, index + 1)) if is_line else box
+        if (
+            element.tag in _PAGE_TAGS
+            or (not headed and _has_title(page, blocks))
+            or not _fits(page, blocks, headed)
+        ):
+            break
+        if box and headed and (box.element.tag in _ENTRY_TAGS or _gains_heading(page, box.blocks, blocks)):
+            break
+        box = Box(element, blocks, headed)
+    return box
+
+
+def _has_title(page: Outline, blocks: range) -> bool:
+    return any(title in blocks for title in page.titles[:1])
+
+
+def _fits(page: Outline, blocks: range, headed: bool) -> bool:
+    return len(blocks) <= _MOST_BLOCKS and (headed or page.size(blocks) <= _LONGEST)
+
+
+def _gains_heading(page: Outline, inner: range, outer: range) -> bool:
+    """A heading above an item's own is that of its list, or of the page."""
+    above = [
+        page.blocks[k].element for k in range(outer.start, inner.start) if page.blocks[k].kind == "heading"
+    ]
+    return any(element is not None and element.tag in ("h1", "h2") for element in above)
+
+
+def _outermost(page: Outline, boxes: Sequence[Box]) -> list[Box]:
+    """Of boxes in one another, the outer one is the item, unless it is mostly a list of the others."""
+    by_blocks: dict[range, Box] = {}
+    for box in boxes:
+        twin = by_blocks.setdefault(box.blocks, box)
+        by_blocks[box.blocks] = replace(twin, headed=True) if box.headed > twin.headed else twin
+    chosen: list[Box] = []
+    for box in sorted(by_blocks.values(), key=lambda box: (box.blocks.stop, -box.blocks.start)):
+        first = len(chosen)
+        while first and chosen[first - 1].blocks.stop > box.blocks.start:
+            first -= 1
+        if not _is_list_of(page, box, chosen[first:]):
+            chosen[first:] = [replace(box, headed=box.headed or any(each.headed for each in chosen[first:]))]
+    return chosen
+
+
+def _is_list_of(page: Outline, box: Box, inner: Sequence[Box]) -> bool:
+    if sum(each.headed for each in inner) > 1:
+        return True
+    inner = [each for each in inner if each.element.tag not in ("td", "th")]
+    covered = sum(page.size(each.blocks) for each in inner)
+    are_tags = covered < 25 * len(inner) and (box.headed or box.element.tag in ("tr", "article"))
+    alike = max((len([*run]) for _, run in groupby(inner, lambda each: shape(each.element))), default=0)
+    return alike >= 2 + (covered < 60 * len(inner)) and covered > 0.6 * page.size(box.blocks) and not are_tags
+
+
+def _like_siblings(page: Outline, linked: Sequence[Box]) -> Iterator[Box]:
+    """The boxes beside linked items that look like them, and runs of short boxes without any link."""
+    families: defaultdict[Hashable, list[Box]] = defaultdict(list)
+    for element, blocks in page.boxes(2, _MOST_BLOCKS):
+        if element.tag not in ("td", "th", "p", "ul", "ol", "tbody", "table"):
+            families[element.getparent(), shape(element)].append(Box(element, blocks))
+    known = {box.element for box in linked}
+    taken = {index for box in linked for index in box.blocks}
+    for family in families.values():
+        free = [box for box in family if taken.isdisjoint(box.blocks) and page.size(box.blocks) <= _LONGEST]
+        if 2 * sum(box.element in known for box in family) >= len(family):
+            yield from (box for box in free if box.element.tag != "tr" or box.element.find("td") is not None)
+        elif len(free) == len(family) >= 3 and free[0].element.tag != "tr":
+            sizes = [(len(box.blocks), page.size(box.blocks)) for box in free]
+            is_flat = all(page.blocks[k].kind != "cell" for box in free for k in box.blocks)
+            if is_flat and all(
+                count <= _UNLINKED_BLOCKS and size <= _UNLINKED_LENGTH for count, size in sizes
+            ):
+                yield from free
+
+
+def _with_loose_blocks(page: Outline, boxes: list[Box]) -> list[Box]:
+    """Where a like run of blocks stands between each item and the next, those are the items' own."""
+    found: list[Box] = []
+    for (parent, _), group in groupby(boxes, lambda box: (box.element.getparent(), shape(box.element))):
+        run = list(group)
+        gaps = [range(a.blocks.stop, b.blocks.start) for a, b in pairwise(run)]
+        is_regular = all(len(gap) <= _MOST_LOOSE for gap in gaps) and 4 * sum(map(bool, gaps)) >= 3 * len(
+            gaps
+        )
+        if parent is None or not (is_regular if gaps else run[0].element.tag in _SUBHEADINGS):
+            found += run
+            continue
+        room, first, last = page.span(parent), run[0].blocks.start, run[-1].blocks.stop
+        above = range(max(room.start, found[-1].blocks.stop if found else 0), first)
+        below = range(last, min(room.stop, last + (len(gaps[-1]) if gaps else 1)))
+        lead = 0 if run[0].headed else _leading(page, above, next(filter(None, gaps), range(0)), below)
+        cuts = [
+            first - lead,
+            *(max(gap.start, gap.stop - lead) for gap in gaps),
+            max(last, min(below.stop, last + len(gaps[-1]) - lead) if gaps else below.stop),
+        ]
+        found += [replace(box, blocks=range(*ends)) for box, ends in zip(run, pairwise(cuts), strict=True)]
+    # The last of a run may have reached into the next item.
+    starts = [*(box.blocks.start for box in found[1:]), len(page.blocks)]
+    return [
+        replace(box, blocks=box.blocks[: start - box.blocks.start]) if box.blocks.stop > start else box
+        for box, start in zip(found, starts, strict=False)
+    ]
+
+
+def _leading(page: Outline, above: range, gap: range, below: range) -> int:
+    """How many blocks of a gap lead up to the next item, as a date does. The list's two ends show it."""
+    fitting = (
+        lead
+        for lead in range(min(len(gap), len(above)) + 1)
+        if _shapes(page, [*below[: len(gap) - lead], *above[len(above) - lead :]]) == _shapes(page, gap)
+    )
+    return next(fitting, 0)
+
+
+def _shapes(page: Outline, blocks: Sequence[int]) -> list[object]:
+    return [element is not None and shape(element) for element in (page.blocks[k].element for k in blocks)]

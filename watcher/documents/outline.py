@@ -1,0 +1,174 @@
+"""Which blocks of a version belong together, and in which part of the page."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable
+from functools import cached_property
+from itertools import accumulate, chain, islice
+
+from lxml.etree import _Element as Element
+
+from watcher.documents.regions import regions_of
+from watcher.model.content import Version
+
+_DEEPEST = 60  # ancestors whose names are read
+_PARAGRAPH = 80  # characters
+CARD = 14  # the most blocks in a card or an entry of a list
+
+
+def shape(element: Element) -> tuple[object, str]:
+    """What the entries of one list have in common."""
+    return element.tag, "" if element.tag in ("li", "tr", "article") else _first_class(element)
+
+
+def _first_class(element: Element) -> str:
+    return (element.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")
+
+
+class Outline:
+    """Answers are worked out when asked for: most diffs touch a block or two of thousands."""
+
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.blocks = version.blocks
+        self._regions: dict[Element | None, dict[str, Element]] = {}
+        self._lines: dict[Element, dict[Element, None]] = {}
+
+    @cached_property
+    def texts(self) -> Counter[str]:
+        return Counter(block.text for block in self.blocks)
+
+    @property
+    def length(self) -> int:
+        return self._sizes[-1]
+
+    def lookalikes(self, other: Outline, index: int) -> list[int]:
+        """A few blocks here that read as that block of the other version, and have a like place."""
+        if self.texts[other.blocks[index].text] < 2:
+            return []
+        return [k for place in other._places(index) for k in self._repeated.get(place, ())[:3]]
+
+    @cached_property
+    def _repeated(self) -> dict[Hashable, list[int]]:
+        found: dict[Hashable, list[int]] = {}
+        for index, block in enumerate(self.blocks):
+            if self.texts[block.text] > 1:
+                for place in self._places(index):
+                    found.setdefault(place, []).append(index)
+        return found
+
+    def _places(self, index: int) -> list[Hashable]:
+        block = self.blocks[index]
+        above, below = (self.blocks[(index + step) % len(self.blocks)].text for step in (-1, 1))
+        return [(block.text, block.section, block.link), (block.text, -1, above), (block.text, 1, below)]
+
+    def line(self, index: int) -> dict[Element, None]:
+        """A block's element and its ancestors, innermost first, as an ordered set."""
+        element = self.blocks[index].element
+        if element is None:
+            return {}
+        if element not in self._lines:
+            if len(self._lines) > 500:
+                self._lines.clear()
+            self._lines[element] = dict.fromkeys(chain([element], element.iterancestors()))
+        return self._lines[element]
+
+    def span(self, element: Element) -> range:
+        """The blocks inside an element, which are adjacent."""
+        starts, stops = self._edges
+        return range(starts.get(element, 0), stops.get(element, -1) + 1)
+
+    @cached_property
+    def _edges(self) -> tuple[dict[Element, int], dict[Element, int]]:
+        """The first and the last block of each element that holds any."""
+        edges: tuple[dict[Element, int], dict[Element, int]] = {}, {}
+        indexes = range(len(self.blocks))
+        for edge, order in zip(edges, (indexes, reversed(indexes)), strict=True):
+            for index in order:
+                element = self.blocks[index].element
+                while element is not None and element not in edge:
+                    edge[element] = index
+                    element = element.getparent()
+        return edges
+
+    def boxes(self, least: int, most: int) -> list[tuple[Element, range]]:
+        """The elements that hold so many blocks."""
+        starts, stops = self._edges
+        sized = (
+            (element, start)
+            for element, start in starts.items()
+            if least <= stops[element] - start + 1 <= most
+        )
+        return [(element, range(start, stops[element] + 1)) for element, start in sized]
+
+    def within(self, index: int, element: Element, most: int = CARD) -> range | None:
+        """The blocks inside an element that holds this block, unless there are more than `most`."""
+        return blocks if len(blocks := self.span(element)) <= most else None
+
+    def size(self, blocks: range) -> int:
+        """In characters."""
+        return self._sizes[blocks.stop] - self._sizes[blocks.start]
+
+    def link_share(self, blocks: range) -> float:
+        return (self._linked[blocks.stop] - self._linked[blocks.start]) / max(1, self.size(blocks))
+
+    def apart(self, element: Element) -> float:
+        """From 0 for a wrapper, named for what it makes room for, to 1 for a box beside the content."""
+        box = self.span(element)
+        if self.main and box.start <= self.main.start and self.main.stop <= box.stop:
+            return 0
+        unlinked = [self.size(blocks) * (1 - self.link_share(blocks)) for blocks in (box, self.everything)]
+        return 1 - min(self.size(box) / self.length, unlinked[0] / (unlinked[1] + 1) + 0.1)
+
+    def prose(self, blocks: range) -> int:
+        """The characters that stand in paragraphs."""
+        return self._prose[blocks.stop] - self._prose[blocks.start]
+
+    @property
+    def everything(self) -> range:
+        return range(len(self.blocks))
+
+    @cached_property
+    def main(self) -> range | None:
+        """What the page itself calls its main part."""
+        tree = self.version.tree if self.version.format == "html" else None
+        found = [] if tree is None else list(tree.iter("main")) or tree.xpath("//@role[.='main']/..")
+        return next(filter(None, map(self.span, found)), None)
+
+    @cached_property
+    def titles(self) -> list[int]:
+        """The first blocks of the first-level headings."""
+        headings = () if self.version.tree is None else self.version.tree.iter("h1")
+        return [blocks.start for blocks in map(self.span, headings) if blocks]
+
+    def regions(self, index: int) -> dict[str, Element]:
+        """The innermost element of each region that a block stands in."""
+        if (element := self.blocks[index].element) not in self._regions:
+            line = reversed(list(islice(self.line(index), _DEEPEST)))
+            self._regions[element] = {region: each for each in line for region in regions_of(each)}
+        return self._regions[element]
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return [0, *accumulate(len(block.text) for block in self.blocks)]
+
+    @cached_property
+    def _linked(self) -> list[int]:
+        return [0, *accumulate(min(block.linked, len(block.text)) for block in self.blocks)]
+
+    @cached_property
+    def _prose(self) -> list[int]:
+        lengths = ((len(block.text), block.linked) for block in self.blocks)
+        return [
+            0,
+            *accumulate(size if size >= _PARAGRAPH and 2 * linked < size else 0 for size, linked in lengths),
+        ]
+
+    def group(self, index: int) -> range | None:
+        """The block with its closest companions, if they are few."""
+        for element in islice(self.line(index), 12):
+            blocks = self.within(index, element)
+            if blocks is None or len(blocks) > 1:
+                return blocks
+        return None
