@@ -1,4 +1,4 @@
-"""Run the impostor test over real pages: what it takes for an impostor, and what it costs.
+"""Which real pages are taken for error pages, and what the test costs.
 
     python benchmarks/error_pages.py FOLDER
 

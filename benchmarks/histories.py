@@ -1,10 +1,10 @@
 """Replay labelled page histories with no configuration, and count false alarms and missed changes.
 
-    python benchmarks/histories.py FOLDER [--part design|held-out] [--show]
+    python benchmarks/histories.py FOLDER [--show]
 
 FOLDER holds a folder for each series: gzipped snapshots, and `series.json` with the page's `url` and its
 `snapshots` (`file`, and a `label` of "changed" or "same" against the one before, with the phrases that
-were `added` and `removed`). A third of the sites, chosen by a hash of their names, are "held-out".
+were `added` and `removed`). A list's snapshots also have `items`: the titles that are `new` and `gone`.
 """
 
 from __future__ import annotations
@@ -13,13 +13,13 @@ import argparse
 import gzip
 import json
 import time
-import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
+from watcher.diff.summary import summarise
 from watcher.diff.words import words
 from watcher.errors import PageError
 from watcher.model.content import Snapshot, Version
@@ -27,14 +27,8 @@ from watcher.model.events import Edit
 from watcher.model.watch import Limits, Watch
 from watcher.noise.compare import compare
 from watcher.noise.error_pages.detect import error_page
+from watcher.noise.judge import Context
 from watcher.reading import read
-
-
-def part_of(url: str) -> str:
-    """Pages of one site share a template, so they fall on the same side."""
-    names = url.split("/")[2].split(".")
-    site = names[-3] if len(names) > 2 and len(names[-2]) <= 3 and names[-3] != "www" else names[-2]
-    return "held-out" if zlib.crc32(site.encode()) % 3 == 0 else "design"
 
 
 def replay(
@@ -43,10 +37,14 @@ def replay(
     """For each snapshot, the edits that count, or why it failed."""
     watch = Watch(series["url"])
     old: Version | None = None
+    past: set[str] = set()
     for step, snapshot in enumerate(series["snapshots"]):
         body = gzip.decompress((folder / snapshot["file"]).read_bytes())
+        charset = "; charset=utf-8" * (
+            body.decode(errors="ignore").encode() == body
+        )  # archives keep no headers
         try:
-            new = read(Snapshot(watch.url, body, "text/html"), watch, Limits())
+            new = read(Snapshot(watch.url, body, f"text/html{charset}"), watch, Limits())
             if found := error_page(new, old, watch):
                 raise found
         except PageError as error:
@@ -55,8 +53,9 @@ def replay(
         edits: tuple[Edit, ...] = ()
         if old and old.fingerprint != new.fingerprint:
             start = time.process_time()
-            edits = compare(old, new, watch)
+            edits = compare(old, new, watch, Context(past=past))
             spent.append(time.process_time() - start)
+            past |= {text for edit in edits for text in (edit.before, edit.after) if text}
         yield step, [edit for edit in edits if not edit.ignored]
         old = new
 
@@ -71,25 +70,50 @@ def fault(snapshot: dict[str, Any], edits: list[Edit]) -> str | None:
     return None if added == removed or any(word in said for word in added ^ removed) else "not shown"
 
 
+def letters(text: str | None) -> str:
+    return "".join(words(text or "")).casefold()
+
+
+def matched(titles: list[str], texts: list[str | None]) -> int:
+    """How many titles stand in a text of their own."""
+    left = sorted(map(letters, texts), key=len)
+    for title in sorted(map(letters, titles), key=len, reverse=True):
+        if holder := next((text for text in left if title[:80] in text), None):
+            left.remove(holder)
+    return len(texts) - len(left)
+
+
+def item_counts(items: dict[str, list[str]], edits: list[Edit]) -> Counter[str]:
+    """Each measure's right cases, and under "… of" all its cases."""
+    added = [edit.after for edit in edits if edit.op == "added"]
+    removed = [edit.before for edit in edits if edit.op == "removed"]
+    found, summary = matched(items["new"], added), letters(summarise(edits))
+    return Counter(
+        {
+            "found": found,
+            "found of": len(items["new"]),
+            "exact": found + matched(items["gone"], removed),
+            "exact of": len(added) + len(removed),
+            "led": any(letters(title)[:15] in summary for title in items["new"]),
+            "led of": bool(items["new"]),
+        }
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--part", choices=["design", "held-out"])
     parser.add_argument("--show", action="store_true", help="print the edits of each fault")
     args = parser.parse_args()
-    counts: dict[str, Counter[str]] = {}
-    spent: list[float] = []
+    count, lists, spent = Counter[str](), defaultdict[Path, Counter[str]](Counter), list[float]()
     for path in sorted(args.folder.glob("*/series.json")):
         series = json.loads(path.read_text("utf-8"))
-        part = part_of(series["url"])
-        if args.part not in (None, part):
-            continue
-        count = counts.setdefault(part, Counter())
-        count["series"] += 1
         for step, outcome in replay(path.parent, series, spent):
             snapshot, edits = series["snapshots"][step], [] if isinstance(outcome, str) else outcome
             if isinstance(outcome, str):
                 print(f"failed: {path.parent.name}/{step:03} ({snapshot['label']}): {outcome}")
+            if (items := snapshot.get("items")) and items["new"] + items["gone"]:
+                lists[path].update(item_counts(items, edits))
             if snapshot["label"] not in ("same", "changed"):
                 continue
             count[snapshot["label"]] += 1
@@ -98,11 +122,13 @@ def main() -> None:
                 print(f"{wrong}: {path.parent.name}/{step:03}")
                 for edit in edits[:8] if args.show else ():
                     print(f"    {edit.op} {edit.before!r:.100} → {edit.after!r:.100} at {edit.selector}")
-    for part, count in counts.items():
-        print(
-            f"{part}, {count['series']} series: false alarms {count['false alarm']}/{count['same']}, "
-            f"misses {count['miss']}/{count['changed']}, alerts without the edit {count['not shown']}"
-        )
+    print(
+        f"False alarms {count['false alarm']}/{count['same']}, misses {count['miss']}/{count['changed']}, "
+        f"alerts without the edit {count['not shown']}"
+    )
+    for name in ("found", "exact", "led") if lists else ():
+        shares = [each[name] / each[f"{name} of"] for each in lists.values() if each[f"{name} of"]]
+        print(f"Items, {name}: {mean(shares):.3f} over {len(shares)} series")
     print(f"CPU for a comparison: median {1000 * median(spent):.1f} ms, most {1000 * max(spent):.0f} ms")
 
 

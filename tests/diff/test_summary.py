@@ -45,3 +45,23 @@ def test_the_line_leads_with_the_edit_that_says_most():
 
 def test_the_line_is_short_whatever_the_edit_holds():
     assert len(summarise([Edit("changed", "h " * 900, "a " * 9000, "b " * 9000)])) < 200
+
+
+def test_a_rewrite_is_told_by_its_sections():
+    clauses = [changed("We [[may|will]] share it.", name) for name in ("Fees", "Use", "Data", "Law") * 4]
+    row = Edit("added", "Data", after="Mail | 2 years", title="Mail", whole=True)
+    assert summarise([row, *clauses]) == "17 edits in “Fees”, “Use”, “Data” and 1 more"
+
+
+def test_a_new_clause_leads_a_small_word():
+    clause = Edit("added", "Fees", after="A charge of €20 applies to each late return of a machine.")
+    assert summarise([changed("Pay [[on|by]] Friday.", "Terms"), clause]).startswith("Fees: added “A charge")
+
+
+def test_a_link_to_another_file_is_told_by_its_words():
+    edit = changed("Price list (https://example.com/[[2026|2027%20May]].pdf)", "Files")
+    assert summarise([edit]) == "Files: “Price list” now leads to 2027 May.pdf"
+
+
+def test_the_arrow_follows_a_text_that_reads_leftward():
+    assert summarise([changed("مهلت [[۳۰|۱۴]] روز است.", "پرداخت")]) == "پرداخت: ۳۰ ← ۱۴ روز"

@@ -34,7 +34,7 @@ class Matching:
         # Where some links have stayed, another link is another item, whatever its title.
         lasting = {b.kind for a, b in self.pairs if self.gone and _links(old, a) == _links(new, b) != ()}
         self._by(lambda page, card: not (card.key and card.kind in lasting) and card.title)
-        self._by_likeness(lambda card: not card.key and (card.kind,))
+        self._by_likeness(lambda card: not (card.key or card.id) and (card.kind,))
         self.gone, self.come = _unshown(self.gone, new), _unshown(self.come, old)
 
     def _by(self, key: Callable[[Listing, Card], Hashable]) -> None:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from watcher.diff.words import mark, words
 from watcher.model.events import Edit, Edits
@@ -34,6 +35,11 @@ def summarise(edits: Sequence[Edit]) -> str:
         return "No edits"
     come, gone = ([edit for edit in ranked if edit.whole and edit.op == op] for op in ("added", "removed"))
     sections = Counter(_place(edit) for edit in ranked if edit.section and not edit.title)
+    # A rewrite may well take a table's rows with it.
+    if sections.total() >= max(_REWRITE, len(ranked) / 2) and len(sections) >= _NAMED:
+        named = ", ".join(f"“{name}”" for name, _ in sections.most_common(_NAMED))
+        more = f" and {len(sections) - _NAMED:,} more" * (len(sections) > _NAMED)
+        return f"{len(ranked):,} edits in {named}{more}"
     if come and (ranked[0].whole or ranked[0].title):
         line, told = (
             f"{len(come):,} new: {_titles(come)}" + f"; {len(gone):,} gone" * bool(gone),
@@ -41,10 +47,6 @@ def summarise(edits: Sequence[Edit]) -> str:
         )
     elif ranked[0].whole:
         line, told = f"{len(gone):,} gone: {_titles(gone)}", len(gone)
-    elif sections.total() >= _REWRITE and len(sections) >= _NAMED and not ranked[0].title:
-        named = ", ".join(f"“{name}”" for name, _ in sections.most_common(_NAMED))
-        more = f" and {len(sections) - _NAMED:,} more" * (len(sections) > _NAMED)
-        return f"{len(ranked):,} edits in {named}{more}"
     else:
         line, told = ": ".join(filter(None, (_place(ranked[0]), _what(ranked[0])))), 1
     line = f"{line} (+{len(ranked) - told:,} more)" if len(ranked) > told else line
@@ -64,6 +66,8 @@ def _weight(edit: Edit) -> float:
         return (7 if edit.op == "added" else 5) - doubt
     if edit.op == "moved" or words(before.lower()) == words(after.lower()):
         return 0
+    if _relinked(edit) is not None:
+        return 2.5 - doubt
     differing = " ".join(text for kind, text in mark(before, after) if kind != "same")
     senses, size = senses_of(differing), len(differing.encode())
     if len(after or before) < 90 and senses_of(after or before) & Sense.DATED and senses & _WHEN:
@@ -101,7 +105,16 @@ def _reads_leftward(text: str) -> bool:
     return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
 
 
+def _relinked(edit: Edit) -> str | None:
+    """The words of a link that leads to another file now."""
+    (was, _, _), (now, link, _) = ((side or "").partition(" (http") for side in (edit.before, edit.after))
+    return now if link and was == now else None
+
+
 def _what(edit: Edit) -> str:
+    if words := _relinked(edit):
+        name = unquote((edit.after or "").removesuffix(")").rpartition("/")[2])
+        return f"“{shortened(words, 60)}” now leads to {shortened(name, 60)}"
     if edit.op == "changed" and edit.before and edit.after:
         return _replacement(edit.before, edit.after)
     return f"{edit.op} “{shortened(edit.after or edit.before or '', 100)}”"

@@ -32,6 +32,11 @@ STORIES = {
     "shared ids": ([item("Alpha", "x")], [item("Beta", "x"), item("Alpha", "x")], ["1 new: “Beta”"]),
     "changed ids": ([A, B], [item("Alpha", "a2"), item("Beta", "b2")], []),
     "reused ids": ([item("Alpha", "1")], [item("Beta", "1"), item("Alpha", "2")], ["1 new: “Beta”"]),
+    "like titles without links": (
+        ["<item><guid>a</guid><title>Alpha released</title></item>"],
+        ["<item><guid>g</guid><title>Gamma released</title></item>"],
+        ["1 new: “Gamma released”"],
+    ),
     "a move to https": ([A, B], [each.replace("http:", "https:") for each in (A, B)], []),
     "a bare ampersand": (
         [A],

@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from watcher.training.judge import lines
 from watcher.training.judge.lines import comes_or_goes, either
-from watcher.training.judge.lists import cards
+from watcher.training.judge.lists import cards, resources
 from watcher.training.judge.markup import BY_WORDS, MARK, Site, tags
 
 # A chapter or a plan may bear any of these names, and be content.
 _MISLEADING = """cookies consent advertising ads sharing share-price newsletter feedback popular recommended
-menu copyright social subscribe promo cta-box"""
+menu copyright social subscribe promo cta-box filter-accordion"""
 
 
 def paragraph(site: Site) -> str:
@@ -56,7 +56,11 @@ def chapter(site: Site) -> str:
         site.label(), site.word(site.pick("consent", "advert", "sharing", "prompt", "teaser"))
     )
     line = site.random.choice((lines.prose, lines.figure, lines.price, lines.contact))(site)
-    return site.box(f"<h2>{heading}</h2><p>{line}</p>{site.maybe(paragraph(site))}", _MISLEADING, "section")
+    text = f"<h2>{heading}</h2><p>{line}</p>{site.maybe(paragraph(site))}"
+    if site.chance(0.25):
+        lists = "".join(site.maybe(paragraph(site)) + resources(site) for _ in site.some(1, 3))
+        return site.box(lists, "filter-accordion tabs newsletter cta-box")
+    return site.box(text, _MISLEADING, "section")
 
 
 def notice(site: Site) -> str:
