@@ -53,13 +53,13 @@ class Matching:
         for was, now in groups.values():
             titles = [card.title for card in was], [card.title for card in now]
             alike = ((was[i], now[j]) for i, j in pairing.pairs(*titles, _ALIKE))
-            # Two firms' names may differ by one word, and then the rest of their rows differs too.
-            found += [
-                (a, b)
-                for a, b in alike
-                if a.id or pairing.pairs([self.old.text_of(a)], [self.new.text_of(b)], _ALIKE)
-            ]
+            found += [(a, b) for a, b in alike if a.id or self._share_fields(a, b)]
         self._take(found)
+
+    def _share_fields(self, a: Card, b: Card) -> bool:
+        """Two firms' names may differ by one word, and then the rest of their rows differs too."""
+        was, now = set(_texts(self.old, a)), set(_texts(self.new, b))
+        return 2 * len(was & now) >= len(now) - 1
 
     def _take(self, pairs: list[tuple[Card, Card]]) -> None:
         taken = {card for pair in pairs for card in pair}

@@ -6,8 +6,8 @@ no other such link. Short boxes that repeat without links are items too.
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby, islice, pairwise
+from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
@@ -23,8 +23,7 @@ _PAGE_TAGS = ("body", "main", "html")
 _HEADING = "heading"
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(NamedTuple):
     element: Element
     blocks: range
     headed: bool = False  # by a linked heading
@@ -81,8 +80,12 @@ def _around_links(page: Outline) -> Iterator[Box]:
 
 def _slot(page: Outline, index: int, anchor: Anchor) -> Hashable:
     """Equal for the links that play the same part in different items."""
-    inside = page.span(anchor.element) or (range(index, index + 1) if anchor.words else ())
-    if any(page.blocks[k].kind == "heading" for k in inside[:_MOST_BLOCKS]):
+    wrapped = page.span(anchor.element)[:_MOST_BLOCKS]
+    if (
+        any(page.blocks[k].kind == "heading" for k in wrapped)
+        if wrapped
+        else anchor.words and page.blocks[index].kind == "heading"
+    ):
         return _HEADING
     # A link that is laid over a whole card repeats the card's heading, for screen readers.
     near = page.blocks[max(0, index - 8) : index + 3] if len(words := anchor.words.strip()) > 20 else ()
@@ -134,14 +137,16 @@ def _outermost(page: Outline, boxes: Sequence[Box]) -> list[Box]:
     by_blocks: dict[range, Box] = {}
     for box in boxes:
         twin = by_blocks.setdefault(box.blocks, box)
-        by_blocks[box.blocks] = replace(twin, headed=True) if box.headed > twin.headed else twin
+        by_blocks[box.blocks] = Box(twin.element, twin.blocks, True) if box.headed > twin.headed else twin
     chosen: list[Box] = []
     for box in sorted(by_blocks.values(), key=lambda box: (box.blocks.stop, -box.blocks.start)):
         first = len(chosen)
         while first and chosen[first - 1].blocks.stop > box.blocks.start:
             first -= 1
-        if not _is_list_of(page, box, chosen[first:]):
-            chosen[first:] = [replace(box, headed=box.headed or any(each.headed for each in chosen[first:]))]
+        if not (inner := chosen[first:]):
+            chosen.append(box)
+        elif not _is_list_of(page, box, inner):
+            chosen[first:] = [Box(box.element, box.blocks, box.headed or any(each.headed for each in inner))]
     return chosen
 
 
@@ -197,11 +202,11 @@ def _with_loose_blocks(page: Outline, boxes: list[Box]) -> list[Box]:
             *(max(gap.start, gap.stop - lead) for gap in gaps),
             max(last, min(below.stop, last + len(gaps[-1]) - lead) if gaps else below.stop),
         ]
-        found += [replace(box, blocks=range(*ends)) for box, ends in zip(run, pairwise(cuts), strict=True)]
+        found += [box._replace(blocks=range(*ends)) for box, ends in zip(run, pairwise(cuts), strict=True)]
     # The last of a run may have reached into the next item.
     starts = [*(box.blocks.start for box in found[1:]), len(page.blocks)]
     return [
-        replace(box, blocks=box.blocks[: start - box.blocks.start]) if box.blocks.stop > start else box
+        box._replace(blocks=box.blocks[: start - box.blocks.start]) if box.blocks.stop > start else box
         for box, start in zip(found, starts, strict=False)
     ]
 

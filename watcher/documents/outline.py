@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain, islice
 
 from lxml.etree import _Element as Element
@@ -19,11 +19,13 @@ CARD = 14  # the most blocks in a card or an entry of a list
 
 def shape(element: Element) -> tuple[object, str]:
     """What the entries of one list have in common."""
-    return element.tag, "" if element.tag in ("li", "tr", "article") else _first_class(element)
+    return _shape(str(element.tag), element.get("class"))
 
 
-def _first_class(element: Element) -> str:
-    return (element.get("class") or "").strip().partition(" ")[0].rstrip("0123456789")
+@lru_cache(maxsize=4096)
+def _shape(tag: object, classes: str | None) -> tuple[object, str]:
+    first = (classes or "").strip().partition(" ")[0].rstrip("0123456789")
+    return tag, "" if tag in ("li", "tr", "article") else first
 
 
 class Outline:

@@ -13,7 +13,7 @@ import numpy as np
 from watcher.documents.classifier.forest import Forest
 from watcher.documents.classifier.layout import Array
 
-_SURE = 0.02, 0.995  # beyond these, the block classifier is not asked
+_SURE = 0.2, 0.98  # beyond these, the scores turned no verdict on 8,741 edits of real histories
 
 
 def is_unsure(noise: float) -> bool:

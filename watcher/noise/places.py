@@ -24,6 +24,7 @@ _OF_BOXES = [
         Sense.WARNING,
     )
 ]
+_ALSO_OF_CARDS = ("header", "banner", "footer", "contentinfo")
 _SHORT = 70  # characters of a heading or a label that says what a box is
 _MOST_READ = 16  # blocks of a box
 
@@ -67,7 +68,12 @@ def block_features(page: Listing, index: int) -> Features:
 
 
 def place_features(page: Listing, index: int) -> Features:
-    whole, regions, main = page.everything, page.regions(index), page.main
+    whole, main, card = page.everything, page.main, page.card_at.get(index)
+    regions = {
+        name: box
+        for name, box in page.regions(index).items()
+        if not (card and name in _ALSO_OF_CARDS and len(page.span(box)) < len(card.blocks))
+    }
     title = next((k for k in page.titles if not main or k in main), page.titles[0] if page.titles else 0)
     before, after, length = range(index), range(index + 1, len(whole)), page.length
     found: Features = {
@@ -111,7 +117,6 @@ def place_features(page: Listing, index: int) -> Features:
     said = reduce(
         or_, (senses_of(page.blocks[k].text) for k in small if len(page.blocks[k].text) < _SHORT), 0
     )
-    card = page.card_at.get(index)
     heading = card.heading if card else "".join(page.blocks[index].section[-1:])
     above = page.blocks[(card.peers[0].blocks.start if card else index) - 1].text
     for name, bit in _OF_BOXES:
