@@ -36,3 +36,10 @@ def test_a_figure_never_rotates(watcher, offline):
         "new",
         *["changed"] * 4,
     ]
+
+
+def test_a_place_that_has_stood_still_is_tested_again(watcher, offline):
+    watcher.configure({"url": URL})
+    words = iter(WORDS)
+    assert [offline.check(lambda: tip(next(words)))["result"] for _ in range(3)][-1] == "minor"
+    assert [offline.check(tip(word))["result"] for word in (WORDS[3], "steel")] == ["unchanged", "changed"]

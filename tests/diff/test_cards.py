@@ -132,3 +132,107 @@ def test_extract_gives_the_items_and_not_the_menu():
         (JOBS[n], f"https://example.com/j/{n}") for n in (1, 2, 3)
     ]
     assert (items[1].fields["price"], items[1].fields["due"]) == ("€200", "Closes 3 May")
+
+
+def listed(*entries, tag="ul"):
+    return f"<{tag}>" + "".join(f"<li>{entry}</li>" for entry in entries) + f"</{tag}>"
+
+
+def job(n, more="", title=None):
+    return f'<div><a href="/j/{n}">{title or JOBS[n]}</a></div>{more}'
+
+
+def told(old, new, **options):
+    return [(edit.op, edit.after or edit.before) for edit in alerted(page(old), page(new), **options)]
+
+
+def test_the_same_words_under_a_new_link_are_a_new_item():
+    old, new = listed(job(2), job(3), job(1)), listed(job(9, title=JOBS[1]), job(2), job(3))
+    assert told(old, new) == [("added", JOBS[1])]
+
+
+def test_selling_out_counts_though_the_card_changes_its_class():
+    def shop(*gone):
+        cards = (job(n, f"<p>€{n}</p>" + "<p>Sold out</p>" * (n in gone)) for n in JOBS)
+        return "".join(f"<div class={'out' if 'Sold' in card else 'in'}>{card}</div>" for card in cards)
+
+    assert told(shop(5), shop(2, 5)) == [("added", "Sold out")]
+
+
+def test_an_item_under_another_heading_has_changed():
+    def tenders(*closed):
+        lists = {"Open": [n for n in JOBS if n not in closed], "Closed": closed}
+        return "".join(
+            f"<h2>{name}</h2>" + listed(*map(job, ns)).replace("<ul", f"<ul class={name}")
+            for name, ns in lists.items()
+        )
+
+    assert told(tenders(4, 5), tenders(3, 4, 5)) == [("changed", "Closed")]
+
+
+def test_cards_that_are_only_links_of_phrases():
+    def flats(*numbers):
+        return (
+            "<div>"
+            + "".join(f"<a href=/f/{n}><span>{JOBS[n]}</span> <span>€{n}50</span></a>" for n in numbers)
+            + "</div>"
+        )
+
+    assert told(flats(1, 2, 3), flats(4, 1, 2, 3)) == [("added", "School meals €450")]
+
+
+def test_an_item_of_two_rows_is_one_and_its_rank_is_no_news():
+    def front(*numbers):
+        rows = (
+            f"<tr><td>{rank}.</td><td></td><td><a href=/j/{n}>{JOBS[n]}</a></td></tr>"
+            f"<tr><td></td><td><a href=/talk/{n}>{n} comments</a></td></tr>"
+            for rank, n in enumerate(numbers, 1)
+        )
+        return f"<table>{''.join(rows)}</table>"
+
+    assert [edit.title for edit in alerted(page(front(1, 2, 3)), page(front(4, 2, 1, 3)))] == [JOBS[4]]
+
+
+def test_a_figure_that_moves_with_its_item_is_no_rank():
+    old = listed(job(1, "<p>6 seats</p>"), job(2, "<p>2 seats</p>"), job(3, "<p>9 seats</p>"))
+    new = listed(job(4, "<p>4 seats</p>")).removesuffix("</ul>") + old.removeprefix("<ul>").replace(
+        "6 seats", "7 seats"
+    )
+    assert ("changed", "7 seats") in told(old, new)
+
+
+def test_the_last_of_a_short_list_is_withdrawn_where_another_came_in_the_middle():
+    assert told(listed(*map(job, (1, 3, 4, 5))), listed(*map(job, (1, 2, 3, 4)))) == [
+        ("added", JOBS[2]),
+        ("removed", JOBS[5]),
+    ]
+
+
+def test_steps_that_swap_count():
+    steps = [
+        f"<h4>{title}</h4><p>Do this with care.</p>"
+        for title in ("Switch off", "Open the lid", "Cut the wire")
+    ]
+    assert told(listed(*steps, tag="ol"), listed(*reversed(steps), tag="ol"))
+
+
+def test_an_item_that_a_paragraph_links_to_is_still_one_edit():
+    intro = '<p>We badly need <a href="/j/4">School meals</a> this year, so please apply.</p>'
+    old, new = (intro + listed(*(job(n, f"<p>€{n}00</p>") for n in range(1, count))) for count in (4, 5))
+    assert told(old, new) == [("added", "School meals · €400")]
+
+
+def test_a_table_without_links_has_items_and_a_trigger_sees_their_rows():
+    def table(state):
+        rows = ("<th>Ref<th>Title<th>State", "<td>T-1<td>Roofing<td>Open", f"<td>T-2<td>Asphalt<td>{state}")
+        return page(f"<table><tr>{'<tr>'.join(rows)}</table>")
+
+    assert watcher.extract(table("Open")).items[1].fields == {
+        "Ref": "T-2",
+        "Title": "Asphalt",
+        "State": "Open",
+    }
+    for word, reason in (("Asphalt", None), ("Roofing", "no trigger matched")):
+        found = edits(table("Open"), table("Closed"), trigger=(word,))
+        (edit,) = hold_back(found, version(table("Open")), Watch(URL, trigger=(word,)), Limits())
+        assert edit.ignored == reason

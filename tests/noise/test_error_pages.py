@@ -311,3 +311,10 @@ def test_most_of_the_content_going_is_noticed(layout):
     assert vanished(version(layout(TERMS)), version(layout()))
     assert not vanished(version(layout(TERMS)), version(layout(TERMS.replace("clean and ", ""))))
     assert not vanished(version(layout()), version(layout(TERMS)))
+
+
+def test_a_status_line_may_tell_of_an_outage():
+    old, new = (
+        in_template("Status", "Status", text) for text in ("All systems operational.", "Major outage.")
+    )
+    assert reason(new, old) is None

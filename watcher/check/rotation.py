@@ -1,7 +1,7 @@
 """Places whose words differ at every request, such as a random quote. A figure never rotates."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from watcher.diff.reasons import Reason
@@ -11,22 +11,28 @@ from watcher.model.events import Edit, Edits, counted
 Glimpse = Mapping[str, set[str]]  # the texts that one reply brought to each place
 
 
-def suspects(edits: Edits, last: Edits) -> Glimpse:
-    """The places that have lost the words which the last check brought."""
-    places, glimpse = _losing(counted(edits), {edit.after for edit in counted(last)}), defaultdict(set)
+def suspects(edits: Edits, last: Edits, last_result: str | None) -> Glimpse:
+    """The places that have lost the words which the last check brought, or that rotate again after a rest."""
+    brought = counted(last) if last_result == "changed" else [e for e in last if e.ignored == Reason.ROTATES]
+    places, glimpse = _losing(counted(edits), {edit.after for edit in brought}), defaultdict(set)
     for edit in _in_words(edit for edit in counted(edits) if edit.selector in places):
         if edit.selector and edit.after:
             glimpse[edit.selector].add(edit.after)
     return glimpse
 
 
-def without_rotation(edits: Edits, past: Iterable[Edit], glimpse: Glimpse) -> Edits:
+def without_rotation(edits: Edits, past: Sequence[Edit], glimpse: Glimpse, last_result: str | None) -> Edits:
     """Silence the places that have rotated before, and those that lost at once what `glimpse` saw there.
 
     A place is followed by its last words, since its selector may come to mean another.
     """
     shown = {edit.after for edit in edits}
     places = _losing(edits, {edit.after for edit in past if edit.ignored == Reason.ROTATES})
+    if (
+        last_result == "unchanged"
+    ):  # it stood still, so only words that it has shown before are sure to rotate
+        known = {text for edit in past for text in (edit.before, edit.after)}
+        places -= {edit.selector for edit in edits if edit.after and edit.after not in known}
     places |= {place for place, texts in glimpse.items() if 2 * len(texts - shown) > len(texts)}
     rotating = set(_in_words(edit for edit in counted(edits) if edit.selector in places))
     return tuple(replace(edit, ignored=Reason.ROTATES.value) if edit in rotating else edit for edit in edits)

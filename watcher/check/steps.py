@@ -115,10 +115,8 @@ class Steps:
         differ = partial(self._diff, item, site, past, self._glimpses.pop(check.page.id, {}))
         is_last_fetch = check.ticket.confirming or item.fetch.only_chance
         comparison = compare_page(self._workspace, check, old, new, differ, confirming=is_last_fetch)
-        may_rotate = (
-            recent and check.page.result == "changed" and not is_last_fetch and _is_judged(check.watch)
-        )
-        if may_rotate and (glimpse := rotation.suspects(comparison.diff.edits, recent[0])):
+        may_rotate = recent and not is_last_fetch and _is_judged(check.watch)
+        if may_rotate and (glimpse := rotation.suspects(comparison.diff.edits, recent[0], check.page.result)):
             self._glimpses[check.page.id] = glimpse
             return Comparison(must_confirm=True)
         return comparison
@@ -132,7 +130,10 @@ class Steps:
         old: Version,
         new: Version,
     ) -> PageDiff:
-        watch, texts = item.check.watch, {text for edit in past for text in (edit.before, edit.after) if text}
+        watch, texts = (
+            item.check.watch,
+            {text for edit in past for text in (edit.before, edit.after, edit.link) if text},
+        )
         repeated = self.sites.templates.repeated(item.check) if site else None
         judged = partial(
             compare, watch=watch, context=Context(self._workspace.settings.model, repeated, texts)
@@ -143,7 +144,8 @@ class Steps:
             else PageDiff(judged(old, new))
         )
         if (past or glimpse) and _is_judged(watch):
-            return replace(diff, edits=rotation.without_rotation(diff.edits, past, glimpse))
+            edits = rotation.without_rotation(diff.edits, past, glimpse, item.check.page.result)
+            return replace(diff, edits=edits)
         return diff
 
     def _scheduled(self, item: PageItem, site: SitePlan | None, outcome: Outcome, now: float) -> Page:

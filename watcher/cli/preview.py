@@ -13,7 +13,7 @@ from watcher.check.preview import preview as look
 from watcher.cli import watch_flags as flag
 from watcher.cli.blocks import print_items, print_version
 from watcher.cli.options import AsJson
-from watcher.cli.output import console, say, say_json, styled
+from watcher.cli.output import console, say, say_json, styled, warn
 from watcher.config.options import validate
 from watcher.errors import PageError, UsageError
 from watcher.model.watch import Watch
@@ -44,6 +44,8 @@ def preview(
             seen = look(Watch.from_options(options), fetch, opened.settings)
         except PageError as error:
             raise PageError(f"{options['url']} gives no usable page: {error}") from error
+    if options.get("item") and not seen.items:
+        warn("`item` names no item of this page, so it is compared line by line.")
     (_print_json if as_json else _print_text)(seen)
 
 

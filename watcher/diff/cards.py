@@ -3,19 +3,24 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from watcher.diff.align import differences, longest_ascent
 from watcher.diff.change import Change, differing
+from watcher.diff.order import is_ordered
 from watcher.diff.pairing import Pairing
 from watcher.diff.prose import Passage, compare_prose
 from watcher.diff.reasons import Reason
 from watcher.diff.records import LONG
 from watcher.documents.listing import Card, Listing
 from watcher.documents.outline import shape
-from watcher.words.senses import steady
+from watcher.words.senses import senses_of, steady
+from watcher.words.vocabulary import Sense
 
 _ALIKE = 0.75
-_RANK = re.compile(r"\W?(\d{1,6})\b(?![.,:]\d)(.*)")
+_SHORT = 60  # characters of a field
+_FACTS = Sense.STATUS | Sense.MONEY | Sense.DEADLINE | Sense.MONTH
+_RANK = re.compile(r"#?(\d{1,6})\b(?![.,:]\d)(.*)")
 
 
 class Matching:
@@ -25,17 +30,35 @@ class Matching:
         self.old, self.new = old, new
         self.gone, self.come = list(old.cards), list(new.cards)
         self.pairs: list[tuple[Card, Card]] = []
-        self._by(lambda page, card: (_links(page, card), _texts(page, card), card.kind, card.heading))
+        self._by(
+            lambda page, card: (
+                _links(page, card),
+                _own_id(card),
+                _texts(page, card),
+                card.kind,
+                card.heading,
+            )
+        )
         self._by(lambda page, card: card.key and (card.key, _texts(page, card)))
         self._by(lambda page, card: card.key and (card.key, card.kind))
         self._by(lambda page, card: card.key)
-        self._by(lambda page, card: tuple(map(steady, _texts(page, card))))
+        # Where some links or ids have stayed, another one is another item, whatever its words.
+        pairs = self.pairs if self.gone and self.come else ()
+        links_last = {b.kind for a, b in pairs if b.key and _links(old, a) == _links(new, b)}
+        ids_last = new.version.format == "calendar" or any(_own_id(a) and a.id == b.id for a, b in pairs)
+        self._by(
+            lambda page, card: ids_last and (page.version.format == "calendar" or not card.key) and card.id
+        )
+        has_new_ids = not any(_own_id(a) and a.id == b.id for a, b in self.pairs)
+
+        def is_free(card: Card) -> bool:
+            return card.kind not in links_last if card.key else has_new_ids
+
+        self._by(lambda page, card: is_free(card) and tuple(map(steady, _texts(page, card))))
         self._by_likeness(lambda card: card.id)
-        # Where some links have stayed, another link is another item, whatever its title.
-        lasting = {b.kind for a, b in self.pairs if self.gone and _links(old, a) == _links(new, b) != ()}
-        self._by(lambda page, card: not (card.key and card.kind in lasting) and card.title)
+        self._by(lambda page, card: is_free(card) and card.title)
         self._by_likeness(lambda card: not (card.key or card.id) and (card.kind,))
-        self.gone, self.come = _unshown(self.gone, new), _unshown(self.come, old)
+        self.gone, self.come = _unshown(self.gone, old, new), _unshown(self.come, new, old)
 
     def _by(self, key: Callable[[Listing, Card], Hashable]) -> None:
         waiting: defaultdict[Hashable, deque[Card]] = defaultdict(deque)
@@ -75,7 +98,7 @@ def compare_cards(found: Matching) -> list[Change]:
     in_order = set(longest_ascent([a.blocks.start for a, _ in pairs]))
     changes = []
     for n, (a, b) in enumerate(pairs):
-        fields = [*_fields(old, a, new, b), *_regrouped(a, new, b)]
+        fields = [*_fields(old, a, new, b), *_regrouped(old, a, new, b)]
         if not fields and n not in in_order and b.element is not None:
             fields = [
                 Change(
@@ -85,7 +108,7 @@ def compare_cards(found: Matching) -> list[Change]:
                     (a.blocks[0],),
                     (b.blocks[0],),
                     b.blocks[0],
-                    reason=Reason.ORDER,
+                    reason=None if not b.key and is_ordered(new, b.blocks[0]) else Reason.ORDER,
                 )
             ]
         for change in fields:
@@ -121,6 +144,11 @@ def _texts(page: Listing, card: Card) -> tuple[str, ...]:
     return tuple(block.text for block in page.blocks[card.blocks.start : card.blocks.stop])
 
 
+def _own_id(card: Card) -> str | None:
+    """That of a feed's entry or an event. An element's id may be no more than its place."""
+    return card.id if card.element is None else None
+
+
 def _links(page: Listing, card: Card) -> tuple[str | None, ...]:
     blocks = page.blocks[card.blocks.start : card.blocks.stop]
     return (
@@ -130,11 +158,14 @@ def _links(page: Listing, card: Card) -> tuple[str | None, ...]:
     )
 
 
-def _unshown(cards: Sequence[Card], other: Listing) -> list[Card]:
+def _unshown(cards: Sequence[Card], own: Listing, other: Listing) -> list[Card]:
     """Less those that the other version has as prose, as when a list had only one entry."""
     if not cards:
         return []
-    prose = [block for index, block in enumerate(other.blocks) if index not in other.card_at]
+    both = {block.text for index, block in enumerate(own.blocks) if index not in own.card_at}
+    prose = [
+        block for k, block in enumerate(other.blocks) if k not in other.card_at and block.text not in both
+    ]
     links = {anchor.address for block in prose for anchor in block.anchors if anchor.words}
     text = "\n".join(block.text for block in prose if block.anchors)
     titles = {block.text for block in prose}
@@ -165,7 +196,10 @@ def _fields(old: Listing, a: Card, new: Listing, b: Card) -> list[Change]:
     # A story that is promoted to the lead gains a teaser, and loses it again.
     is_promoted = a.kind != b.kind and a.kind in new.kind_sizes
     for change in changes:
-        if _is_rank(change, a, b) or (is_promoted and change.op != "changed"):
+        text = change.after or change.before or ""
+        is_teaser = change.op != "changed" and (len(text) > _SHORT or a.kind.list != b.kind.list)
+        is_fact = len(text) <= _SHORT and senses_of(text) & _FACTS
+        if not is_fact and (_is_rank(change, new, b) or (is_promoted and is_teaser)):
             change.reason = Reason.ORDER
     return changes
 
@@ -189,16 +223,27 @@ def _in_one_slot(
             yield from zip(left, right, strict=True)
 
 
-def _is_rank(change: Change, a: Card, b: Card) -> bool:
-    """Whether only a leading number differs, by as much as the item has moved."""
+def _is_rank(change: Change, page: Listing, card: Card) -> bool:
+    """Whether only a leading number differs, with which the list counts its items."""
     was, now = (_RANK.fullmatch(text or "") for text in (change.before, change.after))
     if not (was and now and was[2] == now[2]):
         return False
-    steps = b.position - a.position, (len(b.peers) - b.position) - (len(a.peers) - a.position)
-    return int(now[1]) - int(was[1]) in steps and (int(now[1]) - 1 - b.position) % 5 == 0
+    offset, start = change.new[0] - card.blocks.start, max(0, min(card.position - 2, len(card.peers) - 5))
+    texts = (
+        page.blocks[peer.blocks[min(offset, len(peer.blocks) - 1)]].text
+        for peer in card.peers[start : start + 5]
+    )
+    numbers = [int(found[1]) if (found := _RANK.fullmatch(text)) else -9 for text in texts]
+    return len(numbers) > 2 and {b - a for a, b in pairwise(numbers)} in ({1}, {-1})
 
 
-def _regrouped(a: Card, new: Listing, b: Card) -> Iterator[Change]:
+def _regrouped(old: Listing, a: Card, new: Listing, b: Card) -> Iterator[Change]:
     """An item that moves from "Open" to "Closed" has changed, and the heading is its field."""
-    if a.heading != b.heading and a.heading in new.texts and a.kind == b.kind and a.heading and b.heading:
+    if (
+        a.heading
+        and b.heading
+        and a.heading != b.heading
+        and a.kind.item == b.kind.item
+        and (a.heading in new.texts or b.heading in old.texts)
+    ):
         yield Change("changed", a.heading, b.heading, (a.blocks[0],), (b.blocks[0],), b.blocks[0])

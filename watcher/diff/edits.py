@@ -13,10 +13,11 @@ from watcher.documents.listing import Listing
 from watcher.documents.outline import Outline
 from watcher.model.events import MOST_EDITS, Edit
 
+_WIDEST_ROW = 40  # cells
 _PLAIN_PATH = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
 
 
-def as_edits(changes: list[Change], old: Listing, new: Listing) -> tuple[Edit, ...]:
+def as_edits(changes: list[Change], old: Listing, new: Listing, *, rows: bool = False) -> tuple[Edit, ...]:
     locators = {old: Locator(), new: Locator()}
     made = {True: 0, False: 0}
     edits = []
@@ -27,7 +28,8 @@ def as_edits(changes: list[Change], old: Listing, new: Listing) -> tuple[Edit, .
                 change = _merged(alike)
                 layout = new if change.new else old
                 # Looking at the tree is slow, and only so many edits are shown.
-                edits.append(_edit(change, layout, locators[layout] if made[counts] <= MOST_EDITS else None))
+                edit = _edit(change, layout, locators[layout] if made[counts] <= MOST_EDITS else None)
+                edits.append(replace(edit, row=_row(change, layout)) if rows and counts else edit)
     return tuple(edits)
 
 
@@ -123,6 +125,14 @@ def _edit(change: Change, layout: Outline, locator: Locator | None) -> Edit:
         change.whole,
         change.noise,
     )
+
+
+def _row(change: Change, layout: Listing) -> str | None:
+    index = (change.new or change.old)[0]
+    if card := layout.card_at.get(index):
+        return layout.text_of(card)
+    label, near = layout.blocks[index].row, layout.blocks[max(0, index - _WIDEST_ROW) : index + _WIDEST_ROW]
+    return label and " | ".join(block.text for block in near if block.row == label)
 
 
 def _section(layout: Outline, index: int, whole_row: bool) -> str | None:

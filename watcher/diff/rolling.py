@@ -1,9 +1,12 @@
 """Lists that gain entries at one end and lose their oldest at the other."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import UTC, datetime
+from functools import cache, partial
 from typing import NamedTuple
+
+from lxml.etree import _Element as Element
 
 from watcher.diff.change import Change
 from watcher.diff.reasons import Reason
@@ -13,6 +16,7 @@ from watcher.words.senses import senses_of
 from watcher.words.vocabulary import Sense
 
 _MOST = 2000  # changes; a page that was rewritten further than this did not just roll on
+_FULL = 8  # entries
 _WHEN = Sense.DATE | Sense.TIME | Sense.MONTH | Sense.AGE | Sense.DAY
 
 
@@ -20,6 +24,7 @@ class _Place(NamedTuple):
     kind: Hashable
     list: Hashable
     ends: tuple[int, int]  # how many entries stand before it, and after it
+    is_dated: bool
 
 
 def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> None:
@@ -36,10 +41,11 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
         return
     if len(changes) > _MOST or not removed:
         return
-    come = {place for change in changes if change.op == "added" and (place := _place(new, change))}
+    places = partial(_place, positions=cache(_positions))
+    come = {place for change in changes if change.op == "added" and (place := places(new, change))}
     gone: defaultdict[Hashable, defaultdict[_Place, list[Change]]] = defaultdict(lambda: defaultdict(list))
     for change in removed if come else ():
-        if place := _place(old, change):
+        if place := places(old, change):
             gone[place.list][place].append(change)
     for leaving in gone.values():
         kind = next(iter(leaving)).kind
@@ -47,27 +53,40 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
         for end in (1, 0):
             run, replacing = _run_at(list(leaving), end), _run_at(arrivals, end)
             is_all_new = len(replacing) > 2 and sum(replacing[0].ends) + 1 == len(replacing)
-            if run and (count := len(arrivals) - (0 if is_all_new else len(replacing))):
+            # A list that may be cut to a length is pushed from anywhere, and any other from its far end.
+            is_cut = end == 1 and run and (run[0].is_dated or sum(run[0].ends) + 1 >= _FULL)
+            pushing = arrivals if is_cut else _run_at(arrivals, 1 - end)
+            if run and (count := len(pushing if is_all_new else {*pushing} - {*replacing})):
                 for change in (change for place in run[:count] for change in leaving[place]):
                     change.reason = Reason.ROLLED_OFF
                 break
 
 
-def _place(page: Listing, change: Change) -> _Place | None:
+def _place(
+    page: Listing, change: Change, positions: Callable[[Element], dict[Element, int]]
+) -> _Place | None:
     """Entries that age have a link or a date. A rule or an ingredient that goes is always told."""
     text, card = change.after or change.before or "", change.card
     is_dated = senses_of(text) & _WHEN and (change.whole or text[-1] not in ".。")
     if card:
         ends = card.position, len(card.peers) - 1 - card.position
-        return _Place(card.kind, card.peers[0], ends) if change.whole and (card.key or is_dated) else None
+        return (
+            _Place(card.kind, card.peers[0], ends, bool(is_dated))
+            if change.whole and (card.key or is_dated)
+            else None
+        )
     entry = next(
         (each for each in page.line((change.new or change.old)[0]) if each.tag in ("li", "tr")), None
     )
     if entry is None or not is_dated or (parent := entry.getparent()) is None:
         return None
-    entries = [each for each in parent if each.tag == "li" or each.find("td") is not None or each is entry]
-    before = entries.index(entry)
-    return _Place((str(entry.tag), shape(parent)), parent, (before, len(entries) - 1 - before))
+    before, count = positions(parent).get(entry, 0), len(positions(parent))
+    return _Place((str(entry.tag), shape(parent)), parent, (before, count - 1 - before), True)
+
+
+def _positions(parent: Element) -> dict[Element, int]:
+    entries = (each for each in parent if each.tag == "li" or each.find("td") is not None)
+    return {entry: position for position, entry in enumerate(entries)}
 
 
 def _run_at(places: list[_Place], end: int) -> list[_Place]:

@@ -41,7 +41,9 @@ def _is_asked(edit: Edit, watch: Watch) -> bool:
 
 def _triggered(edits: Sequence[Edit], patterns: Sequence[str], limits: Limits) -> bool:
     # One search over all edits, so that the time limit holds for the page.
-    text = "\n".join(side for edit in edits for side in (edit.before, edit.after, edit.title) if side)
+    text = "\n".join(
+        side for edit in edits for side in (edit.before, edit.after, edit.title, edit.row) if side
+    )
     for pattern in patterns:
         try:
             if regex.search(pattern, text, regex.MULTILINE, timeout=limits.max_regex_seconds):

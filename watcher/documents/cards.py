@@ -19,6 +19,7 @@ _MOST_LOOSE = 6  # blocks that follow an item's link where no box holds them tog
 _UNLINKED_BLOCKS, _UNLINKED_LENGTH = 14, 400
 _ENTRY_TAGS = ("li", "tr", "article")
 _SUBHEADINGS = ("h2", "h3", "h4")  # a lone one that links is a lead story, with its teaser below
+_HALVES = ("tr", "dt", "dd")
 _PAGE_TAGS = ("body", "main", "html")
 _HEADING = "heading"
 
@@ -32,7 +33,8 @@ class Box(NamedTuple):
 def find_boxes(page: Outline) -> list[Box]:
     """In page order. None overlaps another."""
     linked = _outermost(page, [*_around_links(page)])
-    return _with_loose_blocks(page, _outermost(page, [*linked, *_like_siblings(page, linked)]))
+    boxes = _outermost(page, [*linked, *_like_siblings(page, linked)])
+    return _with_loose_blocks(page, list(_in_pairs(boxes)))
 
 
 def stands_alone(anchor: Anchor, block: Block) -> bool:
@@ -179,6 +181,21 @@ def _like_siblings(page: Outline, linked: Sequence[Box]) -> Iterator[Box]:
                 count <= _UNLINKED_BLOCKS and size <= _UNLINKED_LENGTH for count, size in sizes
             ):
                 yield from free
+
+
+def _in_pairs(boxes: Sequence[Box]) -> Iterator[Box]:
+    """Some lists give each item two rows, or a term and its definition."""
+    for _, group in groupby(boxes, lambda box: box.element.tag in _HALVES and box.element.getparent()):
+        run = list(group)
+        forms = [(box.element.tag, len(box.element) * (box.element.tag == "tr")) for box in run]
+        pairs = next(
+            (n for n in range(len(run) // 2) if forms[2 * n : 2 * n + 2] != forms[:2]), len(run) // 2
+        )
+        if pairs < 2 or forms[0] == forms[1] or forms[0][0] not in _HALVES or 2 * pairs < len(run) - 1:
+            pairs = 0
+        for first, second in zip(run[: 2 * pairs : 2], run[1 : 2 * pairs : 2], strict=True):
+            yield first._replace(blocks=range(first.blocks.start, second.blocks.stop))
+        yield from run[2 * pairs :]
 
 
 def _with_loose_blocks(page: Outline, boxes: list[Box]) -> list[Box]:

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import chain, groupby, islice
+from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
@@ -19,13 +20,20 @@ from watcher.urls import canonical_url
 _WIDEST_GAP = 3  # blocks between two items of one list
 
 
+class Kind(NamedTuple):
+    """Equal for the items that are marked up alike."""
+
+    item: Hashable = None
+    list: Hashable = None
+
+
 @dataclass(eq=False)
 class Card:
     """An item as a page shows it. Most never change, so one is named only when it is asked."""
 
     blocks: range
     element: Element | None
-    kind: Hashable  # equal for the items that are marked up alike
+    kind: Kind
     namer: Callable[[], Name]
     id: str | None = None
     heading: str = ""  # of its list
@@ -47,7 +55,12 @@ class Card:
     @cached_property
     def key(self) -> str | None:
         """Its own link, the same under any scheme and tracking id."""
-        return canonical_url(self.link).partition("//")[2] if self.link and self.name.owns_link else None
+        if not (self.link and self.name.owns_link):
+            return None
+        fragment = self.link.partition("#")[2] * (
+            self.element is None
+        )  # a feed may list the parts of one page
+        return canonical_url(self.link).partition("//")[2] + fragment
 
 
 class Listing(Outline):
@@ -127,6 +140,22 @@ class Listing(Outline):
                 fields[f"{name} {number}" if number > 1 else name] = block.text
         return Item((card.key and card.link) or card.id or card.title, card.title, card.link, fields)
 
+    def rows(self) -> Iterator[tuple[range, Item]]:
+        """The rows and records that are no cards. They are compared cell by cell, under their label."""
+
+        def label(index: int) -> Hashable:
+            block = self.blocks[index]
+            return block.column and block.row and index not in self.card_at and (block.section, block.row)
+
+        for key, group in groupby(self.everything, label):
+            if key and (indexes := list(group)):
+                title = self.blocks[indexes[0]].row or ""
+                fields = {self.blocks[k].column or "": self.blocks[k].text for k in indexes}
+                yield (
+                    range(indexes[0], indexes[-1] + 1),
+                    Item(title, title, self.blocks[indexes[0]].link, fields),
+                )
+
     def _entries(self) -> Iterator[Card]:
         """Those of a feed or a calendar, whose readers put the title in `section` and the id in `row`."""
         links = Counter(link for _, link in {(block.row, block.link) for block in self.blocks})
@@ -136,17 +165,20 @@ class Listing(Outline):
             name = partial(
                 Name, (*block.section, block.text)[0][:LONGEST], block.link, links[block.link] == 1
             )
-            yield Card(range(indexes[0], indexes[-1] + 1), None, "", name, block.row)
+            yield Card(range(indexes[0], indexes[-1] + 1), None, Kind(), name, block.row)
 
     def _selected(self) -> list[Box]:
         assert self.version.tree is not None
         elements = (
             each for selector in self._selectors for each in find_elements(self.version.tree, selector)
         )
+        # An inline element stands for the box that holds it.
+        holders = (
+            next(filter(self.span, islice(chain([each], each.iterancestors()), 3)), each) for each in elements
+        )
+        found = (Box(each, self.span(each)) for each in holders)
         boxes: list[Box] = []
-        for box in sorted(
-            (Box(each, self.span(each)) for each in elements), key=lambda b: (b.blocks.start, -len(b.blocks))
-        ):
+        for box in sorted(found, key=lambda box: (box.blocks.start, -len(box.blocks))):
             if box.blocks and not (boxes and box.blocks.start < boxes[-1].blocks.stop):
                 boxes.append(box)
         return boxes
@@ -156,7 +188,7 @@ class Listing(Outline):
         namers: dict[Hashable, Namer] = {}
         for box in boxes:
             element, parent = box.element, box.element.getparent()
-            kinds[kind := (shape(element), parent is not None and shape(parent))].append(box)
+            kinds[kind := Kind(shape(element), parent is not None and shape(parent))].append(box)
             namer = namers.setdefault(kind, Namer(self, kinds[kind]))
             cards.append(
                 Card(

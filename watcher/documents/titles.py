@@ -39,7 +39,10 @@ class Namer:
                 linked |= dict.fromkeys(wrapped, anchor.address)
             elif (words := normalise(anchor.words)) and stands_alone(anchor, block):
                 text, own = block.text if block.kind == "heading" else words, addresses[anchor.address] == 1
-                candidates.append((self._weight(box, index, text) + 15 + 20 * own, text, anchor.address))
+                marks = (
+                    15 + 20 * own - 15 * (not block.text.startswith(words) and len(box.blocks) > 1)
+                )  # "by Ada"
+                candidates.append((self._weight(box, index, text) + marks, text, anchor.address))
         for index in box.blocks:
             text, address = page.blocks[index].text, linked.get(index)
             candidates.append((self._weight(box, index, text) + 35 * bool(address), text, address))

@@ -45,6 +45,7 @@ class Edit:
     title: str | None = field(default=None, compare=False)  # of its item, row or record
     whole: bool = field(default=False, compare=False)  # it is that item, and not a field
     noise: float | None = field(default=None, compare=False)  # the judge's probability that it is noise
+    row: str | None = field(default=None, compare=False)  # the text of its item or row, for a `trigger`
 
     def as_json(self) -> dict[str, Any]:
         shown = {

@@ -23,7 +23,7 @@ def compare(old: Version, new: Version, watch: Watch, context: Context | None = 
     with _collector_paused():
         changes = diff(was, now)
         judge(changes, was, now, watch, context or Context())
-        return as_edits(changes, was, now)
+        return as_edits(changes, was, now, rows=bool(watch.trigger))
 
 
 @contextmanager

@@ -25,7 +25,7 @@ class Context:
 
     model_path: Path | None = None  # of the user's own block classifier
     repeated: Callable[[str], bool] | None = None  # whether the site shows a text on other pages too
-    past: Container[str] = ()  # the texts of the page's earlier edits
+    past: Container[str] = ()  # the texts and links of the page's earlier edits
 
 
 def judge(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch, context: Context) -> None:
@@ -100,11 +100,8 @@ def _certain(change: Change, old: Listing, new: Listing, past: Container[str]) -
         )
         return Reason.SPACING if is_same else None
     if change.whole:  # a feed's cache gave a stale or an empty reply
-        return (
-            Reason.RETURNED
-            if new.version.format == "feed" and change.after and change.after in past
-            else None
-        )
+        is_known = change.after in past and (block.link is None or block.link in past)
+        return Reason.RETURNED if new.version.format == "feed" and is_known else None
     # Page builders write a text once for each width of screen.
     if (
         block.kind in ("text", "heading")

@@ -11,6 +11,8 @@ from watcher.model.watch import Watch
 from watcher.noise.judge import MOST_JUDGED, Context, mark_what_matters, open_cases, weigh
 from watcher.words.senses import steady
 
+_SAMPLE = 9  # items that speak for their list
+
 
 def quiet_reasons(version: Version, watch: Watch, *, model_path: Path | None = None) -> list[str | None]:
     """For each block, why an edit there would not count."""
@@ -25,15 +27,19 @@ def quiet_reasons(version: Version, watch: Watch, *, model_path: Path | None = N
 
 def own_items(version: Version, watch: Watch, *, model_path: Path | None = None) -> tuple[Item, ...]:
     """The items of the lists in which a new one would alert, as against menus and teasers."""
+    if version.items:
+        return version.items
     page = Listing(version, watch.item)
+    tried = [card for card in page.cards if card.position < _SAMPLE]
     trials = [
         Change("added", None, page.text_of(card), (), tuple(card.blocks), 0, card=card, whole=True)
-        for card in page.cards
+        for card in tried
     ]
     _try(trials, page, watch, model_path)
-    quiet = Counter(card.peers[0] for card, trial in zip(page.cards, trials, strict=True) if trial.reason)
-    own = (card for card in page.cards if 2 * quiet[card.peers[0]] < len(card.peers))
-    return version.items or tuple(map(page.item, own))
+    quiet = Counter(card.peers[0] for card, trial in zip(tried, trials, strict=True) if trial.reason)
+    own = (card for card in page.cards if 2 * quiet[card.peers[0]] < min(len(card.peers), _SAMPLE))
+    found = [*((card.blocks, page.item(card)) for card in own), *(() if watch.item else page.rows())]
+    return tuple(item for _, item in sorted(found, key=lambda pair: pair[0].start))
 
 
 def _try(trials: list[Change], page: Listing, watch: Watch, model_path: Path | None) -> None:

@@ -37,6 +37,17 @@ STORIES = {
         ["<item><guid>g</guid><title>Gamma released</title></item>"],
         ["1 new: “Gamma released”"],
     ),
+    "the same words under a new link": ([B, A], [item("Alpha", "a2", "/again"), B], ["1 new: “Alpha”"]),
+    "parts of one page": (
+        [item("Two", link="/log#2"), item("One", link="/log#1")],
+        [item("Three", link="/log#3"), item("Two", link="/log#2")],
+        ["1 new: “Three”"],
+    ),
+    "enclosures that move to https": (
+        [A.replace("</item>", episode(1)[6:].replace("https", "http"))],
+        [A.replace("</item>", episode(1)[6:])],
+        [],
+    ),
     "a move to https": ([A, B], [each.replace("http:", "https:") for each in (A, B)], []),
     "a bare ampersand": (
         [A],
@@ -121,3 +132,26 @@ def test_a_repeating_event_with_its_exceptions(watch):
     check(calendar(PAST).replace("END:VEVENT", rule.format("20990406")))
     line = check(calendar(PAST).replace("END:VEVENT", rule.format("20990413,20990406")))
     assert counted(line) == [("changed", "2099-04-06", "2099-04-06, 2099-04-13")]
+
+
+def test_words_that_have_rolled_off_are_new_under_another_link(watch):
+    check = watch("application/rss+xml")
+    check(rss(B, A))
+    check(rss(C, B))
+    assert alerted(check(rss(item("Alpha", "a2", "/again"), C))) == ["1 new: “Alpha”"]
+
+
+def test_an_event_is_known_by_its_id(watch):
+    check = watch("text/calendar")
+    check(calendar(COUNCIL, PAST))
+    renamed = (
+        calendar(COUNCIL, FAIR)
+        .replace("SUMMARY:Council", "SUMMARY:Off")
+        .replace("SUMMARY:Fair", "SUMMARY:Audit")
+    )
+    assert [op for op, _, _ in counted(check(renamed))] == ["changed", "added"]
+
+
+def test_a_calendar_with_an_impossible_time_zone_fails_with_a_reason(watch):
+    line = watch("text/calendar")(calendar(FAIR).replace("DTSTART:", "DTSTART;TZID=Europe:"))
+    assert "the calendar is malformed" in line["reason"]

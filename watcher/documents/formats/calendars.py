@@ -46,7 +46,7 @@ def read_calendar(text: str, url: str, limits: Limits) -> tuple[str | None, list
             block for event, row in zip(events, rows, strict=True) for block in _blocks(event, row, url)
         ]
         return _text(calendars[0].get("X-WR-CALNAME")) or None, blocks
-    except (ValueError, IndexError) as error:
+    except (ValueError, LookupError, OSError) as error:  # a time zone's name is looked up as a file
         raise PageError(f"the calendar is malformed: {normalise(str(error))[:200]}") from None
 
 
@@ -63,6 +63,9 @@ def _text(value: Any) -> str:
         return ", ".join(sorted(map(_text, value if isinstance(value, list) else value.dts)))
     if value is None or isinstance(value, str):
         return normalise(value or "")
-    if isinstance(moment := getattr(value, "dt", None), datetime):
-        return f"{moment:%Y-%m-%d %H:%M %Z}".strip()
-    return normalise(value.to_ical().decode(errors="replace") if moment is None else str(moment))
+    if (moment := getattr(value, "dt", None)) is None:
+        return normalise(value.to_ical().decode(errors="replace"))
+    ends = moment if isinstance(moment, tuple) else (moment,)  # a period has two
+    return " – ".join(
+        f"{end:%Y-%m-%d %H:%M %Z}".strip() if isinstance(end, datetime) else str(end) for end in ends
+    )

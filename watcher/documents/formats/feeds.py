@@ -110,7 +110,9 @@ def _entry(url: str, id: str | None, href: str | None, texts: list[str], hrefs: 
         (title,) if title else (),
         shorten(normalise(id or link or title or text)),
         link=link,
-        documents=tuple(("enclosure", address.partition("?")[0]) for address in files),
+        documents=tuple(
+            ("enclosure", "https://" + address.partition("?")[0].partition("//")[2]) for address in files
+        ),
     )
 
 

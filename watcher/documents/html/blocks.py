@@ -94,6 +94,10 @@ class _Walk:
         if part > LINK:
             self._builder.add_input(element) if part == INPUT else self._builder.add_break(owner)
             return
+        if part == LINK and len(element) > 1 and _is_card(element):
+            self._builder.next_block(owner)
+            self._read_as_box(element, part, text, owner, depth)
+            return
         pieces = self._pieces
         if touching and pieces and (part == LINK or (text and _are_two_words(pieces[-1], text))):
             pieces.append(" ")
@@ -167,14 +171,17 @@ class _Walk:
                 builder.add_empty_cell(element)
         elif element in rules.selected:
             first_block, selected_before = builder.next_block(owner), len(self._selection)
-            link = builder.start_link(element) if part == LINK else None
-            self._read_box(element, max(part, BOX), text, owner, depth)
-            if link:
-                builder.end_link(element, link)
-                builder.next_block(element)
+            self._read_as_box(element, part, text, owner, depth)
             self._selection[selected_before:] = builder.blocks[first_block:]
         elif part != UNSEEN:
             self._read_styled(element, part, text, owner, depth, touching=False)
+
+    def _read_as_box(self, element: Element, part: int, text: str | None, owner: Element, depth: int) -> None:
+        link = self._builder.start_link(element) if part == LINK else None
+        self._read_box(element, max(part, BOX), text, owner, depth)
+        if link:
+            self._builder.end_link(element, link)
+            self._builder.next_block(element)
 
     def _start_structure(self, part: int) -> None:
         builder = self._builder
@@ -209,6 +216,17 @@ class _Walk:
             return element.find("caption") is not None
         blocks = self._builder.blocks
         return part == parts.ASIDE or not blocks or blocks[-1].kind != "heading"
+
+
+def _is_card(link: Element) -> bool:
+    """A link of several phrases beside its like. A style sheet gives each a box of its own."""
+    if sum(bool((each.text or "").strip()) for each in link) < 2 or (link.tail or "").strip():
+        return False
+    has_twin = any(
+        each is not None and each.tag == "a" and len(each) > 1
+        for each in (link.getprevious(), link.getnext())
+    )
+    return has_twin and all(_part_of(each.tag, INLINE) < BOX for each in link)
 
 
 def _are_two_words(before: str, after: str) -> bool:

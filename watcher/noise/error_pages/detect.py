@@ -68,6 +68,8 @@ def suspicion(new: Version, old: Version | None, watch: Watch) -> Features | Non
     if weight(remains.own) > MOST or remains.kept > 0.5 or (old and _is_same_reading(old, new)):
         return None
     found = remains.features()
+    if _is_status_line(remains, found):
+        return None
     has_sign = any(found[name] for name in ("title_signs", "text_signs", "status_code", "consent", "captcha"))
     is_unfilled = new.format == "html" and (not found["weight"] or (found["scripts"] and found["blocks"] < 6))
     return found if has_sign or is_unfilled else None
@@ -161,3 +163,9 @@ def _is_same_reading(old: Version, new: Version) -> bool:
     """A page as short as "Database: up" is watched for the day that it says "Database: error"."""
     label, colon, _ = old.text.partition(":")
     return _length(old) < _READING and bool(colon) and new.text.startswith(label + colon)
+
+
+def _is_status_line(remains: Remains, features: Features) -> bool:
+    """So is one line under the page's own heading."""
+    is_filled = features["blocks"] > 1 and not (features["text_waiting"] or features["captcha"])
+    return bool(features.get("kept_heading")) and is_filled and weight(remains.former) < _READING

@@ -269,7 +269,9 @@ def badge(say: Speech) -> str:
 
 def bare_count(say: Speech) -> str:
     first = int(10 ** say.random.uniform(0, 3))
-    return either([str(first), str(first + say.random.randint(1, 2 + first // 8))])
+    counts = first, first + say.random.randint(1, 2 + first // 8)
+    unit = say.pick("", "", "", "k", "万")
+    return either([f"{count}{unit}" for count in counts])
 
 
 def dated_count(say: Speech) -> str:
