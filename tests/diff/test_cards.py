@@ -151,6 +151,11 @@ def test_the_same_words_under_a_new_link_are_a_new_item():
     assert told(old, new) == [("added", JOBS[1])]
 
 
+def test_a_link_that_is_signed_anew_is_the_same_item():
+    old, new = (listed(job(1), job(f"out?to={token * 30}", title="Ship cook"), job(3)) for token in "ab")
+    assert told(old, new) == []
+
+
 def test_selling_out_counts_though_the_card_changes_its_class():
     def shop(*gone):
         cards = (job(n, f"<p>€{n}</p>" + "<p>Sold out</p>" * (n in gone)) for n in JOBS)

@@ -18,6 +18,7 @@ from watcher.words.senses import senses_of, steady
 from watcher.words.vocabulary import Sense
 
 _ALIKE = 0.75
+_LONGEST_ID = 24
 _SHORT = 60  # characters of a field
 _FACTS = Sense.STATUS | Sense.MONEY | Sense.DEADLINE | Sense.MONTH
 _RANK = re.compile(r"#?(\d{1,6})\b(?![.,:]\d)(.*)")
@@ -42,6 +43,7 @@ class Matching:
         self._by(lambda page, card: card.key and (card.key, _texts(page, card)))
         self._by(lambda page, card: card.key and (card.key, card.kind))
         self._by(lambda page, card: card.key)
+        self._by(lambda page, card: (path := _without_token(card)) and (path, _texts(page, card)))
         # Where some links or ids have stayed, another one is another item, whatever its words.
         pairs = self.pairs if self.gone and self.come else ()
         links_last = {b.kind for a, b in pairs if b.key and _links(old, a) == _links(new, b)}
@@ -142,6 +144,12 @@ def compare_cards(found: Matching) -> list[Change]:
 
 def _texts(page: Listing, card: Card) -> tuple[str, ...]:
     return tuple(block.text for block in page.blocks[card.blocks.start : card.blocks.stop])
+
+
+def _without_token(card: Card) -> str | None:
+    """A link's path, if its query is too long for an id: it may be signed anew for each visit."""
+    path, _, query = (card.key or "").partition("?")
+    return path if len(query) > _LONGEST_ID else None
 
 
 def _own_id(card: Card) -> str | None:

@@ -34,7 +34,7 @@ def find_boxes(page: Outline) -> list[Box]:
     """In page order. None overlaps another."""
     linked = _outermost(page, [*_around_links(page)])
     boxes = _outermost(page, [*linked, *_like_siblings(page, linked)])
-    return _with_loose_blocks(page, list(_in_pairs(boxes)))
+    return _with_loose_blocks(page, list(_in_pairs(page, boxes)))
 
 
 def stands_alone(anchor: Anchor, block: Block) -> bool:
@@ -183,15 +183,17 @@ def _like_siblings(page: Outline, linked: Sequence[Box]) -> Iterator[Box]:
                 yield from free
 
 
-def _in_pairs(boxes: Sequence[Box]) -> Iterator[Box]:
+def _in_pairs(page: Outline, boxes: Sequence[Box]) -> Iterator[Box]:
     """Some lists give each item two rows, or a term and its definition."""
     for _, group in groupby(boxes, lambda box: box.element.tag in _HALVES and box.element.getparent()):
         run = list(group)
-        forms = [(box.element.tag, len(box.element) * (box.element.tag == "tr")) for box in run]
+        forms = [
+            (box.element.tag, [bool(page.span(cell)) for cell in box.element.findall("td")]) for box in run
+        ]
         pairs = next(
             (n for n in range(len(run) // 2) if forms[2 * n : 2 * n + 2] != forms[:2]), len(run) // 2
         )
-        if pairs < 2 or forms[0] == forms[1] or forms[0][0] not in _HALVES or 2 * pairs < len(run) - 1:
+        if pairs < 3 or forms[0] == forms[1] or forms[0][0] not in _HALVES or 2 * pairs < len(run) - 1:
             pairs = 0
         for first, second in zip(run[: 2 * pairs : 2], run[1 : 2 * pairs : 2], strict=True):
             yield first._replace(blocks=range(first.blocks.start, second.blocks.stop))

@@ -61,7 +61,7 @@ class Namer:
         block = self._page.blocks[index]
         names = " ".join(each.get("class", "") for each in islice(self._page.line(index), 2))
         letters = sum(1 + (letter > "⺀") for letter in _LETTERS.findall(text[:80]))
-        marks = 60 * (block.kind == "heading") + 30 * bool(_TITLE_NAME.search(names))
+        marks = 60 * (block.kind == "heading") + 45 * bool(_TITLE_NAME.search(names))
         repeats = self._texts[block.text]
         stock = (
             100 if repeats > max(2, len(self._boxes) / 2) or not letters else 40 * (repeats > 2 and not marks)
