@@ -18,7 +18,7 @@ from watcher.model.pages import Page
 from watcher.model.watch import Limits, Watch
 
 # Raise it whenever the same bytes may read differently: baselines are then read again, not compared.
-READER_VERSION = 1
+READER_VERSION = 2
 _READING_OPTIONS = (
     *("select", "exclude", "ignore", "encoding", "key", "render", "wait_for"),
     *("decimal", "currency", "source", "licence", "preset", "feed", "postcodes", "fuels"),
