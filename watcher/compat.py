@@ -2,13 +2,15 @@
 
 import inspect
 import re
+import ssl
 import sys
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
 import certifi
-from OpenSSL import SSL
+from OpenSSL import SSL, crypto
 from scrapy import Spider
 from scrapy.core.downloader.handlers.http11 import (
     HTTP11DownloadHandler,
@@ -30,12 +32,23 @@ NotHttpError = ParseError
 MOST_HEAD_KB = 256
 _NAME = re.compile(rb"[\w!#$%&'*+.^`|~-]+")
 _MOST_IDLE = 500
+# On Windows, select() takes 512 sockets.
+_MOST_IDLE_ON_WINDOWS = 200
+MOST_AT_WORK = 250 if sys.platform == "win32" else sys.maxsize
+_LEGACY_SERVER_CONNECT = 0x4  # servers without secure renegotiation; pyOpenSSL has no name for it
 
 
 def wake_engine(crawler: Crawler) -> None:
     """Have the engine ask its scheduler now. An idle one sleeps for 5 s."""
     if (slot := crawler.engine._slot) and slot.closing is None:
         slot.nextcall.schedule()
+
+
+def allow_unparsed(crawler: Crawler, more_bytes: int) -> None:
+    """Let so many bytes of replies wait for the spider beyond SCRAPER_SLOT_MAX_ACTIVE_SIZE."""
+    if slot := crawler.engine.scraper.slot:
+        slot.max_active_size = crawler.settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE") + more_bytes
+        wake_engine(crawler)
 
 
 def spider_arguments(crawler: Crawler) -> dict[str, Any]:
@@ -133,11 +146,21 @@ class _BoundedPool(HTTPConnectionPool):
 def _most_idle() -> int:
     """Half of the files that this process may open: macOS allows 256, and cron on Linux 1,024."""
     if sys.platform == "win32":
-        return _MOST_IDLE
+        return _MOST_IDLE_ON_WINDOWS
     import resource
 
     allowed = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
     return _MOST_IDLE if allowed == resource.RLIM_INFINITY else min(_MOST_IDLE, allowed // 2)
+
+
+class CertificateError(SSL.Error):
+    """Its argument is OpenSSL's number for the fault."""
+
+
+def _verify(connection: SSL.Connection, certificate: object, fault: int, depth: int, is_good: int) -> bool:
+    if not is_good:
+        raise CertificateError(fault)
+    return True
 
 
 @implementer(IPolicyForHTTPS, IOpenSSLTrustRoot)
@@ -150,15 +173,25 @@ class _Trust:
     @cached_property
     def _options(self) -> CertificateOptions:
         # One context for all hosts: loading the authorities costs more than a whole check.
-        return CertificateOptions(trustRoot=cast(IOpenSSLTrustRoot, self), fixBrokenPeers=True)
+        options = CertificateOptions(trustRoot=cast(IOpenSSLTrustRoot, self), fixBrokenPeers=True)
+        context = options.getContext()
+        context.set_options(_LEGACY_SERVER_CONNECT)
+        context.set_verify(SSL.VERIFY_PEER, _verify)
+        return options
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> ClientTLSOptions:
-        self._options.getContext()  # so that a bad ca_file is raised here, not inside the handshake
         return ClientTLSOptions(self._options.clientConnectionForTLS, hostname.decode("ascii"))
 
     def _addCACertsToContext(self, context: SSL.Context) -> None:
         context.set_default_verify_paths()
         context.load_verify_locations(certifi.where())
+        # cryptography's own OpenSSL does not know where this system keeps its authorities. Python's does.
+        if folder := ssl.get_default_verify_paths().capath:
+            context.load_verify_locations(None, folder)
+        store = context.get_cert_store()
+        for der in ssl.create_default_context().get_ca_certs(binary_form=True):
+            with suppress(crypto.Error):
+                store.add_cert(crypto.load_certificate(crypto.FILETYPE_ASN1, der))  # type: ignore[union-attr]
         if self._ca_file:
             try:
                 context.load_verify_locations(self._ca_file)

@@ -6,6 +6,7 @@ from typing import Literal
 FailureCode = Literal[
     "rest", "blocked", "robots", "private", "proxy", "dns", "tls", "timeout", "connection", "cut_off",
     "denied", "gone", "server", "needs_render", "no_match", "no_price", "empty", "redirects", "too_large",
+    "offline",
 ]  # fmt: skip
 
 
@@ -29,6 +30,10 @@ class BusyError(WatcherError):
 
 class StoreError(WatcherError):
     """The database or Redis cannot be used."""
+
+
+class DamagedError(StoreError):
+    """One stored body fails its checksum."""
 
 
 class AwayError(StoreError):

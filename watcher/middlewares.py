@@ -10,18 +10,21 @@ from scrapy.utils.conf import build_component_list
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import load_object
 
+from watcher.config.channels import expand
 from watcher.download import redirects
 from watcher.download.addresses import PinningResolver
 from watcher.download.backoff import BACKOFF_STATUSES
 from watcher.download.hop import Refusal, Stopping, hop_of
 from watcher.download.render.parts import is_page
 from watcher.download.replies import header
+from watcher.errors import UsageError
 from watcher.extensions import Component
 from watcher.model.pages import Check, Fetch
+from watcher.model.watch import Watch
 from watcher.urls import host_of, is_web, origin_of
 
 if TYPE_CHECKING:
-    from watcher.download.render.browser import Browser
+    from watcher.download.render.thread import BrowserThread
 
 _RENDERED = "rendered"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
@@ -159,8 +162,24 @@ class AddressMiddleware(Component):
         if hop.private and not hop.may_be_private:
             raise Refusal.failed(f"{host} is a private address, which only the operator may name", "private")
         request.headers["User-Agent"] = settings.user_agent
+        if (
+            (watch := hop.check.watch).headers
+            and not hop.is_robots
+            and origin_of(request.url) == origin_of(watch.url)
+        ):
+            _add_headers(request, watch)
         request.headers.setdefault("Accept", _ACCEPT)
         request.meta.update(download_timeout=settings.timeout, download_maxsize=settings.limits.body_bytes)
+
+
+def _add_headers(request: Request, watch: Watch) -> None:
+    for name, written in (watch.headers or {}).items():
+        try:
+            value = (written if watch.public_only else expand(written)).encode()
+        except UsageError as error:
+            raise Refusal.failed(f"the header {name} cannot be sent: {error}") from None
+        from_redirect = request.headers.get(name) if name.lower() == "cookie" else None
+        request.headers[name] = b"; ".join(dict.fromkeys(filter(None, (value, from_redirect))))
 
 
 class RedirectMiddleware(Component):
@@ -171,7 +190,7 @@ class RedirectMiddleware(Component):
         if hop.check is None or (url := redirects.next_url(response, hop, hop.check, limits)) is None:
             return response
         try:
-            return await self.crawler.engine.download_async(hop.next().request(url))
+            return await self.crawler.engine.download_async(hop.follow(url, request, response))
         except Refusal as refusal:
             redirects.note_detour(refusal, url, hop, hop.check)
             raise
@@ -180,7 +199,7 @@ class RedirectMiddleware(Component):
 class RenderMiddleware(Component):
     """Hands the pages of watches with `render` to a browser. Nothing of one is loaded before that."""
 
-    _browser: "Browser | None" = None
+    _browser: "BrowserThread | None" = None
 
     async def process_response(self, request: Request, response: Response) -> Response:
         hop = hop_of(request)
@@ -199,16 +218,14 @@ class RenderMiddleware(Component):
 
     async def _render(self, document: Response, check: Check) -> Response:
         try:
-            from watcher.download.render.browser import Browser
-            from watcher.download.render.page import render
+            from watcher.download.render.thread import BrowserThread
         except ImportError as error:
             advice = 'run pip install ".[browser]" in the checkout, and install Chromium'
             raise Refusal.failed(f"render needs an extra: {advice}") from error
         if self._browser is None:
-            self._browser = Browser(self.crawler)
+            self._browser = BrowserThread(self.crawler)
             self.crawler.signals.connect(self._browser.close, signals.spider_closed)
-        download, settings = self.crawler.engine.download_async, self.services.workspace.settings
-        return await render(document, check, self._browser, download, settings)
+        return await self._browser.render(document, check, self.services.workspace.settings)
 
 
 class ConductMiddleware(Component):

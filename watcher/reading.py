@@ -20,7 +20,7 @@ from watcher.model.watch import Limits, Watch
 # Raise it whenever the same bytes may read differently: baselines are then read again, not compared.
 READER_VERSION = 2
 _READING_OPTIONS = (
-    *("select", "exclude", "ignore", "encoding", "key", "render", "wait_for"),
+    *("select", "exclude", "ignore", "encoding", "key", "render", "wait_for", "headers"),
     *("decimal", "currency", "source", "licence", "preset", "feed", "postcodes", "fuels"),
 )
 
@@ -74,6 +74,15 @@ def same_bytes(watch: Watch, page: Page, snapshot: Snapshot) -> Reading | None:
     if page.body_digest and is_current(watch, page) and body_digest(snapshot) == page.body_digest:
         return Reading(page.body_digest, page.markup_digest)
     return None
+
+
+def same_markup(watch: Watch, page: Page, snapshot: Snapshot, limits: Limits) -> Reading | None:
+    markup = page.markup_digest and is_current(watch, page) and _markup_digest(watch, snapshot, limits)
+    return (
+        Reading(body_digest(snapshot), page.markup_digest)
+        if markup and markup == page.markup_digest
+        else None
+    )
 
 
 def read_snapshot(watch: Watch, page: Page, snapshot: Snapshot, limits: Limits) -> Reading:

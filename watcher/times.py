@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from datetime import datetime, timedelta
 
 from watcher.errors import UsageError
@@ -89,7 +90,7 @@ def is_cron(every: str) -> bool:
 
 def validate_every(every: str) -> None:
     if is_cron(every):
-        next_due(every, 0.0)
+        next_due(every, time.time())  # Windows has no local time near 1970
     elif not is_auto(every):
         try:
             seconds(every)

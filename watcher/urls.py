@@ -7,6 +7,7 @@ import string
 from collections.abc import Sequence
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import quote
 
 import ada_url
 
@@ -113,6 +114,17 @@ def join(base: str, href: str) -> str | None:
     if not url.startswith(_WEB):
         return None
     return request_url(url) if "@" in url else url
+
+
+def with_query_in(codec: str, href: str) -> str:
+    """A browser writes a link's query in the encoding of its page, and the rest in UTF-8."""
+    if codec == "utf-8" or href.isascii():
+        return href
+    path, mark, query = href.partition("#")[0].partition("?")
+    characters = (
+        each if each.isascii() else quote(each.encode(codec, "xmlcharrefreplace"), safe="") for each in query
+    )
+    return path + mark + "".join(characters)
 
 
 def is_visitor_id(pair: str) -> bool:

@@ -1,5 +1,6 @@
 """Connects a run of checks to Scrapy: tickets become requests, replies items, and items commits."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +11,15 @@ from scrapy.http import Response
 
 from watcher import compat
 from watcher import signals as watcher_signals
-from watcher.check.commit import Outdated, Overtaken
-from watcher.check.parser_thread import ParserThread
+from watcher.check.commit import Outdated
+from watcher.check.decide import failure_of
+from watcher.check.reader_process import Stopped, is_heavy
+from watcher.check.readers import ParserThread, Readers
+from watcher.check.rotation import Glimpse
 from watcher.check.run import Run
-from watcher.check.steps import reads_differently
+from watcher.check.steps import Finished, reads_differently
 from watcher.download.hop import Stopping, hop_of
+from watcher.errors import PageError
 from watcher.items import PageItem
 from watcher.model.pages import Check, CheckResult, Fetch
 from watcher.reading import is_current
@@ -22,16 +27,24 @@ from watcher.store import jobs
 from watcher.tracker import Tracker
 
 LINK = "watcher_link"  # in the meta of a link's request: the Link, and the item of the page that has it
+_FULL_EVERY = 10  # checks
+_HEAVY_ROOM = 100_000_000  # bytes
 
 
 class WatchTracker(Tracker):
     def __init__(self, crawler: Crawler, run: Run) -> None:
         self.run, self._crawler, self._parser = run, crawler, ParserThread()
+        self._readers = Readers(lambda: not crawler.engine.running)
+        self._glimpses: dict[int, Glimpse] = {}  # of the pages that are fetched once more
+        self._heavy: dict[
+            Check, int
+        ] = {}  # the size of each body that is with a reader process, or waits for one
         self._leases: dict[Check, bool] = {}  # each with whether the pipeline is through with it
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
             crawler.signals.connect(self._item_ended, signal)
         crawler.signals.connect(self._release_lost, signals.scheduler_empty)
         crawler.signals.connect(self._parser.close, signals.spider_closed)
+        crawler.signals.connect(self._readers.close, signals.spider_closed)
 
     def take(self) -> Check | None:
         check = self.run.queue.take() if self.run.has_work else None
@@ -40,21 +53,34 @@ class WatchTracker(Tracker):
         return check
 
     async def read(self, check: Check, fetch: Fetch) -> PageItem:
-        steps = self.run.steps
-        return steps.unread(check, fetch) or await self._parser.do(
-            check, steps.read, check, fetch, fetch.snapshot
-        )
+        steps, workspace = self.run.steps, self.run.workspace
+        if item := steps.unread(check, fetch):
+            return item
+        assert fetch.snapshot
+        if not is_heavy(fetch.snapshot):
+            return await self._parser.do(check, steps.read, check, fetch, fetch.snapshot)
+        self._heavy[check] = len(fetch.snapshot.body)
+        self._make_room()
+        settings, place = workspace.settings, (workspace.folder, workspace.database.url, steps.started)
+        try:
+            links = await self._readers.call(check, settings.limits, "read", place, settings, check, fetch)
+        except PageError as error:
+            return PageItem(check, failure_of(fetch, error))
+        return PageItem(check, fetch, elsewhere=links)
 
     def abort(self, check: Check, error: BaseException) -> None:
         """watcher failed, or is stopping. There is no result, and the page stays due."""
-        if not isinstance(error, Stopping):
+        if not isinstance(error, Stopping | Stopped):
             self.run.health.report(error)
         if self._release(check):
             self.run.queue.give_back(check)
 
     def validators(self, request: Request) -> tuple[str | None, str | None]:
         check = hop_of(request).check
-        if check and request.url == check.page.final_url and is_current(check.watch, check.page):
+        # Some servers' validators never move, and would hide a change for ever.
+        if not check or check.page.validators_stuck or check.page.revision % _FULL_EVERY == _FULL_EVERY - 1:
+            return None, None
+        if request.url == check.page.final_url and is_current(check.watch, check.page):
             return check.page.etag, check.page.last_modified
         return None, None
 
@@ -98,32 +124,47 @@ class WatchTracker(Tracker):
             with run.workspace.database.write() as connection:
                 jobs.answer_fetch(connection, check.ticket.job, item.fetch)
             return None
-        if reads_differently(item) or item.links:
-            decision = await self._parser.do(check, run.steps.judge, item)
-        else:
-            decision = run.steps.judge(item)
-        if decision is None:
+        finished = await self._decide_and_commit(item, self._glimpses.pop(check.page.id, {}))
+        if finished.glimpse is not None:
+            self._glimpses[check.page.id] = finished.glimpse
             run.queue.push([replace(check.ticket, confirming=True)])
+        if (result := finished.result) is None:
             return None
-        # A single run in a fleet checks others' pages too. Its own wish is in its job.
-        joined = run.awaited is not None
-        try:
-            result, events, tickets = run.steps.commit(
-                decision, notify=run.notify or joined, for_others=run.forever or joined
-            )
-        except Outdated:
-            return await self._finish(item)
-        except Overtaken:
-            return None
+        if check.watch.kind == "site":
+            run.steps.sites.committed(check, finished.written)
         run.frontier.checked += 1
         self._crawler.stats.inc_value(f"watcher/pages/{result['result']}")
-        watcher_signals.announce(self._crawler, events)
+        watcher_signals.announce(self._crawler, finished.events)
         is_own = run.awaited is None or run.awaited.claim(check.page.id)
         if is_own:
             run.on_result(result)
-        if tickets:
+        if tickets := finished.written.tickets:
             run.queue.push(tickets, urgent=check.ticket.urgent)
         return result if is_own else None
+
+    async def _decide_and_commit(self, item: PageItem, glimpse: Glimpse) -> Finished:
+        run, check = self.run, item.check
+        # A single run in a fleet checks others' pages too. Its own wish is in its job.
+        joined = run.awaited is not None
+        notify, for_others = run.notify or joined, run.forever or joined
+        if item.elsewhere is not None:
+            limits, arguments = run.workspace.settings.limits, (item.unseen, glimpse, notify, for_others)
+            try:
+                finished: Finished = await self._readers.call(check, limits, "finish", *arguments)
+                return finished
+            except PageError as error:
+                item = PageItem(check, failure_of(item.fetch, error))
+        while True:
+            if reads_differently(item) or item.links:
+                decision = await self._parser.do(check, run.steps.judge, item, glimpse)
+            else:
+                decision = run.steps.judge(item, glimpse)
+            with suppress(Outdated):
+                return run.steps.commit(decision, notify=notify, for_others=for_others)
+
+    def _make_room(self) -> None:
+        """Scrapy sends no request while 5 MB of replies are with the spider. Heavy pages get more room."""
+        compat.allow_unparsed(self._crawler, min(sum(self._heavy.values()), _HEAVY_ROOM))
 
     def _item_ended(self, item: Any, response: Any) -> None:
         """`response` is a Failure for an errback's item, and None for one from `start`."""
@@ -152,5 +193,8 @@ class WatchTracker(Tracker):
 
     def _release(self, check: Check) -> bool:
         self._parser.release(check)
+        self._readers.release(check)
+        if self._heavy.pop(check, None):
+            self._make_room()
         compat.wake_engine(self._crawler)
         return self._leases.pop(check, None) is not None

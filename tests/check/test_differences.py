@@ -91,13 +91,18 @@ def test_content_that_vanishes_for_one_fetch_is_no_change(start, offline):
     [
         page(),
         "<html><body><main><h1>Hiring from Harbour Tools</h1></main><script src='/a.js'></script></body>",
-        "<html><body><nav><a href='/'>Start</a></nav><main></main></body></html>",
         "<html><body><p>We no longer hire out machines.</p></body></html>",
     ],
 )
 def test_a_page_that_stays_emptied_alerts(start, tell, emptied):
     start(page(CLAUSES))
     assert tell(emptied).startswith("page.changed")
+
+
+def test_a_page_that_is_left_with_only_its_menu_fails(start, offline):
+    start(page(CLAUSES))
+    line = offline.check("<html><body><nav><a href='/'>Start</a></nav><main></main></body></html>")
+    assert (line["result"], line["reason"]) == ("failed", "the page has no visible text of its own")
 
 
 def test_a_rewritten_page_alerts_at_once(start, tell):

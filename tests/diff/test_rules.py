@@ -17,7 +17,7 @@ def shown(template, value, days=30):
         ("<p>Tide (Hull): {} m</p>", ["4.1", "3.95", "5"]),
         ("<p>Tide (Hull): {} m</p>", ["0.4", "0.2", "-0.3"]),
         ("<p>Your adviser today: {}</p>", ["Ann", "Omar", "Li Wei Chen"]),
-        ("<p>ParserThread <b>{}</b> is free.</p>", ["A1", "B7", "C12"]),
+        ("<p>Desk <b>{}</b> is free.</p>", ["A1", "B7", "C12"]),
         ("<p>今日水位{}米</p>", ["4.1", "3.9", "12"]),
         (
             '<blockquote class="motto">{}</blockquote>',

@@ -39,7 +39,7 @@ def traces(database, request):
 
 
 def staff(*names):
-    others = "".join(f"<li>ParserThread {number} is free from {number + 3} on</li>" for number in range(150))
+    others = "".join(f"<li>Desk {number} is free from {number + 3} on</li>" for number in range(150))
     return page("".join(f"<p>{name} works here.</p>" for name in names) + f"<ul>{others}</ul>", names[0])
 
 

@@ -55,3 +55,29 @@ def test_each_block_of_a_page_says_whether_an_edit_there_would_alert():
     assert reasons["412 views"] == "counter"
     assert reasons["Pay in 30 days."] is None
     assert reasons["Made in Hull"] == "footer"
+
+
+@pytest.mark.parametrize(
+    ("story", "reasons"),
+    [
+        ('<p class="tip">Book [[early|today]].</p><p>Fee: €[[4|9]]</p>', ["in a `quiet` place", None]),
+        ('[[|<p class="tip">Book early.</p>]]', ["in a `quiet` place"]),
+        ('<p>Ask <b class="tip">[[Ada|Sam]]</b> about the €4 fee.</p>', ["in a `quiet` place"]),
+        ('<p>Ask <b class="tip">[[Ada|Sam]]</b> about the €[[4|9]] fee.</p>', [None]),
+        ('<div class="tip"><p id="fee">Fee: €[[4|9]]</p></div>', [None]),
+    ],
+)
+@pytest.mark.parametrize("noise", ["auto", "off"])
+def test_a_quiet_place_is_stored_and_hides_nothing_beside_it(story, reasons, noise):
+    found = edits(*map(page, sides(story)), quiet=(".tip",), matters=("#fee",), noise=noise)
+    assert [edit.ignored for edit in found] == reasons
+
+
+def test_an_address_behind_cloudflares_mask_is_read():
+    def masked(address, key):
+        code = bytes([key, *(byte ^ key for byte in address.encode())]).hex()
+        return page(f'<p>Write to <a href="/cdn-cgi/l/" data-cfemail="{code}">[email protected]</a>.</p>')
+
+    assert not edits(masked("a@example.com", 17), masked("a@example.com", 99))
+    (edit,) = alerted(masked("a@example.com", 17), masked("b@example.com", 99))
+    assert edit.after == "Write to b@example.com."

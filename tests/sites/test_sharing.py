@@ -103,20 +103,20 @@ def test_two_workers_that_find_one_text_at_once_announce_it_once(shared_rig):
     rig.first()
     rig.pages["/"] = index("/twin1", "/twin2", "/a")
     rig.check(most=1)
-    steps, items = Steps(rig.workspace, forever=True), []
+    steps, items = Steps(rig.workspace, None), []
     for path in ("/twin1", "/twin2"):
         found = rig.read(pages.load_for_check, rig.page(path).id)
         snapshot = Snapshot(HOME + path, article("one text").encode(), "text/html")
         items.append(steps.read(Check(Ticket(0, 0, ""), *found, 0.0), Fetch(200, snapshot), snapshot))
-    first, second = map(steps.judge, items)
+    first, second = (steps.judge(item, {}) for item in items)
 
     def commit(decision):
-        return [event.type for event in steps.commit(decision, notify=True, for_others=False)[1]]
+        return [event.type for event in steps.commit(decision, notify=True, for_others=False).events]
 
     assert commit(first) == ["page.added"]
     with pytest.raises(Outdated):
         commit(second)
-    assert commit(steps.judge(items[1])) == []
+    assert commit(steps.judge(items[1], {})) == []
 
 
 def test_the_command_over_http_with_redis(watcher, site, hook, redis_server):

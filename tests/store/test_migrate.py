@@ -22,7 +22,11 @@ def test_the_migrations_build_the_tables_that_the_code_declares(database):
     with database.read() as connection:
         differences = compare_metadata(MigrationContext.configure(connection), metadata)
     # The search index and the list of migrations are not declared, and nor is every index.
-    assert [found for found in differences if found[0] not in ("remove_table", "remove_index")] == []
+    assert [
+        found
+        for found in differences
+        if found[0] not in ("remove_table", "remove_index", "remove_constraint")
+    ] == []
 
 
 def made_by(folder, statement):

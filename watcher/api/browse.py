@@ -34,6 +34,7 @@ class Browse(Part):
     count_chosen = reads(catalogue.count_chosen)
     tags = reads(catalogue.all_tags)
     watches_with_channels = reads(catalogue.watches_with_channels)
+    sends_credentials = reads(catalogue.sends_credentials)
     failing_channels = reads(outbox.failing)
 
     page = reads(pages.get_page)

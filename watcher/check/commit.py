@@ -15,6 +15,7 @@ from watcher.reading import sees_whole_page
 from watcher.sites.crawl import SiteCrawl, SitePlan, Written
 from watcher.store import jobs, versions
 from watcher.store.database import Database
+from watcher.store.days import note_day
 from watcher.store.events import add_event
 from watcher.store.pages import save_page
 from watcher.store.prices import record_offers
@@ -51,6 +52,8 @@ def commit(
             fetch, diff = decision.item.fetch, decision.comparison.diff
             written = sites.write(connection, check, fetch, site, diff, outcome, now)
         _store_content(connection, decision, now)
+        if outcome.worked:
+            note_day(connection, check.page.id, check.page.succeeded_at, outcome.page.succeeded_at or now)
         waiting = jobs.waiting_for(connection, check.page.id, check.started) if for_others else []
         notify = notify and not check.muted and all(job.notify for job in waiting)
         events = [
@@ -92,6 +95,7 @@ def _result(decision: Decision) -> CheckResult:
         "result": page.result,
         "http": page.http,
         "reason": page.reason,
+        "first": page.role == "seed" and decision.item.check.page.result is None,
         "edits": [edit.as_json() for edit in edits],
         "events": [{"type": notice.type, "summary": notice.summary} for notice in outcome.notices],
     }

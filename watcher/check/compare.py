@@ -1,9 +1,10 @@
 """Comparing what was read with the page's stored versions. It gathers all that the decision needs."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from watcher.errors import PageError
+from watcher.errors import DamagedError, PageError
 from watcher.model.comparison import Comparison, PageDiff
 from watcher.model.content import Version
 from watcher.model.events import counted
@@ -20,13 +21,19 @@ Differ = Callable[[Version, Version], PageDiff]
 
 
 def stored(workspace: Workspace, check: Check, number: int | None) -> Version | None:
-    """One of the page's versions under today's rules."""
+    """One of the page's versions under today's rules. Raises DamagedError."""
     if number is None:
         return None
     load = versions.get_baseline if number == check.page.version else versions.get_snapshot
     with workspace.database.read() as connection:
         snapshot = load(connection, check.page.id, number)
     return readable(snapshot, check.watch, workspace.settings.limits)
+
+
+def _if_whole(workspace: Workspace, check: Check, number: int | None) -> Version | None:
+    with suppress(DamagedError):
+        return stored(workspace, check, number)
+    return None
 
 
 def next_version(workspace: Workspace, check: Check) -> Comparison:
@@ -57,18 +64,18 @@ def compare_page(
     elif watch.kind == "price":
         return _compare_offers(workspace, check, old, new)
     elif not confirming and vanished(old, new):
-        return Comparison(must_confirm=True)
+        return Comparison(to_confirm={})
     else:
         comparison = replace(next_version(workspace, check), old=old, diff=differ(old, new))
     has_news = bool(counted(comparison.diff.edits))
-    if new and has_news and (other := stored(workspace, check, page.flips.other_version)):
+    if new and has_news and (other := _if_whole(workspace, check, page.flips.other_version)):
         is_back = other.fingerprint == new.fingerprint or not counted(differ(other, new).edits)
         comparison = replace(comparison, is_back=is_back)
     # Small steps add up, and after flapping the reader knows only the text last alerted.
     if page.alerted_version != page.version and (page.flips.damped or (has_news and watch.min_change)):
         alerted, current = (
-            stored(workspace, check, page.alerted_version),
-            new or stored(workspace, check, page.version),
+            _if_whole(workspace, check, page.alerted_version),
+            new or _if_whole(workspace, check, page.version),
         )
         if alerted and current:
             comparison = replace(comparison, alerted=alerted, since_alerted=differ(alerted, current).edits)

@@ -6,15 +6,16 @@ from watcher.check import flapping
 from watcher.diff.summary import by_weight, summarise
 from watcher.diff.thresholds import hold_back
 from watcher.errors import PageError
-from watcher.model.comparison import Comparison
+from watcher.model.comparison import Comparison, Outage
 from watcher.model.content import Version
-from watcher.model.events import Edits, EventType, Notice, counted, silenced
+from watcher.model.events import Edit, Edits, EventType, Notice, counted, silenced
 from watcher.model.pages import FAILURES_TO_ALERT, GONE, SOURCES, Fetch, Flips, Outcome, Page, Placement
 from watcher.model.watch import Limits, Watch
 from watcher.reading import Reading, reading_key
 
 FLAPPING = "the page alternates between two texts"
 AS_LAST_ALERTED = "back to the text last told"
+DAMAGED = "It may have changed, but its last version is damaged in the database. This is the new baseline."
 NEW_BASELINE = "the last version cannot be read under the present rules, so this is the new baseline"
 
 
@@ -30,7 +31,11 @@ def decide(
 ) -> Outcome:
     """`reading` is None where there is no body: a refusal, or a 304."""
     if error := (reading and reading.error) or comparison.error:
+        if error.code == "no_match" and page.version is None:
+            page = replace(page, reading=reading_key(watch))  # it waits for a match of this very selector
         return _failed(page, failure_of(fetch, error), placement, now)
+    if comparison.outage:
+        return _offline(page, fetch, comparison.outage, now)
     if fetch.refusal:
         return _failed(page, fetch, placement, now)
     fetched, new = _fetched(watch, page, fetch, reading, now), reading.version if reading else None
@@ -38,14 +43,26 @@ def decide(
         outcome = _weigh(watch, fetched, new, comparison, placement, limits)
     except PageError as error:  # a `trigger` that takes too long
         return _failed(page, failure_of(fetch, error), placement, now)
+    if new and page.version is None and page.role == "seed" and page.reading == reading_key(watch):
+        edits = tuple(
+            Edit("added", block.section[-1] if block.section else None, None, block.text, block.link)
+            for block in new.blocks
+        )
+        outcome = _alert("page.changed", outcome.page, new, edits, None, placement) if edits else outcome
+    if counted(comparison.diff.edits) and _has_old_validators(page, fetch):
+        outcome = replace(outcome, page=replace(outcome.page, validators_stuck=True))
     if flapping.has_settled(outcome.page.flips):
         outcome = _settled(outcome, comparison.since_alerted, placement)
     reason = "; ".join(filter(None, [placement.note or outcome.page.reason, *placement.problems])) or None
-    recovered = (
-        Notice("page.recovered", f"The {'spider' if watch.kind == 'spider' else 'page'} works again."),
-    ) * page.failing_alerted
+    what = "network" if page.code == "offline" else "spider" if watch.kind == "spider" else "page"
+    recovered = (Notice("page.recovered", f"The {what} works again."),) * page.failing_alerted
     placed = replace(outcome.page, role=placement.role or page.role, reason=reason)
     return replace(outcome, page=placed, notices=(*recovered, *outcome.notices))
+
+
+def _has_old_validators(page: Page, fetch: Fetch) -> bool:
+    validators = fetch.etag, fetch.last_modified
+    return any(validators) and validators == (page.etag, page.last_modified)
 
 
 def failure_of(fetch: Fetch, error: PageError) -> Fetch:
@@ -54,6 +71,8 @@ def failure_of(fetch: Fetch, error: PageError) -> Fetch:
 
 def _failed(page: Page, fetch: Fetch, placement: Placement, now: float) -> Outcome:
     """No usable page. The baseline and all that was learned of the page stay."""
+    if page.code == "offline" and fetch.tried:  # it has alerted for the machine, and not yet for itself
+        page = replace(page, failing_alerted=False)
     page = replace(page, result=fetch.refusal, http=fetch.http, reason=fetch.reason, code=fetch.code)
     if not fetch.tried:
         return Outcome(replace(page, detour=fetch.detour or page.detour))
@@ -73,6 +92,16 @@ def _failed(page: Page, fetch: Fetch, placement: Placement, now: float) -> Outco
     count = "" if fetch.refusal == "blocked" else f"{page.failures} checks in a row failed: "
     notice = Notice("page.failing", f"{count}{fetch.reason or ''}", code=fetch.code)
     return Outcome(replace(page, failing_alerted=True), notices=(notice,))
+
+
+def _offline(page: Page, fetch: Fetch, outage: Outage, now: float) -> Outcome:
+    """One page alerts for all. It has the code `offline` for as long as that lasts."""
+    failed = _failed(page, fetch, Placement(), now).page
+    if outage.is_alerted and page.code != "offline":
+        return Outcome(replace(failed, failing_alerted=False))
+    summary = f"{outage.pages:,} pages cannot be reached, so this machine may be offline: {fetch.reason}"
+    notices = () if page.code == "offline" else (Notice("page.failing", summary, code="offline"),)
+    return Outcome(replace(failed, failing_alerted=True, code="offline"), notices=notices)
 
 
 def _fetched(watch: Watch, page: Page, fetch: Fetch, reading: Reading | None, now: float) -> Page:
@@ -125,6 +154,10 @@ def _weigh(
         return Outcome(replace(stored, result="new"), new, *((arrival.edits, (arrival,)) if arrival else ()))
     if comparison.is_source:
         return Outcome(stored, new)
+    if comparison.is_damaged:
+        return Outcome(
+            replace(stored, result="changed", reason=DAMAGED), new, (), (Notice("page.changed", DAMAGED),)
+        )
     if old is None:
         return Outcome(replace(stored, result="new", reason=NEW_BASELINE), new)
     if watch.kind == "price":

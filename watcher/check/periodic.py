@@ -134,6 +134,7 @@ class PeriodicTasks:
 
     def _recover(self) -> None:
         """This tick has reached the database."""
+        self._workspace.database.renew_claims()
         self._run.frontier.pulse()
         if self._run.health.is_waiting:
             # One that answers but takes no writes would have each page fetched over and over.

@@ -1,5 +1,6 @@
 """A run of checks: the parts that the spider `watch` and its components work with."""
 
+import time
 from collections.abc import Callable
 
 from watcher.check.awaiting import Awaited
@@ -30,7 +31,7 @@ class Run:
         self.handed_over: list[CheckResult] = []  # results that other processes got, not yet exported
         self.health = Health(forever=forever)
         self.queue = CheckQueue(workspace, frontier, self.health, forever=forever)
-        self.steps = Steps(workspace, forever=forever)
+        self.steps = Steps(workspace, None if forever else time.time())
 
     @property
     def has_work(self) -> bool:

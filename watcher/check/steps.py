@@ -3,25 +3,27 @@
 import logging
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from watcher.check import rotation
-from watcher.check.commit import Decision, commit
+from watcher.check.commit import Decision, Overtaken, commit
 from watcher.check.compare import compare_page, next_version, stored
 from watcher.check.decide import decide, failure_of
+from watcher.check.network import Network
 from watcher.check.pacing import Pacing, learn
-from watcher.errors import PageError, WatcherError
+from watcher.check.reader_process import is_heavy
+from watcher.errors import DamagedError, PageError, WatcherError
 from watcher.items import PageItem
 from watcher.model.comparison import Comparison, PageDiff
 from watcher.model.content import Snapshot, Version
 from watcher.model.events import Edit, Edits, Event
-from watcher.model.pages import Check, CheckResult, Fetch, Outcome, Page, Placement, Ticket
+from watcher.model.pages import Check, CheckResult, Fetch, Outcome, Page, Placement
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
 from watcher.noise.judge import Context
-from watcher.reading import Reading, is_current, read_snapshot, same_bytes
-from watcher.sites.crawl import SiteCrawl, SitePlan
+from watcher.reading import Reading, is_current, read_snapshot, same_bytes, same_markup
+from watcher.sites.crawl import SiteCrawl, SitePlan, Written
 from watcher.sites.read import read_site_page
 from watcher.store import versions
 from watcher.workspace import Workspace
@@ -29,19 +31,31 @@ from watcher.workspace import Workspace
 logger = logging.getLogger(__name__)
 
 
-class Steps:
-    """One for each run. `read` and `judge` may parse, so they can be called in the parser thread."""
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """With neither a result nor a glimpse, another worker has reached the page first."""
 
-    def __init__(self, workspace: Workspace, *, forever: bool) -> None:
-        self._workspace, self._pacing = workspace, Pacing()
-        self.sites = SiteCrawl(workspace, None if forever else time.time())
-        self._glimpses: dict[int, rotation.Glimpse] = {}  # of the pages that are fetched once more
+    result: CheckResult | None = None
+    events: Sequence[Event] = ()
+    written: Written = field(default_factory=Written)
+    glimpse: rotation.Glimpse | None = None  # the page must be fetched again before it is believed
+
+
+class Steps:
+    """One for each run. `read` and `judge` may parse, so they are called beside the crawl."""
+
+    def __init__(self, workspace: Workspace, started: float | None) -> None:
+        """`started` is the time of a single run."""
+        self._workspace, self._pacing, self._network = workspace, Pacing(), Network(workspace)
+        self.started, self.sites = started, SiteCrawl(workspace, started)
 
     def unread(self, check: Check, fetch: Fetch) -> PageItem | None:
-        """The item of a reply that needs no parsing: it has no body, or the bytes of the last check."""
+        """The item of a reply that needs no parsing: it has no body, or is proved to be unchanged."""
         if fetch.snapshot is None or not check.stores:
             return PageItem(check, fetch)
         reading = same_bytes(check.watch, check.page, fetch.snapshot)
+        if reading is None and is_heavy(fetch.snapshot):  # which spares it the way to a reader process
+            reading = same_markup(check.watch, check.page, fetch.snapshot, self._workspace.settings.limits)
         return PageItem(check, fetch, reading) if reading else None
 
     def read(self, check: Check, fetch: Fetch, snapshot: Snapshot) -> PageItem:
@@ -57,35 +71,44 @@ class Steps:
         except Exception as error:
             return PageItem(check, fetch, Reading(None, error=_our_fault(check, error)))
 
-    def judge(self, item: PageItem) -> Decision | None:
-        """Plan links, compare and decide. None where the page must be fetched again before it is believed."""
+    def judge(self, item: PageItem, glimpse: rotation.Glimpse) -> Decision | Finished:
+        """Plan links, compare and decide. `glimpse` is what the last fetch showed, if it was not believed."""
         try:
-            return self._judge(item)
+            return self._judge(item, glimpse)
         except WatcherError:
             raise
         except Exception as error:
-            return self._judge(PageItem(item.check, failure_of(item.fetch, _our_fault(item.check, error))))
+            return self._judge(
+                PageItem(item.check, failure_of(item.fetch, _our_fault(item.check, error))), {}
+            )
 
-    def commit(
-        self, decision: Decision, *, notify: bool, for_others: bool
-    ) -> tuple[CheckResult, list[Event], Sequence[Ticket]]:
-        """Returns the result, its events, and the pages to check next."""
-        result, events, written = commit(
-            self._workspace.database, self.sites, decision, notify=notify, for_others=for_others
-        )
-        if decision.site:
-            self.sites.committed(decision.item.check, decision.outcome, written)
-        return result, events, written.tickets
+    def commit(self, decision: Decision | Finished, *, notify: bool, for_others: bool) -> Finished:
+        if isinstance(decision, Finished):
+            return decision
+        try:
+            return Finished(
+                *commit(self._workspace.database, self.sites, decision, notify=notify, for_others=for_others)
+            )
+        except Overtaken:
+            return Finished()
 
     def save_filters(self) -> None:
         self.sites.filters.close()
 
-    def _judge(self, item: PageItem) -> Decision | None:
+    def _judge(self, item: PageItem, glimpse: rotation.Glimpse) -> Decision | Finished:
         workspace, check, fetch, links = self._workspace, item.check, item.fetch, item.links
         new, is_source = item.version, bool(links and links.is_source)
         differs = reads_differently(item)
-        needs_old = (differs or bool(item.unseen)) and not is_source
-        old, site = stored(workspace, check, check.page.version) if needs_old else None, None
+        needs_old = (differs or bool(item.unseen)) and not is_source and not _was_stub(check, fetch)
+        try:
+            old, site, damage = (
+                stored(workspace, check, check.page.version) if needs_old else None,
+                None,
+                False,
+            )
+        except DamagedError:
+            logger.warning("The last version of %s is damaged in the database.", check.page.url)
+            old, site, damage = None, None, True
         if check.watch.kind == "site":
             with workspace.database.read() as connection:
                 site = self.sites.plan(connection, check, links, item.unseen, (old, new))
@@ -94,10 +117,11 @@ class Steps:
         elif is_source and new:
             comparison = replace(next_version(workspace, check), is_source=True)
         else:
-            comparison = self._compare(item, site, old, new if differs else None)
-        if comparison.must_confirm:
-            return None
+            comparison = self._compare(item, site, old, new if differs else None, glimpse)
+        if comparison.to_confirm is not None:
+            return Finished(glimpse=comparison.to_confirm)
         placement, now = site.placement if site else Placement(), time.time()
+        comparison = replace(comparison, is_damaged=damage, outage=self._network.outage(check.page, fetch))
         limits = workspace.settings.limits
         outcome = decide(check.watch, check.page, fetch, item.reading, comparison, placement, limits, now)
         return Decision(
@@ -105,20 +129,24 @@ class Steps:
         )
 
     def _compare(
-        self, item: PageItem, site: SitePlan | None, old: Version | None, new: Version | None
+        self,
+        item: PageItem,
+        site: SitePlan | None,
+        old: Version | None,
+        new: Version | None,
+        glimpse: rotation.Glimpse,
     ) -> Comparison:
         check, recent = item.check, list[Edits]()
         if old and new:
             with self._workspace.database.read() as connection:
                 recent = versions.recent_edits(connection, check.page.id)
         past = [edit for edits in recent for edit in edits]
-        differ = partial(self._diff, item, site, past, self._glimpses.pop(check.page.id, {}))
+        differ = partial(self._diff, item, site, past, glimpse)
         is_last_fetch = check.ticket.confirming or item.fetch.only_chance
         comparison = compare_page(self._workspace, check, old, new, differ, confirming=is_last_fetch)
         may_rotate = recent and not is_last_fetch and _is_judged(check.watch)
         if may_rotate and (glimpse := rotation.suspects(comparison.diff.edits, recent[0], check.page.result)):
-            self._glimpses[check.page.id] = glimpse
-            return Comparison(must_confirm=True)
+            return Comparison(to_confirm=dict(glimpse))
         return comparison
 
     def _diff(
@@ -169,6 +197,12 @@ def reads_differently(item: PageItem) -> bool:
     return bool(
         new and (new.fingerprint != check.page.fingerprint or not is_current(check.watch, check.page))
     )
+
+
+def _was_stub(check: Check, fetch: Fetch) -> bool:
+    """An earlier release stored a stub that this one follows. What it leads to is no change."""
+    is_elsewhere = fetch.snapshot is not None and fetch.snapshot.url != check.page.final_url
+    return fetch.behind_stub and is_elsewhere and not is_current(check.watch, check.page)
 
 
 def _is_judged(watch: Watch) -> bool:

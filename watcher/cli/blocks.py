@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from watcher.cli.output import console, counted, styled
-from watcher.model.content import Block, Version
+from watcher.model.content import Version, numbered
 from watcher.model.items import Item
 
 
@@ -17,14 +18,9 @@ def print_version(version: Version, reasons: Iterable[str | None] | None = None)
         out.print(styled("  ".join(str(part) for part in parts if part is not None)), soft_wrap=True)
     if version.offers:
         return
-    for block, reason in zip(version.blocks, reasons or [None] * len(version.blocks), strict=True):
-        line = styled(_labelled(block), "dim" if reason else "bold" if block.kind == "heading" else "")
+    for (number, block), reason in zip(numbered(version.blocks), reasons or repeat(None), strict=False):
+        line = styled(number + block.labelled, "dim" if reason else "bold" if block.kind == "heading" else "")
         out.print(line + styled(f"  (quiet: {reason})" if reason else "", "yellow"), soft_wrap=True)
-
-
-def _labelled(block: Block) -> str:
-    place = ", ".join(label for label in (block.row, block.column) if label and label != block.text)
-    return f"{place}: {block.text}" if place else block.text
 
 
 def print_items(items: Sequence[Item]) -> None:

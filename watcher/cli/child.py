@@ -4,30 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-import signal
 import sys
-import threading
 import time
 
 from watcher.api import Watcher
 from watcher.errors import WatcherError
 from watcher.model.pages import Fetch
+from watcher.parent import end_with
 from watcher.workspace import Workspace
 
-_GRACE_SECONDS = 20.0
 _LOOK_SECONDS = 2.0
 _IDLE_LOOKS = 30
-
-
-def _end_with_the_server() -> None:
-    def watch() -> None:
-        while os.read(sys.stdin.fileno(), 1024):
-            pass
-        os.kill(os.getpid(), signal.SIGTERM)
-        time.sleep(_GRACE_SECONDS)
-        os._exit(1)  # every check commits whole or not at all, so nothing is lost
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _fetch(options: dict[str, object]) -> None:
@@ -57,15 +44,12 @@ def _index() -> None:
 
 
 if __name__ == "__main__":
+    end_with(int(os.environ["WATCHER_PARENT"]))
     if sys.argv[1] == "fetch":
-        wanted = json.loads(sys.stdin.readline())
-        _end_with_the_server()
-        _fetch(wanted)
+        _fetch(json.loads(sys.stdin.readline()))
     elif sys.argv[1] == "index":
-        _end_with_the_server()
         _index()
     else:
         from watcher.cli.main import main
 
-        _end_with_the_server()
         main()

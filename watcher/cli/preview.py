@@ -71,6 +71,8 @@ def _print_json(seen: Preview) -> None:
         say_json({"item": item.as_json()})
     for title, url in seen.feeds:
         say_json({"feed": url, "title": title})
+    for url in seen.frames:
+        say_json({"frame": url})
 
 
 def _print_text(seen: Preview) -> None:
@@ -82,3 +84,5 @@ def _print_text(seen: Preview) -> None:
         console().print(styled(text, "dim") + styled(f"  ({rule})", "yellow"), soft_wrap=True)
     for title, url in seen.feeds:
         say(f"\nThis page advertises a feed, which may be the better thing to watch: {title} {url}")
+    for url in seen.frames:
+        say(f"\nThis page shows another in a frame, which needs a watch of its own: {url}")

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from watcher.cli.edits import print_edits
-from watcher.cli.output import console, counted, say, say_json, state, styled
+from watcher.cli.output import console, counted, say, say_json, state, styled, warn
 from watcher.model.events import Edit
 from watcher.model.pages import CheckResult
 
@@ -36,12 +36,14 @@ class JsonLines(Display):
 
 
 class NewsLines(Display):
-    """Silent unless there is an event, since cron mails whatever is printed."""
+    """Silent unless there is an event or a new watch fails, since cron mails whatever is printed."""
 
     def add(self, line: CheckResult) -> None:
         for event in line["events"]:
             name = "" if line["watch"] == line["url"] else f"{line['watch']} "
             say(f"{event['type']}: {name}{line['url']}\n  {event['summary']}")
+        if line.get("first") and line["result"] in ("failed", "blocked") and not line["events"]:
+            warn(f"The first check of {line['url']} has failed: {line['reason']}")
 
 
 class Terminal(Display):

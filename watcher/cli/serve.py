@@ -11,7 +11,6 @@ import typer
 
 from watcher import api
 from watcher.cli.output import say, warn
-from watcher.config.places import current_settings
 from watcher.errors import UsageError
 
 app = typer.Typer()
@@ -71,8 +70,9 @@ def bot_page(
     """Write the page that tells site owners about this crawler."""
     from watcher.web import bot
 
-    settings = current_settings()
-    html = bot.page(settings)
+    with api.open() as opened:
+        settings = opened.settings
+        html = bot.page(settings, opened.browse.sends_credentials())
     if bot.email_of(settings) is None:
         warn("The page names no e-mail address. Set contact_email in the configuration.")
     if file is None:

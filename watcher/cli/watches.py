@@ -8,7 +8,7 @@ import typer
 
 from watcher import api
 from watcher.cli import watch_flags as flag
-from watcher.cli.advertised import point_out_feeds
+from watcher.cli.first_look import look_at
 from watcher.cli.options import WatchName
 from watcher.cli.output import counted, say, warn
 from watcher.config.lists import list_path
@@ -33,7 +33,7 @@ def add(
     encoding: flag.Encoding = None,
     others: flag.Others = None,
     look: Annotated[
-        bool, typer.Option(envvar="WATCHER_LOOK", help="Fetch each new page once, to point out its feeds.")
+        bool, typer.Option(envvar="WATCHER_LOOK", help="Fetch each new page once, to see that it works.")
     ] = True,
 ) -> None:
     """Watch pages, or follow a list of them."""
@@ -64,7 +64,7 @@ def add(
         advice = " `watcher edit` changes it; with --name it is watched a second time." if options else ""
         say(f"Added {stored.watch.label}" if is_new else f"{stored.watch.label} is watched already.{advice}")
     if look:
-        point_out_feeds(stored.watch for stored, is_new in added if is_new)
+        look_at(stored.watch for stored, is_new in added if is_new)
 
 
 @app.command()

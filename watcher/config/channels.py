@@ -46,7 +46,7 @@ def validate_form(value: object) -> str:
     channel = value.strip()
     if not channel.isprintable():
         raise UsageError("a channel holds a control character")
-    _refuse_broken_variables(channel)
+    refuse_broken_variables(channel)
     scheme = scheme_of(channel)
     if scheme is None:
         if re.match(r"[\w+.:/-]*\$\{", channel):
@@ -62,7 +62,7 @@ def validate_form(value: object) -> str:
 def validate_secret(value: object) -> str:
     if not isinstance(value, str):
         raise UsageError("expected text in quotes")
-    _refuse_broken_variables(value)
+    refuse_broken_variables(value)
     if "${" not in value:
         signing_key(value)
     return value.strip()
@@ -83,7 +83,7 @@ def signing_key(secret: str) -> bytes:
     return key
 
 
-def _refuse_broken_variables(written: str) -> None:
+def refuse_broken_variables(written: str) -> None:
     if "${" in written and "${" in re.sub(VARIABLE, "", written):
         raise UsageError("write a variable as ${NAME}, with letters, digits and _ between the braces")
 

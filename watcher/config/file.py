@@ -94,6 +94,8 @@ SETTINGS = {
     "max_redirects": Key(whole(0), "The most redirects."),
     "max_pages": Key(whole(1), "The most pages of one site watch."),
     "max_regex_seconds": Key(lasting, "The time that a regular expression may take on one page."),
+    "max_reader_mb": Key(positive, "The memory that reading one document or heavy page may take."),
+    "max_reader_seconds": Key(lasting, "The CPU time that reading it, or comparing it, may take."),
 }
 CHANNEL_KEYS = {
     "url": Key(channels.validate_form, "Where its digests go."),

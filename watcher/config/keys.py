@@ -59,6 +59,6 @@ def read_table(table: Mapping[str, Any], keys: Mapping[str, Key], where: str) ->
             stored = keys[name].read(value)
         except UsageError as error:
             raise UsageError(f"{prefix}{name}: {error}") from None
-        if stored != []:
+        if stored not in ([], {}):
             values[name] = stored
     return values

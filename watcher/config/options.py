@@ -11,7 +11,7 @@ from dataclasses import fields
 from encodings.aliases import aliases
 from typing import Any
 
-from watcher.config import channels
+from watcher.config import channels, headers
 from watcher.config.keys import Key, read_table
 from watcher.config.values import choice, decimal_text, flag, nearest, pattern, several, shown, text, whole
 from watcher.documents.decode import codec_name
@@ -154,17 +154,21 @@ _GENERAL = {
     "exclude": Key(several(_selector_or_path), "Leave this out: CSS, XPath (/…) or JSONPath ($…)."),
     "ignore": Key(_patterns, "Regular expressions for text that never counts."),
     "encoding": Key(_encoding, "The page's encoding, whatever the server says."),
+    "headers": Key(headers.validate, "Headers for the watch's own origin, such as Accept-Language: de."),
     "key": Key(several(text, ","), "The fields or columns that identify a record in JSON, XML or CSV."),
     "render": Key(flag, "Load the page in a browser, so that its scripts run."),
     "wait_for": Key(_selector, "With render: wait until this selector matches."),
     "noise": Key(choice("auto", "off"), "auto leaves out edits that look like noise; off counts them all."),
     "matters": Key(several(_selector), "Selectors for places whose edits always count."),
+    "quiet": Key(several(_selector), "Selectors for places whose edits are stored, and never alert."),
     "item": Key(several(_selector), "Selectors for the page's items, where the guess is wrong."),
     "only": Key(
         several(choice("added", "removed", "changed", "moved"), ","), "The kinds of edit that alert."
     ),
     "trigger": Key(_patterns, "Regular expressions; only a change that matches one alerts."),
     "min_change": Key(_min_change, "The least change that alerts: words (20) or a share of the page (5%)."),
+    "about": Key(text, "What you care about, in your own words. It needs the setting llm."),
+    "documents": Key(flag, "Also watch the PDF, Office and CSV files that it links to, on any host."),
     "keep_days": Key(whole(1), "Erase versions replaced more than this many days ago."),
     "keep_versions": Key(whole(1), "Prune all but this many versions of each page."),
 }
@@ -194,6 +198,7 @@ _SITE = {
     "file_types": Key(several(_file_type, ",; "), "Keep to files with these endings."),
     "form": Key(_selector, "A selector for a GET form on the seed, to submit with form_values."),
     "form_values": Key(several(_form_value), "What to try in that form, each as field=value."),
+    "prices": Key(flag, "Watch its product pages for prices and stock, with the options of prices."),
     "seen": Key(choice("bloom", "set"), "How seen addresses are kept: bloom (small) or set (exact)."),
 }
 
@@ -221,7 +226,7 @@ def validate(options: Mapping[str, Any], where: str) -> dict[str, Any]:
 def _conflict(options: Mapping[str, Any]) -> str | None:
     """An option that would silently do nothing is a mistake worth a word."""
     for name, value in options.items():
-        kind = KIND_OF_OPTION.get(name)
+        kind = None if name in _PRICE and options.get("prices") else KIND_OF_OPTION.get(name)
         if kind and kind != options.get("kind") and value != _DEFAULTS[name]:
             return f'{name} works only with kind = "{kind}"'
         if name in _NEEDS and not options.get(_NEEDS[name]):

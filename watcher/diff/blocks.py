@@ -39,7 +39,17 @@ def diff(old: Listing, new: Listing) -> list[Change]:
     changes = compare_cards(items) + compare_prose(old, new, passages)
     if cells_gone or cells_come:
         changes += compare_records(old, new, cells_gone, cells_come, (taken_old, taken_new))
-    return sorted(changes, key=lambda change: change.position)
+    return sorted(changes + _renumbered(old, new, taken_new), key=lambda change: change.position)
+
+
+def _renumbered(old: Outline, new: Outline, in_items: set[int]) -> list[Change]:
+    """The first clause with another number, where no clause came, went or moved to explain that."""
+    was, now = ([(k, block) for k, block in enumerate(page.blocks) if block.number] for page in (old, new))
+    if [block.text for _, block in was] == [block.text for _, block in now]:
+        for (i, a), (j, b) in zip(was, now, strict=True):
+            if a.number != b.number and j not in in_items:
+                return [Change("changed", f"{a.number}. {a.text}", f"{b.number}. {b.text}", (i,), (j,), j)]
+    return []
 
 
 def _keys(layout: Outline, indexes: list[int]) -> list[Hashable]:

@@ -144,6 +144,6 @@ def _section(layout: Outline, index: int, whole_row: bool) -> str | None:
     elif layout.version.format == "html":
         # The page's title stands above everything, so it says where only when nothing else does.
         headings = headings[1:][-2:] or headings
-    labels = [block.row, None if whole_row else block.column]
+    labels = [block.number and f"no. {block.number}", block.row, None if whole_row else block.column]
     cell = ", ".join(label[:200] for label in labels if label)
     return " › ".join(part for part in (*(heading[:200] for heading in headings), cell) if part) or None

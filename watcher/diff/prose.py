@@ -98,7 +98,8 @@ def _pieces(layout: Outline, indexes: Sequence[int], key: Callable[[str], str]) 
     pieces = []
     for index in indexes:
         block = layout.blocks[index]
-        texts = [block.text] if block.kind in ("heading", "option") else sentences.split(block.text) or [""]
+        is_whole = block.kind in ("heading", "option", "code")
+        texts = [block.text] if is_whole else sentences.split(block.text) or [""]
         for text, documents in zip(texts, _share_out(block.documents, texts), strict=True):
             pieces.append(Piece(text, documents, index, (key(text), documents)))
     return pieces

@@ -33,6 +33,7 @@ class Reason(StrEnum):
     OUTSIDE = "outside the content"
 
     # The user's conditions
+    QUIET = "in a `quiet` place"
     TOO_SMALL = "below min_change"
     NO_TRIGGER = "no trigger matched"
     NOT_ASKED = "not among `only`"

@@ -19,6 +19,7 @@ _UNIT = re.compile(
 _LEADING_SIGN = re.compile(r"[$€£¥₺₹]{1,2} ?$|(?<![^ (])[−-]$")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?:\d+[-/:T])+$"), re.compile(r"(?:[-/:]\d+)+")
 _NUMBERED = re.compile(r"^\W?\d+(?:\.\d+)*[.)]? (?=\D{12})")
+_POSITION = re.compile(r"page \d+|no\. [\w.]+")
 _LABEL = re.compile(r"(?<!\S)(?:[^\W\d]+:? ){1,3}$")
 
 
@@ -34,7 +35,7 @@ def summarise(edits: Sequence[Edit]) -> str:
     if not ranked:
         return "No edits"
     come, gone = ([edit for edit in ranked if edit.whole and edit.op == op] for op in ("added", "removed"))
-    sections = Counter(_place(edit) for edit in ranked if edit.section and not edit.title)
+    sections = Counter(_heading(edit) for edit in ranked if edit.section and not edit.title)
     # A rewrite may well take a table's rows with it.
     if sections.total() >= max(_REWRITE, len(ranked) / 2) and len(sections) >= _NAMED:
         named = ", ".join(f"“{name}”" for name, _ in sections.most_common(_NAMED))
@@ -84,13 +85,17 @@ def _weight(edit: Edit) -> float:
 
 
 def _place(edit: Edit) -> str:
+    """The last heading, with the page or the clause's number that follows it."""
     place = edit.section or ""
-    return shortened(
-        (place if edit.title and place.startswith(edit.title) else place.rpartition(" › ")[2]).strip(
-            "¶#§🔗 "
-        ),
-        60,
-    )
+    if not (edit.title and place.startswith(edit.title)):
+        *above, last = place.split(" › ")
+        place = f"{above[-1]}, {last}" if above and _POSITION.fullmatch(last) else last
+    return shortened(place.strip("¶#§🔗 "), 60)
+
+
+def _heading(edit: Edit) -> str:
+    heading, _, last = _place(edit).rpartition(", ")
+    return heading if heading and _POSITION.fullmatch(last) else _place(edit)
 
 
 def _titles(edits: Sequence[Edit]) -> str:

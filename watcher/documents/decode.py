@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from w3lib.encoding import html_to_unicode, read_bom, resolve_encoding
+from w3lib.encoding import html_encoding, html_to_unicode, read_bom, resolve_encoding
 
 from watcher.errors import PageError
 
@@ -25,6 +25,12 @@ def decode(body: bytes, content_type: str | None, override: str | None = None) -
     if unreadable > max(2, len(sample) * 0.03) or (sample and unreadable == len(sample)):
         raise PageError("the body is binary data, not text")
     return text
+
+
+def codec_of(body: bytes, content_type: str | None, override: str | None = None) -> str:
+    """The encoding in which a browser sends the forms and queries of this page."""
+    codec = codec_name(override or html_encoding(content_type, body)) or "utf-8"
+    return "utf-8" if codec.startswith("utf") else codec
 
 
 def codec_name(label: str) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from watcher.documents.folding import places
 from watcher.documents.text import normalise
-from watcher.model.content import Block, Version
+from watcher.model.content import Version
 
 Excerpt = tuple[tuple[str, bool], ...]  # runs of text, each with whether it is a match
 
@@ -18,7 +18,7 @@ _LONGEST_JOINED = 4000
 
 def passages_of(version: Version) -> list[str]:
     """Each distinct paragraph, item, cell and field, and the title."""
-    texts: Iterable[str] = map(_labelled, version.blocks)
+    texts: Iterable[str] = (block.labelled for block in version.blocks)
     if version.format == "text":
         texts = _unwrapped(texts)
     return list(dict.fromkeys(filter(None, map(normalise, [version.title or "", *texts]))))
@@ -44,11 +44,6 @@ def marked(text: str, needles: Sequence[str]) -> Excerpt:
             runs += [(text[position:first], False), (text[first:last], True)]
             position = last
     return tuple(run for run in (*runs, (text[position:], False)) if run[0])
-
-
-def _labelled(block: Block) -> str:
-    place = ", ".join(label for label in (block.row, block.column) if label and label != block.text)
-    return f"{place}: {block.text}" if place else block.text
 
 
 def _unwrapped(lines: Iterable[str]) -> list[str]:

@@ -11,13 +11,14 @@ from watcher.documents.decode import decode
 from watcher.documents.formats.archives import gunzip, unzip_single
 from watcher.documents.formats.feeds import read_feed, read_json_feed
 from watcher.documents.formats.jsons import NotJsonError, json_blocks
+from watcher.documents.formats.office import office_blocks, office_kind
 from watcher.documents.formats.plain import binary_blocks, text_blocks
 from watcher.documents.formats.reflow import paragraphs, without_layout
 from watcher.documents.formats.sizes import check_size
 from watcher.documents.formats.tables import table_blocks
 from watcher.documents.formats.xmls import read_xml
 from watcher.documents.html.read import read_html
-from watcher.documents.sniff import Sniffed, claimed, sniff
+from watcher.documents.sniff import CONTAINERS, Sniffed, claimed, sniff
 from watcher.documents.text import make_version, normalise
 from watcher.errors import PageError
 from watcher.model.content import Block, Format, Snapshot, Version
@@ -32,6 +33,10 @@ _TAIL_BYTES = 20_000  # caches and trackers write after the end
 def read_document(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     """Read a snapshot's text under a watch's rules. Raises PageError when it holds no usable page."""
     check_body(snapshot.body, limits)
+    if snapshot.body.startswith(CONTAINERS) and (kind := office_kind(snapshot.body, limits)):
+        return make_version(
+            snapshot.url, "office", office_blocks(kind, snapshot, watch, limits), watch, limits
+        )
     return _read_as(*_unwrapped(snapshot, limits), watch, limits)
 
 
@@ -106,8 +111,8 @@ def _read_pdf(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     from watcher.documents.formats.pdfs import pdf_pages
 
     _refuse_selectors(watch, "a PDF")
-    title, pages = pdf_pages(snapshot.body, limits)
-    blocks = map(Block, paragraphs(pages))
+    title, pages, bookmarks = pdf_pages(snapshot.body, limits)
+    blocks = paragraphs(pages, bookmarks)
     version = make_version(snapshot.url, "pdf", blocks, watch, limits, title=normalise(title or "") or None)
     return replace(version, fingerprint=_digest([without_layout(version.text)]))
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 Sniffed = Literal["html", "text", "json", "xml", "feed", "calendar", "csv", "pdf", "binary", "gzip", "zip"]
 
+CONTAINERS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how office files begin
 _HEAD_BYTES = 8192
 _SIGNATURES: tuple[tuple[bytes | tuple[bytes, ...], Sniffed], ...] = (
     (b"\x1f\x8b\x08", "gzip"),
@@ -65,6 +66,11 @@ def sniff(body: bytes, content_type: str | None) -> Sniffed:
     if claim is None and _CONTROL.search(head):
         return "binary"
     return "csv" if _is_table(head) else "text"
+
+
+def is_document(body: bytes, content_type: str | None) -> bool:
+    """Whether it is packed, so that its size says nothing of what reading it takes."""
+    return body.startswith(CONTAINERS) or _signature(body, claimed(content_type)) in ("pdf", "gzip")
 
 
 def _signature(body: bytes, claim: Sniffed | None) -> Sniffed | None:

@@ -74,6 +74,8 @@ def _fingerprint(blocks: Sequence[Block]) -> str:
         lines.append(block.text)
         if block.row or block.column:  # a value that moves to an empty cell leaves the text as it was
             lines.append(f"\x1f{block.row or ''}\x1f{block.column or ''}")
+        if block.number:
+            lines.append(f"\x1d{block.number}")
         if block.documents:
             lines.extend(f"\x1e{link}" for _, link in block.documents)
     return hashlib.sha256("\n".join(lines).encode("utf-8", "surrogatepass")).hexdigest()

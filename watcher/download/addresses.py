@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import socket
+import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Any
@@ -60,7 +62,7 @@ class PinningResolver:
         try:
             return [str(ip_address(host))]
         except ValueError:
-            found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+            found = await asyncio.wrap_future(_ask_system(host))
             return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
     def resolveHostName(
@@ -87,3 +89,18 @@ class PinningResolver:
             asked = Deferred.fromFuture(asyncio.ensure_future(self.query(hostName)))
             asked.addCallbacks(answer, lambda _: answer(()))
         return resolution
+
+
+def _ask_system(host: str) -> Future[Any]:
+    """In a thread of its own: a dead name server holds one for many seconds, and would use up a pool."""
+    answer = Future[Any]()
+    answer.set_running_or_notify_cancel()
+
+    def ask() -> None:
+        try:
+            answer.set_result(socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=ask, name="dns", daemon=True).start()
+    return answer

@@ -9,11 +9,21 @@ from scrapy import exceptions
 from twisted.internet.error import ConnectionClosed
 from twisted.python.failure import Failure
 
-from watcher.compat import MOST_HEAD_KB, HeadTooLargeError, NotHttpError
+from watcher.compat import MOST_HEAD_KB, CertificateError, HeadTooLargeError, NotHttpError
 from watcher.config.settings import Settings
 from watcher.download.hop import Refusal, Stopping
 from watcher.errors import FailureCode, WatcherError
 from watcher.model.pages import Fetch
+
+_CERTIFICATE_FAULTS = {
+    9: "is not valid yet; check this machine's clock",
+    10: "has expired",
+    **dict.fromkeys((18, 19), "is signed by no known authority (a private CA can be named in ca_file)"),
+    **dict.fromkeys(
+        (2, 20, 21),
+        "is incomplete: an intermediate one is not sent, or its CA is private. Name that in ca_file",
+    ),
+}
 
 
 def fetch_for(error: BaseException, settings: Settings) -> Fetch | None:
@@ -52,10 +62,14 @@ def _reason(error: BaseException, settings: Settings) -> tuple[str, FailureCode 
 def _tls_reason(error: BaseException) -> str:
     if not isinstance(error, SSL.Error):
         return "the TLS certificate is for another host"
+    if isinstance(error, CertificateError):
+        fault = error.args[0]
+        return "the TLS certificate " + _CERTIFICATE_FAULTS.get(
+            fault, f"is refused (OpenSSL's fault {fault})"
+        )
     details = error.args[0] if error.args and isinstance(error.args[0], list) else []
     said = "; ".join(str(entry[-1]) for entry in details) or "the handshake broke off"
-    advice = " (a private CA can be named in ca_file)" if "certificate" in said else ""
-    return f"TLS failed: {said}{advice}"
+    return f"TLS failed: {said}"
 
 
 def _causes(error: BaseException) -> Iterator[BaseException]:

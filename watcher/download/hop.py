@@ -5,6 +5,8 @@ from weakref import WeakKeyDictionary
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.http.cookies import CookieJar
 
 from watcher.errors import FailureCode
 from watcher.model.pages import Check, Fetch
@@ -23,6 +25,9 @@ class Hop:
     redirects: int = 0
     is_part: bool = False  # a rendered page asked for it
     unpaced: bool = False  # such a page's script or style, which need not wait out the pause
+
+    behind_stub: bool = False  # a page with status 200 led here
+    cookies: CookieJar | None = None  # what the redirects before it have set
 
     # Filled in by the middlewares.
     private: bool = False
@@ -53,6 +58,17 @@ class Hop:
     def next(self) -> "Hop":
         """Where this one redirects. A public address may not lead to a private one."""
         return Hop(self.check, self.private, self.is_robots, self.redirects + 1, self.is_part, self.unpaced)
+
+    def follow(self, url: str, request: Request, response: Response) -> Request:
+        """Some sites serve a page only to whoever returns the cookie that their redirect sets."""
+        hop = self.next()
+        hop.behind_stub = self.behind_stub or response.status == 200
+        following = hop.request(url)
+        if self.is_page and (self.cookies is not None or "Set-Cookie" in response.headers):
+            hop.cookies = CookieJar() if self.cookies is None else self.cookies
+            hop.cookies.extract_cookies(response, request)
+            hop.cookies.add_cookie_header(following)
+        return following
 
     def request(self, url: str) -> Request:
         # The address is in its wire form already, and Scrapy would escape it a second way.

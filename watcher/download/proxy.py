@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
@@ -17,7 +22,26 @@ _FAULTS = {
 
 
 class ProxyMiddleware(HttpProxyMiddleware):
+    def process_request(self, request: Request) -> None:  # type: ignore[override]
+        if self.proxies and "proxy" not in request.meta and _is_exempt(request.url):
+            request.meta["proxy"] = None
+        super().process_request(request)
+
     def process_exception(self, request: Request, exception: Exception) -> None:
         # Scrapy has taken the password out of this address.
         if (proxy := request.meta.get("proxy")) and (fault := _FAULTS.get(type(exception))):
             raise Refusal.failed(f"the proxy {proxy} {fault}", "proxy") from exception
+
+
+def _is_exempt(url: str) -> bool:
+    """Scrapy matches `no_proxy` against the host's name alone, not a port or a range."""
+    if not (listed := getproxies().get("no")):
+        return False
+    parts = urlsplit(url)
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    host = f"[{parts.hostname}]" if ":" in (parts.hostname or "") else parts.hostname
+    for entry in listed.split(","):
+        with suppress(ValueError):
+            if ip_address(parts.hostname or "") in ip_network(entry.strip(), strict=False):
+                return True
+    return bool(proxy_bypass(f"{host}:{port}"))

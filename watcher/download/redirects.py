@@ -5,7 +5,8 @@ from dataclasses import replace
 from scrapy.http import Response
 
 from watcher.download.hop import Hop, Refusal
-from watcher.download.replies import redirect_target, refresh_target
+from watcher.download.replies import redirect_target
+from watcher.download.stubs import stub_target
 from watcher.errors import PageError
 from watcher.model.pages import Check, Fetch
 from watcher.model.watch import Limits
@@ -15,7 +16,7 @@ from watcher.urls import canonical, host_of, join, request_url
 
 def next_url(response: Response, hop: Hop, check: Check, limits: Limits) -> str | None:
     """None where this reply is the last. Raises a Refusal for a redirect that may not be followed."""
-    target = redirect_target(response) or (refresh_target(response) if hop.is_page else None)
+    target = redirect_target(response) or (stub_target(response, check.watch) if hop.is_page else None)
     if not target:
         return None
     url = join(response.url, target)

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from http import HTTPStatus
 from http.client import responses
 
 from scrapy.http import Response
-from w3lib.html import get_meta_refresh
 
-from watcher.download.decompression import decompressed
-from watcher.download.hop import Hop, Refusal
+from watcher.download.hop import Hop
 from watcher.errors import FailureCode
 from watcher.model.content import Snapshot
 from watcher.model.pages import GONE, Fetch
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PAGES = (200, 203)
-# A larger or slower page that refreshes has something of its own to say.
-_STUB_BYTES, _STUB_SECONDS = 2048, 5
 
 
 def header(response: Response, name: str) -> str | None:
@@ -32,29 +27,6 @@ def redirect_target(response: Response) -> str | None:
         # Bytes that are not ASCII go back as they came, whatever their encoding.
         return "".join(chr(byte) if byte < 128 else f"%{byte:02X}" for byte in location)
     return None
-
-
-def refresh_target(response: Response) -> str | None:
-    """Where a page that is nothing but a `<meta>` refresh leads."""
-    if response.status != 200 or len(response.body) > _STUB_BYTES:
-        return None
-    try:
-        body = decompressed(response, _STUB_BYTES).body
-    except Refusal:
-        return None
-    if b"refresh" not in body.lower():
-        return None
-    if "html" not in (header(response, "Content-Type") or "html").lower():
-        return None
-    try:
-        seconds, url = get_meta_refresh(body.decode("utf-8", "replace"), response.url)
-    except ValueError:
-        return None
-    if seconds is None or url is None or seconds > _STUB_SECONDS:
-        return None
-    # A status board reloads itself, often with a time stamp in its query.
-    here, there = (re.split("[?#]" if seconds else "#", address)[0] for address in (response.url, url))
-    return None if here == there else url
 
 
 def fetch_of(response: Response, hop: Hop) -> Fetch:
@@ -73,7 +45,9 @@ def fetch_of(response: Response, hop: Hop) -> Fetch:
         status,
         snapshot=None
         if not_modified
-        else Snapshot(response.url, response.body, header(response, "Content-Type")),
+        else Snapshot(
+            response.url, response.body, header(response, "Content-Type"), status, _headers(response)
+        ),
         not_modified=not_modified,
         etag=header(response, "ETag"),
         last_modified=header(response, "Last-Modified"),
@@ -82,7 +56,18 @@ def fetch_of(response: Response, hop: Hop) -> Fetch:
         robots_tag=b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1") or None,
         screenshot=hop.screenshot,
         only_chance=hop.only_chance,
+        behind_stub=hop.behind_stub,
     )
+
+
+def _headers(response: Response) -> tuple[tuple[str, str], ...]:
+    pairs = (
+        (name, value)
+        for name, values in response.headers.items()
+        if name != b"Set-Cookie"
+        for value in values
+    )
+    return tuple((name.decode("latin-1"), value.decode("latin-1")) for name, value in pairs)
 
 
 def _fault(response: Response) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from watcher.errors import AwayError, StoreError, UsageError
@@ -16,6 +16,7 @@ _PARAMS = {"socket_timeout": 5, "socket_connect_timeout": 5}
 
 
 def connect(settings: Mapping[str, Any]) -> Redis:
+    from redis import ResponseError
     from scrapy.settings import BaseSettings  # half a second, which only users of Redis pay
     from scrapy_redis.connection import get_redis_from_settings
 
@@ -27,6 +28,10 @@ def connect(settings: Mapping[str, Any]) -> Redis:
         raise UsageError("WATCHER_REDIS_URL must look like redis://host:6379/0") from error
     with explained(client):
         client.ping()
+    with explained(client), suppress(ResponseError):  # a user that may not ask
+        version = str(client.info("server").get("redis_version", ""))
+        if version and [int(part) for part in version.split(".")[:2]] < [6, 2]:
+            raise StoreError(f"This Redis is version {version}, and watcher needs 6.2 or later.")
     return client
 
 

@@ -37,8 +37,14 @@ def back_up(workspace: Workspace, target: Path) -> Path:
     with drafting(target) as draft:
         if target.exists():
             _refuse_to_overwrite(workspace.database, target)
-        write_backup(workspace.database, draft)
+        damaged = write_backup(workspace.database, draft)
         draft.chmod(0o600)
+    if damaged:
+        named = ", ".join(f"version {number} of {url}" for url, number in damaged[:5])
+        raise StoreError(
+            f"{target} was written, but {len(damaged):,} of the database's versions cannot be read: {named}. "
+            "All else is whole. Keep an earlier backup for those."
+        )
     return target
 
 

@@ -134,5 +134,5 @@ def _items_at(
     connection: Connection, watch: Watch, at: float, changed_in: tuple[float, float] | None = None
 ) -> list[Item]:
     numbers = items.versions_at(connection, watch.id, at, changed_in)
-    snapshots = (versions.get_snapshot(connection, page_id, number) for page_id, number in numbers)
+    snapshots = (versions.if_whole(versions.get_snapshot, connection, *version) for version in numbers)
     return [item for snapshot in snapshots if snapshot and (item := item_of(snapshot))]

@@ -32,15 +32,21 @@ def prune(
     settings, now = workspace.settings, time.time()
     everywhere = bool(keep or settings.keep_days or settings.keep_versions)
     with workspace.database.read() as connection:
-        candidates = erasing.options_with_retention(connection, all_watches=everywhere)
-    pruned = Pruned()
-    for watch_id, options in candidates.items():
-        if not scope.has_watch(watch_id):
+        own = erasing.retentions(connection, all_watches=everywhere)
+        rules = {
+            watch_id: keep or Retention(days or settings.keep_days, versions or settings.keep_versions)
+            for watch_id, (days, versions) in own.items()
+            if scope.has_watch(watch_id)
+        }
+        # One question for each retention in use, so that a watch with nothing to erase costs none.
+        due = {
+            rule: erasing.watches_to_prune(connection, rule.versions, rule.cutoff(now))
+            for rule in {*rules.values()}
+        }
+    pruned = Pruned(watches=len(rules))
+    for watch_id, rule in rules.items():
+        if watch_id not in due[rule]:
             continue
-        rule = keep or Retention(
-            options.get("keep_days", settings.keep_days), options.get("keep_versions", settings.keep_versions)
-        )
-        pruned.watches += 1
         with workspace.database.read() as connection:
             page_ids = erasing.pages_to_prune(connection, watch_id, rule.versions, rule.cutoff(now))
             gone = {
@@ -56,7 +62,7 @@ def prune(
         # Where only some of a site's pages are named, the others keep their events, whatever their age.
         cutoff = None if watch_id in scope.in_part else rule.cutoff(now)
         pruned.events += _prune_events(workspace, watch_id, cutoff)
-        if cutoff is not None and (options.get("kind") == "price" or gone):
+        if cutoff is not None:
             with workspace.database.write(only=f"watch {watch_id}") as connection:
                 pruned.observations += erasing.erase_observations(connection, watch_id, cutoff)
     return pruned

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
@@ -23,9 +24,11 @@ _REASONS = {
     "webdriver_js_execute_code": "nothing in a file is executed",
     "proxy": "watcher takes one proxy from the environment",
     "ignore_status_codes": "an error status is always a failure",
-    "llm_intent": "watcher asks no language model",
+    "llm_intent": "write it in `about`, and set `llm`",
     "notification_body": "a digest has one layout",
 }
+
+_NOT_IN_NAMES = re.compile(r"[\W_]")
 
 Entry = Mapping[str, Any]
 
@@ -49,14 +52,43 @@ def read_backup(backup: Backup) -> Haul:
         table(top.get("watching")) | _own_files(backup, root, "watch.json", lost)
     ).items():
         entry, folder = table(found_entry), f"{root}{uuid}/"
-        groups = [table(tags.get(str(tag))) for tag in listed(entry.get("tags"))]
+        by_address = (tag for tag in tags if _matches(table(tags[tag]), str(entry.get("url"))))
+        named = dict.fromkeys([*map(str, listed(entry.get("tags"))), *by_address])
+        groups = [table(tags.get(tag)) for tag in named]
         jobs.append(job := _job(entry, groups, settings))
+        if not job.refusal:
+            files = [f"{root}headers.txt", f"{folder}headers.txt"]
+            files += [
+                f"{root}headers-{_NOT_IN_NAMES.sub('', str(each.get('title'))).lower()}.txt"
+                for each in groups
+            ]
+            job.take_request(
+                table(settings.get("headers")) | table(entry.get("headers")) | _header_files(backup, files)
+            )
         if job.options.get("kind") == "price":
             _price_alerts(job, entry, groups, _restock_file(backup, folder))
         job.history = partial(_history, backup, folder, entry, job.lost)
     if application.get("notification_urls"):
         lost.append(_CHANNELS)
     return Haul(str(backup.path), jobs, lost)
+
+
+def _matches(tag: Entry, url: str) -> bool:
+    """A tag's pattern has wildcards, or is a part of the address."""
+    pattern = str(tag.get("url_match_pattern") or "").strip().lower()
+    has_wildcards = any(mark in pattern for mark in "*?[")
+    return fnmatchcase(url.lower(), pattern) if has_wildcards else bool(pattern) and pattern in url.lower()
+
+
+def _header_files(backup: Backup, names: Sequence[str]) -> dict[str, str]:
+    lines = (
+        line
+        for name in names
+        if name in backup.names
+        for line in backup.read(name).decode(errors="replace").splitlines()
+    )
+    pairs = (line.partition(":") for line in lines if ":" in line and not line.startswith("#"))
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def _own_files(backup: Backup, root: str, kind: str, lost: list[str]) -> dict[str, Any]:
@@ -93,6 +125,9 @@ def _job(entry: Entry, groups: Sequence[Entry], settings: Entry) -> Job:
     else:
         shared = {key: application.get(f"global_{key}") for key in ("ignore_text", "subtractive_selectors")}
         _rules(job, [entry, *groups, shared])
+    kinds = {"added": "added", "removed": "removed", "replaced": "changed"}
+    wanted = [ours for theirs, ours in kinds.items() if entry.get(f"filter_text_{theirs}") is not False]
+    job.set("only", wanted if len(wanted) < len(kinds) else None)
     _losses(job, entry, groups)
     return job
 
@@ -138,7 +173,6 @@ def _pattern(rule: str) -> str:
 
 
 def _losses(job: Job, entry: Entry, groups: Sequence[Entry]) -> None:
-    job.lose_request(entry.get("headers"))
     steps = [table(step).get("operation") for step in listed(entry.get("browser_steps"))]
     if any(step not in (None, "Choose one", "Goto site") for step in steps):
         job.hold("its browser steps: watcher does not click, type or log in")
@@ -147,8 +181,6 @@ def _losses(job: Job, entry: Entry, groups: Sequence[Entry]) -> None:
             job.lost.append(f"{key}: {reason}")
     if any(owner.get("notification_urls") for owner in (entry, *groups)):
         job.lost.append(_CHANNELS)
-    if any(entry.get(f"filter_text_{kind}") is False for kind in ("added", "removed", "replaced")):
-        job.lost.append("its choice of added, removed or replaced lines: watcher tells of them all")
     if table(entry.get("time_schedule_limit")).get("enabled"):
         job.lost.append("its hours of the day: a cron line in every can say them")
     if str(entry.get("url")).startswith("source:"):

@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection
 
+from watcher.config.headers import masked
 from watcher.diff.summary import summarise
 from watcher.errors import PageError
 from watcher.importers.job import Job
@@ -104,7 +105,8 @@ def _import(
         job.lost.append(f"its {', '.join(other)}: the page is watched already, and that watch stays as it is")
     paused = present.state != "active" if present else job.paused
     result: Literal["present", "added"] = "present" if present else "added"
-    return Imported(source, result, job.label, job.options["url"], job.options, paused, count, job.lost)
+    shown = job.options | ({"headers": masked(job.options["headers"])} if "headers" in job.options else {})
+    return Imported(source, result, job.label, job.options["url"], shown, paused, count, job.lost)
 
 
 def _counterpart(job: Job, twins: Sequence[StoredWatch], names: set[tuple[str, Any]]) -> StoredWatch | None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from watcher.config import headers
 from watcher.config.options import validate
 from watcher.config.values import shown
 from watcher.errors import UsageError
@@ -52,12 +53,21 @@ class Job:
         for value in values:
             self.set(key, [*self.options.get(key, ()), value])
 
-    def lose_request(self, headers: object, cookies: object = None) -> None:
-        names = [str(name) for name in headers] if isinstance(headers, dict) else []
-        if cookies or any(re.search(r"auth|cookie|token|key|session", name, re.IGNORECASE) for name in names):
-            self.hold("its login or cookies: watcher does not log in")
-        elif names:
-            self.lost.append(f"the headers {', '.join(names)}: watcher sends the same ones to every site")
+    def take_request(self, given: object, cookies: object = None) -> None:
+        """Those of its headers that a watch may set, and its cookies."""
+        wanted = {str(name): value for name, value in table(given).items()}
+        if cookies:
+            wanted["Cookie"] = "; ".join(f"{name}={value}" for name, value in table(cookies).items())
+        if own := [name for name in wanted if not headers.is_allowed(name)]:
+            self.lost.append(f"the headers {', '.join(own)}: watcher sends its own")
+        for name in (name for name in wanted if name not in own):
+            value = str(wanted[name])
+            if (
+                "{{" in value or "{%" in value or "${" in value
+            ):  # a file must not read this machine's variables
+                self.hold(f"the header {name}: it is a template, and nothing in a file is executed")
+            else:
+                self.set("headers", self.options.get("headers", {}) | {name: value})
 
     def hold(self, lost: str) -> None:
         """Without this part, watcher might watch the wrong page and stay silent for ever."""

@@ -44,7 +44,13 @@ def _jobs(text: str, path: Path, histories: Sequence[ForeignHistory]) -> Haul:
         # Two monitors render one page differently, so their histories are not mixed.
         return next((history.texts(keys, lost) for history in histories if history.holds(keys)), ())
 
-    haul = urlwatch.read_jobs(text, str(path), history_of)
+    defaults: dict[object, object] = {}
+    for config in (path.with_name(name) for name in ("urlwatch.yaml", "config.yaml")):
+        if config.is_file() and config != path:
+            defaults |= urlwatch.job_defaults(
+                textfile.decode(textfile.read_bytes(config, "file"), str(config)), str(config)
+            )
+    haul = urlwatch.read_jobs(text, str(path), defaults, history_of)
     if not histories:
         haul.lost.append(_NO_DATABASE)
     return haul

@@ -11,7 +11,7 @@ import yaml
 
 from watcher.errors import UsageError
 from watcher.importers.filters import apply_filters
-from watcher.importers.job import NO_POST, Haul, Job, Past, listed
+from watcher.importers.job import NO_POST, Haul, Job, Past, listed, table
 
 _MOST_NODES = 100_000
 _SLIPS = {
@@ -22,7 +22,7 @@ _SLIPS = {
 _SHELL = "it runs a shell command, and watcher executes nothing"
 _READ = (
     "kind name url navigate user_visible_url tags enabled filter filters method headers cookies encoding "
-    "http_credentials use_browser wait_for wait_for_selector"
+    "http_credentials use_browser wait_for wait_for_selector additions_only deletions_only"
 )
 # These only shape a report, a cache or the retries after errors, which watcher has its own ways for.
 _NEEDLESS = (
@@ -33,7 +33,7 @@ _NEEDLESS = (
 )
 _REASONS = {
     "compared_versions": "watcher compares with the last version, and damps a page that flips back and forth",
-    "diff_filter diff_filters additions_only deletions_only": "watcher tells of additions and removals alike",
+    "diff_filter diff_filters": "watcher has only and trigger instead",
     "http_proxy https_proxy proxy": "watcher takes one proxy from the environment",
     "ssl_no_verify ignore_https_errors": "TLS is always verified; name a private CA in ca_file",
     "same_site_delay": "set delay in the configuration",
@@ -42,14 +42,24 @@ _REASONS = {
 }
 
 
-def read_jobs(text: str, name: str, history_of: Callable[[list[str], list[str]], Iterable[Past]]) -> Haul:
+def job_defaults(text: str, name: str) -> dict[Any, Any]:
+    """Those of the monitor's configuration file, by the kind of job."""
+    return table(table(next(_documents(text, name), None)).get("job_defaults"))
+
+
+def read_jobs(
+    text: str,
+    name: str,
+    defaults: Mapping[Any, Any],
+    history_of: Callable[[list[str], list[str]], Iterable[Past]],
+) -> Haul:
     """`history_of` looks a job up in the database by the keys that it may have, and notes what is lost."""
     jobs = []
     for number, entry in enumerate(_documents(text, name), 1):
         if isinstance(entry, str):
             jobs.append(Job(f"job {number}", refusal=entry))
             continue
-        jobs.append(job := _job(entry, number))
+        jobs.append(job := _job(_with_defaults(entry, defaults), number))
         places = (entry.get(key) for key in ("user_visible_url", "url", "navigate"))
         keys = [hashlib.sha1(str(place).encode(errors="replace")).hexdigest() for place in places if place]
         job.history = partial(history_of, keys, job.lost)
@@ -92,6 +102,18 @@ def _size(node: Any, known: dict[int, int]) -> int:
     return known[id(node)]
 
 
+def _with_defaults(entry: Mapping[Any, Any], defaults: Mapping[Any, Any]) -> dict[Any, Any]:
+    """A job's own value wins, but tables such as `headers` add up."""
+    in_browser = (
+        "navigate" in entry or entry.get("use_browser") or table(defaults.get("all")).get("use_browser")
+    )
+    merged: dict[Any, Any] = {}
+    for layer in (table(defaults.get("all")), table(defaults.get("browser" if in_browser else "url")), entry):
+        for key, value in layer.items():
+            merged[key] = table(merged.get(key)) | value if isinstance(value, dict) else value
+    return {key: value for key, value in merged.items() if not str(key).startswith("_")}  # _note is a comment
+
+
 def _job(entry: Mapping[Any, Any], number: int) -> Job:
     if "command" in entry:
         return Job(str(entry.get("name") or f"job {number}")[:200], refusal=_SHELL)
@@ -107,7 +129,12 @@ def _job(entry: Mapping[Any, Any], number: int) -> Job:
         job.set("render", True)
         wait = entry.get("wait_for_selector") or entry.get("wait_for")
         job.set("wait_for", wait.get("selector") if isinstance(wait, dict) else wait)
-    job.lose_request(entry.get("headers"), entry.get("cookies") or entry.get("http_credentials"))
+    job.take_request(entry.get("headers"), entry.get("cookies"))
+    if entry.get("http_credentials"):
+        job.hold("its login: watcher does not log in")
+    # To them, a changed line is one that went and one that came.
+    if entry.get("additions_only") or entry.get("deletions_only"):
+        job.set("only", ["added" if entry.get("additions_only") else "removed", "changed"])
     apply_filters(job, entry.get("filters") or entry.get("filter"))
     for key, value in entry.items():
         if value and key not in (*_READ.split(), *_NEEDLESS.split()):

@@ -15,13 +15,24 @@ class PageDiff:
 
 
 @dataclass(frozen=True, slots=True)
+class Outage:
+    """So many hosts are out of reach that the fault must be this machine's."""
+
+    pages: int
+    is_alerted: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     """The default is that of a page that reads as it did."""
 
     number: int | None = None  # for the version that was read, where it differs from the last
     old: Version | None = None  # None for a first version, and where today's rules cannot read the last
     error: PageError | None = None  # the reply is not the page
-    must_confirm: bool = False  # most of the content has vanished, or a place may rotate
+    # It must be fetched again: most of its content has vanished, or these places with these texts may rotate.
+    to_confirm: dict[str, set[str]] | None = None
+    is_damaged: bool = False  # the last version, in the database
+    outage: Outage | None = None
     diff: PageDiff = field(default_factory=PageDiff)  # since the last version
     is_back: bool = False  # it is the text before the last change again, noise aside
     alerted: Version | None = None  # the version last alerted, where that matters and is not the last

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,9 @@ from lxml.etree import _Element as Element
 from watcher.model.items import Item
 from watcher.model.offers import Offer
 
-Format = Literal["html", "text", "json", "xml", "feed", "calendar", "csv", "pdf", "binary", "offers", "item"]
+Format = Literal[
+    "html", "text", "json", "xml", "feed", "calendar", "csv", "pdf", "office", "binary", "offers", "item"
+]  # fmt: skip
 BlockKind = Literal["text", "heading", "item", "cell", "option", "code", "field"]
 
 
@@ -22,6 +24,9 @@ class Snapshot:
     url: str  # after redirects
     body: bytes
     content_type: str | None = None
+    # As the server sent them, but for cookies. Unknown for what release 1.0 stored.
+    status: int | None = field(default=None, compare=False)
+    headers: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
 
 class Anchor(NamedTuple):
@@ -47,6 +52,13 @@ class Block:
     anchors: tuple[Anchor, ...] = field(
         default=(), compare=False, repr=False
     )  # links that begin in or before it
+    number: str | None = None  # its place in numbered lists, as it is cited: "3", or "3.b"
+
+    @property
+    def labelled(self) -> str:
+        """Its text after the labels of its row and column."""
+        place = ", ".join(label for label in (self.row, self.column) if label and label != self.text)
+        return f"{place}: {self.text}" if place else self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +82,21 @@ class Version:
     items: tuple[Item, ...] = ()
     tree: Element | None = field(default=None, compare=False, repr=False)  # the whole HTML document
     twins: Twins | None = field(default=None, compare=False, repr=False)  # for XML
+    encoding: str = field(default="utf-8", compare=False)  # that of its links' queries
     unclosed: bool = field(default=False, compare=False)  # it opens <html> or <body>, and closes neither
 
     @property
     def text(self) -> str:
-        named = self.format == "item"
-        return "\n".join(f"{b.column}: {b.text}" if named and b.column else b.text for b in self.blocks)
+        if self.format == "item":
+            return "\n".join(f"{b.column}: {b.text}" if b.column else b.text for b in self.blocks)
+        return "\n".join(number + block.text for number, block in numbered(self.blocks))
+
+
+def numbered(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
+    """Each block after the number that stands before it, such as "3. ", or after nothing."""
+    last = ""
+    for block in blocks:
+        number = block.number or ""
+        goes_on = f"{last}.".startswith(f"{number}.")
+        yield "" if goes_on or not number else f"{number.rpartition('.')[2]}. ", block
+        last = number

@@ -13,6 +13,8 @@ Op = Literal["added", "removed", "changed", "moved"]
 EventType = Literal[
     "page.changed",
     "page.added",
+    "page.removed",
+    "page.moved",
     "page.failing",
     "page.recovered",
     "page.flapping",
@@ -78,6 +80,9 @@ class Notice:
     edits: tuple[Edit, ...] = ()  # only those that count
     code: FailureCode | None = None
     item: Mapping[str, Any] | None = None  # an item's fields
+    title: str | None = None  # the page's
+    text: str | None = None  # how a new page begins
+    moved_from: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +97,9 @@ class Event:
     more_edits: int = 0
     key: str | None = None  # for an item's event
     item: Mapping[str, Any] | None = None  # its fields, until retention erases them
+    title: str | None = None  # the page's
+    text: str | None = None  # how a new page begins
+    moved_from: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         of_item = {} if self.key is None else {"key": self.key, "item": self.item}
@@ -105,4 +113,6 @@ class Event:
             "edits": [edit.as_json() for edit in self.edits],
             "more_edits": self.more_edits,
             **of_item,
+            **({"title": self.title, "text": self.text} if self.type == "page.added" else {}),
+            **({"from": self.moved_from} if self.moved_from else {}),
         }

@@ -18,6 +18,7 @@ CheckResult = dict[str, Any]  # a line of `watcher check --json`
 SOURCES: tuple[Role, ...] = ("sitemap", "feed")  # they name a site's pages, and are none of them
 FAILED: tuple[Result, ...] = ("failed", "blocked", "deferred")
 FAILURES_TO_ALERT = 3
+UNREACHED: tuple[FailureCode, ...] = ("dns", "connection", "timeout", "tls", "proxy", "offline")
 GONE = (404, 410)
 HEAD_START = 1e6  # more than any priority that a crawl strategy gives
 CLOCK_SLACK = 3600.0  # clocks that differ by more have jumped
@@ -62,6 +63,8 @@ class Page:
     final_url: str | None = None  # where redirects led; the validators belong to it
     etag: str | None = None  # Latin-1, so that the bytes go back as they came
     last_modified: str | None = None
+    validators_stuck: bool = False  # the page has changed while they stayed the same
+    is_product: bool = False  # a shop's page that is watched for its offers
     body_digest: str | None = None
     markup_digest: str | None = None
     fingerprint: str | None = None  # release 1.0 left it None for a long first version
@@ -96,6 +99,7 @@ class Fetch:
     robots_tag: str | None = None  # the X-Robots-Tag header
     screenshot: bytes | None = None
     only_chance: bool = False  # Crawl-delay is too long for this run to fetch the page again
+    behind_stub: bool = False  # a refresh, a script or a frame led to it
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,9 @@ class Watch:
     public_only: bool = False  # entered by someone other than the operator
 
     # Reading
+    headers: Mapping[str, str] | None = field(
+        default=None, hash=False
+    )  # as written: ${NAME} is read when sending
     select: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
@@ -35,8 +38,10 @@ class Watch:
     # Judging
     noise: Literal["auto", "off"] = "auto"
     matters: tuple[str, ...] = ()  # selectors whose edits always count
+    quiet: tuple[str, ...] = ()  # selectors whose edits are stored, and never alert
     trigger: tuple[str, ...] = ()  # regular expressions; with any, only a change that matches one alerts
     only: tuple[str, ...] = ()  # the kinds of edit that alert; with none, all do
+    about: str | None = None  # what the reader cares about, for a language model
     min_change: str | None = None  # words ("20") or a share of the page's words ("5%")
 
     # Prices and data feeds
@@ -54,6 +59,8 @@ class Watch:
     fuels: tuple[str, ...] = ()
 
     # Sites
+    documents: bool = False  # the files that a page links to are watched with it
+    prices: bool = False  # a site's product pages are watched for their offers
     depth: int | None = None
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
@@ -97,6 +104,7 @@ class StoredWatch:
     origin: str | None  # the file that added it
     state: WatchState
     muted: bool
+    was_paused: bool = False  # when it left its file
 
     @property
     def watch(self) -> Watch:
@@ -115,6 +123,8 @@ class Limits:
     max_redirects: int = 10
     max_pages: int = 10_000
     max_regex_seconds: float = 1.0
+    max_reader_mb: float = 1500
+    max_reader_seconds: float = 60.0
 
     @property
     def body_bytes(self) -> int:

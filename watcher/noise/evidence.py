@@ -59,7 +59,8 @@ def gather(
             "op": _OPS[change.op],
             "whole": change.whole,
             "relinked": change.relinked,
-            "in_data": page.version.format not in ("html", "text", "pdf"),
+            "in_data": page.version.format not in ("html", "text", "pdf", "office")
+            or page.blocks[index].kind == "field",
             "stays_elsewhere": words.text in (old if change.op == "added" else new).texts
             and change.op in ("added", "removed"),
             "returns": words.text in past,

@@ -96,6 +96,16 @@ class Selected:
         phrases = self._phrases.get(block.element, ())
         return any(phrase and phrase in block.text and phrase not in (other_side or "") for phrase in phrases)
 
+    def outside(self, indexes: Sequence[int], text: str | None) -> str:
+        """What is left of these blocks' text without such places."""
+        if text is None or all(not self._elements.isdisjoint(self._page.line(index)) for index in indexes):
+            return ""
+        for phrase in (
+            each for index in indexes for each in self._phrases.get(self._page.blocks[index].element, ())
+        ):
+            text = text.replace(phrase, "", 1).strip()
+        return text
+
     def is_bare(self, change: Change) -> bool:
         """Whether a clock or counter is itself what was selected, and not a detail of something larger."""
         page = self._page

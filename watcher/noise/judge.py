@@ -35,11 +35,12 @@ def judge(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch, c
             change.reason = None
         if new.version.format in ("feed", "calendar"):  # that old entries leave is how these work
             mark_rolled_off(changes, old, new)
-        return
-    weigh(open_cases(changes, old, new, watch, context.past), new, watch, context)
-    mark_rolled_off([change for change in changes if change.reason is None], old, new)
-    _mark_repeats(changes, old, new)
-    mark_what_matters(changes, old, new, watch)
+    else:
+        weigh(open_cases(changes, old, new, watch, context.past), new, watch, context)
+        mark_rolled_off([change for change in changes if change.reason is None], old, new)
+        _mark_repeats(changes, old, new)
+    if watch.noise != "off" or watch.quiet:
+        apply_rules(changes, old, new, watch)
 
 
 def weigh(cases: Sequence[Case], new: Listing, watch: Watch, context: Context) -> None:
@@ -64,7 +65,13 @@ def weigh(cases: Sequence[Case], new: Listing, watch: Watch, context: Context) -
             change.reason, change.box = explain(case) if is_noise else (Reason.TEMPLATE, None)
 
 
-def mark_what_matters(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch) -> None:
+def apply_rules(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch) -> None:
+    """The user's `quiet` and `matters`. Where both apply, the edit counts."""
+    was, now = guards.Selected(old, watch.quiet), guards.Selected(new, watch.quiet)
+    for change in changes if watch.quiet else ():
+        before, after = was.outside(change.old, change.before), now.outside(change.new, change.after)
+        if before == after and (before, after) != (change.before, change.after):
+            change.reason = Reason.QUIET
     was, now = guards.Selected(old, watch.matters), guards.Selected(new, watch.matters)
     for change in changes if watch.matters else ():
         if any(was.holds(i, change.after) for i in change.old) or any(
@@ -84,9 +91,18 @@ def open_cases(
         is_entry = (
             (change.whole or change.op == "moved") and not is_html
         ) or new.version.format == "calendar"
-        if change.reason is None and not is_entry:
+        if change.reason is None and not is_entry and not _is_reindented(change, new):
             unsettled.append(change)
     return gather(unsettled[:MOST_JUDGED], old, new, placed=is_html and not watch.select, past=past)
+
+
+def _is_reindented(change: Change, new: Listing) -> bool:
+    before, after = change.before or "", change.after or ""
+    return (
+        change.op == "changed"
+        and before.lstrip() == after.lstrip()
+        and new.blocks[change.new[0]].kind == "code"
+    )
 
 
 def _certain(change: Change, old: Listing, new: Listing, past: Container[str]) -> Reason | None:

@@ -8,7 +8,7 @@ from watcher.documents.listing import Listing
 from watcher.model.content import Version
 from watcher.model.items import Item
 from watcher.model.watch import Watch
-from watcher.noise.judge import MOST_JUDGED, Context, mark_what_matters, open_cases, weigh
+from watcher.noise.judge import MOST_JUDGED, Context, apply_rules, open_cases, weigh
 from watcher.words.senses import steady
 
 _SAMPLE = 9  # items that speak for their list
@@ -49,7 +49,7 @@ def _try(trials: list[Change], page: Listing, watch: Watch, model_path: Path | N
         for case in cases:
             case.features["stays_elsewhere"] = False
         weigh(cases, page, watch, Context(model_path))
-        mark_what_matters(trials, page, page, watch)
+    apply_rules(trials, page, page, watch)
 
 
 def _edited(text: str) -> str:

@@ -22,6 +22,8 @@ _WORDS: dict[EventType, tuple[str, str, str]] = {
     "item.added": ("New item", "new item", "new items"),
     "item.removed": ("Removed", "item removed", "items removed"),
     "page.added": ("New page", "new page", "new pages"),
+    "page.removed": ("Removed", "page removed", "pages removed"),
+    "page.moved": ("Moved", "page moved", "pages moved"),
     "page.flapping": ("Flapping", "page flapping", "pages flapping"),
     "page.failing": ("Failing", "page failing", "pages failing"),
     "page.recovered": ("Recovered", "page recovered", "pages recovered"),

@@ -1,8 +1,10 @@
 """A site's part in each step of a check: planning its links, diffing its lists, and writing both down."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection
@@ -57,6 +59,7 @@ class SitePlan:
 class Written:
     tickets: Sequence[Ticket] = ()  # the pages to check next
     marks: tuple[list[str], str, str] | None = None  # for the seen filter: URLs, the old stamp, the new one
+    fingerprint: str | None = None  # of the content that was stored
 
 
 class SiteCrawl:
@@ -68,6 +71,8 @@ class SiteCrawl:
         self.filters = Filters(workspace)
         self.templates = Templates(workspace)
         self._imported = Imported()
+        # For each site, how many pages were seen to link to each URL, by its hash
+        self._inlinks = lru_cache(64)(lambda watch_id: Counter[int]())
         self._session_ids = SessionIds()
         self._warned: set[tuple[int, str]] = set()
 
@@ -143,11 +148,14 @@ class SiteCrawl:
         watch, page, links = check.watch, check.page, planned.links_after(outcome)
         if not outcome.worked and outcome.notices and planned.placement.promised:
             origins.change_origins(connection, [page.id], held=False)
+        fingerprint = (
+            outcome.version.fingerprint if outcome.version and outcome.page.role not in SOURCES else None
+        )
         if not links and not (outcome.worked and page.role == "seed"):
-            return Written()
+            return Written(fingerprint=fingerprint)
         stored = sites.get_site(connection, watch.id, lock=True)
         if not (links or stored):
-            return Written()
+            return Written(fingerprint=fingerprint)
         scope = (
             links.scope
             if links
@@ -173,16 +181,16 @@ class SiteCrawl:
             marks = seen, site.stamp, writer.site.stamp
         if writer.site != stored:
             sites.save_site(connection, writer.site)
-        return Written(writer.tickets, marks)
+        return Written(writer.tickets, marks, fingerprint)
 
-    def committed(self, check: Check, outcome: Outcome, written: Written) -> None:
+    def committed(self, check: Check, written: Written) -> None:
         """The links have their rows, so they may be marked as seen."""
         if written.marks:
             self.filters.mark(check.watch, *written.marks)
         if check.page.role == "seed":
             self.filters.current(check.watch)  # a lost one comes back, though every page is a 304
-        if outcome.version and outcome.page.role not in SOURCES:
-            self.filters.note_content(check.watch, [outcome.version.fingerprint])
+        if written.fingerprint:
+            self.filters.note_content(check.watch, [written.fingerprint])
 
     def _write_links(self, writer: LinkWriter, links: PageLinks, planned: SitePlan, diff: PageDiff) -> None:
         connection, check, plan, html = writer.connection, writer.check, planned.plan, links.html
@@ -196,7 +204,7 @@ class SiteCrawl:
             learned = " ".join(sorted({*planned.session_ids, *writer.site.session_ids.split()}))
             writer.site = replace(writer.site, session_ids=learned)
         if html and not links.origin.links_read:
-            writer.rank(self.filters.inlinks(check.watch))
+            writer.rank(self._inlinks(check.watch.id))
         imported = self._imported.of(connection, check.watch.id) if plan.taken else ()
         writer.take_links(links, plan, imported, diff.held)
         if check.watch.depth is not None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import uuid
-from collections import Counter, OrderedDict
+from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
@@ -41,7 +41,6 @@ def _own_part(stamp: str) -> str:
 class _Open:
     kind: str
     seen: Seen
-    inlinks: Counter[int] = field(default_factory=Counter)
 
 
 class Filters:
@@ -96,10 +95,6 @@ class Filters:
     def is_current(self, watch: Watch) -> bool:
         with self._workspace.database.read() as connection, self.explained():
             return self._entry(watch).seen.stamp() == _stamp(connection, watch)
-
-    def inlinks(self, watch: Watch) -> Counter[int]:
-        """How many pages were seen to link to each URL, by its hash."""
-        return self._entry(watch).inlinks
 
     def explained(self) -> AbstractContextManager[None]:
         return explained(self._workspace.redis)

@@ -18,7 +18,7 @@ from watcher.sites.paging import Pager, find_pager, is_first_page, is_paging_wor
 from watcher.sites.priority import Topic, priority
 from watcher.sites.scope import Scope
 from watcher.sites.traps import LONGEST_URL, is_alike, is_endless
-from watcher.urls import canonical, join
+from watcher.urls import canonical, join, with_query_in
 
 # How much of a page must be entries before an unmarked "next" turns a list, by the page's role.
 _LIST_SHARE: dict[Role, float] = {"seed": 0.05, "page": 0.5}
@@ -36,7 +36,8 @@ class HtmlLinks:
         self.found = Links() if version.tree is None else read_links(version.tree, robots_tag, agent)
         self.here = scope.canonical(version.url)
         self._base = (self.found.base and join(version.url, self.found.base)) or version.url
-        addresses = {href: join(self._base, href) for href in {link.href for link in self.found.links}}
+        hrefs = {link.href for link in self.found.links}
+        addresses = {href: join(self._base, with_query_in(version.encoding, href)) for href in hrefs}
         urls = {href: scope.canonical(address) for href, address in addresses.items() if address}
         self.links = [(urls[link.href], link) for link in self.found.links if link.href in urls]
         self._addresses = addresses
@@ -136,12 +137,12 @@ class HtmlLinks:
         if page.role == "seed":
             yield from source_links((join(self._base, href) for href in self.found.feeds), "feed", 0, scope)
 
-    def searches(self, codec: str, most: int) -> Iterator[Link]:
+    def searches(self, most: int) -> Iterator[Link]:
         """The results of the watch's form. They stand level with the seed, as its later pages do."""
         watch, tree = self._scope.watch, self.version.tree
         if not watch.form or tree is None:
             return
-        action, queries = form_queries(tree, watch.form, watch.form_values, codec)
+        action, queries = form_queries(tree, watch.form, watch.form_values, self.version.encoding)
         target = join(self._base, action) if action else self.version.url
         if target is None or not self._scope.is_on_host(canonical(target)):
             raise PageError(f"the form '{watch.form}' is sent to another site")

@@ -3,10 +3,8 @@
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
-from w3lib.encoding import html_encoding
 
 from watcher.config.settings import Settings
-from watcher.documents.decode import codec_name
 from watcher.documents.sitemaps import is_sitemap, read_sitemap
 from watcher.documents.sniff import sniff
 from watcher.errors import PageError
@@ -19,7 +17,7 @@ from watcher.sites.links import HtmlLinks, listed_links
 from watcher.sites.scope import Scope
 from watcher.store.origins import Origin, get_origin
 from watcher.store.sites import get_site
-from watcher.store.versions import get_baseline
+from watcher.store.versions import get_baseline, if_whole
 from watcher.urls import canonical
 from watcher.workspace import Workspace
 
@@ -65,7 +63,7 @@ def read_site_page(
         version = reading.version or _without_selection(watch, reading, snapshot, limits)
         if version is None:
             return reading, None
-        links = _linked(workspace.settings, check, links, version, snapshot, robots_tag)
+        links = _linked(workspace.settings, check, links, version, robots_tag)
     except PageError as error:
         return Reading(None, error=error), None
     # Frames and linked pictures are no text to watch, but they lead to some.
@@ -74,7 +72,7 @@ def read_site_page(
 
 
 def stored_version(connection: Connection, watch: Watch, page: Page, limits: Limits) -> Version | None:
-    return readable(get_baseline(connection, page.id, page.version) if page.version else None, watch, limits)
+    return readable(if_whole(get_baseline, connection, page.id, page.version or 0), watch, limits)
 
 
 def _source_reading(snapshot: Snapshot, links: PageLinks) -> Reading:
@@ -89,17 +87,14 @@ def _linked(
     check: Check,
     links: PageLinks,
     version: Version,
-    snapshot: Snapshot,
     robots_tag: str | None,
 ) -> PageLinks:
     if version.tree is None:
         return replace(links, is_hub=False)
     watch, html = check.watch, HtmlLinks(version, check.page, links.scope, settings.agent, robots_tag)
     if check.page.role == "seed" and watch.form:
-        # A form is sent in the encoding of its page.
-        codec = codec_name(watch.encoding or html_encoding(snapshot.content_type, snapshot.body)) or "utf-8"
         try:
-            links = replace(links, searches=tuple(html.searches(codec, links.scope.limit)))
+            links = replace(links, searches=tuple(html.searches(links.scope.limit)))
         except PageError as error:
             links = replace(links, problem=str(error))
     followed = tuple({link.url: link for link in (*html.followed(), *links.searches)}.values())
@@ -122,7 +117,7 @@ def _listed(snapshot: Snapshot, page: Page, scope: Scope, limits: Limits) -> tup
 
 def _listed_before(workspace: Workspace, page: Page, scope: Scope) -> dict[str, float | None] | None:
     with workspace.database.read() as connection:
-        snapshot = None if page.version is None else get_baseline(connection, page.id, page.version)
+        snapshot = if_whole(get_baseline, connection, page.id, page.version or 0)
     try:
         links = None if snapshot is None else _listed(snapshot, page, scope, workspace.settings.limits)
     except PageError:

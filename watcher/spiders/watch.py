@@ -12,6 +12,7 @@ from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from twisted.python.failure import Failure
 
+from watcher import compat
 from watcher.check.run import Run
 from watcher.check.runs import checking
 from watcher.config.keys import unknown_key
@@ -54,8 +55,8 @@ _SET_ASIDE = {
     "USER_AGENT": "set `agent` and `contact` in watcher.toml",
     "JOBDIR": "the database keeps a run's progress",
     "HTTPCACHE_ENABLED": "a cache would hide changes",
-    "COOKIES_ENABLED": "a watch sends no cookies",
-    "DEFAULT_REQUEST_HEADERS": "a watch sends its own",
+    "COOKIES_ENABLED": "a watch keeps no cookies",
+    "DEFAULT_REQUEST_HEADERS": "set `headers` for the watch",
     "RETRY_TIMES": "a page that fails is tried again when it is due",
     "DOWNLOAD_TIMEOUT": "set `timeout` in watcher.toml",
     "DOWNLOAD_MAXSIZE": "set `max_body_mb` in watcher.toml",
@@ -90,7 +91,8 @@ class WatchSpider(Spider):
         tracker = Services(crawler, run, stack).checks
         assert tracker
         spider.tracker = tracker
-        crawler.settings.set("CONCURRENT_REQUESTS", run.workspace.settings.concurrency, "spider")
+        most = min(run.workspace.settings.concurrency, compat.MOST_AT_WORK)
+        crawler.settings.set("CONCURRENT_REQUESTS", most, "spider")
         return spider
 
     async def start(self) -> AsyncIterator[CheckResult]:
@@ -114,7 +116,7 @@ class WatchSpider(Spider):
         except Exception as error:
             self.tracker.abort(hop.check, error)
             return
-        for link in item.links.followed if item.links else ():
+        for link in item.followed:
             yield Request(link.request_url, meta={LINK: (link, item), "verbatim_url": True})
         yield item
 

@@ -13,10 +13,11 @@ from watcher.store.copy import copy_database
 from watcher.store.database import Database
 from watcher.store.migrate import applied
 from watcher.store.schema import jobs, logins
+from watcher.store.versions import damaged_versions
 
 
-def write_backup(source: Database, path: Path) -> None:
-    """Copy one moment of a database that may be in use. No writer is held up."""
+def write_backup(source: Database, path: Path) -> list[tuple[str, int]]:
+    """Copy one moment of a database, and hold up no writer. Returns its damaged versions."""
     if source.path:
         with source.read() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
@@ -27,9 +28,11 @@ def write_backup(source: Database, path: Path) -> None:
             for passing in (jobs, logins):
                 connection.execute(delete(passing))
         with backup.read() as connection:
+            damaged = list(damaged_versions(connection))
             connection.exec_driver_sql("PRAGMA journal_mode=DELETE")  # so that it is a single file
     if problem := damage_of(path):
         raise StoreError(f"The copy of {source.name} is damaged ({problem}), so no backup was written.")
+    return damaged
 
 
 def open_backup(path: Path, scratch: Path) -> Database:

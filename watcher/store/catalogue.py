@@ -84,6 +84,13 @@ def watches_with_channels(connection: Connection) -> list[Watch]:
     return [Watch.from_options(*row) for row in connection.execute(query)]
 
 
+def sends_credentials(connection: Connection) -> bool:
+    """Whether a watch has a Cookie or Authorization header."""
+    own = watches.c.options["headers"]
+    tables = connection.scalars(select(own).where(_PRESENT, own.as_string().is_not(None)))
+    return any(name.lower() in ("cookie", "authorization") for table in tables for name in table)
+
+
 def site_pages(
     connection: Connection,
     watch_id: int,

@@ -7,6 +7,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,6 +43,24 @@ _ADVICE = {
 }
 
 
+@dataclass(eq=False, slots=True)
+class _Claim:
+    task: str
+    shared: bool
+    connection: Connection | None = None  # whose open transaction holds the lock
+
+    def is_held(self) -> bool:
+        with suppress(DBAPIError):
+            return self.connection is not None and bool(self.connection.exec_driver_sql("SELECT 1").scalar())
+        return False
+
+    def give_up(self) -> None:
+        connection, self.connection = self.connection, None
+        if connection:
+            with suppress(DBAPIError), connection:
+                connection.rollback()
+
+
 class Database:
     """Every function in this package takes a connection from `read` or `write`."""
 
@@ -50,6 +69,8 @@ class Database:
         self.name = str(
             self.path or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
         )
+        self.url = url.render_as_string(hide_password=False)
+        self._claims: list[_Claim] = []
         self.engine = _sqlite_engine(url) if self.path else _postgresql_engine(url)
         # PostgreSQL ends a transaction of ours that stands still for this long, as in a paused process.
         self.stalled_seconds = _STALLED_SECONDS / _BULK
@@ -142,14 +163,34 @@ class Database:
         if self.path:
             yield True
             return
-        with self.read() as connection:
+        claim = _Claim(task, shared)
+        try:
+            if is_free := self._take(claim):
+                self._claims.append(claim)
+            yield is_free
+        finally:
+            self._claims = [other for other in self._claims if other is not claim]
+            claim.give_up()
+
+    def renew_claims(self) -> None:
+        """Take again what a restart has freed. Raises AwayError while another process has it."""
+        for claim in self._claims:
+            if not (claim.is_held() or self._take(claim)):
+                raise AwayError(f"Another watcher took over {self.name} when that was restarted.")
+
+    def _take(self, claim: _Claim) -> bool:
+        claim.give_up()
+        try:
+            connection = claim.connection = self.engine.connect()
             # The server gives up a holder whose machine has vanished after half a minute, not two hours.
             _begin(connection, 0, *(f"SET LOCAL tcp_keepalives_{probe}" for probe in _PROBES))
-            try:
-                yield bool(connection.exec_driver_sql(_lock(_TASK, task, shared=shared, wait=False)).scalar())
-            finally:
-                with suppress(DBAPIError):
-                    connection.rollback()
+            if connection.exec_driver_sql(_lock(_TASK, claim.task, shared=claim.shared, wait=False)).scalar():
+                return True
+        except DBAPIError as error:
+            claim.give_up()
+            raise self._explain(error) from error
+        claim.give_up()
+        return False
 
     def close(self) -> None:
         self.engine.dispose()
@@ -218,6 +259,11 @@ def locate(text: str | None, folder: Path) -> URL:
 
 
 def _sqlite_engine(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < (3, 35):  # which brought RETURNING
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and watcher needs 3.35 or later. "
+            "Install a newer Python, or name a PostgreSQL database in WATCHER_DATABASE_URL."
+        )
     engine = create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS, "isolation_level": None})
 
     @event.listens_for(engine, "connect")
@@ -236,6 +282,7 @@ def _postgresql_engine(url: URL) -> Engine:
         "keepalives_idle": 10,
         "keepalives_interval": 5,
         "tcp_user_timeout": 30_000,
+        "client_encoding": "utf8",
     }
     options = {name: value for name, value in defaults.items() if name not in url.query}
     try:
@@ -245,6 +292,19 @@ def _postgresql_engine(url: URL) -> Engine:
         raise UsageError(
             'PostgreSQL needs an extra: run pip install ".[postgres]" in the checkout.'
         ) from error
+
+    @event.listens_for(engine, "connect", insert=True)
+    def examine(connection: Any, _: object) -> None:
+        connection.autocommit = True
+        encoding, process = connection.execute("SELECT getdatabaseencoding(), pg_backend_pid()").fetchone()
+        if encoding != "UTF8":
+            connection.close()
+            raise StoreError(
+                f"The database {url.database} has the encoding {encoding}, which cannot hold all text. "
+                "Create one with ENCODING 'UTF8'."
+            )
+        if process != connection.info.backend_pid:  # a pooler such as PgBouncer, which swaps sessions
+            connection.prepare_threshold = None
 
     @event.listens_for(engine, "checkout")
     def drop_if_dead(connection: Any, record: Any, _: object) -> None:

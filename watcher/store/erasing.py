@@ -5,7 +5,20 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    delete,
+    false,
+    func,
+    or_,
+    select,
+    true,
+    union,
+    update,
+)
 
 from watcher.store.packing import pack_edits
 from watcher.store.schema import events, hosts, observations, outbox, pages, versions, watches
@@ -13,22 +26,41 @@ from watcher.store.schema import events, hosts, observations, outbox, pages, ver
 ERASED = "The version before this change is no longer kept."
 
 
-def options_with_retention(connection: Connection, *, all_watches: bool) -> dict[int, Mapping[str, Any]]:
-    query = select(watches.c.id, watches.c.options)
-    if not all_watches:
-        named = (watches.c.options[key].as_string().is_not(None) for key in ("keep_days", "keep_versions"))
-        query = query.where(or_(*named))
-    return {row.id: row.options for row in connection.execute(query)}
+def retentions(connection: Connection, *, all_watches: bool) -> dict[int, tuple[int | None, int | None]]:
+    """Each watch's own `keep_days` and `keep_versions`."""
+    own = [watches.c.options[key].as_integer() for key in ("keep_days", "keep_versions")]
+    query = select(watches.c.id, *own).where(
+        true() if all_watches else or_(*(each.is_not(None) for each in own))
+    )
+    return {watch_id: (days, versions) for watch_id, days, versions in connection.execute(query)}
+
+
+def watches_to_prune(connection: Connection, most: int | None, cutoff: float | None) -> set[int]:
+    """All that may have something to erase under this retention."""
+    stale = _stale(cutoff)[1]
+    found = [
+        _too_long(select(pages.c.watch_id), most, cutoff),
+        select(pages.c.watch_id).join(events).where(stale),
+    ]
+    if cutoff is not None:
+        ended = observations.c.time < cutoff, observations.c.gone | ~observations.c.latest
+        found.append(select(pages.c.watch_id).join(observations).where(*ended))
+    return set(connection.scalars(union(*found)))
 
 
 def pages_to_prune(
     connection: Connection, watch_id: int, most: int | None, cutoff: float | None
 ) -> list[int]:
     """Those with more than `most` versions, or with two from before the cutoff."""
+    return list(
+        connection.scalars(_too_long(select(pages.c.id).where(pages.c.watch_id == watch_id), most, cutoff))
+    )
+
+
+def _too_long(query: Select[Any], most: int | None, cutoff: float | None) -> Select[Any]:
     too_many = [] if most is None else [func.count() > most]
     too_old = [] if cutoff is None else [func.count().filter(versions.c.time < cutoff) > 1]
-    query = select(versions.c.page_id).join(pages).where(pages.c.watch_id == watch_id)
-    return list(connection.scalars(query.group_by(versions.c.page_id).having(or_(*too_many, *too_old))))
+    return query.join(versions).group_by(pages.c.id).having(or_(false(), *too_many, *too_old))
 
 
 def blank_versions(connection: Connection, page_id: int, gone: Collection[int], next_ones: set[int]) -> None:
@@ -42,6 +74,13 @@ def blank_versions(connection: Connection, page_id: int, gone: Collection[int], 
 
 def stale_events(connection: Connection, watch_id: int, cutoff: float | None) -> dict[int, bool]:
     """Delivered events to erase: each with True if it goes whole, and False if only its edits do."""
+    whole, stale = _stale(cutoff)
+    query = select(events.c.number, whole).join(pages).where(pages.c.watch_id == watch_id, stale)
+    return {number: bool(goes) for number, goes in connection.execute(query)}
+
+
+def _stale(cutoff: float | None) -> tuple[ColumnElement[bool], ColumnElement[bool]]:
+    """Whether an event goes whole, and whether anything of it goes."""
 
     def is_gone(number: ColumnElement[int]) -> ColumnElement[bool]:
         stored = select(versions.c.id).where(
@@ -50,14 +89,14 @@ def stale_events(connection: Connection, watch_id: int, cutoff: float | None) ->
         return number.is_not(None) & ~stored.correlate(events).exists()
 
     whole = or_(is_gone(events.c.version), *([] if cutoff is None else [events.c.time < cutoff]))
-    query = select(events.c.number, whole).join(pages).where(pages.c.watch_id == watch_id)
-    query = query.where(or_(whole, is_gone(events.c.since)), events.c.number.not_in(select(outbox)))
-    return {number: bool(goes) for number, goes in connection.execute(query)}
+    return whole, or_(whole, is_gone(events.c.since)) & events.c.number.not_in(select(outbox.c.event))
 
 
 def erase_events(connection: Connection, stale: Mapping[int, bool]) -> None:
     one = events.c.number == bindparam("event")
-    blank = update(events).values(since=None, summary=ERASED, edits=pack_edits(()), more_edits=0, item=None)
+    blank = update(events).values(
+        since=None, summary=ERASED, edits=pack_edits(()), more_edits=0, item=None, text=None
+    )
     if whole := [{"event": number} for number, goes in stale.items() if goes]:
         connection.execute(delete(events).where(one), whole)
     if quoting := [{"event": number} for number, goes in stale.items() if not goes]:

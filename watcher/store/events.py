@@ -17,6 +17,7 @@ from watcher.store.schema import events, outbox, pages, watches
 EVENT_ROWS = select(
     events, SHOWN_URL.label("url"), pages.c.key, pages.c.watch_id, watches.c.options
 ).select_from(events.join(pages).join(watches))
+_DETAILS = "item", "title", "text", "moved_from"
 _ADD = insert(events).returning(events.c.number)
 
 
@@ -43,8 +44,11 @@ def add_event(
         more,
         page.key,
         notice.item,
+        notice.title,
+        notice.text,
+        notice.moved_from,
     )
-    row = {name: getattr(event, name) for name in ("id", "type", "time", "summary", "more_edits", "item")}
+    row = {name: getattr(event, name) for name in ("id", "type", "time", "summary", "more_edits", *_DETAILS)}
     row |= {"page_id": page.id, "revision": page.revision, "version": page.version, "code": notice.code}
     row |= {"since": since if edits or notice.item else None, "edits": pack_edits(edits)}
     number = connection.scalar(_ADD, row)
@@ -58,7 +62,16 @@ def event_of(row: Row[Any]) -> Event:
     label = row.options.get("name") or row.options["url"]
     edits = unpack_edits(row.edits)
     return Event(
-        row.id, row.type, row.time, label, row.url, row.summary, edits, row.more_edits, row.key, row.item
+        row.id,
+        row.type,
+        row.time,
+        label,
+        row.url,
+        row.summary,
+        edits,
+        row.more_edits,
+        row.key,
+        *(getattr(row, name) for name in _DETAILS),
     )
 
 

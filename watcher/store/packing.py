@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import fields
 
-from watcher.errors import StoreError
+from watcher.errors import DamagedError
 from watcher.model.events import Edit
 
 if sys.version_info >= (3, 14):
@@ -38,8 +38,8 @@ def unpack(packed: bytes, base: bytes = b"") -> bytes:
     try:
         return zstd.decompress(packed, zstd_dict=_prefix(base), options=options)
     except zstd.ZstdError as error:
-        raise StoreError(
-            f"A stored version is damaged ({error}). Restore the database from a backup."
+        raise DamagedError(
+            f"This version is damaged in the database ({error}). A backup may hold it."
         ) from error
 
 
@@ -50,7 +50,11 @@ def pack_edits(edits: Iterable[Edit]) -> bytes:
 
 
 def unpack_edits(packed: bytes) -> tuple[Edit, ...]:
-    return tuple(Edit(**row) for row in json.loads(unpack(packed)))
+    """Damaged ones are shown as such, so that their event still goes out."""
+    try:
+        return tuple(Edit(**row) for row in json.loads(unpack(packed)))
+    except DamagedError:
+        return (Edit("changed", after="(These edits are damaged in the database.)"),)
 
 
 def _prefix(base: bytes) -> tuple[zstd.ZstdDict, int] | None:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select, update
 
-from watcher.model.pages import CLOCK_SLACK, Flips, Page, Ticket
+from watcher.model.pages import CLOCK_SLACK, UNREACHED, Flips, Page, Ticket
 from watcher.model.watch import Watch
 from watcher.store.schema import pages, watches
 
@@ -128,3 +128,16 @@ def tickets_for_watches(connection: Connection, watch_ids: Iterable[int], now: f
 def _checked_in_the_future(now: float) -> ColumnElement[bool]:
     # The clock has been set back since, and the due time may be years away.
     return pages.c.due_at.is_not(None) & (pages.c.checked_at > now + CLOCK_SLACK)
+
+
+def reach(connection: Connection, since: float) -> Row[int, int, int, int]:
+    """Counts the silent hosts and pages that have not alerted, and the hosts that have answered since."""
+    silent = pages.c.code.in_(UNREACHED) & (~pages.c.failing_alerted | (pages.c.code == "offline"))
+    answering = (pages.c.checked_at >= since) & pages.c.http.is_not(None)
+    counts = (
+        func.count(pages.c.host.distinct()).filter(silent).label("silent_hosts"),
+        func.count().filter(silent).label("silent_pages"),
+        func.count(pages.c.host.distinct()).filter(answering).label("answering_hosts"),
+        func.count().filter(pages.c.code == "offline").label("alerted"),
+    )
+    return connection.execute(select(*counts).where(_ACTIVE, silent | answering)).one()

@@ -1,12 +1,14 @@
 """The requests of a user's spider: what came of each, and its last reply."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
 from xxhash import xxh3_128_hexdigest
 
+from watcher.errors import DamagedError
 from watcher.model.pages import FAILURES_TO_ALERT
 from watcher.store.database import put
 from watcher.store.packing import pack, unpack
@@ -174,8 +176,11 @@ def get_reply(connection: Connection, watch_id: int, key: str) -> StoredReply | 
     return StoredReply(*row) if row else None
 
 
-def get_body(connection: Connection, watch_id: int, key: str) -> bytes:
-    return unpack(connection.execute(_BODY, {"watch": watch_id, "one": key}).scalar_one())
+def get_body(connection: Connection, watch_id: int, key: str) -> bytes | None:
+    """None where it is damaged."""
+    with suppress(DamagedError):
+        return unpack(connection.execute(_BODY, {"watch": watch_id, "one": key}).scalar_one())
+    return None
 
 
 def save_reply(connection: Connection, watch_id: int, key: str, reply: StoredReply, body: bytes) -> None:

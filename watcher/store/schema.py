@@ -18,6 +18,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from watcher.model.offers import Offer
@@ -59,6 +60,7 @@ watches = Table(
     Column("state", Text, nullable=False),
     Column("muted", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("was_paused", Boolean, nullable=False, server_default=false()),  # when it left its file
     # Redis keys and filter files are named by the id, so none is ever used twice.
     sqlite_autoincrement=True,
 )
@@ -103,7 +105,9 @@ pages = Table(
     Column("quiet_seconds", Double, nullable=False, default=0.0),
     Column("changed_seconds", Double, nullable=False, default=0.0),
     Column("succeeded_at", Double),
-    UniqueConstraint("watch_id", "url", name="uq_pages_url"),
+    Column("validators_stuck", Boolean, nullable=False, server_default=false()),
+    Column("is_product", Boolean, nullable=False, server_default=false()),
+    # The migrations make `watch_id` and `url` unique together, on PostgreSQL by a digest.
     sqlite_autoincrement=True,
 )
 
@@ -130,6 +134,8 @@ snapshots = Table(
     Column("version_id", Integer, owned_by("versions.id"), primary_key=True, autoincrement=False),
     Column("url", Text, nullable=False),
     Column("content_type", Text),
+    Column("status", Integer),  # with `headers`, unknown for what release 1.0 stored
+    Column("headers", LargeBinary),  # compressed JSON
     Column("base_id", Integer),  # the version whose body this one is a delta against
     Column("chain", Integer, nullable=False),  # deltas since the last whole body
     Column("body", LargeBinary, nullable=False),
@@ -144,6 +150,15 @@ latest_snapshots = Table(
     Column("url", Text, nullable=False),
     Column("content_type", Text),
     Column("body", LargeBinary, nullable=False),  # a delta against the last version
+)
+
+# Runs of days, counted from 1970 in UTC, on each of which a check of the page has worked.
+checked_days = Table(
+    "checked_days",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("first", Integer, primary_key=True, autoincrement=False),
+    Column("last", Integer, nullable=False),
 )
 
 screenshots = Table(
@@ -168,6 +183,7 @@ events = Table(
     Column("summary", Text, nullable=False),
     Column("code", Text),  # of a failure
     Column("item", JSON(none_as_null=True)),
+    *(Column(name, Text) for name in ("title", "text", "moved_from")),
     Column("more_edits", Integer, nullable=False),
     Column("edits", LargeBinary, nullable=False),
     UniqueConstraint("id", name="uq_events_id"),

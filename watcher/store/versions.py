@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from watcher.errors import StoreError
+from watcher.errors import DamagedError
 from watcher.model.content import Snapshot
 from watcher.model.events import Edit
 from watcher.model.pages import VersionInfo
 from watcher.store.database import put
 from watcher.store.packing import pack, pack_edits, unpack, unpack_edits
-from watcher.store.schema import latest_snapshots, screenshots, snapshots, versions
+from watcher.store.pages import SHOWN_URL
+from watcher.store.schema import latest_snapshots, pages, screenshots, snapshots, versions
 
 # Opening a version replays its chain, so both its length and its bytes are bounded.
 LONGEST_CHAIN = 50
@@ -63,10 +66,13 @@ def add_version(
         "version_id": version_id,
         "url": snapshot.url,
         "content_type": snapshot.content_type,
+        "status": snapshot.status,
+        "headers": pack(json.dumps(snapshot.headers).encode()) if snapshot.headers else None,
     }
     chain = [] if after is None else _chain(connection, page_id, after)
-    if chain and chain[-1].chain < min(LONGEST_CHAIN, MOST_CHAIN_BYTES // (len(snapshot.body) + 1)):
-        delta = pack(snapshot.body, _body(chain))
+    has_room = chain and chain[-1].chain < min(LONGEST_CHAIN, MOST_CHAIN_BYTES // (len(snapshot.body) + 1))
+    if has_room and (base := _body_if_whole(chain)) is not None:
+        delta = pack(snapshot.body, base)
         stored |= {"base_id": chain[-1].version_id, "chain": chain[-1].chain + 1, "body": delta}
     else:
         stored |= {"base_id": None, "chain": 0, "body": pack(snapshot.body)}
@@ -79,7 +85,11 @@ def add_version(
 
 def get_snapshot(connection: Connection, page_id: int, number: int) -> Snapshot | None:
     chain = _chain(connection, page_id, number)
-    return Snapshot(chain[-1].url, _body(chain), chain[-1].content_type) if chain else None
+    if not chain:
+        return None
+    row = chain[-1]
+    headers = tuple(map(tuple, json.loads(unpack(row.headers)))) if row.headers else ()
+    return Snapshot(row.url, _body(chain), row.content_type, row.status, headers)
 
 
 def get_baseline(connection: Connection, page_id: int, number: int) -> Snapshot | None:
@@ -91,9 +101,41 @@ def get_baseline(connection: Connection, page_id: int, number: int) -> Snapshot 
     return Snapshot(latest.url, unpack(latest.body, last.body), latest.content_type)
 
 
+def if_whole(
+    get: Callable[[Connection, int, int], Snapshot | None], connection: Connection, page_id: int, number: int
+) -> Snapshot | None:
+    """For a caller that can do without a damaged version."""
+    with suppress(DamagedError):
+        return get(connection, page_id, number)
+    return None
+
+
+def damaged_versions(connection: Connection) -> Iterator[tuple[str, int]]:
+    """The address and number of each version whose body cannot be rebuilt. It reads every one."""
+    columns = (
+        SHOWN_URL.label("page"),
+        versions.c.number,
+        snapshots.c.version_id,
+        snapshots.c.base_id,
+        snapshots.c.body,
+    )
+    query = select(*columns).select_from(snapshots.join(versions).join(pages))
+    last = None, b""
+    for row in connection.execute(
+        query.add_columns(pages.c.id).order_by(versions.c.page_id, versions.c.number)
+    ):
+        try:
+            if row.base_id in (None, last[0]):
+                last = row.version_id, unpack(row.body, b"" if row.base_id is None else last[1])
+            else:
+                last = row.version_id, _body(_chain(connection, row.id, row.number))
+        except DamagedError:
+            yield row.page, row.number
+
+
 def keep_latest(connection: Connection, page_id: int, number: int, snapshot: Snapshot) -> None:
     """Remember bytes that read the same as the last version, `number`."""
-    if last := get_snapshot(connection, page_id, number):
+    if last := if_whole(get_snapshot, connection, page_id, number):
         described = {"page_id": page_id, "url": snapshot.url, "content_type": snapshot.content_type}
         put(connection, latest_snapshots, **described, body=pack(snapshot.body, last.body))
 
@@ -144,12 +186,9 @@ def drop_versions(connection: Connection, page_id: int, numbers: Collection[int]
     rows = connection.execute(links.where(versions.c.page_id == page_id)).all()
     gone = {row.id for row in rows if row.number in numbers}
     for row in rows:
-        if row.base_id in gone and row.id not in gone:
-            whole = {
-                "base_id": None,
-                "chain": 0,
-                "body": pack(_body(_chain(connection, page_id, row.number))),
-            }
+        stays = row.base_id in gone and row.id not in gone
+        if stays and (body := _body_if_whole(_chain(connection, page_id, row.number))) is not None:
+            whole = {"base_id": None, "chain": 0, "body": pack(body)}
             connection.execute(update(snapshots).where(snapshots.c.version_id == row.id).values(whole))
     if gone:
         one = delete(versions).where(versions.c.id == bindparam("gone"))
@@ -164,8 +203,14 @@ def _chain(connection: Connection, page_id: int, number: int) -> list[Row[Any]]:
 
 def _body(chain: Sequence[Row[Any]]) -> bytes:
     if chain[0].base_id is not None:
-        raise StoreError("A stored version has lost its base. Restore the database from a backup.")
+        raise DamagedError("This version has lost its base in the database. A backup may hold it.")
     body = b""
     for row in chain:
         body = unpack(row.body, body)
     return body
+
+
+def _body_if_whole(chain: Sequence[Row[Any]]) -> bytes | None:
+    with suppress(DamagedError):
+        return _body(chain)
+    return None

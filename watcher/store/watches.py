@@ -13,7 +13,9 @@ from watcher.urls import canonical, host_of, request_url
 
 
 def stored_watch(row: Row[Any]) -> StoredWatch:
-    return StoredWatch(row.id, row.address, row.options, row.additions, row.origin, row.state, row.muted)
+    return StoredWatch(
+        row.id, row.address, row.options, row.additions, row.origin, row.state, row.muted, row.was_paused
+    )
 
 
 def all_watches(connection: Connection) -> Iterator[StoredWatch]:
@@ -69,7 +71,8 @@ def set_additions(connection: Connection, watch_id: int, additions: Mapping[str,
 
 
 def set_state(connection: Connection, watch_id: int, state: WatchState) -> None:
-    connection.execute(update(watches).where(watches.c.id == watch_id).values(state=state))
+    changes = {"state": state, "was_paused": watches.c.state == "paused" if state == "left" else False}
+    connection.execute(update(watches).where(watches.c.id == watch_id).values(changes))
 
 
 def set_origin(connection: Connection, watch_id: int, origin: str | None) -> None:

@@ -158,7 +158,7 @@ def _handed_over(visit: Visit, edits: Edits) -> set[str | None]:
 
 
 def last_item(connection: Connection, page: Page) -> Item | None:
-    snapshot = versions.get_snapshot(connection, page.id, page.version or 0)
+    snapshot = versions.if_whole(versions.get_snapshot, connection, page.id, page.version or 0)
     return item_of(snapshot) if snapshot else None
 
 

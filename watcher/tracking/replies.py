@@ -41,11 +41,12 @@ def _variant(request: Request, headers: dict[str, list[str]]) -> str:
 def validators(run: SpiderRun, request: Request) -> tuple[str | None, str | None]:
     """The ETag and Last-Modified of the stored reply, if it was to this very request."""
     with run.workspace.database.read() as connection:
-        reply = get_reply(connection, run.watch.id, request.meta[TAG][0])
-    if reply is None or (reply.url, reply.variant) != (request.url, _variant(request, reply.headers)):
-        return None, None
-    etag, modified = (next(iter(reply.headers.get(name, ())), None) for name in ("etag", "last-modified"))
-    return etag, modified
+        reply = get_reply(connection, run.watch.id, key := request.meta[TAG][0])
+        if reply is None or (reply.url, reply.variant) != (request.url, _variant(request, reply.headers)):
+            return None, None
+        etag, modified = (next(iter(reply.headers.get(name, ())), None) for name in ("etag", "last-modified"))
+        has_body = (etag or modified) and get_body(connection, run.watch.id, key) is not None
+    return (etag, modified) if has_body else (None, None)
 
 
 def last_reply(
@@ -53,9 +54,9 @@ def last_reply(
 ) -> Response | None:
     """The reply that is stored under this key, with the headers that a 304 has brought."""
     with run.workspace.database.read() as connection:
-        if (reply := get_reply(connection, run.watch.id, key)) is None:
+        reply = get_reply(connection, run.watch.id, key)
+        if reply is None or (body := get_body(connection, run.watch.id, key)) is None:
             return None
-        body = get_body(connection, run.watch.id, key)
     headers = Headers({name: [v.encode("latin-1") for v in values] for name, values in reply.headers.items()})
     for name, values in not_modified.headers.items() if not_modified else ():
         if not name.lower().startswith((b"content-", b"transfer-")):

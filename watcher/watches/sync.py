@@ -151,5 +151,5 @@ def _update(
     if not keeps_own_options and stored.origin not in paths:
         store.set_origin(connection, stored.id, paths[0])
     if dormant:
-        store.set_state(connection, stored.id, "active")
+        store.set_state(connection, stored.id, "paused" if stored.was_paused else "active")
     change_options(connection, stored, options, workspace.settings)

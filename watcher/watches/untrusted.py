@@ -15,11 +15,11 @@ from watcher.model.watch import StoredWatch
 from watcher.notify.routing import describe
 from watcher.store import catalogue
 from watcher.store.watches import set_muted
-from watcher.urls import host_of, is_private
+from watcher.urls import host_of, is_private, origin_of
 from watcher.watches import manage
 
 # With these, a watch asks for addresses that it did not ask for before.
-_REACHING = ("url", "sitemaps", "allow", "deny", "depth", "form", "form_values", "render")
+_REACHING = ("url", "sitemaps", "allow", "deny", "depth", "form", "form_values", "render", "headers")
 
 
 def admit(options: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
@@ -48,6 +48,10 @@ def edit(connection: Connection, watch_id: int, changes: Mapping[str, Any], sett
     manage.edit(connection, stored, changes, [key for key in unset if key in stored.options], settings)
     edited = manage.find_watch(connection, stored.id)
     before, after = stored.watch, edited.watch
+    if after.headers and before.headers == after.headers and origin_of(before.url) != origin_of(after.url):
+        raise UsageError(
+            "headers: they are for the old address. Give them again for the new one, or clear them."
+        )
     new_channels = [channel for channel in after.notify if channel not in before.notify]
     reaches_further = (
         bool(new_channels)
@@ -85,6 +89,8 @@ def _check(
             raise UsageError(
                 f"{host} is a private address. The operator can allow those here with web_allow_private."
             )
+    if confined and any("${" in value for value in options.get("headers", {}).values()):
+        raise UsageError("headers: only the operator may read an environment variable.")
     for channel in channels:
         try:
             check(channel, settings, public_only=confined)

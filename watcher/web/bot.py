@@ -8,9 +8,11 @@ from watcher.config.settings import Settings
 from watcher.web.templating import templates
 
 
-def page(settings: Settings) -> str:
+def page(settings: Settings, credentials: bool) -> str:
     """It carries its own style, so that it is one file to publish."""
-    return templates.get_template("bot.html").render(settings=settings, email=email_of(settings))
+    return templates.get_template("bot.html").render(
+        settings=settings, email=email_of(settings), credentials=credentials
+    )
 
 
 def email_of(settings: Settings) -> str | None:

@@ -1,12 +1,13 @@
 """Crawling and indexing, in other processes: Twisted wants the main thread, and screens must not wait.
 
-A child ends when its standard input closes, which the system sees to however the server dies.
+A child ends by itself if the server is killed.
 """
 
 from __future__ import annotations
 
 import json
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -19,6 +20,7 @@ from watcher.api import Watcher
 from watcher.errors import BusyError, WatcherError
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
+from watcher.parent import GRACE_SECONDS
 
 logger = logging.getLogger(__name__)
 _LOOK_SECONDS = 2.0
@@ -106,13 +108,18 @@ def _keep_indexed(watcher: Watcher, stopping: threading.Event) -> None:
 
 def _see_through(task: str, stopping: threading.Event) -> int:
     """The child's exit code, once it has ended or the server stops."""
-    with _start(task) as child:  # leaving this block closes its input and waits for it
+    with _start(task) as child:
         while child.poll() is None and not stopping.wait(0.2):
             pass
+        child.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(GRACE_SECONDS)
+        child.kill()
     return child.returncode
 
 
 def _start(task: str, stdout: int | None = None) -> subprocess.Popen[bytes]:
     # In a session of its own it does not get the terminal's Ctrl-C, and so is told to stop only once.
     command = [sys.executable, "-P", "-m", "watcher.cli.child", task]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=stdout, start_new_session=True)
+    env = os.environ | {"WATCHER_PARENT": str(os.getpid())}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=stdout, env=env, start_new_session=True)

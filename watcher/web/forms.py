@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from watcher.config import headers
 from watcher.config.options import KIND_OF_OPTION
 from watcher.errors import UsageError
+from watcher.model.watch import Watch
 from watcher.notify.routing import describe
 from watcher.web.screen import Screen
 from watcher.web.state import Note
@@ -49,22 +51,29 @@ def refusal(error: UsageError) -> Note:
 
 
 def masked(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A channel's address is its secret, so it is never shown again."""
+    """A channel's address is its secret, and so may a header be. They are never shown again."""
     hidden = {"notify": list(map(describe, options["notify"]))} if "notify" in options else {}
-    return {**options, **hidden}
+    return {**options, **hidden} | (
+        {"headers": headers.masked(options["headers"])} if "headers" in options else {}
+    )
 
 
-def unmasked(changes: Mapping[str, Any], channels: Sequence[str]) -> dict[str, Any]:
-    """A channel that comes back as it was shown is the one that the watch has."""
+def unmasked(changes: Mapping[str, Any], watch: Watch) -> dict[str, Any]:
+    """A channel or a header that comes back as it was shown is the one that the watch has."""
+    if isinstance(sent := changes.get("headers"), dict):
+        own = watch.headers or {}
+        changes = {
+            **changes,
+            "headers": {k: own.get(k, v) if v == headers.HIDDEN else v for k, v in sent.items()},
+        }
     given = changes.get("notify")
     if not isinstance(given, str | list):
         return dict(changes)
-    left, kept = list(channels), []
+    left, kept = list(watch.notify), []
     for channel in map(str.strip, given.splitlines()) if isinstance(given, str) else given:
-        own = next((known for known in left if channel in (known, describe(known))), None)
-        if own:
-            left.remove(own)
-        kept.append(own or channel)
+        if found := next((known for known in left if channel in (known, describe(known))), None):
+            left.remove(found)
+        kept.append(found or channel)
     return {**changes, "notify": kept}
 
 

@@ -32,7 +32,7 @@ def prometheus_metrics(server: Shared) -> Response:
 
 @router.get("/bot", include_in_schema=False)
 def for_site_owners(server: Shared) -> Response:
-    return HTMLResponse(bot.page(server.settings))
+    return HTMLResponse(bot.page(server.settings, server.watcher.browse.sends_credentials()))
 
 
 @router.get("/static/{name}", include_in_schema=False)

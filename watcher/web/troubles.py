@@ -19,6 +19,7 @@ _WORDINGS: dict[FailureCode | None, tuple[str, str]] = {
     "robots": ("The site asks robots to stay away from this page", "watcher respects that."),
     "private": ("The address leads into a private network", _OPERATOR),
     "proxy": ("watcher cannot get through its proxy", "Tell whoever runs watcher."),
+    "offline": ("watcher can reach no site", "Check the network of the machine that it runs on."),
     "dns": ("No site of this name can be found", "Check the address for a typing mistake."),
     "tls": ("No secure connection to the site can be made", "Its certificate may be at fault."),
     "timeout": ("The site takes too long to answer", _RETRIES),

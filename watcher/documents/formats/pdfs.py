@@ -7,10 +7,12 @@ import re
 import threading
 import zlib
 from contextlib import closing, suppress
+from itertools import islice
 from typing import Any
 
 import pypdfium2 as pdfium
 
+from watcher.documents.formats.reflow import Bookmarks
 from watcher.documents.formats.sizes import check_count, check_size
 from watcher.errors import PageError
 from watcher.model.watch import Limits
@@ -20,17 +22,18 @@ _DEFLATED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=[\x08\x18\x28\x38\x48\x58
 _SOFT_BREAK = re.compile("[\x02\ufffe\xad](?:\r\n)?")  # how PDFium marks a hyphen at a line's end
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 _STEP = 8192
+_MOST_BOOKMARKS = 10_000
 
 
-def pdf_pages(body: bytes, limits: Limits) -> tuple[str | None, list[list[str]]]:
-    """The title, and each page's lines."""
+def pdf_pages(body: bytes, limits: Limits) -> tuple[str | None, list[list[str]], Bookmarks]:
+    """The title, each page's lines, and the titles that the outline gives each page."""
     # PDFium repairs a cut file in silence, and its lost pages would look like removals.
     if body.rfind(b"%%EOF") <= body.rfind(b"endobj"):
         raise PageError("the PDF is truncated or malformed: its end marker is missing")
     _check_streams(body, limits)
     try:
         with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(body)) as document:
-            return _title(document), _pages(document, limits)
+            return _title(document), _pages(document, limits), _bookmarks(document)
     except pdfium.PdfiumError as error:
         if getattr(error, "err_code", None) in _LOCKED or "password" in str(error):
             raise PageError("the PDF is encrypted, and cannot be read without its password") from None
@@ -42,6 +45,15 @@ def _title(document: Any) -> str | None:
         return str(document.get_metadata_value("Title")).strip() or None
     except UnicodeError:
         return None
+
+
+def _bookmarks(document: Any) -> Bookmarks:
+    found: Bookmarks = {}
+    for bookmark in islice(document.get_toc(), _MOST_BOOKMARKS):
+        with suppress(UnicodeError):
+            if (place := bookmark.get_dest()) and (index := place.get_index()) is not None:
+                found.setdefault(index + 1, []).append(bookmark.get_title())
+    return found
 
 
 def _pages(document: Any, limits: Limits) -> list[list[str]]:

@@ -5,10 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from watcher.documents.text import normalise
+from watcher.model.content import Block
+
+Bookmarks = dict[int, list[str]]  # by page, from 1
 
 _EDGE_LINES = 3
+_CONTENTS_ENTRY = re.compile(r"(.{2,200}?)(?:(?: ?[.·…_]){3,}+ ?| )(?:\d{1,4}|[ivxl]{1,6})")
 _PAGE_NUMBER = "\0"
 _UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # scripts that break lines anywhere
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
@@ -22,10 +27,38 @@ _LAYOUT = re.compile(rf"(?<=[^\W\d])[-‐]\s?(?=[^\W\d])|(?<=[-‐–—/{_UNSPA
 _JOINS_TIGHTLY = re.compile(rf"(?:\S[-‐–—/]|[{_UNSPACED}])$")
 
 
-def paragraphs(pages: list[list[str]]) -> list[str]:
+def paragraphs(pages: list[list[str]], bookmarks: Bookmarks) -> list[Block]:
+    """Each has the bookmark above it and its page for a section."""
     clean = [[line for raw in page if (line := normalise(raw.translate(_LIGATURES)))] for page in pages]
-    heads, lines, feet = _take_running_lines(clean)
-    return [*heads, *_join(lines), *feet]
+    heads, body, feet = _take_running_lines(clean)
+    lines = list(_placed(body, bookmarks, len(pages) > 1))
+    return [*map(Block, heads), *_join(lines), *map(Block, feet)]
+
+
+def _placed(pages: list[list[str]], bookmarks: Bookmarks, has_pages: bool) -> Iterator[Block]:
+    """The lines. Those of a table of contents lose their page numbers, which any edit may shift."""
+    heading: tuple[str, ...] = ()
+    last_seen = {_title_key(line): number for number, page in enumerate(pages, 1) for line in page}
+    for number, page in enumerate(pages, 1):
+        entries = {line: found[1] for line in page if (found := _CONTENTS_ENTRY.fullmatch(line))}
+        ahead = sum(last_seen.get(_title_key(title), 0) > number for title in entries.values())
+        is_contents = ahead >= 3 and 2 * ahead >= len(entries)  # a price list has leaders too
+        titles = {_title_key(title): normalise(title) for title in bookmarks.get(number, ())}
+        if titles and titles.keys().isdisjoint(map(_title_key, page)):
+            heading = (next(iter(titles.values())),)
+        for line in page:
+            if is_heading := _title_key(line) in titles:
+                heading = (line,)
+            section = heading + (f"page {number}",) * has_pages
+            if is_contents and line in entries:
+                yield Block(entries[line], "item", section)
+            else:
+                yield Block(line, "heading" if is_heading else "text", section)
+
+
+def _title_key(line: str) -> str:
+    """A title's letters, since its number may be set apart or left out."""
+    return "".join(filter(str.isalpha, line[:200])).casefold() or line
 
 
 def without_layout(text: str) -> str:
@@ -33,7 +66,7 @@ def without_layout(text: str) -> str:
     return _LAYOUT.sub("", " ".join(text.split()))
 
 
-def _take_running_lines(pages: list[list[str]]) -> tuple[list[str], list[str], list[str]]:
+def _take_running_lines(pages: list[list[str]]) -> tuple[list[str], list[list[str]], list[str]]:
     """Running headers and footers are kept once, since they can change too; page numbers go."""
     # Numbering may start after a cover.
     masked = max((_edges(pages, shift) for shift in (0, 1, 2)), key=_count_repeats)
@@ -41,14 +74,15 @@ def _take_running_lines(pages: list[list[str]]) -> tuple[list[str], list[str], l
     least = max(2, 0.4 * len(pages))
     heads: dict[str, None] = {}
     feet: dict[str, None] = {}
-    body = []
+    body: list[list[str]] = []
     for page, edges in zip(pages, masked, strict=True):
+        body.append([])
         running = {n for n, text in edges.items() if counts[text] >= least or _is_numbering(text)}
         # They stand outside the body, so a line that has body text on both sides is body text.
         rest = [n for n in range(len(page)) if n not in running] or [0]
         for n, line in enumerate(page):
             if n not in running or rest[0] < n < rest[-1]:
-                body.append(line)
+                body[-1].append(line)
             elif (text := _without_numbering(edges[n])) and text not in heads and text not in feet:
                 (heads if n < rest[0] else feet)[text] = None
     return list(heads), body, list(feet)
@@ -84,20 +118,21 @@ def _without_numbering(text: str) -> str:
     return _NUMBERING.sub(" ", text).strip()
 
 
-def _join(lines: list[str]) -> Iterator[str]:
+def _join(lines: list[Block]) -> Iterator[Block]:
     if not lines:
         return
-    full_width = sorted(map(len, lines))[len(lines) * 9 // 10]
-    compounds = set(re.findall(r"\b\w+-\w+", "\n".join(lines).lower()))
-    pieces: list[str] = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        if not following or _ends_paragraph(line, following, full_width):
-            yield "".join([*pieces, line])
-            pieces = []
-        elif _is_split_word(line, following, compounds):
-            pieces.append(line[:-1])
+    full_width = sorted(len(line.text) for line in lines)[len(lines) * 9 // 10]
+    compounds = set(re.findall(r"\b\w+-\w+", "\n".join(line.text for line in lines).lower()))
+    first, pieces = lines[0], list[str]()
+    for line, following in zip(lines, [*lines[1:], Block("", "item")], strict=True):
+        text, stands_alone = line.text, (line.kind, following.kind) != ("text", "text")
+        if stands_alone or _ends_paragraph(text, following.text, full_width):
+            yield replace(first, text="".join([*pieces, text]))
+            first, pieces = following, []
+        elif _is_split_word(text, following.text, compounds):
+            pieces.append(text[:-1])
         else:
-            pieces.append(line if _JOINS_TIGHTLY.search(line[-2:]) else f"{line} ")
+            pieces.append(text if _JOINS_TIGHTLY.search(text[-2:]) else f"{text} ")
 
 
 def _ends_paragraph(line: str, following: str, full_width: int) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from watcher.documents.formats.records import id_names, number_repeats, shorten, tell_apart
@@ -32,14 +32,18 @@ def read_table(text: str, wanted: Sequence[str] = ()) -> tuple[Row, Iterator[Row
     hint = _EXCEL_HINT.match(text)
     start = hint.end() if hint else 0
     delimiter = hint[1] if hint else delimiter_of(text) or "\t"
-    rows = _rows(text, start, delimiter)
+    header, rows = with_header(_rows(text, start, delimiter), wanted)
+    return header, _whole(rows, header, text)
+
+
+def with_header(rows: Iterator[Row], wanted: Sequence[str] = ()) -> tuple[Row, Iterator[Row]]:
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
         raise PageError("the table is empty")
     at = _header_index(sample, wanted)
     names = [shorten(normalise(name)) or f"column {n}" for n, name in enumerate(sample[at], 1)]
     titles = [[" ".join(row).strip()] for row in sample[:at]]
-    return list(number_repeats(names)), chain(titles, _whole(chain(sample[at + 1 :], rows), names, text))
+    return list(number_repeats(names)), chain(titles, sample[at + 1 :], rows)
 
 
 def _whole(rows: Iterator[Row], header: Row, text: str) -> Iterator[Row]:
@@ -60,7 +64,10 @@ def column_index(header: Row, name: str) -> int:
 
 
 def table_blocks(text: str, watch: Watch, limits: Limits) -> list[Block]:
-    header, lines = read_table(text, watch.key)
+    return row_blocks(*read_table(text, watch.key), watch, limits)
+
+
+def row_blocks(header: Row, lines: Iterable[Row], watch: Watch, limits: Limits) -> list[Block]:
     rows, notes, cells = [], [], 0
     for line in lines:
         check_count(cells := cells + max(len(line), len(header)), "cells", limits)

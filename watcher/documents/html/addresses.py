@@ -14,6 +14,9 @@ _ENDINGS = (
 _FILE = re.compile(rf"\.(?i:{_ENDINGS})(?=$|[?#&;]|/[^/]*$)")
 _DOWNLOADER = re.compile(r"(?:download|attachment|get_?file|get_?doc)[\w./]{0,20}\?")  # for lower case
 _NAMES_FORMAT = re.compile(r"[(\[]\s*(?:PDF|DOCX?|XLSX?|ZIP)\b|\.(?:pdf|docx?|xlsx?|zip)$", re.IGNORECASE)
+_VIEWER = re.compile(
+    r"//(?:(?:docs|drive)\.google\.com/(?!forms)|(?:\w+\.)?(?:issuu|scribd|calameo|yumpu)\.com/|onedrive\.live\.)"
+)
 _SHARES_PAGE = re.compile(r"share|login|signin|/intent/", re.IGNORECASE)
 _TOKEN_NAME = re.compile(
     r"(?:x-amz-|x-goog-|_ga|__).*|.*(?:token|signature|nonce|sess(?:ion)?_?(?:id|key)?|expires?)"
@@ -38,6 +41,11 @@ def leads_to_document(href: str, words: str) -> bool:
     if "?" in href and _DOWNLOADER.search(href.lower()):
         return True
     return ("(" in words or "[" in words or "." in words[-5:]) and bool(_NAMES_FORMAT.search(words[-60:]))
+
+
+def shows_document(source: str) -> bool:
+    """Whether a frame with this address holds a file, or a viewer of one."""
+    return leads_to_document(source, "") or bool(_VIEWER.search(source))
 
 
 def without_tokens(address: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import chain
 
 from lxml.etree import _Element as Element
 
@@ -12,6 +13,7 @@ from watcher.documents.formats.sizes import too_deep
 from watcher.documents.html import parts
 from watcher.documents.html.builder import Builder, Outline
 from watcher.documents.html.hidden import Panels, hides
+from watcher.documents.html.numbers import list_numbers
 from watcher.documents.html.parse import PARSER_NESTING
 from watcher.documents.html.parts import BOX, CARD, INLINE, INPUT, LINK, MAY_BE_ITEMS, PART_OF_TAG, UNSEEN
 from watcher.model.content import Block
@@ -19,6 +21,7 @@ from watcher.urls import resolve
 
 _part_of = PART_OF_TAG.get
 _are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names
+_VERBATIM = "pre", "code", "kbd", "samp", "tt"
 _CALLS_A_LEVEL = 3
 # A table, heading or panel goes over its blocks again. Past this many in one another, only the text is read.
 _MOST_STRUCTURES = 40
@@ -53,6 +56,7 @@ class _Walk:
         self._rules = rules
         self._max_nesting = max_nesting
         self._panels = Panels(root)
+        self._numbers = dict(chain.from_iterable(map(list_numbers, root.iter("ol"))))
         self._around_selected = {each for element in rules.selected for each in element.iterancestors()}
         self._ruled = {*rules.selected, *rules.excluded, *(element for element, _ in rules.excluded_text)}
         self._selection: list[Block] = []
@@ -91,6 +95,11 @@ class _Walk:
     def _read_inline(
         self, element: Element, part: int, text: str | None, owner: Element, depth: int, touching: bool
     ) -> None:
+        if part == parts.EMBED:
+            self._builder.add_embedded(element, owner)
+            if element.tag != "iframe":  # whose content is text for browsers without frames
+                self._read_box(element, BOX, text, owner, depth)
+            return
         if part > LINK:
             self._builder.add_input(element) if part == INPUT else self._builder.add_break(owner)
             return
@@ -99,7 +108,8 @@ class _Walk:
             self._read_as_box(element, part, text, owner, depth)
             return
         pieces = self._pieces
-        if touching and pieces and (part == LINK or (text and _are_two_words(pieces[-1], text))):
+        is_apart = touching and pieces and (part == LINK or (text and _are_two_words(pieces[-1], text)))
+        if is_apart and next(element.iterancestors(*_VERBATIM), None) is None:
             pieces.append(" ")
         link = self._builder.start_link(element) if part == LINK else None
         if text and (pieces or not text.isspace()):
@@ -121,7 +131,9 @@ class _Walk:
                 kind, outline = builder.kind, builder.outline
                 self._open_structures += 1
                 self._start_structure(part)
-        if text and not text.isspace():
+        if builder.kind == "code":
+            pieces.append(text or "")  # even if empty: the indentation that follows is then kept
+        elif text and not text.isspace():
             pieces.append(text)
         if len(element):
             self._visit(element[:], element, depth + 1, False)
@@ -198,6 +210,8 @@ class _Walk:
         builder = self._builder
         if part == parts.HEADING:
             builder.end_heading(parts.LEVELS.get(element.tag, 7), first_block)
+        elif part == parts.CODE:
+            builder.end_code(first_block)
         elif part > parts.ROW:
             if part == parts.TERM:
                 builder.end_term(first_block)
@@ -209,6 +223,8 @@ class _Walk:
             builder.set_outline(outline)
         if part == parts.TABLE:
             builder.end_table(element)
+        elif part == parts.ITEM and element in self._numbers:
+            builder.end_clause(self._numbers[element], first_block)
 
     def _keeps_headings(self, element: Element, part: int) -> bool:
         """Whether the headings in this element end with it. Page builders put a title in a box of its own."""

@@ -8,8 +8,9 @@ from urllib.parse import unquote
 
 from lxml.etree import _Element as Element
 
-from watcher.documents.html.addresses import leads_to_document, without_tokens
+from watcher.documents.html.addresses import leads_to_document, shows_document, without_tokens
 from watcher.documents.html.items import HEADING_WEIGHT, MOST_BLOCKS, Link, item_link
+from watcher.documents.html.reveal import STRUCK, join_struck
 from watcher.documents.html.tables import Cell, Row, label_cells
 from watcher.documents.text import normalise
 from watcher.model.content import Anchor, Block, BlockKind
@@ -20,6 +21,7 @@ _LONGEST_DEFINITION = 200
 _MOST_ITEM_LINKS = 1000
 _MOST_OPEN_LINKS = 40  # links that were never closed nest, and each would go over all the blocks after it
 _MOST_PIECES = 200
+_LONGEST_CLAUSE = 200  # blocks
 _NO_LINK: Link = (0, "")
 
 
@@ -64,10 +66,12 @@ class Builder:
             link.words, link.first_piece = link.words or words, 0
         pieces.clear()
         if self.kind == "code":
-            *lines, raw = raw.strip().splitlines() or [""]
-            for line in filter(None, map(normalise, lines)):
+            *lines, raw = raw.rstrip().splitlines() or [""]
+            for line in filter(None, map(_indented, lines)):
                 self.blocks.append(Block(line, "code", self._section, element=owner))
-        if text := normalise(raw) or (documents and documents[0][0]):
+        elif STRUCK in raw:
+            raw = join_struck(" ".join(raw.split()))
+        if text := (_indented if self.kind == "code" else normalise)(raw) or (documents and documents[0][0]):
             address = self._longest_link[1] if 2 * linked >= len(text) else ""
             self.blocks.append(
                 Block(text, self.kind, self._section, None, None, address or None, documents, owner, linked)
@@ -85,8 +89,8 @@ class Builder:
         return len(self.blocks)
 
     def add_break(self, owner: Element) -> None:
-        if self.kind == "heading":
-            self.pieces.append(" ")
+        if self.kind in ("heading", "code"):
+            self.pieces.append(" " if self.kind == "heading" else "\n")
         elif self.pieces:
             self.end_block(owner)
 
@@ -98,6 +102,17 @@ class Builder:
             self.pieces.append(f" {element.get('value', '')} ")
         elif kind != "hidden" and self.pieces:
             self.pieces.append(" ")
+
+    def add_embedded(self, element: Element, owner: Element) -> None:
+        """A document in a frame or a viewer is known by its address."""
+        source = (element.get("src") or element.get("data") or element.get("data-src") or "").strip()
+        if source and shows_document(source) and (address := resolve(self._base, source)):
+            address = without_tokens(address)
+            self.next_block(owner)
+            name = _file_name(address)
+            self.blocks.append(
+                Block(name, "text", self._section, None, None, address, ((name, address),), owner)
+            )
 
     def start_link(self, element: Element) -> OpenLink | None:
         if (href := element.get("href")) is None:
@@ -130,9 +145,7 @@ class Builder:
             self._longest_link = found
         if leads_to_document(href, words):
             address = without_tokens(address)
-            name = (
-                normalise(words) or _picture_words(element) or normalise(unquote(address.rpartition("/")[2]))
-            )
+            name = normalise(words) or _picture_words(element) or _file_name(address)
             if inside:
                 inside[-1].documents += ((name, address),)
             else:
@@ -165,6 +178,20 @@ class Builder:
                 if not (link := link or item_link(element, self.links[first_link:])):
                     return
                 block.link = link
+
+    def end_code(self, first_block: int) -> None:
+        """The indentation that all lines share is that of the markup."""
+        lines = self.blocks[first_block:]
+        if shared := min((len(line.text) - len(line.text.lstrip(" ")) for line in lines), default=0):
+            for line in lines:
+                line.text = line.text[shared:]
+
+    def end_clause(self, number: str, first_block: int) -> None:
+        """A list of links is a menu or a ranking, whose numbers nobody cites."""
+        blocks = self.blocks[first_block : first_block + _LONGEST_CLAUSE]
+        if blocks and 2 * blocks[0].linked < len(blocks[0].text):
+            for block in blocks:
+                block.number = f"{number}.{block.number}" if block.number else number
 
     def end_cell(self, element: Element, first_block: int, *, is_header: bool) -> None:
         if not self.tables:
@@ -201,3 +228,12 @@ def _picture_words(element: Element) -> str:
         if words := normalise(each.get("alt") or each.get("aria-label") or each.get("title") or ""):
             return words
     return ""
+
+
+def _indented(line: str) -> str:
+    text, spread = normalise(line), line[:400].expandtabs(4)
+    return text and " " * (len(spread) - len(spread.lstrip())) + text
+
+
+def _file_name(address: str) -> str:
+    return normalise(unquote(unquote(address).rstrip("/").rpartition("/")[2]))

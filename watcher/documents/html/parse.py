@@ -13,6 +13,7 @@ from lxml.etree import _Element as Element
 
 from watcher.documents.decode import decode
 from watcher.documents.formats.sizes import too_deep
+from watcher.documents.html.reveal import unmask_addresses
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
@@ -49,6 +50,8 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
     for late in root.itersiblings():
         root.extend(late)
     etree.strip_tags(root, "wbr")
+    if b"data-cfemail" in markup:
+        unmask_addresses(root)
     for error in parser.error_log.filter_from_fatals():
         if "depth" in error.message:
             raise too_deep(min(limits.max_nesting, PARSER_NESTING))

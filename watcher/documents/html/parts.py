@@ -5,17 +5,18 @@ from __future__ import annotations
 from watcher.model.content import BlockKind
 
 # What an element does to the text. Those from BOX on begin and end a block.
-INLINE, LINK, UNSEEN, BREAK, INPUT, BOX, CARD, SCOPE, ASIDE, HEADING = range(10)
-ITEM, OPTION, CODE, TABLE, ROW, CELL, HEADER_CELL, TERM, DEFINITION = range(10, 19)
+INLINE, LINK, UNSEEN, BREAK, INPUT, EMBED, BOX, CARD, SCOPE, ASIDE, HEADING = range(11)
+ITEM, OPTION, CODE, TABLE, ROW, CELL, HEADER_CELL, TERM, DEFINITION = range(11, 20)
 
 _TAGS = {
     LINK: "a",
-    UNSEEN: "script style template title iframe noembed noframes rp desc metadata annotation annotation-xml "
+    UNSEEN: "script style template title noembed noframes rp desc metadata annotation annotation-xml "
     "meta link img path use",
     BREAK: "br hr",
     INPUT: "input",
+    EMBED: "iframe embed object",
     BOX: "html head body main p header hgroup address blockquote center figcaption form ul ol dl dir menu "
-    "thead tbody tfoot select optgroup datalist button textarea noscript video audio canvas object text "
+    "thead tbody tfoot select optgroup datalist button textarea noscript video audio canvas text "
     "search marquee",
     CARD: "div figure",
     SCOPE: "article section details fieldset",

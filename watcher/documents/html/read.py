@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from lxml.etree import _Element as Element
 
+from watcher.documents.decode import codec_of
 from watcher.documents.html.blocks import Rules, read_blocks
 from watcher.documents.html.parse import parse
+from watcher.documents.html.reveal import mark_struck
 from watcher.documents.html.selectors import find, find_elements
 from watcher.documents.ignoring import Eraser
 from watcher.documents.text import make_version, normalise
@@ -18,10 +22,13 @@ __all__ = ["left_out", "parse", "read_html"]
 
 def read_html(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     root = parse(snapshot, watch, limits)
+    if watch.kind != "price":  # offers are read from the tree, where the markup tells a former price
+        mark_struck(root, snapshot.body)
     _, blocks = _apply_selectors(root, snapshot.url, watch, limits)
     if not blocks and watch.exclude and not watch.select:
         raise PageError(f"no text is left to watch without {', '.join(watch.exclude)} (exclude)")
-    return make_version(snapshot.url, "html", blocks, watch, limits, title=_title(root), tree=root)
+    version = make_version(snapshot.url, "html", blocks, watch, limits, title=_title(root), tree=root)
+    return replace(version, encoding=codec_of(snapshot.body, snapshot.content_type, watch.encoding))
 
 
 def left_out(snapshot: Snapshot, watch: Watch, limits: Limits) -> list[tuple[str, str]]:

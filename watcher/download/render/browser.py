@@ -52,6 +52,7 @@ class _Handler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]  # it shi
     """As shipped, it starts with the engine, whether or not any page needs it."""
 
     async def start(self, executable: str) -> None:
+        self.config.use_threaded_loop = False  # all of this runs in a thread already
         self.config.target_closed_max_retries = 0
         self.config.restart_disconnected_browser = False
         options = {"executable_path": executable, "args": list(_NO_NETWORK), "handle_sigint": False}
@@ -64,6 +65,9 @@ class _Handler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]  # it shi
                 logger.info("Chromium runs without its sandbox, which failed: %s", first_line(error))
         self.config.launch_options = options
         await self._maybe_launch_browser()
+
+    async def close(self) -> None:
+        await self._close()  # it has made no connection of Twisted's, which is not for this thread
 
 
 class Browser:

@@ -50,7 +50,7 @@ def get_watch(server: Shared, watch_id: Id) -> WatchOut:
 def change_watch(server: Shared, watch_id: Id, given: WatchIn) -> WatchOut:
     """What is not named stays. A watch from a file takes only `paused` and `muted`."""
     stored = lookup.watch(server.browse, watch_id)
-    changes = unmasked(given.options(), stored.watch.notify)
+    changes = unmasked(given.options(), stored.watch)
     server.browse.edit(watch_id, changes, paused=given.paused, muted=given.muted)
     return _described(server.browse, watch_id)
 

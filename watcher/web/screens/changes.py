@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal
 
 from fastapi import APIRouter
@@ -13,10 +14,11 @@ from starlette.responses import Response
 from watcher.api import Watcher
 from watcher.api.browse import Browse, Entry, Scope
 from watcher.check.preview import preview
+from watcher.check.reader_process import is_heavy
 from watcher.config.settings import Settings
 from watcher.diff.rules import Rule, insisting_rule, silencing_rule
 from watcher.diff.summary import summarise
-from watcher.errors import PageError, UsageError
+from watcher.errors import DamagedError, PageError, UsageError
 from watcher.history import past
 from watcher.model.content import Version
 from watcher.model.events import MOST_EDITS, Edit
@@ -34,6 +36,7 @@ router = APIRouter()
 View = Literal["inline", "side"]
 _EDITS_A_SCREEN = 150
 _OPENING_LINES = 40
+_SMALL_DOCUMENT = 200_000  # bytes
 
 
 @router.get("/changes/{event_id}")
@@ -82,8 +85,8 @@ def compare_versions(
     later = screen.watcher.version_info(page) if new is None else lookup.version(known, new)
     earlier = past.before(known, later) if old is None else lookup.version(known, old)
     # What was judged at the time says why it stayed quiet, which today's comparison may not.
-    edits = screen.browse.edits(page.id, later.number) if old is None else ()
-    edits = edits or screen.watcher.full_diff(page, earlier.number, later.number).edits
+    judged = screen.browse.edits(page.id, later.number) if old is None else ()
+    edits = judged or _compared(screen.watcher, stored.watch, page.id, earlier, later)
     shown = _laid_out(screen.watcher, stored, page, edits, earlier, later, offset)
     counting = any(not edit.ignored for edit in edits)
     title = summarise(edits) if counting else "Nothing that counts has changed" if edits else "No difference"
@@ -95,6 +98,19 @@ def compare_versions(
         "chosen": old is not None,
     }
     return screen.show("change.html", **shown, **described, view=view, next_unread=None)
+
+
+@lru_cache(4)  # each screenful of a long comparison asks for it again
+def _compared(
+    watcher: Watcher, rules: Watch, page_id: int, old: VersionInfo, new: VersionInfo
+) -> Sequence[Edit]:
+    return watcher.full_diff(lookup.page(watcher.browse, page_id)[1], old.number, new.number).edits
+
+
+def _is_light(browse: Browse, page: Page, info: VersionInfo) -> bool:
+    """Whether reading it again for the text around its edits is quick."""
+    snapshot = browse.snapshot(page.id, info.number)
+    return snapshot is not None and not (is_heavy(snapshot) and len(snapshot.body) > _SMALL_DOCUMENT)
 
 
 def _edits_of(browse: Browse, entry: Entry) -> Sequence[Edit]:
@@ -117,8 +133,9 @@ def _laid_out(
     watch = stored.watch
     sides: list[Version] = []
     if old and new and edits and watch.kind not in ("price", "spider"):
-        with suppress(PageError, UsageError):  # the edits can do without the text around them
-            sides = [watcher.version(page, v.number) for v in (old, new)]
+        with suppress(PageError, UsageError, DamagedError):  # the edits can do without the text around them
+            if all(_is_light(watcher.browse, page, v) for v in (old, new)):
+                sides = [watcher.version(page, v.number) for v in (old, new)]
     placed, below = outline(edits[: 2 * MOST_EDITS], *[side.blocks for side in sides] or [(), ()])
     made = [origins(side.tree, watch.exclude) for side in sides] or [{}, {}]
     end = offset + _EDITS_A_SCREEN

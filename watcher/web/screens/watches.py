@@ -61,7 +61,7 @@ def save_options(screen: Viewing, watch_id: Id) -> Response:
     if stored.watch.kind == "spider":  # its form has only some of the fields
         sent = forms.as_fields(stored.options) | {name: sent[name] for name in sent if name in SPIDER_OPTIONS}
     try:
-        wanted = forms.unmasked(forms.edited(forms.masked(stored.options), sent), stored.watch.notify)
+        wanted = forms.unmasked(forms.edited(forms.masked(stored.options), sent), stored.watch)
         unset = [name for name in stored.options if name not in wanted and name != "public_only"]
         screen.browse.edit(watch_id, wanted | dict.fromkeys(unset))
     except UsageError as error:

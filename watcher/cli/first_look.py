@@ -1,4 +1,4 @@
-"""Tell whoever adds a page about the feeds that it advertises.
+"""Tell whoever adds a page about its feeds and frames, or that it fails.
 
 The look is only a courtesy, so it runs in a process of its own, which can be given up at any moment.
 """
@@ -12,24 +12,23 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from watcher.api import Watcher
+from watcher.check.preview import preview
 from watcher.cli.output import say
-from watcher.documents.advertised import advertised_feeds
 from watcher.errors import PageError
 from watcher.model.watch import Watch
-from watcher.reading import read
 from watcher.workspace import Workspace
 
 _MOST_PAGES = 3  # more at once come from a script, where nobody reads advice
-_MOST_FEEDS = 3
+_MOST_NAMED = 3
 _SECONDS_TO_STOP = 1.0
 
 
-def point_out_feeds(watches: Iterable[Watch], seconds: float = 10.0) -> None:
-    """Fetch each page once, under all rules of conduct. Whatever goes wrong, this says nothing."""
-    urls = [watch.url for watch in watches if not watch.preset and watch.feed is None]
-    if not 0 < len(urls) <= _MOST_PAGES:
+def look_at(watches: Iterable[Watch], seconds: float = 10.0) -> None:
+    """Fetch each page once, under all rules of conduct. If that takes too long, this says nothing."""
+    ids = [str(watch.id) for watch in watches if not watch.preset and watch.feed is None]
+    if not 0 < len(ids) <= _MOST_PAGES:
         return
-    command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, *urls]
+    command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, *ids]
     with suppress(OSError, KeyboardInterrupt):
         for line in _output(command, seconds).splitlines():
             say(line)
@@ -48,14 +47,21 @@ def _output(command: Sequence[str], seconds: float) -> str:
     return ""
 
 
-def _look(urls: Sequence[str]) -> None:
+def _look(ids: Sequence[str]) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a request handed over is withdrawn
     with Watcher(Workspace.open()) as opened:
-        for url, fetch in zip(urls, opened.fetch(*urls), strict=True):
-            with suppress(PageError):
-                version = fetch.snapshot and read(fetch.snapshot, Watch(url), opened.settings.limits)
-                for title, address in advertised_feeds(version)[:_MOST_FEEDS] if version else ():
-                    say(f"{url} advertises a feed, which may be the better thing to watch: {title} {address}")
+        added = [opened.page(int(watch_id))[0] for watch_id in ids]
+        for stored, fetch in zip(added, opened.fetch(*(stored.options for stored in added)), strict=True):
+            url = stored.watch.url
+            try:
+                seen = preview(stored.watch, fetch, opened.settings)
+            except PageError as error:
+                say(f"{url} gives no usable page now: {error}")
+                continue
+            for title, address in seen.feeds[:_MOST_NAMED]:
+                say(f"{url} advertises a feed, which may be the better thing to watch: {title} {address}")
+            for address in seen.frames[:_MOST_NAMED]:
+                say(f"{url} shows another page in a frame, which needs a watch of its own: {address}")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,10 @@
 import threading
 
-import pytest
-
 from tests.support.documents import HTML, shop, version_of
 from tests.support.site import Reply
-from watcher.cli.advertised import point_out_feeds
+from watcher.api import Watcher
+from watcher.cli.first_look import look_at
 from watcher.documents.advertised import advertised_feeds
-from watcher.model.watch import Watch
 
 LINK = '<link rel="alternate" type="application/rss+xml" title="News" href="/feed.xml">'
 OTHERS = """<link rel="alternate" hreflang="fr" href="/fr">
@@ -29,12 +27,12 @@ def test_add_points_one_out_and_keeps_to_robots_txt(watcher, site):
     site.pages["/page"] = site.pages["/closed"] = shop("", LINK)
     said = watcher.run("add", site.url(), site.url("/closed"), site.url("/missing")).stdout
     assert (said.count("Added"), said.count(f"News {site.url('/feed.xml')}")) == (3, 1)
+    assert f"{site.url('/missing')} gives no usable page now: HTTP 404" in said
     assert sorted(site.take_paths()) == ["/missing", "/page"]
 
 
-@pytest.mark.usefixtures("workspace")
-def test_a_page_that_never_answers_is_given_up(site, capsys):
+def test_a_page_that_never_answers_is_given_up(workspace, site, capsys):
     site.default = Reply(shop("", LINK), hold=threading.Event())
-    point_out_feeds([Watch(site.url())], seconds=0.1)
+    look_at([Watcher(workspace).add(site.url()).watch], seconds=0.1)
     site.default.hold.set()
     assert capsys.readouterr().out == ""

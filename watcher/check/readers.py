@@ -1,0 +1,78 @@
+"""Where a run's pages are read and compared: in a thread beside the crawl, or in one of a few processes."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Generic, TypeVar
+
+from watcher.check.reader_process import ReaderProcess
+from watcher.model.pages import Check
+from watcher.model.watch import Limits
+
+T = TypeVar("T")
+_MOST_PROCESSES = 4
+_IDLE_SECONDS = 60.0
+
+
+class _Places(Generic[T]):
+    """A check keeps its place until it is released, since a parsed page takes ten times its bytes."""
+
+    def __init__(self, places: list[T]) -> None:
+        self._all, self._held = places, dict[Check, T]()
+        self._free = asyncio.LifoQueue[T]()  # the last one used is warm
+        self._threads = ThreadPoolExecutor(len(places), "reader")
+        for place in places:
+            self._free.put_nowait(place)
+
+    def holds(self, check: Check) -> bool:
+        return check in self._held
+
+    def release(self, check: Check) -> None:
+        if check in self._held:
+            self._free.put_nowait(self._held.pop(check))
+
+    def close(self) -> None:
+        self._threads.shutdown()
+
+    async def _do(self, check: Check, work: Callable[[T], Any]) -> Any:
+        if check not in self._held:
+            self._held[check] = await self._free.get()
+        return await asyncio.wrap_future(self._threads.submit(work, self._held[check]))
+
+
+class ParserThread(_Places[None]):
+    def __init__(self) -> None:
+        super().__init__([None])
+
+    async def do(self, check: Check, work: Callable[..., T], *arguments: object) -> T:
+        result: T = await self._do(check, lambda _: work(*arguments))
+        return result
+
+
+class Readers(_Places[ReaderProcess]):
+    def __init__(self, is_stopping: Callable[[], bool]) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        # Two at least, so that one slow document holds up no other.
+        super().__init__([ReaderProcess(is_stopping) for _ in range(max(2, min(cores, _MOST_PROCESSES)))])
+        self._idle: asyncio.TimerHandle | None = None
+
+    async def call(self, check: Check, limits: Limits, method: str, *arguments: object) -> Any:
+        return await self._do(check, lambda process: process.call(limits, method, *arguments))
+
+    def release(self, check: Check) -> None:
+        if process := self._held.get(check):
+            process.tidy()
+            if self._idle:
+                self._idle.cancel()
+            self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._end_idle)
+        super().release(check)
+
+    def close(self) -> None:
+        super().close()
+        self._held.clear()
+        self._end_idle()
+
+    def _end_idle(self) -> None:
+        for process in {*self._all} - {*self._held.values()}:
+            process.close()

@@ -1,0 +1,34 @@
+"""The frames of a page that may hold content, as against adverts, videos and trackers."""
+
+import re
+
+from lxml.etree import _Element as Element
+
+from watcher.documents.html.hidden import hides
+from watcher.documents.links import in_chrome
+from watcher.model.content import Version
+from watcher.urls import join
+
+_NO_CONTENT = re.compile(
+    r"youtu|vimeo|maps?\b|captcha|challenge|doubleclick|tagmanager|about:", re.IGNORECASE
+)
+
+
+def frames_of(version: Version) -> tuple[str, ...]:
+    frames = [] if version.tree is None else content_frames(version.tree)
+    return tuple(dict.fromkeys(filter(None, (join(version.url, each.get("src", "")) for each in frames))))
+
+
+def content_frames(root: Element) -> list[Element]:
+    return [each for each in root.iter("frame", "iframe") if _may_hold_content(each)]
+
+
+def is_fallback(element: Element) -> bool:
+    return next(element.iterancestors("noscript"), None) is not None
+
+
+def _may_hold_content(frame: Element) -> bool:
+    is_tiny = {frame.get("width"), frame.get("height")} & {"0", "1"}
+    is_unseen = is_tiny or "hidden" in frame.attrib or hides(frame.get("style", ""))
+    is_other = "allowfullscreen" in frame.attrib or _NO_CONTENT.search(frame.get("src") or "about:")
+    return not (is_unseen or is_other or is_fallback(frame) or in_chrome(frame))

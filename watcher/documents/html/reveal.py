@@ -1,0 +1,42 @@
+"""Puts into a tree's text what a visitor sees, and the text alone does not say."""
+
+from contextlib import suppress
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+STRUCK = "~~"
+_STYLED_STRUCK = etree.XPath(
+    "//*[contains(@style, 'line-through') or contains(concat(' ', @class, ' '), ' line-through ')]"
+)
+
+
+def unmask_addresses(root: Element) -> None:
+    """Cloudflare sends an e-mail address in hex, with each byte XORed with the first."""
+    for element in root.iterfind(".//*[@data-cfemail]"):
+        with suppress(ValueError):
+            key, *masked = bytes.fromhex(element.get("data-cfemail", ""))
+            element.text = bytes(byte ^ key for byte in masked).decode()
+
+
+def mark_struck(root: Element, body: bytes) -> None:
+    """Struck-out text gets Markdown's marks. The search for styles is slow, so `body` is asked first."""
+    struck = {*root.iter("del", "s", "strike"), *(_STYLED_STRUCK(root) if b"line-through" in body else ())}
+    for outer in (each for each in struck if struck.isdisjoint(each.iterancestors())):
+        for element in outer.iter():
+            element.text = _marked(element.text)
+            if element is not outer:
+                element.tail = _marked(element.tail)
+
+
+def _marked(text: str | None) -> str | None:
+    if not text or not (words := text.strip()):
+        return text
+    # lxml takes no control characters, which its parser lets through.
+    marked = text.replace(words, f"{STRUCK}{words}{STRUCK}", 1)
+    return "".join(character if character.isprintable() else " " for character in marked)
+
+
+def join_struck(text: str) -> str:
+    """One pair of marks for a run that had several elements."""
+    return text.replace(STRUCK * 2, "").replace(f"{STRUCK} {STRUCK}", " ")
