@@ -7,7 +7,7 @@ from watcher.errors import PageError
 from watcher.model.content import Block, Snapshot, Version
 from watcher.model.watch import Limits, Watch
 from watcher.prices.datafeeds.offers import feed_offers
-from watcher.prices.offers.find import find_offers
+from watcher.prices.offers.find import find_offers, own_offers
 from watcher.prices.offers.fingerprint import offers_fingerprint
 
 
@@ -33,3 +33,12 @@ def _with_offers(version: Version, watch: Watch) -> Version:
         advice = "in what `select` matches" if watch.select else "on the page; `select` can point at one"
         raise PageError(f"no price was found {advice}", "no_price")
     return replace(version, offers=offers, fingerprint=offers_fingerprint(offers))
+
+
+def as_product(version: Version, watch: Watch) -> Version | None:
+    """The version with its offers, if it is one product's own page. Never raises."""
+    try:
+        offers = own_offers(version, watch)
+    except PageError:
+        return None
+    return replace(version, offers=offers, fingerprint=offers_fingerprint(offers)) if offers else None

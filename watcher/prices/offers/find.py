@@ -37,6 +37,22 @@ def find_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
     else:
         shop = Shop(version.tree, version, watch)
         offers = selected_offers(shop, watch.select) if watch.select else _page_offers(shop)
+    return _finished(offers, watch)
+
+
+def own_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
+    """The offers of one product's own page, and none of any other page, though it may name a price."""
+    if version.tree is None or version.format != "html":
+        return ()
+    shop = Shop(version.tree, version, watch)
+    offers = _page_offers(shop)
+    if not offers or any(offer.spot and offer.spot.is_listed for offer in offers):
+        return ()
+    is_sold = own_products(shop) or shop.page.buy_buttons or offers[0].availability
+    return _finished(offers, watch) if is_sold else ()
+
+
+def _finished(offers: list[Offer], watch: Watch) -> tuple[Offer, ...]:
     return tuple(
         replace(
             offer,
