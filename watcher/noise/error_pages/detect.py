@@ -72,7 +72,8 @@ def suspicion(new: Version, old: Version | None, watch: Watch) -> Features | Non
         return None
     has_sign = any(found[name] for name in ("title_signs", "text_signs", "status_code", "consent", "captcha"))
     is_unfilled = new.format == "html" and (not found["weight"] or (found["scripts"] and found["blocks"] < 6))
-    return found if has_sign or is_unfilled else None
+    has_lost = not remains.kept or any(block.text not in remains.page.texts for block in remains.former)
+    return found if has_sign or (is_unfilled and has_lost) else None
 
 
 def _named(features: Features, watch: Watch) -> PageError | None:

@@ -225,6 +225,9 @@ def term(say: Speech) -> str:
     quota = either([f"{n * 500:,}" for n in say.random.sample((1, 2, 4, 10, 20, 50, 100), 2)])
     (time,), ages, small = say.times(say.moment()), either(say.ages()), either(say.figures())
     few = either([str(n) for n in say.random.sample(range(1, 10), 2)])
+    span = either(
+        [each.replace(" ", f" {working} ", 1) for working in [say.maybe(say.plain())] for each in say.spans()]
+    )
     fact, tick = say.random.choice((figure, price, status))(say), f"{say.word('dated')} {time}"
     return say.pick(
         f"{say.maybe(say.plain(3))} {limit} {say.pick(quota, small)} {counted}",
@@ -238,6 +241,7 @@ def term(say: Speech) -> str:
         *[f"{say.plain(3)} {say.maybe(say.word('page'), 0.3)} {few} {say.maybe(say.plain())} {counted}."] * 2,
         f"{say.plain(2)} {say.maybe(counted)} {say.maybe(say.word('page'), 0.3)} {few} {say.plain()}.",
         f"{ages} {say.plain()} {say.plain(2)}.",
+        *[f"{counted} {say.plain(2)} {span}{say.maybe('.')}"] * 2,
     )
 
 
