@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import update
 
 from tests.support.command import BIN, PROJECT
+from tests.support.documents import pdf
 from tests.support.servers import until
 from tests.support.site import Reply, terms
 from watcher import __version__, locks
@@ -36,7 +37,7 @@ def deploy(scrapyd, checkout, env):
 def test_the_egg_checks_tells_and_can_be_cancelled(watcher, workspace, scrapyd, site, smtp, redis_server):
     watcher.configure(notify=[smtp.url], timeout=600)
     deploy(scrapyd, watcher.home / "checkout", watcher.env)
-    site.pages["/page"] = terms(30)
+    site.pages["/page"] = pdf(["Payment is due within 30 days."])  # which needs a reader process
     with ExitStack() as another_check:
         assert locks.take(workspace, "check", another_check)
         job = scrapyd.schedule(target=site.url())

@@ -146,3 +146,21 @@ def test_bombs_and_damage_cost_one_version(imported, monkeypatch, name, content,
 def test_damaged_settings(imported):
     with pytest.raises(UsageError, match="not a JSON object"):
         imported({}, {"changedetection.json": b'{"settings'})
+
+
+@pytest.mark.parametrize(
+    ("pattern", "tags"), [("*EXAMPLE.com/r*", ["bank"]), ("/rates", ["bank"]), ("*/fees", None)]
+)
+def test_tags_by_pattern_headers_and_the_choice_of_lines(imported, pattern, tags):
+    files = {
+        "t/tag.json": json.dumps(TAG | {"url_match_pattern": pattern}).encode(),
+        "headers.txt": b"# a\nB: 2\n",
+    }
+    job = imported(
+        {"headers": {"A": "1"}, "filter_text_removed": False, "filter_text_replaced": False}, files
+    )
+    assert [job.options.get(key) for key in ("tags", "headers", "only")] == [
+        tags,
+        {"A": "1", "B": "2"},
+        ["added"],
+    ]

@@ -1,6 +1,9 @@
+from contextlib import ExitStack
+
 import pytest
 
 from watcher.errors import UsageError
+from watcher.importers.sources import open_sources
 from watcher.importers.urlwatch import read_jobs
 
 URL = "https://example.com/rates"
@@ -42,8 +45,7 @@ def test_what_carries_over(written, options):
         ("filter: [{css: main}, {xpath: //td}]", {"select": ["main"]}, "all of 'main' is watched"),
         ("filter: [{jq: '.a | length'}]", {}, "jq query"),
         ("filter: [{re.sub: {pattern: a, repl: b}}]", {}, "'re.sub'"),
-        ("headers: {Accept-Language: de}", {}, "Accept-Language"),
-        ("additions_only: true", {}, "additions and removals alike"),
+        ("headers: {A: b, User-Agent: c}", {"headers": {"A": "b"}}, "User-Agent"),
         ("brand_new: 1", {}, "no such option"),
     ],
 )
@@ -53,12 +55,23 @@ def test_what_does_not(written, options, says):
     assert [says in loss for loss in job.lost] == [True]
 
 
-@pytest.mark.parametrize("login", ["cookies: {id: hunter2}", "headers: {Authorization: hunter2}"])
-def test_a_job_with_a_login_is_paused(login):
+@pytest.mark.parametrize("login", ["http_credentials: me:hunter2", "headers: {Key: '${hunter2}'}"])
+def test_a_job_with_a_login_or_a_variable_is_paused(login):
     (job,) = jobs(f"url: {URL}\n{login}")
     assert job.paused
-    assert "does not log in" in job.lost[0]
     assert "hunter2" not in repr(job)
+
+
+def test_job_defaults_headers_and_cookies_carry_over(tmp_path):
+    (tmp_path / "jobs.yaml").write_text(f"url: {URL}\nheaders: {{B: own}}\ncookies: {{region: north}}")
+    defaults = (
+        "all: {_note: x, additions_only: true, headers: {A: all, B: all}}\n  browser: {encoding: cp1251}"
+    )
+    (tmp_path / "config.yaml").write_text(f"job_defaults:\n  {defaults}")
+    with ExitStack() as stack:
+        ((job,),) = (haul.jobs for haul in open_sources([tmp_path], stack))
+    headers = {"A": "all", "B": "own", "Cookie": "region=north"}
+    assert (job.options, job.lost) == ({"url": URL, "headers": headers, "only": ["added", "changed"]}, [])
 
 
 @pytest.mark.parametrize(

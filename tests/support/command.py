@@ -32,7 +32,12 @@ class Watcher:
         """Write the configuration. A watch is a URL or a table; settings stay for later calls."""
 
         def table(values):
-            return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
+            return "".join(f"{key} = {written(value)}\n" for key, value in values.items())
+
+        def written(value):
+            if isinstance(value, dict):
+                return "{" + ", ".join(f"{json.dumps(key)} = {written(v)}" for key, v in value.items()) + "}"
+            return json.dumps(value, ensure_ascii=False)
 
         self.settings |= settings
         tables = (table({"url": watch} if isinstance(watch, str) else watch) for watch in watches)

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from html import escape
 
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
@@ -75,6 +76,21 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), content, method)
     return buffer.getvalue()
+
+
+def word(text, author="", *, escaped=True):
+    """A Word file with the heading "Breaches" and one paragraph."""
+    schemas = "http://schemas.openxmlformats.org"
+    heading = '<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>Breaches</w:t></w:r></w:p>'
+    body = f"{heading}<w:p><w:r><w:t>{escape(text) if escaped else text}</w:t></w:r></w:p>"
+    return zipped(
+        {
+            "[Content_Types].xml": f'<Types xmlns="{schemas}/package/2006/content-types"/>',
+            "docProps/author.txt": author,
+            "word/document.xml": f'<w:document xmlns:w="{schemas}/wordprocessingml/2006/main">'
+            f"<w:body>{body}</w:body></w:document>",
+        }
+    )
 
 
 def pdf(*pages, trailer=b""):

@@ -23,11 +23,11 @@ def postgres_program(name):
 class PostgresServer:
     def __init__(self, *, durable=False, password=None):
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="watcher-postgres-")), free_port()
-        self._numbers, self._durable, self._account = count(1), durable, {}
+        self._numbers, self._durable, self.account = count(1), durable, {}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             nobody = pwd.getpwnam("nobody")
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
-            self._account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            self.account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         options = ["--username=watcher", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
         assert self._spawn("initdb", *options).wait() == 0, "initdb failed"
         self.start()
@@ -71,7 +71,7 @@ class PostgresServer:
     def _spawn(self, name, *arguments):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(
-            [postgres_program(name), "-D", self.folder, *arguments], cwd=self.folder, **quiet, **self._account
+            [postgres_program(name), "-D", self.folder, *arguments], cwd=self.folder, **quiet, **self.account
         )
 
     def _answers(self):

@@ -23,7 +23,7 @@ _FAULTS = {
 
 class ProxyMiddleware(HttpProxyMiddleware):
     def process_request(self, request: Request) -> None:  # type: ignore[override]
-        if self.proxies and "proxy" not in request.meta and _is_exempt(request.url):
+        if self.proxies and "proxy" not in request.meta and is_exempt(request.url):
             request.meta["proxy"] = None
         super().process_request(request)
 
@@ -33,7 +33,7 @@ class ProxyMiddleware(HttpProxyMiddleware):
             raise Refusal.failed(f"the proxy {proxy} {fault}", "proxy") from exception
 
 
-def _is_exempt(url: str) -> bool:
+def is_exempt(url: str) -> bool:
     """Scrapy matches `no_proxy` against the host's name alone, not a port or a range."""
     if not (listed := getproxies().get("no")):
         return False

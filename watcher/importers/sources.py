@@ -50,7 +50,7 @@ def _jobs(text: str, path: Path, histories: Sequence[ForeignHistory]) -> Haul:
             defaults |= urlwatch.job_defaults(
                 textfile.decode(textfile.read_bytes(config, "file"), str(config)), str(config)
             )
-    haul = urlwatch.read_jobs(text, str(path), defaults, history_of)
+    haul = urlwatch.read_jobs(text, str(path), history_of, defaults)
     if not histories:
         haul.lost.append(_NO_DATABASE)
     return haul

@@ -50,8 +50,8 @@ def job_defaults(text: str, name: str) -> dict[Any, Any]:
 def read_jobs(
     text: str,
     name: str,
-    defaults: Mapping[Any, Any],
     history_of: Callable[[list[str], list[str]], Iterable[Past]],
+    defaults: Mapping[Any, Any] | None = None,
 ) -> Haul:
     """`history_of` looks a job up in the database by the keys that it may have, and notes what is lost."""
     jobs = []
@@ -59,7 +59,7 @@ def read_jobs(
         if isinstance(entry, str):
             jobs.append(Job(f"job {number}", refusal=entry))
             continue
-        jobs.append(job := _job(_with_defaults(entry, defaults), number))
+        jobs.append(job := _job(_with_defaults(entry, defaults or {}), number))
         places = (entry.get(key) for key in ("user_visible_url", "url", "navigate"))
         keys = [hashlib.sha1(str(place).encode(errors="replace")).hexdigest() for place in places if place]
         job.history = partial(history_of, keys, job.lost)

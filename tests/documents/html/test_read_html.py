@@ -30,7 +30,7 @@ def cells(markup, **rules):
         ("<input type=submit value=Send><input value=typed><input readonly value=4.5>", ["Send 4.5"]),
         ("<a href=a>home</a><a href=b>shop</a>", ["home shop"]),
         ("<b>W</b><i>ord</i> <span>$</span><span>29</span><span>Buy</span>", ["Word $29 Buy"]),
-        ("<pre>a = 1\n\n  b = 2</pre>", ["a = 1", "b = 2"]),
+        ("<pre>a = 1\n\n  b = 2</pre>", ["a = 1", "  b = 2"]),
         ("<svg><title>icon</title><text>v1.4</text></svg><noscript>Posts</noscript>", ["v1.4", "Posts"]),
         ("<x-a><template shadowrootmode=open>Shown</template></x-a>", ["Shown"]),
         # What the parser would lose:

@@ -13,6 +13,8 @@ from watcher.model.content import Block
 Bookmarks = dict[int, list[str]]  # by page, from 1
 
 _EDGE_LINES = 3
+_FEWEST_BOOK_PAGES = 8
+_SECTION_NUMBER = re.compile(r"^(?:\d+|[A-Z](?=\.))(?:\.\d+)*\.? ")
 _CONTENTS_ENTRY = re.compile(r"(.{2,200}?)(?:(?: ?[.·…_]){3,}+ ?| )(?:\d{1,4}|[ivxl]{1,6})")
 _PAGE_NUMBER = "\0"
 _UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # scripts that break lines anywhere
@@ -36,13 +38,16 @@ def paragraphs(pages: list[list[str]], bookmarks: Bookmarks) -> list[Block]:
 
 
 def _placed(pages: list[list[str]], bookmarks: Bookmarks, has_pages: bool) -> Iterator[Block]:
-    """The lines. Those of a table of contents lose their page numbers, which any edit may shift."""
+    """The lines. Those of a table of contents lose their numbers, which any edit may shift."""
     heading: tuple[str, ...] = ()
+    is_contents = False
     last_seen = {_title_key(line): number for number, page in enumerate(pages, 1) for line in page}
     for number, page in enumerate(pages, 1):
         entries = {line: found[1] for line in page if (found := _CONTENTS_ENTRY.fullmatch(line))}
         ahead = sum(last_seen.get(_title_key(title), 0) > number for title in entries.values())
-        is_contents = ahead >= 3 and 2 * ahead >= len(entries)  # a price list has leaders too
+        is_contents = ahead >= (1 if is_contents else 3) and 2 * ahead >= len(
+            entries
+        )  # a price list has leaders too
         titles = {_title_key(title): normalise(title) for title in bookmarks.get(number, ())}
         if titles and titles.keys().isdisjoint(map(_title_key, page)):
             heading = (next(iter(titles.values())),)
@@ -51,14 +56,14 @@ def _placed(pages: list[list[str]], bookmarks: Bookmarks, has_pages: bool) -> It
                 heading = (line,)
             section = heading + (f"page {number}",) * has_pages
             if is_contents and line in entries:
-                yield Block(entries[line], "item", section)
+                yield Block(_SECTION_NUMBER.sub("", entries[line]), "item", section)
             else:
                 yield Block(line, "heading" if is_heading else "text", section)
 
 
 def _title_key(line: str) -> str:
-    """A title's letters, since its number may be set apart or left out."""
-    return "".join(filter(str.isalpha, line[:200])).casefold() or line
+    """A title's letters and digits, without its number, which may be set apart or left out."""
+    return "".join(filter(str.isalnum, _SECTION_NUMBER.sub("", line[:200]))).casefold() or line
 
 
 def without_layout(text: str) -> str:
@@ -68,8 +73,18 @@ def without_layout(text: str) -> str:
 
 def _take_running_lines(pages: list[list[str]]) -> tuple[list[str], list[list[str]], list[str]]:
     """Running headers and footers are kept once, since they can change too; page numbers go."""
-    # Numbering may start after a cover.
-    masked = max((_edges(pages, shift) for shift in (0, 1, 2)), key=_count_repeats)
+    # Numbering may start after a cover, or after a table of contents.
+    ends = (
+        (n, page[end].split()[side])
+        for n, page in enumerate(pages, 1)
+        if page
+        for end in (0, -1)
+        for side in (0, -1)
+    )
+    shifts = Counter(n - int(word) for n, word in ends if word.isdecimal() and len(word) < 5)
+    shift, numbered = next(iter(shifts.most_common(1)), (0, 0))
+    is_book = numbered >= max(_FEWEST_BOOK_PAGES, 0.6 * len(pages))
+    masked = max((_edges(pages, each) for each in ((shift,) if is_book else (0, 1, 2))), key=_count_repeats)
     counts = Counter(text for edges in masked for text in set(edges.values()))
     least = max(2, 0.4 * len(pages))
     heads: dict[str, None] = {}
@@ -78,12 +93,18 @@ def _take_running_lines(pages: list[list[str]]) -> tuple[list[str], list[list[st
     for page, edges in zip(pages, masked, strict=True):
         body.append([])
         running = {n for n, text in edges.items() if counts[text] >= least or _is_numbering(text)}
+        # A book's page number shares its line with the name of the chapter at hand.
+        outermost = (
+            (n, edges[n].split()) for n in (0, len(page) - 1) if is_book and page and n not in running
+        )
+        chapters = {n for n, words in outermost if _PAGE_NUMBER in (words[0], words[-1])}
+        running |= chapters
         # They stand outside the body, so a line that has body text on both sides is body text.
         rest = [n for n in range(len(page)) if n not in running] or [0]
         for n, line in enumerate(page):
             if n not in running or rest[0] < n < rest[-1]:
                 body[-1].append(line)
-            elif (text := _without_numbering(edges[n])) and text not in heads and text not in feet:
+            elif n not in chapters and (text := _without_numbering(edges[n])) and text not in heads | feet:
                 (heads if n < rest[0] else feet)[text] = None
     return list(heads), body, list(feet)
 
