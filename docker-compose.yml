@@ -5,6 +5,7 @@ x-environment: &environment
   WATCHER_REDIS_URL: redis://:${REDIS_PASSWORD:?put it in .env, as letters and digits}@redis:6379/0
   WATCHER_DATABASE_URL: postgresql://watcher@postgres:5432/watcher
   PGPASSWORD: ${POSTGRES_PASSWORD:?put it in .env}
+  TZ: ${TZ:-UTC}
 
 x-watcher: &watcher
   build:

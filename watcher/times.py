@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import time
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
+from difflib import get_close_matches
 
 from watcher.errors import UsageError
 
@@ -38,6 +39,32 @@ _DAYS_AGO = {"today": 0, "yesterday": 1}
 _FIRST_RETRY = 3600.0
 _LONGEST = 100 * 365 * _DAY
 
+_zone: tzinfo | None = None  # the setting `timezone`; None for the machine's
+
+
+def zone_named(name: str | None) -> tzinfo | None:
+    if name is None:
+        return None
+    from zoneinfo import ZoneInfo, available_timezones
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        known = available_timezones()
+        cities = [zone for zone in known if zone.lower().endswith(name.lower().replace(" ", "_"))]
+        meant = min(cities or get_close_matches(name, known, 1) or ["Europe/Berlin"], key=len)
+        raise UsageError(f"{name!r} is not a time zone; write a name such as {meant!r}") from None
+
+
+def use_zone(name: str | None) -> None:
+    """From now on this process reads cron lines and dates, and shows times, in that zone."""
+    global _zone
+    _zone = zone_named(name)
+
+
+def local(moment: float, zone: tzinfo | None = None) -> datetime:
+    return datetime.fromtimestamp(moment, UTC).astimezone(zone or _zone)
+
 
 def seconds(duration: str) -> float:
     """The length of "90s", "15m", "1h30m", "2 days" or "weekly"."""
@@ -61,10 +88,11 @@ def moment(text: str, now: float, *, day_ends: bool = False) -> float:
     """
     written = text.strip()
     if (days := _DAYS_AGO.get(written.lower())) is not None:
-        written = (datetime.fromtimestamp(now).astimezone() - timedelta(days=days)).date().isoformat()
+        written = (local(now).date() - timedelta(days=days)).isoformat()
     try:
         is_day = len(written) <= len("2027-01-05")
-        return max(0.0, (datetime.fromisoformat(written) + timedelta(days=day_ends and is_day)).timestamp())
+        named = datetime.fromisoformat(written) + timedelta(days=day_ends and is_day)
+        return max(0.0, named.replace(tzinfo=named.tzinfo or _zone).timestamp())
     except (ValueError, OverflowError):
         pass
     try:
@@ -98,7 +126,7 @@ def validate_every(every: str) -> None:
             raise UsageError(f'{error} "auto" and cron lines like "0 7 * * 1-5" will also do.') from None
 
 
-def next_due(every: str, now: float) -> float:
+def next_due(every: str, now: float, zone: tzinfo | None = None) -> float:
     """When a page that is checked now is next due, for a duration or a cron line."""
     if not is_cron(every):
         return now + seconds(every)
@@ -107,10 +135,10 @@ def next_due(every: str, now: float) -> float:
 
     line = _CRON_WORDS.get(every.strip().lower(), every)
     try:
-        for planned in CronSim(line, datetime.fromtimestamp(now)):  # noqa: DTZ006 - cron runs on local time
+        for planned in CronSim(line, local(now, zone).replace(tzinfo=None)):
             # When the clocks go back, a time of day comes twice.
             for fold in (0, 1):
-                if (due := planned.replace(fold=fold).timestamp()) > now:
+                if (due := planned.replace(fold=fold, tzinfo=zone or _zone).timestamp()) > now:
                     return due
     except (CronSimError, ValueError) as error:
         raise UsageError(

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from os import PathLike
 from typing import Any, Self
 
+from watcher.api.alerts import Alerts
 from watcher.api.browse import Browse
 from watcher.api.checks import Checks
 from watcher.api.history import History
@@ -22,6 +23,10 @@ class Watcher(Watches, Checks, History):
     @property
     def browse(self) -> Browse:
         return Browse(self.workspace)
+
+    @property
+    def alerts(self) -> Alerts:
+        return Alerts(self.workspace)
 
     def close(self) -> None:
         self.workspace.close()

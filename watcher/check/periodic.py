@@ -14,7 +14,9 @@ from watcher.check.start_urls import take_start_urls
 from watcher.errors import UsageError
 from watcher.history.pruning import prune
 from watcher.model.events import iso_time
-from watcher.notify.deliver import deliver
+from watcher.notify.deliver import deliver, next_digest
+from watcher.notify.ping import ping
+from watcher.notify.routing import settings_for
 from watcher.store.facts import set_fact
 from watcher.store.files import all_files
 from watcher.watches.sync import sync
@@ -24,6 +26,7 @@ logger = logging.getLogger(__name__)
 _TICK_SECONDS = 1.0
 _AWAITING_SECONDS = 0.25
 _FILES_SECONDS = 3.0
+_PING_SECONDS = 60.0
 _DAY = 86400.0
 
 
@@ -46,8 +49,12 @@ class _SlowTask:
         self._run, self._every, self._work = run, every, work
         self._doing: asyncio.Future[object] | None = None
 
+    @property
+    def is_idle(self) -> bool:
+        return self._doing is None or self._doing.done()
+
     def is_due(self) -> bool:
-        return (self._doing is None or self._doing.done()) and self._every.tick()
+        return self.is_idle and self._every.tick()
 
     def begin(self) -> None:
         self._doing = asyncio.get_running_loop().run_in_executor(None, self._work)
@@ -71,6 +78,8 @@ class PeriodicTasks:
         self._jobs_due = _Every(lambda: _TICK_SECONDS, at_once=True)
         period = _Every(lambda: self._workspace.settings.digest_every, at_once=False)
         self._digest = _SlowTask(run, period, self._send)
+        self._ping_due = _Every(lambda: _PING_SECONDS, at_once=True)
+        self._hour_looked = time.time()
         self._retention = _SlowTask(run, _Every(lambda: _DAY, at_once=True), lambda: prune(self._workspace))
 
     async def keep_going(self, wake: Callable[[], None]) -> None:
@@ -106,7 +115,7 @@ class PeriodicTasks:
             take_start_urls(self._workspace)
         self._due.feed()
         self._jobs.feed(all_checks=True)
-        if self._digest.is_due():
+        if self._digest.is_due() or (self._digest.is_idle and self._hour_has_come()):
             run.steps.save_filters()
             self._digest.begin()
         if self._retention.is_due():
@@ -128,9 +137,22 @@ class PeriodicTasks:
         self._problems, self._file_states = problems, states
         self._due = DuePages(self._run)  # a shorter interval makes pages due in the past
 
+    def _hour_has_come(self) -> bool:
+        """A `digest_at` does not wait for `digest_every`."""
+        settings, since, now = self._workspace.settings, self._hour_looked, time.time()
+        if since // 60 == now // 60:
+            return False
+        self._hour_looked = now
+        hour = next_digest([settings, *(settings_for(c.url, settings) for c in settings.channels)], since)
+        return hour is not None and hour <= now
+
     def _send(self) -> None:
-        for problem in deliver(self._workspace, back_off=True) if self._run.notify else ():
+        if not self._run.notify:
+            return
+        for problem in deliver(self._workspace, back_off=True):
             logger.warning("Not delivered to %s. It will be tried again.", problem.rstrip("."))
+        if self._ping_due.tick():
+            ping(self._workspace)
 
     def _recover(self) -> None:
         """This tick has reached the database."""

@@ -26,6 +26,7 @@ from watcher.frontier.local import LocalFrontier
 from watcher.history.pruning import prune
 from watcher.model.pages import Fetch, Ticket
 from watcher.notify.deliver import deliver, missed_config
+from watcher.notify.ping import ping
 from watcher.store import jobs, pages
 from watcher.store import watches as stored_watches
 from watcher.store.facts import get_fact, set_fact
@@ -242,10 +243,11 @@ def _drop_job(workspace: Workspace, job: int) -> None:
 
 
 def close_run(workspace: Workspace, *, notify: bool = True) -> None:
-    """Send the digest, and apply retention."""
+    """Send the digest and the ping, and apply retention."""
     try:
         if notify:
             _send_digest(workspace)
+            ping(workspace)
     finally:
         prune(workspace)
 

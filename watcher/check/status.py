@@ -14,6 +14,7 @@ from watcher.frontier.shared.view import Fleet, look_at_fleet
 from watcher.model.events import iso_time
 from watcher.model.pages import Host
 from watcher.model.watch import WatchState
+from watcher.notify.roster import stranded
 from watcher.sites.coverage import Coverage, coverage
 from watcher.store import backlog, hosts, outbox, overview, watches
 from watcher.store.overview import Totals
@@ -32,6 +33,7 @@ class Status:
     hosts: list[Host]  # blocked or resting
     undelivered: int  # events
     channel_errors: list[str]
+    stranded: list[str]  # about alerts that wait for channels that were taken out
     fleet: Fleet | None  # None without Redis, and while it is away
     redis_error: str | None
 
@@ -47,7 +49,7 @@ class Status:
         if late := self.totals.overdue:
             pages = "1 page is" if late == 1 else f"{late:,} pages are"
             found.append(f"{pages} overdue: is cron or `watcher run` working?")
-        return found + self.channel_errors
+        return found + self.channel_errors + self.stranded
 
     def as_json(self) -> dict[str, Any]:
         totals, fleet = self.totals, self.fleet
@@ -101,7 +103,8 @@ def status(workspace: Workspace) -> Status:
             backlog.count_due(connection, now),
             hosts.restricted_hosts(connection, now),
             outbox.count_queued(connection),
-            [channel.error for channel in outbox.failing(connection).values()],
+            list(outbox.failing(connection).values()),
+            [stranded(name, count) for name, count in outbox.stranded(connection)],
             fleet,
             redis_error,
         )

@@ -1,4 +1,4 @@
-"""`watcher notify`: see the channels, and try them."""
+"""`watcher notify`: see the channels, try them, and send or drop what waits."""
 
 from __future__ import annotations
 
@@ -8,62 +8,60 @@ from typing import Annotated
 import typer
 
 from watcher import api
+from watcher.api.alerts import ChannelRow
 from watcher.cli.options import AsJson
-from watcher.cli.output import say, say_json, table
+from watcher.cli.output import counted, local_time, say, say_json, table
 from watcher.config.channels import validate
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
-from watcher.notify.routing import Audience, audiences, describe
+from watcher.model.events import iso_time
+from watcher.notify.routing import Audience, channel_key, describe
 from watcher.notify.sample import sample_event
 
 app = typer.Typer()
-notify = typer.Typer(help="See where digests go, and try it.", no_args_is_help=True)
+notify = typer.Typer(help="See where digests go, try it, and send or drop what waits.", no_args_is_help=True)
 app.add_typer(notify, name="notify")
 
 _NO_CHANNEL = 'No channel is set. Put notify = ["mailtos://…"] at the top of the configuration.'
+Channels = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[CHANNEL]...", help="A channel's address, or its number in `notify list`."),
+]
 
 
 @notify.command("list")
 def list_channels(as_json: AsJson = False) -> None:
-    """List the channels, what each gets, and any that cannot work as written. Nothing is sent."""
-    from watcher.notify.send import check
-
-    settings, known = _audiences()
-    lines = []
-    for number, audience in enumerate(known, 1):
-        try:
-            check(audience.channel, settings, public_only=audience.public_only)
-            problem = None
-        except UsageError as error:
-            problem = str(error)
-        name = describe(audience.channel)
-        lines.append({"number": number, "channel": name, "gets": audience.gets, "problem": problem})
+    """List the channels, what each gets, what waits for it, and any that cannot work. Nothing is sent."""
+    with api.open() as opened:
+        settings, rows = opened.settings, opened.alerts.channels()
+    lines = [
+        {"number": number, "channel": row.name, "gets": row.gets, "waiting": row.waiting}
+        | {"next_digest": row.next_digest and iso_time(row.next_digest), "problem": _problem(row, settings)}
+        for number, row in enumerate(rows, 1)
+    ]
     if as_json:
         for line in lines:
             say_json(line)
     elif lines:
-        rows = ([str(value or "") for value in line.values()] for line in lines)
-        table(["#", "Channel", "Gets", "Problem"], rows)
+        shown = (
+            line | {"next_digest": local_time(row.next_digest)} for line, row in zip(lines, rows, strict=True)
+        )
+        cells = ([str(value or "") for value in line.values()] for line in shown)
+        table(["#", "Channel", "Gets", "Waiting", "Next digest", "Problem"], cells)
     else:
         say(_NO_CHANNEL)
 
 
 @notify.command("test")
-def try_channels(
-    channels: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[CHANNEL]...", help="A channel's address, or its number in `notify list`. Default: all."
-        ),
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Send a sample digest, and say whether each channel took it."""
+def try_channels(channels: Channels = None, as_json: AsJson = False) -> None:
+    """Send a sample digest to these channels or to all, and say whether each took it."""
     from watcher.notify.send import send
 
-    settings, known = _audiences()
-    chosen = [_choose(channel, known) for channel in channels] if channels else known
-    if not chosen:
+    with api.open() as opened:
+        settings, rows = opened.settings, opened.alerts.channels()
+    if channels:
+        chosen = [_audience(typed, rows) for typed in channels]
+    elif not (chosen := [row.audience for row in rows if row.audience]):
         raise UsageError(_NO_CHANNEL)
     failed = False
     for audience in chosen:
@@ -80,15 +78,80 @@ def try_channels(
         raise typer.Exit(DeliveryError.exit_code)
 
 
-def _audiences() -> tuple[Settings, list[Audience]]:
+@notify.command("flush")
+def flush(as_json: AsJson = False) -> None:
+    """Send the waiting alerts now, whatever digest_at says."""
     with api.open() as opened:
-        watches = (row.stored.watch for row in opened.watches() if row.stored.state == "active")
-        return opened.settings, audiences(watches, opened.settings)
+        (sent, problems), rows = opened.alerts.flush(), opened.alerts.channels()
+    for row in rows:
+        if as_json:
+            line = {"channel": row.name, "sent": sent.get(row.key, 0), "waiting": row.waiting}
+            say_json(line | {"problem": row.error})
+        elif sent.get(row.key):
+            say(f"Sent {counted(sent[row.key], 'alert')} to {row.name}")
+    if problems:
+        raise DeliveryError(f"Not delivered to {'; '.join(problems)}. The alerts are kept.")
+    if not as_json and not any(sent.values()):
+        say("Nothing waits for a channel in use.")
 
 
-def _choose(typed: str, known: list[Audience]) -> Audience:
+@notify.command("waiting")
+def list_waiting(channels: Channels = None, as_json: AsJson = False) -> None:
+    """List the alerts that wait for these channels, or for any."""
+    with api.open() as opened:
+        rows = opened.alerts.channels()
+        chosen = [_choose(typed, rows) for typed in channels] if channels else rows
+        found = [(row.name, event) for row in chosen if row.waiting for event in opened.alerts.waiting(row)]
+    if as_json:
+        for name, event in found:
+            say_json({"channel": name} | event.as_json())
+    elif found:
+        cells = ([name, local_time(event.time), event.url, event.summary] for name, event in found)
+        table(["Channel", "Time", "Page", "Summary"], cells)
+    else:
+        say("Nothing waits.")
+
+
+@notify.command("drop")
+def drop(
+    channels: Channels = None,
+    taken_out: Annotated[bool, typer.Option("--taken-out", help="All channels that were taken out.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Give up the alerts that wait for these channels. The changes stay in the history."""
+    if not channels and not taken_out:
+        raise UsageError("Name a channel by its number in `watcher notify list`, or give --taken-out.")
+    with api.open() as opened:
+        rows = opened.alerts.channels()
+        dropped = opened.alerts.drop([_choose(typed, rows) for typed in channels or ()], taken_out=taken_out)
+    if as_json:
+        say_json({"dropped": dropped})
+    else:
+        say(f"Dropped {counted(dropped, 'waiting alert')}.")
+
+
+def _problem(row: ChannelRow, settings: Settings) -> str | None:
+    from watcher.notify.send import check
+
+    try:
+        if row.audience:
+            check(row.audience.channel, settings, public_only=row.audience.public_only)
+    except UsageError as error:
+        return str(error)
+    return row.error and row.error.removeprefix(f"{row.name}: ")
+
+
+def _audience(typed: str, rows: list[ChannelRow]) -> Audience:
     if not typed.isdecimal():
         return Audience(validate(typed), "a test")
-    if not 1 <= int(typed) <= len(known):
-        raise UsageError(f"There is no channel {typed}; `watcher notify list` shows their numbers.")
-    return known[int(typed) - 1]
+    if not (audience := _choose(typed, rows).audience):
+        raise UsageError(f"Channel {typed} was taken out, and its address is not kept.")
+    return audience
+
+
+def _choose(typed: str, rows: list[ChannelRow]) -> ChannelRow:
+    for number, row in enumerate(rows, 1):
+        if typed == str(number) or channel_key(typed.strip()) == row.key:
+            return row
+    name = typed if typed.isdecimal() else describe(typed)
+    raise UsageError(f"There is no channel {name}; `watcher notify list` shows their numbers.")

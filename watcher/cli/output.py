@@ -11,6 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
+from watcher.times import local
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
@@ -109,14 +111,14 @@ def _fitted_table(headers: Sequence[str], cells: Sequence[Sequence[Text]]) -> No
 
 
 def local_time(seconds: float | None) -> str:
-    return "" if seconds is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+    return "" if seconds is None else f"{local(seconds):%Y-%m-%d %H:%M}"
 
 
 def short_time(seconds: float | None) -> str:
     """Without the year, where that leaves no doubt."""
     if seconds is None or abs(seconds - time.time()) > _HALF_A_YEAR:
         return local_time(seconds)
-    return time.strftime("%d %b %H:%M", time.localtime(seconds))
+    return f"{local(seconds):%d %b %H:%M}"
 
 
 def counted(number: int, noun: str) -> str:

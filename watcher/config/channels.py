@@ -13,6 +13,7 @@ from watcher.errors import UsageError
 Route = Literal["webhook", "mail", "apprise"]
 
 VARIABLE = r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}"
+FORCED = re.compile(r"^webhook\+(?=https?://)", re.IGNORECASE)  # a plain webhook, whatever its host
 # Their own webhook addresses look like plain ones, but they do not take our JSON.
 _CHAT_HOSTS = """
     alert.victorops.com anypush.app api.46elks.com api.ciscospark.com api.flock.com api.incident.io
@@ -52,11 +53,19 @@ def validate_form(value: object) -> str:
         if re.match(r"[\w+.:/-]*\$\{", channel):
             return channel
         if re.fullmatch(r"(mailto:)?[^\s:/@]+@[\w.-]+", channel):
-            raise UsageError("e-mail needs a server: mailtos://USER:PASSWORD@smtp.example.com?to=ADDRESS")
+            raise UsageError(
+                "e-mail needs a server: mailtos://USER:PASSWORD@smtp.example.com?from=ADDRESS&to=ADDRESS"
+            )
         raise UsageError("a channel starts with its scheme, such as https://, mailtos:// or tgram://")
     if scheme in ("http", "https") and "${" not in channel and not host_of(channel):
         raise UsageError(f"an {scheme}:// channel has no valid host and port")
     return channel
+
+
+def validate_web_address(value: object) -> str:
+    if scheme_of(address := validate_form(value)) not in ("http", "https", None):
+        raise UsageError("expected an http:// or https:// address")
+    return address
 
 
 def validate_secret(value: object) -> str:
@@ -100,7 +109,7 @@ def expand(written: str) -> str:
 
 
 def scheme_of(channel: str) -> str | None:
-    scheme, mark, _ = channel.partition("://")
+    scheme, mark, _ = FORCED.sub("", channel).partition("://")
     return scheme.lower() if mark and scheme.isalnum() and len(scheme) <= 20 else None
 
 
@@ -118,5 +127,7 @@ def route_of(channel: str) -> Route:
         return "mail"
     if scheme not in ("http", "https"):
         return "apprise"
+    if FORCED.match(channel):
+        return "webhook"
     host = "." + (host_of(channel) or "").partition(":")[0]
     return "apprise" if any(host.endswith(f".{chat}") for chat in _CHAT_HOSTS.split()) else "webhook"

@@ -12,10 +12,11 @@ from typing import Any
 
 from watcher.config import channels, options, textfile, toml
 from watcher.config.keys import Key, read_table, unknown_key
-from watcher.config.settings import Channel, Settings
-from watcher.config.values import duration, flag, lasting, positive, several, shown, text, whole
+from watcher.config.settings import LANGUAGES, Channel, LanguageModel, Settings
+from watcher.config.values import choice, duration, flag, lasting, positive, several, shown, text, whole
 from watcher.errors import UsageError
 from watcher.model.watch import Limits
+from watcher.times import is_cron, use_zone, validate_every, zone_named
 
 
 def _contact(value: object) -> str:
@@ -63,6 +64,61 @@ def _path(value: object) -> Path:
         raise UsageError(f"{shown(value)} names a home folder that does not exist") from None
 
 
+def _cron(value: object) -> str:
+    if not is_cron(line := text(value)):
+        raise UsageError(f'{shown(value)} is not a cron line; "0 8 * * 1-5" is 08:00 on weekdays')
+    validate_every(line)
+    return line
+
+
+def _timezone(value: object) -> str:
+    zone_named(name := text(value))
+    return name
+
+
+def _language(value: object) -> str:
+    return str(choice(*LANGUAGES)(re.split("[-_]", text(value))[0]))
+
+
+def _template(value: object) -> str:
+    from jinja2 import TemplateSyntaxError
+    from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+    if not isinstance(value, str):
+        raise UsageError(f"expected a template, as text, got {shown(value)}")
+    try:
+        ImmutableSandboxedEnvironment().compile(value, raw=True)
+    except TemplateSyntaxError as error:
+        raise UsageError(f"line {error.lineno} of the template: {error.message}") from None
+    return value
+
+
+def _llm(value: object) -> LanguageModel:
+    if not isinstance(value, dict):
+        raise UsageError('expected a table, such as {url = "http://localhost:8080/v1", model = "NAME"}')
+    values = read_table(value, LLM_KEYS, "")
+    if missing := [name for name in ("url", "model") if name not in values]:
+        raise UsageError(f"it needs a {missing[0]}")
+    return LanguageModel(**values)
+
+
+LLM_KEYS = {
+    "url": Key(channels.validate_web_address, "The server's address, up to /v1."),
+    "model": Key(text, "The model's name there."),
+    "key": Key(channels.validate_secret, "Its API key."),
+    "timeout": Key(lasting, "The time for one answer."),
+    "daily_calls": Key(whole(0), "The most calls in a day."),
+}
+# A [[channel]] may have its own.
+_DIGEST_KEYS = {
+    "digest_at": Key(_cron, "A cron line; events wait for it."),
+    "heartbeat": Key(flag, "Whether a digest goes out at digest_at with no news too."),
+    "timezone": Key(_timezone, "The zone of cron lines and shown times."),
+    "language": Key(_language, "The language of a digest's own words."),
+    "subject": Key(_template, "A template for a digest's subject."),
+    "body": Key(_template, "A template for its text."),
+    "html": Key(_template, "A template for a letter's HTML."),
+}
 SETTINGS = {
     "contact": Key(_contact, "Where a site's owner can reach you; it goes in the User-Agent."),
     "contact_email": Key(_email, "The person whom the page for site owners names."),
@@ -84,6 +140,9 @@ SETTINGS = {
     "notify": Key(several(channels.validate_form), "Channels that get every event."),
     "webhook_secret": Key(channels.validate_secret, "The key that signs webhooks."),
     "digest_every": Key(duration, "The time between the digests of run."),
+    **_DIGEST_KEYS,
+    "ping": Key(channels.validate_web_address, "An address that gets a GET after each healthy run."),
+    "llm": Key(_llm, "A language model that sums up long changes, and judges them by about."),
     "web_url": Key(_web_url, "Where people reach the web page; digests link to it."),
     "web_allow_private": Key(flag, "Whether addresses and channels entered there may be private."),
     "max_body_mb": Key(positive, "The largest body, decompressed or unzipped."),
@@ -101,15 +160,16 @@ CHANNEL_KEYS = {
     "url": Key(channels.validate_form, "Where its digests go."),
     "tags": Key(options.words, "It gets the events of watches with one of these tags."),
     "watches": Key(several(options.label), "And of the watches with these names or addresses."),
+    **_DIGEST_KEYS,
 }
 _TABLES = ("watch", "channel")
 
 
 def read_settings(path: Path | None) -> Settings:
-    """The settings alone. The watches are validated only when the file has changed."""
-    if path is None:
-        return Settings()
-    return _settings(toml.parse(_text(path), str(path)), path)
+    """The settings alone, whose `timezone` becomes the process's. Watches are read when the file changes."""
+    settings = Settings() if path is None else _settings(toml.parse(_text(path), str(path)), path)
+    use_zone(settings.timezone)
+    return settings
 
 
 def read_watches(path: Path) -> list[dict[str, Any]]:
@@ -155,7 +215,17 @@ def _settings(document: Mapping[str, Any], path: Path) -> Settings:
     limits = Limits(
         **{field.name: values.pop(field.name) for field in fields(Limits) if field.name in values}
     )
-    settings = Settings(limits=limits, channels=_channels(document, path), **_frozen(values))
+    settings = Settings(
+        limits=limits, channels=_channels(document, path), blank=not document, **_frozen(values)
+    )
+    timed = [dict(channel.own).get("digest_at") or settings.digest_at for channel in settings.channels]
+    if settings.heartbeat and not (settings.digest_at or any(timed)):
+        raise UsageError(f"{path}: heartbeat needs digest_at, which says when it goes out")
+    for number, (channel, hour) in enumerate(zip(settings.channels, timed, strict=True), 1):
+        if dict(channel.own).get("heartbeat") and not hour:
+            raise UsageError(
+                f"{path}, channel {number}: heartbeat needs digest_at, which says when it goes out"
+            )
     if settings.min_interval > settings.max_interval:
         raise UsageError(f"{path}: min_interval is longer than max_interval")
     return settings
@@ -179,7 +249,8 @@ def _channels(document: Mapping[str, Any], path: Path) -> tuple[Channel, ...]:
         values = read_table(table, CHANNEL_KEYS, where)
         if "url" not in values:
             raise UsageError(f"{where}: it needs a url")
-        found.append(Channel(**_frozen(values)))
+        own = tuple((name, values.pop(name)) for name in _DIGEST_KEYS if name in values)
+        found.append(Channel(own=own, **_frozen(values)))
     return tuple(found)
 
 

@@ -31,6 +31,11 @@ SYNONYMS = {
     "webhook": "notify",
     "user_agent": "agent",
     "secret": "webhook_secret",
+    "tz": "timezone",
+    "locale": "language",
+    "template": "body",
+    "api_key": "key",
+    "base_url": "url",
 }
 
 

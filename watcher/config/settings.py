@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from watcher import __version__
 from watcher.model.watch import Limits
+
+LANGUAGES = ("en", "de", "es", "fa", "fr", "nl", "tr", "zh")
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +19,18 @@ class Channel:
     url: str  # as written: ${NAME} is read when sending
     tags: tuple[str, ...] = ()
     watches: tuple[str, ...] = ()
+    own: tuple[tuple[str, Any], ...] = ()  # settings that it has in place of those at the top
+
+
+@dataclass(frozen=True, slots=True)
+class LanguageModel:
+    """The `llm` table: a server that speaks OpenAI's chat completions."""
+
+    url: str  # as written, like the key: ${NAME} is read when asking
+    model: str
+    key: str | None = field(default=None, repr=False)
+    timeout: float = 30.0
+    daily_calls: int = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +59,20 @@ class Settings:
     channels: tuple[Channel, ...] = ()
     webhook_secret: str | None = None  # as written
     digest_every: float = 300.0  # seconds between the digests of `run`
+    digest_at: str | None = None  # a cron line
+    heartbeat: bool = False
+    ping: str | None = None  # as written
+    timezone: str | None = None  # None for the machine's
+    language: str = "en"
+    subject: str | None = None  # these three are Jinja templates
+    body: str | None = None
+    html: str | None = None
+    llm: LanguageModel | None = None
 
     web_url: str | None = None  # where people reach the web page; digests link to it
     web_allow_private: bool = False  # whether addresses and channels entered there may be private
+
+    blank: bool = field(default=True, compare=False)  # there is no file, or nothing in it
 
     @property
     def user_agent(self) -> str:

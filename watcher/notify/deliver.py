@@ -1,24 +1,26 @@
-"""Sends what the outbox holds: one digest for each channel."""
+"""Sends what the outbox holds, to each channel whose time has come."""
 
 from __future__ import annotations
 
-import hashlib
 import time
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 
-from watcher.errors import DeliveryError, UsageError
-from watcher.notify.routing import channels_for
-from watcher.store import outbox
+from watcher.config.settings import Settings
+from watcher.errors import DeliveryError
+from watcher.model.alerts import Heartbeat
+from watcher.notify import roster
+from watcher.notify.parcel import StatusError
+from watcher.notify.routing import Audience, channels_for, settings_for
+from watcher.store import channels, outbox
+from watcher.store.channels import ChannelState
 from watcher.store.files import all_files
-from watcher.store.outbox import FailingChannel, Queued
+from watcher.times import next_due, zone_named
 from watcher.workspace import Workspace
 
 _FIRST_RETRY, _LONGEST_RETRY = 60.0, 3600.0
-
-
-def channel_key(channel: str) -> str:
-    """Names a channel in the database, which is no place for its secrets."""
-    return hashlib.sha256(channel.encode()).hexdigest()[:32]
+_LONGEST_WAIT = 86400.0  # that a Retry-After can ask for
 
 
 def missed_config(workspace: Workspace) -> str | None:
@@ -30,54 +32,114 @@ def missed_config(workspace: Workspace) -> str | None:
         return next((file.path for file in all_files(connection).values() if file.role == "config"), None)
 
 
-def deliver(workspace: Workspace, *, back_off: bool = False) -> list[str]:
-    """Returns what went wrong. With `back_off`, a channel that failed lately is left until its retry time."""
-    database = workspace.database
-    with database.read() as connection:
-        if not outbox.count_queued(connection):
-            return []
-    if missed_config(workspace):  # it knows no channels, and would drop every event
+def deliver(
+    workspace: Workspace, *, back_off: bool = False, flush: bool = False, sent: Counter[str] | None = None
+) -> list[str]:
+    """Returns what went wrong, and counts in `sent` the events that each channel took.
+
+    With `back_off`, a channel that failed lately is left until its retry time, and not reported again.
+    With `flush`, nothing waits for `digest_at`, and a channel that is gone is tried once more.
+    """
+    if missed_config(workspace):  # it knows no channels
         return []
+    database, problems = workspace.database, []
     with database.exclusive("digest"):
+        present = take_in(workspace)
         with database.read() as connection:
-            queued, was_failing = outbox.queued_events(connection), outbox.failing(connection)
-        failing: list[FailingChannel] = []
-        undelivered: set[int] = set()
-        for channel, digest in _digests(workspace, queued).items():
-            before = was_failing.get(channel_key(channel))
-            waiting = back_off and before and 0 < before.retry_at - time.time() <= _LONGEST_RETRY
-            if failure := before if waiting else _send(workspace, channel, digest, before):
-                failing.append(failure)
-                undelivered.update(item.number for item in digest)
-        with database.write() as connection:
-            outbox.unqueue(connection, {item.number for item in queued} - undelivered)
-            outbox.set_failing(connection, failing)
-    return [failure.error for failure in failing if failure not in was_failing.values()]
+            states = channels.all_channels(connection)
+            owed = outbox.count_queued(connection) if present else 0
+            held = outbox.channels_with(connection, "held", present if owed else ())
+        for key, audience in present.items():
+            own = settings_for(audience.channel, workspace.settings)
+            state = _release(workspace, states[key], own, flush=flush, holds=key in held)
+            with database.read() as connection:
+                has_news = bool(owed and outbox.channels_with(connection, "due", [key]))
+            if not has_news and state.heartbeat_since is None:
+                after = replace(state, failures=0, error=None) if not state.gone else state
+            elif _must_wait(state, back_off=back_off, flush=flush):
+                problems += [] if back_off else [state.error or state.name]
+                continue
+            else:
+                after = _send(workspace, audience, own, state, Counter() if sent is None else sent)
+                problems += [after.error] if after.error else []
+            if after != state:
+                with database.write() as connection:
+                    channels.save(connection, after)
+    return problems
 
 
-def _digests(workspace: Workspace, queued: list[Queued]) -> dict[str, list[Queued]]:
-    digests: dict[str, list[Queued]] = defaultdict(list)
-    for item in queued:
-        for channel in channels_for(item.watch, workspace.settings):
-            if channel_key(channel) not in item.delivered_to:
-                digests[channel].append(item)
-    return digests
+def take_in(workspace: Workspace) -> roster.Roster:
+    """Routes the new events. The caller holds the lock "digest"."""
+    present = roster.follow(workspace, time.time())
+    with workspace.database.read() as connection:
+        new = outbox.unrouted(connection)
+    if new:
+        roster.route(workspace, new)
+    return present
+
+
+def next_digest(every: Iterable[Settings], after: float) -> float | None:
+    """The first `digest_at` of these channels' settings."""
+    return min((_hour(own, after) for own in every if own.digest_at), default=None)
+
+
+def _hour(settings: Settings, after: float) -> float:
+    return next_due(settings.digest_at, after, zone_named(settings.timezone)) if settings.digest_at else after
+
+
+def _release(
+    workspace: Workspace, state: ChannelState, own: Settings, *, flush: bool, holds: bool
+) -> ChannelState:
+    now = time.time()
+    has_come = bool(own.digest_at) and _hour(own, state.released_at) <= now
+    if has_come:
+        since = state.heartbeat_since if state.heartbeat_since is not None else state.released_at
+        state = replace(state, released_at=now, heartbeat_since=since if own.heartbeat else None)
+    elif not own.digest_at and now - state.released_at > _FIRST_RETRY:
+        # Or a `digest_at` that is set later would find that its hour has long come.
+        state, has_come = replace(state, released_at=now), True
+    if has_come or (holds and (flush or not own.digest_at)):
+        with workspace.database.write() as connection:
+            outbox.release(connection, state.channel)
+            channels.save(connection, state)
+    return state
+
+
+def _must_wait(state: ChannelState, *, back_off: bool, flush: bool) -> bool:
+    now = time.time()
+    asked = 0 < state.not_before - now <= _LONGEST_WAIT
+    return asked or (state.gone and not flush) or (back_off and 0 < state.retry_at - now <= _LONGEST_RETRY)
 
 
 def _send(
-    workspace: Workspace, channel: str, digest: list[Queued], before: FailingChannel | None
-) -> FailingChannel | None:
-    from watcher.notify.send import send
+    workspace: Workspace, audience: Audience, own: Settings, state: ChannelState, sent: Counter[str]
+) -> ChannelState:
+    from watcher.notify.parts import Courier  # Apprise would slow every run that has nothing to send
 
-    settings = workspace.settings
-    operators = channel in settings.notify or any(channel == routed.url for routed in settings.channels)
-    public_only = not operators and any(item.watch.public_only for item in digest)
+    courier = Courier(workspace.database, audience, own, _heartbeat(workspace, audience, state))
+    after = replace(state, failures=0, error=None, retry_at=0.0, not_before=0.0, gone=False)
     try:
-        send(channel, [item.event for item in digest], settings, time.time(), public_only=public_only)
-    except (DeliveryError, UsageError) as error:
-        failures = before.failures + 1 if before else 1
-        retry_at = time.time() + min(_FIRST_RETRY * 2.0 ** min(failures - 1, 20), _LONGEST_RETRY)
-        return FailingChannel(channel_key(channel), failures, retry_at, str(error))
-    with workspace.database.write() as connection:
-        outbox.mark_delivered(connection, channel_key(channel), (item.number for item in digest))
-    return None
+        courier.send_all()
+    except DeliveryError as error:
+        now, said = time.time(), str(error)
+        if isinstance(error, StatusError) and error.status == 410:
+            after = replace(after, gone=True)
+            said += ", so it waits for a new address or `watcher notify flush`"
+        elif isinstance(error, StatusError) and error.wait:
+            after = replace(after, not_before=now + min(error.wait, _LONGEST_WAIT))
+            said += f", and asked for a pause of {error.wait:,.0f} s"
+        pause = min(_FIRST_RETRY * 2.0 ** min(state.failures, 20), _LONGEST_RETRY)
+        after = replace(
+            after, failures=state.failures + 1, error=said, retry_at=after.not_before or now + pause
+        )
+    sent[state.channel] += courier.sent
+    return after if courier.heartbeat else replace(after, heartbeat_since=None)
+
+
+def _heartbeat(workspace: Workspace, audience: Audience, state: ChannelState) -> Heartbeat | None:
+    if state.heartbeat_since is None:
+        return None
+    with workspace.database.read() as connection:
+        watches = channels.active_watches(connection)
+        own = {w.id for w in watches if audience.channel in channels_for(w, workspace.settings)}
+        return channels.heartbeat(connection, own, state.heartbeat_since)

@@ -4,89 +4,149 @@ from __future__ import annotations
 
 import base64
 import logging
+import re
 import smtplib
 import ssl
-from collections.abc import Sequence
 from contextlib import closing, suppress
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import formataddr, formatdate
+from email.utils import formataddr
 from typing import Any
+from urllib.parse import unquote
 
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
-from watcher.model.events import Event
 from watcher.notify import services
 from watcher.notify.digest import one_line, subject
 from watcher.notify.letter import compose
+from watcher.notify.parcel import Parcel, RecipientsError, TooLargeError
+from watcher.notify.routing import channel_key
 from watcher.notify.tls import trusting
-from watcher.notify.webhook import digest_id
+from watcher.times import local, zone_named
 
 logger = logging.getLogger(__name__)
 
+_ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
+_MAILBOX = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@[\w-]+(?:\.[\w-]+)*", re.ASCII)
+
 
 def account(address: str) -> Any:
-    """Apprise's reading of the address."""
+    """Apprise's reading of the address, with its mailboxes read again: it cuts some and drops others."""
     try:
         found = services.load(address)
     except UsageError:
         found = None
-    if found is None or not found.smtp_host or not found.targets or found.invalid_targets:
+    if found is None or not found.smtp_host:
         raise UsageError(
             "write it as mailtos://USER:PASSWORD@SERVER?from=ADDRESS&to=ADDRESS, "
             "with any / ? # or % in the password percent-encoded"
         )
+    written = type(found).parse_url(address)
+    if "@" in written["from_addr"]:
+        found.from_addr = _mailboxes("from", written["from_addr"])[0]
+    elif not written["smtp_host"]:  # the host may be the server's name, and then no mailbox is there
+        user, (name, guessed) = unquote(written["user"] or ""), found.from_addr
+        own = user if "@" in user else re.sub(r"@(?:smtp[\w-]*|mail)\.(?=.+\.)", "@", guessed)
+        found.from_addr = (name, _mailboxes("the user name", own)[0][1])
+    found.targets = _mailboxes("to", *written["targets"]) or [("", found.from_addr[1])]
+    for key, name in (("cc", "cc"), ("bcc", "bcc"), ("reply_to", "reply")):
+        setattr(found, key, {mailbox for _, mailbox in _mailboxes(name, written.get(key) or "")})
     return found
 
 
-def submit(address: str, events: Sequence[Event], settings: Settings, now: float) -> None:
-    sender = account(address)
+def _mailboxes(key: str, *written: str) -> list[tuple[str, str]]:
+    """Names and addresses, parted by commas or semicolons, or by spaces where there are no names."""
+    found = []
+    for entry in (entry.strip() for text in written for entry in re.findall(r'(?:"[^"]*"|[^,;])+', text)):
+        named = re.fullmatch(r'"?(.*?)"?\s*(?:<([^<>]*)>|[:\s]([^\s:]+))', entry)
+        has_name = named and (named[2] is not None or "@" not in named[1])
+        pairs = (
+            [(named[1], named[2] or named[3] or "")]
+            if named and has_name
+            else [("", a) for a in entry.split()]
+        )
+        for name, mailbox in pairs:
+            user, _, domain = mailbox.rpartition("@")
+            with suppress(UnicodeError):
+                domain = domain.encode("idna").decode()
+            if not _MAILBOX.fullmatch(f"{user}@{domain}"):
+                raise UsageError(f"{key}: {one_line(mailbox, 80)!r} is not an e-mail address")
+            found.append((name, f"{user}@{domain}"))
+    return found
+
+
+def submit(address: str, parcel: Parcel) -> None:
+    sender, settings = account(address), parcel.settings
     if sender.pgp_mode != "no":
-        services.tell(address, events, settings)  # Apprise does the encrypting
+        services.tell(address, parcel, sender)  # Apprise does the encrypting
         return
-    message = _message(sender, events, settings, now)
-    recipients = list(dict.fromkeys([*(to for _, to in sender.targets), *sender.cc, *sender.bcc]))
+    everyone = dict.fromkeys([*(to for _, to in sender.targets), *sorted(sender.cc), *sorted(sender.bcc)])
+    if not (recipients := [to for to in everyone if _key(to) not in parcel.served]):
+        return
     try:
         with closing(_connect(sender, settings)) as server:
             _sign_in(server, sender, settings)
+            message, size = _message(sender, parcel)
             refused = server.send_message(message, sender.from_addr[1], recipients)
             with suppress(OSError):  # the letter has been taken, however the goodbye goes
                 server.quit()
     except smtplib.SMTPAuthenticationError as error:
-        raise DeliveryError(f"the server refused the user name or password ({error.smtp_code})") from None
+        raise DeliveryError(_refused_login(error, sender)) from None
     except smtplib.SMTPRecipientsRefused as error:
-        raise DeliveryError(_refusals(error.recipients, sender)) from None
+        raise RecipientsError(_refusals(error.recipients, sender), parcel.served) from None
     except smtplib.SMTPResponseException as error:
-        raise DeliveryError(f"the server said {_said(error.smtp_code, error.smtp_error, sender)}") from None
+        said = f"the server said {_said(error.smtp_code, error.smtp_error, sender)}"
+        too_large = error.smtp_code == 552 and isinstance(
+            error, smtplib.SMTPSenderRefused | smtplib.SMTPDataError
+        )
+        raise TooLargeError(said, size) if too_large else DeliveryError(said) from None
     except smtplib.SMTPNotSupportedError as error:
         raise DeliveryError(f"{error} Check the port, and whether mode is starttls or ssl.") from None
-    if any(code < 500 for code, _ in refused.values()):
-        raise DeliveryError(_refusals(refused, sender))
-    if refused:
-        # Trying again could never reach them, and would repeat the letter to everyone else.
+    # 552 is a full mailbox, which RFC 5321 tells clients to take as temporary.
+    later = {to for to, (code, _) in refused.items() if code < 500 or code == 552}
+    if later:
+        served = parcel.served | {_key(to) for to in recipients if to not in later}
+        raise RecipientsError(_refusals(refused, sender), served)
+    if refused:  # trying again could never reach them
         logger.warning("The digest was sent, but %s", _refusals(refused, sender))
 
 
-def _message(sender: Any, events: Sequence[Event], settings: Settings, now: float) -> EmailMessage:
+def _key(recipient: str) -> str:
+    return channel_key(recipient.lower())[:12]
+
+
+def _refused_login(error: smtplib.SMTPAuthenticationError, sender: Any) -> str:
+    said = f"the server refused the user name or password ({error.smtp_code})"
+    is_microsoft = sender.smtp_host.endswith((".office365.com", ".outlook.com"))
+    return (
+        f"{said}; Microsoft 365 is ending passwords for SMTP, so use an o365:// channel"
+        if is_microsoft
+        else said
+    )
+
+
+def _message(sender: Any, parcel: Parcel) -> tuple[EmailMessage, int]:
+    """The letter, and its size as `room` measures it."""
     name, address = sender.from_addr
+    title, (text, html) = subject(parcel.events), compose(parcel.events, parcel.settings.web_url)
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     # A page's "=?utf-8?…?=" would be decoded, line breaks and all.
-    message["Subject"] = subject(events).replace("=?", "= ?")
+    message["Subject"] = title.replace("=?", "= ?")
     message["From"] = formataddr((name or "watcher", address))
     message["To"] = ", ".join(formataddr((name or "", to)) for name, to in sender.targets)
     for header, addresses in (("Cc", sender.cc - sender.bcc), ("Reply-To", sender.reply_to)):
         if addresses:
             message[header] = ", ".join(sorted(addresses))
-    message["Date"] = formatdate(now, localtime=True)
-    message["Message-ID"] = f"<{digest_id(events)}@{address.rpartition('@')[2]}>"
+    message["Date"] = local(parcel.now, zone_named(parcel.settings.timezone))
+    message["Message-ID"] = f"<{parcel.id}@{address.rpartition('@')[2]}>"
     message["Auto-Submitted"] = "auto-generated"
     for header, value in sender.headers.items():
         del message[header]
         message[header] = value
-    text, html = compose(events, settings.web_url)
     message.set_content(text)
-    message.add_alternative(html, subtype="html", cte="base64")
-    return message
+    if html:
+        message.add_alternative(html, subtype="html", cte="base64")
+    return message, len((html or text).encode())
 
 
 def _connect(sender: Any, settings: Settings) -> smtplib.SMTP:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from watcher.config.channels import VARIABLE, host_of, scheme_of
@@ -17,6 +18,17 @@ class Audience:
     channel: str  # as written
     gets: str  # in words
     public_only: bool = False  # the operator never named it
+
+
+def channel_key(channel: str) -> str:
+    """Names a channel in the database, which is no place for its secrets."""
+    return hashlib.sha256(channel.encode()).hexdigest()[:32]
+
+
+def settings_for(channel: str, settings: Settings) -> Settings:
+    """With those of its `[[channel]]` in place of the ones at the top."""
+    own = {name: value for rule in settings.channels if rule.url == channel for name, value in rule.own}
+    return replace(settings, **own) if own else settings
 
 
 def channels_for(watch: Watch, settings: Settings) -> tuple[str, ...]:

@@ -17,10 +17,10 @@ from apprise import Apprise, AppriseAsset, NotifyFormat, NotifyType
 from apprise.conversion import convert_between
 
 from watcher.config.channels import scheme_of
-from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.model.events import Event
 from watcher.notify.digest import Digest, as_text, fit, one_line, subject, tally
+from watcher.notify.parcel import Parcel
 
 # By Apprise's class names. It sends text to the first group as it is, and they read it as Markdown.
 _READ_MARKDOWN = {"Discord", "Fluxer", "Guilded", "Mattermost", "Revolt", "Stoat", "Zulip"}
@@ -71,8 +71,9 @@ def load(address: str) -> Any:
     return service
 
 
-def tell(address: str, events: Sequence[Event], settings: Settings) -> None:
-    service = load(address)
+def tell(address: str, parcel: Parcel, service: Any = None) -> None:
+    events, settings = parcel.events, parcel.settings
+    service = service or load(address)
     service.socket_connect_timeout = service.socket_read_timeout = settings.timeout
     title, body = message(service, events, settings.web_url)
     failing = all(event.type == "page.failing" for event in events)

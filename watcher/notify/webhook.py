@@ -3,50 +3,52 @@
 from __future__ import annotations
 
 import base64
-import hashlib
 import hmac
 import json
 import time
-import urllib.request
-from collections.abc import Sequence
-from urllib.parse import unquote, urlsplit
+from bisect import bisect_left
+from typing import Any
 
-from watcher.config.channels import expand, signing_key
+from watcher.config.channels import FORCED, expand, signing_key
 from watcher.config.settings import Settings
-from watcher.errors import DeliveryError
 from watcher.model.events import Event, iso_time
-from watcher.notify.tls import trusting
-from watcher.urls import request_url
+from watcher.notify.http import request
+from watcher.notify.parcel import Parcel
+
+MOST_BYTES = 1_000_000  # of a part's events; nginx takes 1 MiB unless it is told otherwise
 
 
-def post(address: str, events: Sequence[Event], settings: Settings, now: float, *, direct: bool) -> None:
-    """`direct` leaves out the environment's proxy, which would hide the address connected to."""
-    digest = {"type": "digest", "timestamp": iso_time(now), "data": {"events": [e.as_json() for e in events]}}
-    body = json.dumps(digest, ensure_ascii=False).encode(errors="replace")
-    headers = {"Content-Type": "application/json", "User-Agent": settings.user_agent}
+def post(address: str, parcel: Parcel, *, direct: bool) -> None:
+    events = [event.as_json() for event in parcel.events]
+    body = _body(parcel, events)
+    if (room := parcel.room) and len(events) == 1:
+        (event,) = events
+        counts = range(1, len(event["edits"]))
+        kept = bisect_left(counts, True, key=lambda count: len(_body(parcel, [_cut(event, count)])) > room)
+        if len(body := _body(parcel, [event := _cut(event, kept)])) > room:
+            bulky = {name: None for name in ("item", "text") if name in event}
+            body = _body(parcel, [event | bulky | {"summary": event["summary"][:200]}])
     # The time of this very attempt: receivers refuse one that is five minutes old.
-    headers |= _signed(digest_id(events), int(time.time()), body, key_of(settings))
-    parts = urlsplit(address)
-    if parts.username is not None:
-        login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
-        headers["Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
-    url = request_url(address)
-
-    # With no other handlers, nothing follows a redirect and no status raises.
-    opener = urllib.request.OpenerDirector()
-    opener.add_handler(urllib.request.ProxyHandler({} if direct else None))
-    opener.add_handler(urllib.request.HTTPHandler())
-    if url.startswith("https:"):
-        opener.add_handler(urllib.request.HTTPSHandler(context=trusting(settings.ca_file)))
-    with opener.open(urllib.request.Request(url, body, headers), timeout=settings.timeout) as reply:
-        if not 200 <= reply.status < 300:
-            advice = "; redirects are not followed, so give the final address" if reply.status < 400 else ""
-            raise DeliveryError(f"it answered with HTTP {reply.status}{advice}")
+    headers = _signed(parcel.id, int(time.time()), body, key_of(parcel.settings))
+    request(FORCED.sub("", address), body, parcel.settings, headers, direct=direct)
 
 
-def digest_id(events: Sequence[Event]) -> str:
-    """The same for the same events, so that a receiver can drop a repeat."""
-    return "msg_" + hashlib.sha256("\n".join(sorted(event.id for event in events)).encode()).hexdigest()[:32]
+def size_of(event: Event) -> int:
+    return len(_encoded(event.as_json())) + len(", ")
+
+
+def _cut(event: dict[str, Any], kept: int) -> dict[str, Any]:
+    more = event["more_edits"] + len(event["edits"]) - kept
+    return event | {"edits": event["edits"][:kept], "more_edits": more, "truncated": True}
+
+
+def _body(parcel: Parcel, events: list[dict[str, Any]]) -> bytes:
+    data = {"events": events, **({"heartbeat": parcel.heartbeat.as_json()} if parcel.heartbeat else {})}
+    return _encoded({"type": "digest", "timestamp": iso_time(parcel.now), "data": data})
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace")
 
 
 def key_of(settings: Settings) -> bytes | None:

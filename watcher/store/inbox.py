@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -72,6 +73,11 @@ def entries(
 def get_entry(connection: Connection, event_id: str) -> Entry | None:
     row = connection.execute(EVENT_ROWS.where(events.c.id == event_id)).first()
     return None if row is None else _entry(row)
+
+
+def numbers_of(connection: Connection, ids: Sequence[str]) -> list[int]:
+    batches = (events.c.id.in_(ids[start : start + 500]) for start in range(0, len(ids), 500))
+    return sorted(n for batch in batches for n in connection.scalars(select(events.c.number).where(batch)))
 
 
 def latest_entries(connection: Connection, watch_ids: list[int]) -> dict[int, Entry]:

@@ -191,12 +191,12 @@ events = Table(
     sqlite_autoincrement=True,
 )
 
-# Events that some channel has yet to get. Channels are looked up when sending, so one whose
-# address was corrected meanwhile still gets them.
+# Events that some channel has yet to get; see store.outbox.
 outbox = Table(
     "outbox",
     metadata,
     Column("event", Integer, owned_by("events.number"), primary_key=True, autoincrement=False),
+    Column("routed", Boolean, nullable=False, server_default=false(), index=True),
 )
 
 deliveries = Table(
@@ -204,15 +204,33 @@ deliveries = Table(
     metadata,
     Column("event", Integer, owned_by("outbox.event"), primary_key=True),
     Column("channel", Text, primary_key=True),  # a digest of its address, which may hold a secret
+    Column("state", Text, nullable=False, server_default="done"),
+    Column("served", Text, nullable=False, server_default=""),  # digests of the recipients that have it
+    Column("part", Integer),  # the first of the events with which it was last tried
+    Index("ix_deliveries_channel", "channel", "state", "served", "part", "event"),
 )
 
-failing_channels = Table(
-    "failing_channels",
+# The columns are the fields of store.channels.ChannelState.
+channels = Table(
+    "channels",
     metadata,
     Column("channel", Text, primary_key=True),
-    Column("failures", Integer, nullable=False),
-    Column("retry_at", Double, nullable=False),
-    Column("error", Text, nullable=False),
+    *(Column(name, Text, nullable=False) for name in ("name", "gets")),
+    *(Column(name, Integer, nullable=False) for name in ("position", "failures")),
+    *(Column(name, Boolean, nullable=False) for name in ("taken_out", "gone")),
+    *(Column(name, Double, nullable=False) for name in ("retry_at", "not_before", "released_at")),
+    Column("heartbeat_since", Double),
+    Column("error", Text),
+)
+
+# What a language model said of an event. It answers the same question for later ones too.
+judgements = Table(
+    "judgements",
+    metadata,
+    Column("event", Integer, owned_by("events.number"), primary_key=True, autoincrement=False),
+    Column("question", Text, nullable=False, index=True),  # a digest
+    Column("summary", Text),
+    Column("aside", Text),  # why it was not sent
 )
 
 hosts = Table(

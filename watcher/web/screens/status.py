@@ -7,30 +7,25 @@ import time
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from watcher.api.alerts import ChannelRow
 from watcher.api.browse import Choice
 from watcher.check.status import status
 from watcher.errors import DeliveryError
-from watcher.notify.deliver import channel_key
-from watcher.notify.routing import Audience, audiences, describe
 from watcher.notify.sample import sample_event
 from watcher.notify.send import send
 from watcher.web import lookup
 from watcher.web.feed import home_of
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Note
-from watcher.web.wording import link
+from watcher.web.wording import counted, link
 
 router = APIRouter()
 
 
 @router.get("/status")
 def show_status(screen: Viewing) -> Response:
-    failing = screen.browse.failing_channels()
     _, troubled = screen.browse.count_chosen(Choice(standing="failing"))
-    channels = [
-        (key, describe(audience.channel), audience.gets, failing.get(channel_key(audience.channel)))
-        for key, audience in _audiences(screen).items()
-    ]
+    channels = _channels(screen)
     feed = home_of(screen.request, screen.server) + link("/feed.atom", token=screen.feed_token)
     state = status(screen.server.workspace)
     return screen.show(
@@ -40,14 +35,23 @@ def show_status(screen: Viewing) -> Response:
 
 @router.post("/status/channels/{key}/test")
 def try_channel(screen: Viewing, key: str) -> Response:
-    audience, now = lookup.found(_audiences(screen).get(key), "such channel"), time.time()
+    row, now = lookup.found(_channels(screen).get(key), "such channel"), time.time()
+    audience = lookup.found(row.audience, "such channel")
     try:
         send(audience.channel, [sample_event(now)], screen.settings, now, public_only=audience.public_only)
     except DeliveryError as error:
         return screen.go("/status", Note(f"The test did not arrive. {error}", problem=True))
-    return screen.go("/status", f"A test was sent: {describe(audience.channel)}")
+    return screen.go("/status", f"A test was sent: {row.name}")
 
 
-def _audiences(screen: Screen) -> dict[str, Audience]:
-    found = audiences(screen.browse.watches_with_channels(), screen.settings)
-    return {screen.keys.alias(audience.channel): audience for audience in found}
+@router.post("/status/channels/{key}/drop")
+def drop_waiting(screen: Viewing, key: str) -> Response:
+    dropped = screen.watcher.alerts.drop([lookup.found(_channels(screen).get(key), "such channel")])
+    return screen.go(
+        "/status", f"Dropped {counted(dropped, 'waiting alert')}. The changes stay in the inbox."
+    )
+
+
+def _channels(screen: Screen) -> dict[str, ChannelRow]:
+    rows = screen.watcher.alerts.channels()
+    return {screen.keys.alias(row.audience.channel if row.audience else row.key): row for row in rows}

@@ -1,0 +1,84 @@
+"""Channels, and the alerts that wait for them."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from watcher.api.base import Part
+from watcher.errors import UsageError
+from watcher.model.events import Event
+from watcher.notify import roster
+from watcher.notify.deliver import deliver, missed_config, next_digest, take_in
+from watcher.notify.routing import Audience, describe, settings_for
+from watcher.store import channels, inbox, outbox
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelRow:
+    key: str
+    name: str  # without its secrets
+    gets: str
+    audience: Audience | None  # None for one that was taken out
+    waiting: int
+    error: str | None
+    next_digest: float | None  # with `digest_at`
+
+
+class Alerts(Part):
+    def channels(self) -> list[ChannelRow]:
+        """Those in use, and then those that were taken out while alerts waited for them."""
+        with self._read() as connection:
+            present = roster.present(connection, self.settings)
+            states, waiting = channels.all_channels(connection), outbox.count_waiting(connection)
+        rows = []
+        for key, audience in present.items():
+            own = settings_for(audience.channel, self.settings)
+            hour = next_digest([own], time.time())
+            error = states[key].error if key in states else None
+            name = describe(audience.channel)
+            rows.append(ChannelRow(key, name, audience.gets, audience, waiting.get(key, 0), error, hour))
+        return rows + [
+            ChannelRow(key, state.name, "taken out", None, waiting[key], None, None)
+            for key, state in states.items()
+            if key not in present and waiting.get(key)
+        ]
+
+    def waiting(self, channel: ChannelRow, limit: int | None = None) -> list[Event]:
+        """Oldest first."""
+        with self._read() as connection:
+            numbers = list(outbox.waiting(connection, channel.key))[:limit]
+            return [queued.event for queued in outbox.load(connection, numbers)]
+
+    def flush(self) -> tuple[dict[str, int], list[str]]:
+        """Send what waits, whatever `digest_at` says. Returns how many each channel took, and what failed."""
+        self._need_the_configuration()
+        sent: Counter[str] = Counter()
+        problems = deliver(self.workspace, flush=True, sent=sent)
+        return dict(sent), problems
+
+    def drop(self, chosen: Sequence[ChannelRow] = (), *, taken_out: bool = False) -> int:
+        """Give up the alerts that wait for these channels, and return how many. They stay in the history."""
+        self._need_the_configuration()
+        dropped = 0
+        with self.workspace.database.exclusive("digest"):
+            present = roster.follow(self.workspace, time.time())
+            with self._write() as connection:
+                missing = channels.all_channels(connection).keys() - present.keys()
+                keys = {row.key for row in chosen} | (missing if taken_out else set())
+                for key in keys:
+                    numbers = outbox.waiting(connection, key)
+                    outbox.finish(connection, key, numbers)
+                    dropped += len(numbers)
+                channels.forget(connection, keys & missing)
+                channels.clear_errors(connection, keys)
+            take_in(self.workspace)
+        return dropped
+
+    def events_by_id(self, ids: Sequence[str]) -> list[Event]:
+        with self._read() as connection:
+            return [queued.event for queued in outbox.load(connection, inbox.numbers_of(connection, ids))]
+
+    def _need_the_configuration(self) -> None:
+        if missed := missed_config(self.workspace):
+            raise UsageError(f"This database's channels are in {missed}. Name that file with --config.")

@@ -1,0 +1,107 @@
+"""Follows the channels from run to run, and gives each new event to its own."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
+
+from sqlalchemy import Connection
+
+from watcher.config.settings import Settings
+from watcher.model.watch import Watch
+from watcher.notify.routing import Audience, audiences, channel_key, channels_for, describe
+from watcher.store import channels, outbox
+from watcher.store.channels import ChannelState
+from watcher.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+Roster = dict[str, Audience]  # by channel key
+
+
+def present(connection: Connection, settings: Settings) -> Roster:
+    found = audiences(channels.watches_with_channels(connection), settings)
+    return {channel_key(audience.channel): audience for audience in found}
+
+
+def follow(workspace: Workspace, now: float) -> Roster:
+    """Notes which channels have come and gone. One whose address was edited inherits what waited for it."""
+    settings = workspace.settings
+    with workspace.database.read() as connection:
+        roster, known = present(connection, settings), channels.all_channels(connection)
+    states = {}
+    for position, (key, audience) in enumerate(roster.items()):
+        before = known.get(key) or ChannelState(key, "", "", 0)
+        named = replace(before, name=describe(audience.channel), gets=audience.gets, position=position)
+        states[key] = replace(named, taken_out=False, released_at=before.released_at or now)
+    missing = [state for key, state in known.items() if key not in roster]
+    if all(state.taken_out for state in missing) and all(known.get(k) == s for k, s in states.items()):
+        return roster
+    with workspace.database.write() as connection:
+        new = {key: state for key, state in states.items() if key not in known}
+        for old, heir in _edited(connection, missing, new, roster, settings):
+            states[heir] = replace(states[heir], released_at=old.released_at or now)
+        for state in states.values():
+            if state != known.get(state.channel):
+                channels.save(connection, state)
+        waiting = outbox.count_waiting(connection)
+        for state in missing:
+            if state.channel not in waiting and not settings.blank:
+                channels.forget(connection, [state.channel])
+            elif not state.taken_out:
+                channels.save(connection, replace(state, taken_out=True))
+                if count := waiting.get(state.channel):
+                    logger.warning("%s", stranded(state.name, count))
+    return roster
+
+
+def stranded(name: str, count: int) -> str:
+    alerts = "1 alert waits" if count == 1 else f"{count:,} alerts wait"
+    return f"{alerts} for {name}, which was taken out. Put it back, or use `watcher notify drop`."
+
+
+def _edited(
+    connection: Connection,
+    missing: list[ChannelState],
+    new: Mapping[str, ChannelState],
+    roster: Roster,
+    settings: Settings,
+) -> list[tuple[ChannelState, str]]:
+    """Pairs the channels that went with those that came, the most alike first, and hands their rows over."""
+    rows = outbox.count_waiting(connection) if missing and new else {}
+    waiting = {old.channel: outbox.waiting(connection, old.channel) for old in missing if old.channel in rows}
+    pairs: list[tuple[ChannelState, str]] = []
+    heirs: set[str] = set()
+    candidates = product((old for old in missing if old.channel in waiting), new.values())
+    for old, heir in sorted(candidates, key=lambda pair: _unlikeness(*pair)):
+        if old.channel not in waiting or heir.channel in heirs:
+            continue
+        address = roster[heir.channel].channel
+        taken = [n for n, watch in waiting[old.channel].items() if address in channels_for(watch, settings)]
+        if taken or old.gets == heir.gets:
+            outbox.hand_over(connection, old.channel, heir.channel, taken)
+            del waiting[old.channel]
+            heirs.add(heir.channel)
+            pairs.append((old, heir.channel))
+    return pairs
+
+
+def _unlikeness(old: ChannelState, new: ChannelState) -> tuple[bool, bool, bool, int]:
+    other_service = old.name.split()[0].partition(":")[0] != new.name.split()[0].partition(":")[0]
+    return old.gets != new.gets, old.name != new.name, other_service, abs(old.position - new.position)
+
+
+def route(workspace: Workspace, events: Mapping[int, Watch]) -> None:
+    """An empty configuration is taken for an accident, if it had channels: new events wait for its return."""
+    settings = workspace.settings
+    routes = {n: [channel_key(c) for c in channels_for(watch, settings)] for n, watch in events.items()}
+    with workspace.database.write() as connection:
+        held = settings.blank and any(s.taken_out for s in channels.all_channels(connection).values())
+        outbox.route(connection, routes, for_good=not held)
+    if held:
+        logger.warning(
+            "The configuration is empty, so new alerts are kept for the channels that it had. "
+            "If they are gone for good, use `watcher notify drop --taken-out`."
+        )
