@@ -1,14 +1,19 @@
 import csv
 import io
 import json
+from datetime import datetime
 
 import pytest
+from openpyxl import load_workbook
+from python_calamine import CalamineWorkbook
 
 from tests.support.offline import URL
 from tests.support.past import Past, command
 from tests.support.site import page, terms
-from watcher.cli.spreadsheet import write_csv
+from watcher.cli import spreadsheet
+from watcher.cli.spreadsheet import write_csv, write_workbook
 from watcher.errors import UsageError
+from watcher.history.export import EXPORTS
 
 SHOP = "https://example.org/kettle"
 
@@ -60,7 +65,7 @@ def test_bad_usage_leaves_the_file_as_it_was(workspace, tmp_path):
         (["nothing", "-o", file], "No watch has"),
         (["--since", "01/02/2027", "-o", file], "is no date"),
         (["--csv", "--json"], "either"),
-        (["-o", tmp_path / "out.xlsx"], r"name a \.csv or \.jsonl file"),
+        (["-o", tmp_path / "out.ods"], r"name a \.csv, \.jsonl"),
         (["-o", tmp_path / "missing" / "out.csv"], "does not exist"),
         (["--csv", "-o", tmp_path], "is a folder"),
     ):
@@ -83,3 +88,32 @@ def test_ordinary_text_and_figures_are_written_as_they_are():
     row = {"text": 'a = b, "c"\nd-e', "price": "-1.50", "gone": False, "none": None}
     write_csv(file := io.StringIO(), list(row), [row], numbers=["price"])
     assert list(csv.reader(io.StringIO(file.getvalue())))[1] == [row["text"], "-1.50", "false", ""]
+
+
+def test_any_table_as_a_workbook(past, tmp_path):
+    tables = {}
+    for what, export in EXPORTS.items():
+        command("export", "--what", what, "-o", tmp_path / "out.xlsx")
+        header, *rows = load_workbook(tmp_path / "out.xlsx")[what].values
+        assert header == tuple(export.columns)
+        assert len(rows) == len(exported("--what", what))
+        tables[what] = [dict(zip(header, row, strict=True)) for row in rows]
+
+    def moves(what):
+        return [(row["old_price"], row["new_price"], row["percent"]) for row in tables[what]]
+
+    assert moves("changes") == [(None, None, None), (30, 14, -53.33), (None, None, None), (14, 7, -50)]
+    assert moves("prices") == [(None, 30, None), (30, 14, -53.33), (14, 7, -50)]
+    assert (tables["changes"][0]["watch"], tables["changes"][1]["currency"]) == ("=Terms 条款", "USD")
+    assert isinstance(tables["versions"][0]["time"], datetime)
+
+
+def test_text_in_a_workbook_stays_text(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(spreadsheet, "_SHEET_ROWS", 5)
+    texts = ["=1+1", "#N/A", "007", "a\nb", "_x0041_", "\x00\uffff\ud800", "😀" * 20_000]
+    write_workbook(file := tmp_path / "out.xlsx", "texts", ["text"], ({"text": text} for text in texts))
+    assert {cell.data_type for sheet in load_workbook(file) for cell in sheet["A"]} == {"s"}
+    book = CalamineWorkbook.from_path(file)
+    sheets = [book.get_sheet_by_index(n).to_python()[1:] for n in range(2)]
+    assert [text for rows in sheets for (text,) in rows] == [*texts[:5], "\ufffd" * 3, "😀" * 16_383 + "…"]
+    assert "1 text had to be cut" in capsys.readouterr().err

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.support.offline import URL
-from tests.support.site import page, terms
+from tests.support.site import Reply, page, terms
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +44,30 @@ def test_a_version_that_is_not_there(cli, version, cause):
 
 def test_a_page_cannot_drive_the_terminal(cli, offline):
     offline.check(page("<h2>Payment</h2><p>Pay \x1b[2J\x9b31m now [red]or else[/red] &#x202e;txt.exe</p>"))
-    for command in (["show", "Terms"], ["diff", "Terms"], ["history"], ["show", "Terms", "--json"]):
+    for command in (
+        ["show", "Terms"],
+        ["diff", "Terms"],
+        ["history"],
+        ["show", "Terms", "--markdown"],
+        ["show", "Terms", "--json"],
+    ):
         assert not set("\x1b\x9b\u202e") & set(cli.run(*command))
     assert "[red]or else[/red]" in cli.run("show", "Terms")
+
+
+def test_show_as_markdown(cli, offline):
+    offline.check(
+        "<nav><a href=/>Home</a></nav><main><header><h1>Paying</h1></header>"
+        "<p>Payment is due within thirty days of the date on which we send the invoice.</p>"
+        "<ul><li><a href=/fees>Fees</a></ul><pre>if late:\n    pay()</pre><aside>Never by cheque.</aside>"
+        "<div class=share><a href=/share>Share</a></div></main><footer>Privacy</footer>"
+    )
+    assert cli.run("show", "Terms", "--markdown").split("\n\n") == [
+        "# Paying",
+        "Payment is due within thirty days of the date on which we send the invoice.",
+        *("- [Fees](https://example.com/fees)", "```\nif late:\n    pay()\n```", "Never by cheque.\n"),
+    ]
+    assert "within 30 days" in cli.run("show", "Terms", "1", "--markdown")
+    assert "only one of" in cli.refusal("show", "Terms", "--markdown", "--raw")
+    offline.check(Reply("Pay:\r\n\r\n  *  now", type="text/plain"))
+    assert cli.run("show", "Terms", "--markdown") == "```text\nPay:\n\n  *  now\n```\n"

@@ -7,7 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from watcher.api.base import Part, reads
+from watcher.api.base import reads
+from watcher.api.exports import Exports
 from watcher.check import overview
 from watcher.check.overview import Overview
 from watcher.config.lists import list_path
@@ -26,7 +27,7 @@ from watcher.watches.manage import WatchRef, find_watch
 from watcher.watches.sync import forget_list, sync
 
 
-class Watches(Part):
+class Watches(Exports):
     watch = reads(find_watch)
     page = reads(manage.find_page)
 

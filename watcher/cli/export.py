@@ -14,13 +14,19 @@ import typer
 from watcher import api
 from watcher.cli.options import Tag
 from watcher.cli.output import say_json
-from watcher.cli.spreadsheet import write_csv
+from watcher.cli.spreadsheet import write_csv, write_workbook
 from watcher.errors import UsageError
 from watcher.history.drafts import drafting
-from watcher.history.export import EXPORTS
+from watcher.history.export import EXPORTS, NUMBERS
 
 app = typer.Typer()
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
+_FORMATS = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".jl", ".json"), "json"),
+    ".csv": "csv",
+    ".xlsx": "xlsx",
+    ".warc": "warc",
+    ".warc.gz": "warc",
+}
 
 
 class What(StrEnum):
@@ -36,28 +42,36 @@ def export(
         list[str] | None,
         typer.Argument(metavar="WATCH...", help="Watches, or pages of sites. Default: all."),
     ] = None,
-    what: Annotated[What, typer.Option(help="A row for each edit, version, price or page.")] = What.changes,
+    what: Annotated[
+        What | None, typer.Option(help="A row for each edit (the default), version, price or page.")
+    ] = None,
     tag: Tag = None,
     since: Annotated[
         str | None, typer.Option(metavar="WHEN", help="From this date, time or age (7d) on.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .jsonl file.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .jsonl, .xlsx or .warc.gz file."),
     ] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="CSV, which is the default.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="JSON Lines: one object a line.")] = False,
 ) -> None:
-    """Write changes, versions, prices or pages as CSV or JSON Lines."""
-    if as_csv and as_json:
-        raise UsageError("Give either --csv or --json.")
-    if output and not (as_csv or as_json):
-        as_json = output.suffix.lower() in _JSON_SUFFIXES
-        if not as_json and output.suffix.lower() != ".csv":
-            raise UsageError(f"{output}: name a .csv or .jsonl file, or add --csv or --json.")
-    columns = EXPORTS[what].columns
-    with api.open() as opened, opened.export(what, *names or (), tag=tag, since=since) as rows:
+    """Write changes, versions, prices or pages as a table, or the stored replies as WARC."""
+    format, table = _format(output, as_csv, as_json), what or What.changes
+    if output and format == "warc":
+        if what not in (None, What.versions):
+            raise UsageError(f"A WARC file holds the stored replies, not {what}. Leave --what out.")
+        with api.open() as opened:
+            opened.warc(output, *names or (), tag=tag, since=since)
+        return
+    columns, as_json = EXPORTS[table].columns, format == "json"
+    with api.open() as opened, opened.export(table, *names or (), tag=tag, since=since) as rows:
         if output is None:
             _print(columns, rows, as_json)
+            return
+        if format == "xlsx":
+            with drafting(output.expanduser()) as draft:
+                write_workbook(draft, table.value, columns, rows)
             return
         # Without the byte-order mark, Excel reads a CSV file in the system's legacy encoding.
         with (
@@ -68,9 +82,20 @@ def export(
             _print(columns, rows, as_json)
 
 
+def _format(output: Path | None, as_csv: bool, as_json: bool) -> str:
+    if as_csv and as_json:
+        raise UsageError("Give either --csv or --json.")
+    if output is None or as_csv or as_json:
+        return "json" if as_json else "csv"
+    for ending, format in _FORMATS.items():
+        if output.name.lower().endswith(ending):
+            return format
+    raise UsageError(f"{output}: name a .csv, .jsonl, .xlsx or .warc.gz file, or add --csv or --json.")
+
+
 def _print(columns: Sequence[str], rows: Iterable[Mapping[str, object]], as_json: bool) -> None:
     if as_json:
         for row in rows:
             say_json(row)
     else:
-        write_csv(sys.stdout, columns, rows, numbers=("price",))
+        write_csv(sys.stdout, columns, rows, NUMBERS)

@@ -64,15 +64,34 @@ def show(
     watch: WatchName,
     version: Annotated[str | None, typer.Argument(help=f"{_WHICH} Default: the newest.")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="The bytes as they were fetched.")] = False,
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="The main content as Markdown, with its links and code.")
+    ] = False,
+    evidence: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Save one HTML file with its time, SHA-256, headers and whole text."
+        ),
+    ] = None,
     screenshot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a rendered page's screenshot, a PNG.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a stored version."""
+    if (markdown or evidence) and sum(map(bool, (raw, markdown, evidence, screenshot, as_json))) > 1:
+        raise UsageError("Give only one of --raw, --markdown, --evidence, --screenshot and --json.")
     with api.open() as opened:
         page = opened.page(watch)[1]
         info = opened.version_info(page, version)
+        if markdown:
+            say(opened.markdown(page, info.number))
+            return
+        if evidence:
+            with drafting(evidence.expanduser()) as draft:
+                draft.write_text(opened.evidence(page, info.number), "utf-8", "replace")
+            say(f"Version {info.number} ({local_time(info.time)}) is in {evidence}.")
+            return
         if screenshot:
             _save_screenshot(opened.browse.screenshot(page.id, info.number), screenshot.expanduser())
             return

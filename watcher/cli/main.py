@@ -19,7 +19,8 @@ from watcher.errors import WatcherError
 # Each module has an `app` with its commands.
 _MODULES = (
     *("demo", "check", "watches", "listing", "history", "preview", "search", "prices", "report", "status"),
-    *("serve", "notify", "hosts", "importing", "export", "upkeep", "db", "seen", "extract", "model"),
+    *("serve", "notify", "hosts", "importing", "export", "mirror", "upkeep", "db", "seen"),
+    *("extract", "model"),
 )
 _VARIABLES = {
     "--data": "WATCHER_DATA",

@@ -1,17 +1,25 @@
-"""CSV for spreadsheets, in which text from pages and users stays text."""
+"""CSV and XLSX, in which text from pages and users stays text."""
 
 from __future__ import annotations
 
 import csv
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import TextIO
+from datetime import datetime
+from decimal import Decimal
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
 
-from watcher.cli.output import plain
+from watcher.cli.output import counted, plain, warn
+from watcher.history.export import NUMBERS, TIMES
 
 _FORMULA = re.compile(r"""[\s"]*[=+\-@＝＋－＠]""")
 # Where semicolons separate columns, a spreadsheet starts a new cell here, whatever the quotes.
 _INNER_FORMULA = re.compile(r"""([;\t\n])(?=[ "]*[=+\-@＝＋－＠])""")
+_SHEET_ROWS, _CELL_LENGTH = 1_048_575, 32_767  # Excel's limits; the first is without the header
+_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0041_ as A
+_SAMPLE, _NARROWEST, _WIDEST = 200, 10, 60
 
 
 def write_csv(
@@ -31,3 +39,52 @@ def _cell(value: object, is_number: bool) -> str:
         return text
     text = _INNER_FORMULA.sub(r"\1'", text)
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def write_workbook(
+    path: Path, name: str, columns: Sequence[str], rows: Iterable[Mapping[str, object]]
+) -> None:
+    """Rows that one sheet cannot hold go on in the next."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book, rest, cut = Workbook(write_only=True), iter(rows), 0
+
+    def cell(column: str, value: Any) -> object:
+        nonlocal cut
+        if not isinstance(value, str):
+            return value
+        if column in NUMBERS:
+            return Decimal(value)
+        if column in TIMES:
+            return datetime.fromisoformat(value).replace(tzinfo=None)
+        text = _ESCAPE.sub("_x005F_", re.sub("[\ufffe\uffff]", "\ufffd", plain(value)))
+        if len(units := text.encode("utf-16-le")) > 2 * _CELL_LENGTH:
+            text, cut = units[: 2 * _CELL_LENGTH - 2].decode("utf-16-le", "ignore") + "…", cut + 1
+        made = WriteOnlyCell(sheet, text)
+        made.data_type = "s"  # openpyxl takes "=1" for a formula, and "#N/A" for an error
+        if _FORMULA.match(text):
+            made.quotePrefix = True  # so that it stays text when the cell is edited
+        return made
+
+    while (first := list(islice(rest, min(_SAMPLE, _SHEET_ROWS)))) or not book.worksheets:
+        sheet = book.create_sheet(name)
+        sheet.freeze_panes = "A2"
+        header = [WriteOnlyCell(sheet, column) for column in columns]
+        for number, (column, heading) in enumerate(zip(columns, header, strict=True), 1):
+            longest = max([len(column) + 2, *(len(str(row.get(column) or "")) for row in first)])
+            sheet.column_dimensions[get_column_letter(number)].width = min(
+                max(longest + 1, _NARROWEST), _WIDEST
+            )
+            heading.font = Font(bold=True)
+        sheet.append(header)
+        last = 1
+        for row in islice(chain(first, rest), _SHEET_ROWS):
+            sheet.append([cell(column, row.get(column)) for column in columns])
+            last += 1
+        sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{last}"
+    book.save(path)
+    if cut:
+        warn(f"Excel holds {_CELL_LENGTH:,} characters in a cell, so {counted(cut, 'text')} had to be cut.")

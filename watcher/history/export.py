@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from sqlalchemy import Connection
 
@@ -25,6 +27,11 @@ from watcher.watches.scope import Scope
 logger = logging.getLogger(__name__)
 Rows = Iterator[Mapping[str, object]]
 _EDIT = ("op", "section", "before", "after", "link")
+_MOVE = ("old_price", "new_price", "currency", "percent")
+_PRICE = re.compile(r"(-?\d+\.\d+)(?: ([A-Z]{3}))?")  # as Offer.price_text writes it
+# The columns that hold watcher's own figures and times, as text
+NUMBERS = frozenset({"price", "old_price", "new_price", "percent"})
+TIMES = frozenset({"time", "checked", "changed", "due"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +62,25 @@ def _changes(chosen: Selection) -> Rows:
         if chosen.scope.has_page(row.watch_id, row.page_id):
             event = event_of(row).as_json()
             edits = event.pop("edits") or [{}]
-            yield from (event | {"event": event["id"], "version": row.version} | edit for edit in edits)
+            for edit in edits:
+                move = _move(edit.get("before"), edit.get("after")) if row.type == "price.changed" else {}
+                yield event | {"event": event["id"], "version": row.version} | edit | move
+
+
+def _move(before: str | None, after: str | None) -> dict[str, str | None]:
+    """The figures of two prices. Across currencies there is only the new one."""
+    (old, old_currency), (new, currency) = (
+        found.groups() if (found := _PRICE.fullmatch(text or "")) else (None, None)
+        for text in (before, after)
+    )
+    if old_currency and currency and old_currency != currency:
+        old = None
+    percent = (
+        f"{(Decimal(new) - Decimal(old)) * 100 / abs(Decimal(old)):.2f}"
+        if new and old and Decimal(old)
+        else None
+    )
+    return dict(zip(_MOVE, (old, new, currency or old_currency, percent), strict=True))
 
 
 def _versions(chosen: Selection) -> Rows:
@@ -85,7 +110,12 @@ def _versions(chosen: Selection) -> Rows:
 def _prices(chosen: Selection) -> Rows:
     since = iso_time(chosen.since)
     for series in prices.price_series(chosen.connection, chosen.watches(), None, history=True):
-        yield from (line for line in series.lines() if str(line["time"]) >= since)
+        last = None
+        for line, seen in zip(series.lines(), series.observations, strict=True):
+            price = None if seen.gone else seen.offer.price_text
+            if str(line["time"]) >= since:
+                yield _move(last, price) | line
+            last = price or last
 
 
 def _pages(chosen: Selection) -> Rows:
@@ -101,13 +131,13 @@ def _pages(chosen: Selection) -> Rows:
 
 EXPORTS = {
     "changes": Export(
-        ("time", "watch", "url", "type", "summary", *_EDIT, "version", "event", "more_edits", "key"),
+        ("time", "watch", "url", "type", "summary", *_EDIT, "version", "event", "more_edits", "key", *_MOVE),
         _changes,
     ),
     "versions": Export(
         ("time", "watch", "url", "version", "result", "title", "summary", "text", "key"), _versions
     ),
-    "prices": Export(prices.COLUMNS, _prices),
+    "prices": Export((*prices.COLUMNS, "old_price", "new_price", "percent"), _prices),
     "pages": Export(
         ("watch", "url", "role", "result", "http", "reason", "version", "checked", "changed", "due", "key"),
         _pages,

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection, Row, func, select
 
+from watcher.model.pages import SOURCES
+from watcher.model.watch import Watch
 from watcher.store.events import EVENT_ROWS
-from watcher.store.schema import events
+from watcher.store.pages import SHOWN_URL
+from watcher.store.schema import events, origins, pages, versions
 
 _BATCH = 200
 
@@ -19,3 +22,28 @@ def event_rows(connection: Connection, since: float) -> Iterator[Row[Any]]:
     while rows := connection.execute(query.where(events.c.number > last)).all():
         yield from rows
         last = rows[-1].number
+
+
+def content_pages(connection: Connection, watch: Watch) -> list[Row[Any]]:
+    """The pages that are still watched and have content of their own, each with its newest version."""
+    newest = (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version)
+    columns = (
+        pages.c.id,
+        SHOWN_URL.label("url"),
+        pages.c.key,
+        versions.c.number,
+        versions.c.time,
+        versions.c.result,
+    )
+    query = select(*columns).select_from(
+        pages.join(versions, newest).outerjoin(origins, origins.c.page_id == pages.c.id)
+    )
+    is_content = (
+        pages.c.role == "item" if watch.kind == "spider" else pages.c.role.not_in(SOURCES),
+        func.coalesce(pages.c.result, "") != "removed",
+        origins.c.alias_of.is_(None),
+        origins.c.parked.is_(None),
+    )
+    return list(
+        connection.execute(query.where(pages.c.watch_id == watch.id, *is_content).order_by(pages.c.id))
+    )
