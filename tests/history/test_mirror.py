@@ -135,3 +135,19 @@ def test_a_damaged_version_costs_one_page(mirror, caplog):
         connection.execute(update(schema.snapshots).where(keels).values(body=b"damaged"))
     assert mirror.run() == {"written": 3, "skipped": 1}
     assert "docs/keels is skipped" in caplog.text
+
+
+def test_a_spider_s_items(board, cli, tmp_path):
+    board.crawl()
+    cli.run("mirror", "jobs", tmp_path / "jobs")
+    assert len(list((tmp_path / "jobs").glob("*.md"))) == 12
+    assert "- salary: 30003\n" in (tmp_path / "jobs" / "J3.md").read_text()
+    assert "- salary: 30003\n" in cli.run("show", "jobs", "--markdown")
+    assert "Name one of its items" in cli.refusal("show", "jobs", "--evidence", tmp_path / "e.html")
+    cli.run("show", "jobs#J3", "--evidence", tmp_path / "e.html")
+    assert "salary: 30003" in (tmp_path / "e.html").read_text("utf-8")
+    cli.run("export", "-o", tmp_path / "jobs.warc")
+    assert (tmp_path / "jobs.warc").read_bytes().count(b"WARC-Type: conversion") == 12
+    del board.salaries[3]
+    board.crawl()
+    assert cli.lines("mirror", "jobs", tmp_path / "jobs")[0]["deleted"] == 1
