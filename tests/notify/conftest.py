@@ -27,7 +27,7 @@ def event():
             "type": "page.changed",
             "time": 1_800_000_000.0,
             "watch": f"Terms {number}",
-            "url": f"https://example.com/terms/{number}",
+            "url": f"https://shop{number}.example.com/terms",
             "summary": text or "Payment: 30 → 14 days",
             "edits": (Edit("changed", text or "Payment", before, after),) * edits,
         }

@@ -1,5 +1,6 @@
 """Alerts leave the outbox when they are delivered or dropped, and nobody gets one twice."""
 
+import json
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -164,6 +165,14 @@ def test_a_413_halves_and_cuts_only_what_cannot_go_alone(desk, hook):
     assert (len(fits["edits"]), "truncated" in fits, len(small["edits"])) == (100, False, 1)
     assert (huge["truncated"], len(huge["edits"]) + huge["more_edits"]) == (True, 1000)
     assert len(huge["edits"]) > 40
+
+
+def test_a_chat_that_says_413_gets_a_shorter_message(desk, site):
+    site.default = lambda hit: Reply(status=413 if len(hit.body) > 2000 else 200)
+    desk.configure(notify=[site.url().replace("http", "json")])
+    desk.tell("long", edits=long_edits(50))
+    assert (desk.deliver(), desk.queued()) == ([], 0)
+    assert "left out" in json.loads(site.hits[-1].body)["message"]
 
 
 @pytest.mark.parametrize("status", [400, 413])

@@ -13,9 +13,10 @@ from lxml import html
 import watcher
 from tests.support.servers import start_smtp
 from watcher.config.settings import Settings
-from watcher.errors import DeliveryError
+from watcher.errors import DeliveryError, UsageError
 from watcher.model.events import Edit
-from watcher.notify.send import send
+from watcher.notify.mail import account
+from watcher.notify.send import check, send
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
 ADDRESSES = "from=watcher@example.com&to=office@example.com"
@@ -145,6 +146,47 @@ def test_recipients(office, event, caplog):
         send(channel.replace("gone", "busy"), [event()], Settings(), 0)
 
 
+@pytest.mark.parametrize(
+    ("written", "mailboxes"),
+    [
+        ("to=o'brien@example.com", ["o'brien@example.com"]),
+        (
+            "to=a%2Bb@example.com;c@example.com d@example.com",
+            ["a+b@example.com", "c@example.com", "d@example.com"],
+        ),
+        ('to="O\'Neil, Pat" <o%27neil@example.com>,b@example.com', ["o'neil@example.com", "b@example.com"]),
+        ("to=Pat:p@example.com&cc=d'arcy@example.com", ["p@example.com", "d'arcy@example.com"]),
+        ("to=a@example.com&bcc=b@bücher.example", ["a@example.com", "b@xn--bcher-kva.example"]),
+    ],
+)
+def test_each_mailbox_is_read_whole(office, event, written, mailboxes):
+    envelopes, server = office()
+    send(f"mailto://{server}?from=o'hara@example.com&{written}", [event()], Settings(), 0)
+    assert (envelopes[0].mail_from, envelopes[0].rcpt_tos) == ("o'hara@example.com", mailboxes)
+
+
+@pytest.mark.parametrize("key", ["to", "cc", "bcc", "reply"])
+@pytest.mark.parametrize("bad", ["boss", "boss@", "boss@example..com", "a@b@example.com"])
+def test_a_bad_mailbox_is_named(key, bad):
+    with pytest.raises(UsageError, match=f"{key}: '{bad}' is not an e-mail address"):
+        check(f"mailto://127.0.0.1?from=w@example.com&{key}=a@example.com,{bad}", Settings())
+
+
+@pytest.mark.parametrize(
+    ("address", "sender"),
+    [
+        ("me%40firm.example:pw@smtp.office365.com?to=a@example.com", "me@firm.example"),
+        ("me@firm.example:pw@mail.provider.example?to=a@example.com", "me@firm.example"),
+        ("me:pw@smtp.firm.example?to=a@example.com", "me@firm.example"),
+        ("me:pw@mail.com?to=a@example.com", "me@mail.com"),
+        ("me:pw@firm.example?smtp=smtp.office365.com", "me@firm.example"),
+        ("me:pw@gmail.com", "me@gmail.com"),
+    ],
+)
+def test_the_sender_is_not_at_the_servers_name(address, sender):
+    assert account(f"mailtos://{address}").from_addr[1] == sender
+
+
 def test_an_address_that_lacks_a_part(event):
     with pytest.raises(DeliveryError, match="write it as mailtos://"):
         send("mailto://127.0.0.1", [event()], Settings(), 0)
@@ -153,12 +195,17 @@ def test_an_address_that_lacks_a_part(event):
 def test_the_template_loads_from_a_zipped_package(tmp_path):
     package = Path(watcher.__file__).parent
     with zipfile.ZipFile(egg := tmp_path / "watcher.egg", "w") as archive:
-        for path in (*package.rglob("*.py"), *package.glob("notify/templates/*")):
+        for path in (
+            *package.rglob("*.py"),
+            *package.glob("notify/[tl]*/*"),
+            *package.glob("words/**/*.[jt]*"),
+        ):
             archive.write(path, path.relative_to(package.parent))
     code = (
         "import sys; sys.path.insert(0, sys.argv[1]); from watcher.notify import letter, sample;"
-        "print(letter.__file__, ascii(letter.compose([sample.sample_event(0)], None)))"
+        "from watcher.config.settings import Settings; from watcher.notify.parcel import Parcel;"
+        "print(letter.__file__, letter.compose(Parcel([sample.sample_event(0)], Settings(language='nl'), 0)))"
     )
     said = subprocess.check_output([sys.executable, "-c", code, egg], text=True, cwd=tmp_path)
     assert said.startswith(str(egg))
-    assert "<h1" in said
+    assert "Verzonden door watcher" in said

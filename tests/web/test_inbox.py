@@ -1,7 +1,16 @@
+import time
+from dataclasses import replace
+
+from sqlalchemy import insert
+
 from tests.support.offline import URL
 from tests.support.site import terms
 from tests.web.pages import shop
 from watcher.history.indexing import catch_up
+from watcher.model.events import Edit, Notice
+from watcher.store.events import add_event
+from watcher.store.schema import pages
+from watcher.watches.manage import find_page
 from watcher.web.screen import PER_SCREEN
 
 SHOP = "https://example.com/kettle"
@@ -67,3 +76,23 @@ def test_search_says_when_text_came_and_went(each_database, watcher, web, offlin
     assert web.follow("within 14 days").texts("#found mark") == ["within 14 days"]
     assert web.open(results).follow("Gone since").texts("h1") == ["Payment: 14 → 7 days"]
     assert "No version holds that" in web.open("/search?q=%25").text
+
+
+def test_an_edit_on_many_pages_of_a_site_is_one_row(watcher, web, offline, workspace):
+    watcher.configure({"url": URL, "kind": "site"})
+    offline.check(terms())
+    release = Edit("changed", None, "This is release 3.2.", "This is release 3.3.")
+    news = Edit("added", None, None, "Pier 17 is closed to all traffic.")
+    with workspace.database.write() as connection:
+        stored, seed = find_page(connection, URL)
+        for number in range(3 * PER_SCREEN):
+            row = {"watch_id": stored.id, "host": "example.com", "may_be_private": False, "role": "page"}
+            row |= dict.fromkeys(("url", "request_url"), f"{URL}/{number}")
+            page = replace(seed, id=connection.scalar(insert(pages).returning(pages.c.id), row))
+            notice = Notice("page.changed", "…", (release, *[news] * (number == 3)), title=f"Pier {number}")
+            add_event(connection, stored.watch, page, notice, time.time(), since=None, notify=False)
+    own, shared = web.open("/").texts(".lead")
+    assert ("Pier 17 is closed" in own, "3.2 → 3.3" in shared) == (True, True)
+    assert web.texts("summary")[-1] == "The same on 150 pages"
+    assert "Pier 3" in web.texts(".meta span")
+    assert web.press("Mark these as read").note == "Marked 149 changes as read."

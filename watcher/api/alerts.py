@@ -11,7 +11,8 @@ from watcher.model.events import Event
 from watcher.notify import roster
 from watcher.notify.deliver import deliver, missed_config, next_digest, take_in
 from watcher.notify.routing import Audience, describe, settings_for
-from watcher.store import channels, inbox, outbox
+from watcher.store import channels, inbox, judgements, outbox
+from watcher.store.judgements import Judgement as Judgement
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +76,19 @@ class Alerts(Part):
             take_in(self.workspace)
         return dropped
 
-    def events_by_id(self, ids: Sequence[str]) -> list[Event]:
+    def titles(self, limit: int) -> dict[str, str]:
+        """By address: the titles of the pages of the newest events."""
         with self._read() as connection:
-            return [queued.event for queued in outbox.load(connection, inbox.numbers_of(connection, ids))]
+            return inbox.newest_titles(connection, limit)
+
+    def judgements(self, numbers: Sequence[int]) -> dict[int, Judgement]:
+        """What a language model said of the inbox's entries with these numbers."""
+        with self._read() as connection:
+            return judgements.of_events(connection, numbers)
+
+    def mark_read(self, numbers: Sequence[int]) -> int:
+        with self._write() as connection:
+            return inbox.mark_these_read(connection, numbers)
 
     def _need_the_configuration(self) -> None:
         if missed := missed_config(self.workspace):

@@ -4,20 +4,27 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
+from watcher.api.alerts import Alerts
 from watcher.cli.edits import print_edits
 from watcher.cli.output import console, counted, say, say_json, state, styled, warn
-from watcher.model.events import Edit
+from watcher.diff.summary import rough_weight
+from watcher.errors import StoreError
+from watcher.model.events import MOST_EDITS, Edit, Event, EventType
 from watcher.model.pages import CheckResult
+from watcher.notify.stories import Story, page_names, stories
 
 if TYPE_CHECKING:
     from watcher.check.run import Run
 
 _MOST_EDITS = 5
 _MOST_NEW_PAGES = 20
+_MOST_SHARING = 10
+_RESULTS = {"page.added": "new", "item.added": "new", "page.failing": "failed"}
 
 
 class Display:
@@ -29,25 +36,85 @@ class Display:
     def add(self, line: CheckResult) -> None:
         raise NotImplementedError
 
+    def end(self) -> None:
+        """The run is over."""
+
+
+class _Edited(Display):
+    """Keeps a check's events until its end, when it is known which edits many pages share."""
+
+    def __init__(self) -> None:
+        self._events: list[Event] = []
+        self._pages: Counter[str] = Counter()  # checked, of each watch
+
+    def keep(self, line: CheckResult) -> None:
+        self._pages[line["watch"]] += 1
+        edits = sorted(
+            (Edit(**e) for e in line["edits"] if "ignored" not in e), key=rough_weight, reverse=True
+        )
+        for told in line["events"]:
+            type, number = cast(EventType, told["type"]), str(len(self._events))
+            own = () if type in ("page.recovered", "page.failing") else tuple(edits[:MOST_EDITS])
+            more = len(edits) - len(own) if own else 0
+            self._events.append(
+                Event(number, type, 0, line["watch"], line["url"], told["summary"], own, more)
+            )
+
+    def end(self) -> None:
+        if not self._events:
+            return
+        titles: dict[str, str] = {}
+        with suppress(StoreError):  # then that is the error to report, and it is on its way
+            titles = Alerts(self.run.workspace).titles(2 * len(self._events)) if self.run else {}
+        events = [replace(event, title=titles.get(event.url)) for event in self._events]
+        names = page_names(events)
+        for story in stories(events):
+            # A list of new or failing pages is news of each, and a terminal has the room.
+            for one in [Story("own", (e,)) for e in story.events] if story.kind == "list" else [story]:
+                self.show(one, names)
+
+    def show(self, story: Story, names: Mapping[str, str]) -> None:
+        raise NotImplementedError
+
+
+def _sharing(story: Story, names: Mapping[str, str]) -> str:
+    pages = story.pages
+    more = f" and {len(pages) - _MOST_SHARING:,} more" if pages[_MOST_SHARING:] else ""
+    return ", ".join(names[event.id] for event in pages[:_MOST_SHARING]) + more
+
 
 class JsonLines(Display):
     def add(self, line: CheckResult) -> None:
         say_json(line)
 
 
-class NewsLines(Display):
+class NewsLines(_Edited):
     """Silent unless there is an event or a new watch fails, since cron mails whatever is printed."""
 
+    def show(self, story: Story, names: Mapping[str, str]) -> None:
+        event = story.event
+        if story.kind == "shared":
+            where = f"the same on {len(story.pages):,} pages"
+            say(f"{event.type}: {where}\n  {story.summary}\n  {_sharing(story, names)}")
+            return
+        name = "" if event.watch == event.url else f"{event.watch} "
+        is_news = event.title and event.title not in story.summary and self._pages[event.watch] > 1
+        say(f"{event.type}: {name}{event.url}\n  {f'{names[event.id]} – ' if is_news else ''}{story.summary}")
+
     def add(self, line: CheckResult) -> None:
-        for event in line["events"]:
-            name = "" if line["watch"] == line["url"] else f"{line['watch']} "
-            say(f"{event['type']}: {name}{line['url']}\n  {event['summary']}")
+        if self.run:
+            self.keep(line)
+        else:  # `watcher run` has no end to wait for
+            for event in line["events"]:
+                name = "" if line["watch"] == line["url"] else f"{line['watch']} "
+                say(f"{event['type']}: {name}{line['url']}\n  {event['summary']}")
         if line.get("first") and line["result"] in ("failed", "blocked") and not line["events"]:
             warn(f"The first check of {line['url']} has failed: {line['reason']}")
 
 
-class Terminal(Display):
+class Terminal(_Edited):
     def __init__(self) -> None:
+        super().__init__()
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
         self._console = console()
@@ -64,15 +131,32 @@ class Terminal(Display):
         routine = result in ("unchanged", "minor") or (
             result == "new" and self._results[result] > _MOST_NEW_PAGES
         )
-        if routine and not line["events"]:
-            return
-        heading = state(result) + " " * (10 - len(result)) + styled(line["watch"], "bold")
-        self._console.print(
-            heading + styled("" if line["watch"] == line["url"] else f"  {line['url']}", "dim")
-        )
-        for text in [event["summary"] for event in line["events"]] or filter(None, [line["reason"]]):
+        self.keep(line)
+        if not routine and not line["events"]:
+            edits = [Edit(**edit) for edit in line["edits"] if "ignored" not in edit]
+            self._print(result, line["watch"], line["url"], line["reason"], edits)
+
+    def show(self, story: Story, names: Mapping[str, str]) -> None:
+        event = story.event
+        result = _RESULTS.get(event.type) or event.type.partition(".")[2]
+        if story.kind == "shared":
+            heading = f"The same on {len(story.pages):,} pages"
+            self._print(result, heading, _sharing(story, names), story.summary, story.edits)
+        else:
+            is_one_of_many = event.title and self._pages[event.watch] > 1
+            self._print(
+                result,
+                names[event.id] if is_one_of_many else event.watch,
+                event.url,
+                story.summary,
+                story.edits,
+            )
+
+    def _print(self, result: str, name: str, place: str, text: str | None, edits: Sequence[Edit]) -> None:
+        heading = state(result) + " " * (10 - len(result)) + styled(name, "bold")
+        self._console.print(heading + styled("" if name == place else f"  {place}", "dim"))
+        if text:
             self._console.print(styled(f"{'':10}{text}"))
-        edits = [Edit(**edit) for edit in line["edits"] if "ignored" not in edit]
         print_edits(edits[:_MOST_EDITS], self._console, indent=10)
         if len(edits) > _MOST_EDITS:
             self._console.print(
@@ -88,10 +172,12 @@ class Terminal(Display):
 
 @contextmanager
 def results_display(*, as_json: bool) -> Iterator[Display]:
-    if as_json or not sys.stdout.isatty():
-        yield JsonLines() if as_json else NewsLines()
-        return
-    terminal = Terminal()
-    with terminal.progress:
-        yield terminal
-    say(terminal.summary())
+    terminal = Terminal() if sys.stdout.isatty() and not as_json else None
+    display = terminal or (JsonLines() if as_json else NewsLines())
+    try:
+        with terminal.progress if terminal else nullcontext():
+            yield display
+    finally:  # a channel that fails must not hide the news
+        display.end()
+    if terminal:
+        say(terminal.summary())

@@ -17,14 +17,21 @@ FORCED = re.compile(r"^webhook\+(?=https?://)", re.IGNORECASE)  # a plain webhoo
 # Their own webhook addresses look like plain ones, but they do not take our JSON.
 _CHAT_HOSTS = """
     alert.victorops.com anypush.app api.46elks.com api.ciscospark.com api.flock.com api.incident.io
-    api.lfg.gm api.nextmsg.app api.powerplatform.com api.spike.sh api.wpush.cn callmebot.com
+    api.lfg.gm api.nextmsg.app api.spike.sh api.wpush.cn callmebot.com
     chat.googleapis.com cliq.zoho.com cliq.zoho.eu cliq.zoho.in developer.lametric.com discord.com
     discordapp.com fluxer.app guilded.gg hooks.slack-gov.com hooks.slack.com inbots.zoom.us kookapp.cn
-    logic.azure.com maker.ifttt.com n.tkte.ch notica.us ntfy.sh open.larksuite.com opu.sh
+    maker.ifttt.com n.tkte.ch notica.us ntfy.sh open.larksuite.com opu.sh
     push.getnotifyapp.com push.spug.dev pushplus.plus qmsg.zendee.cn qyapi.weixin.qq.com ryver.com
     signals.firehydrant.com squadcast.com stackfield.com webexapis.com webhooks.t2bot.io xmatters.com
-    youlmk.com
+    youlmk.com open.feishu.cn oapi.dingtalk.com cloud.mattermost.com webhook.office.com webhook.office365.us
 """
+# Logic Apps and Power Automate, in each of Microsoft's clouds. Teams' workflows have this trigger's name.
+_TEAMS = re.compile(
+    r"https?://[\w.-]+\.(logic\.azure\.(com|us|cn)|"
+    r"powerplatform\.(com|microsoft\.us|partner\.microsoftonline\.cn)|appsplatform\.us)"
+    r"(:\d+)?/[^?]*/triggers/manual/paths/invoke/?\?",
+    re.IGNORECASE,
+)
 
 
 def validate(value: object) -> str:
@@ -127,7 +134,9 @@ def route_of(channel: str) -> Route:
         return "mail"
     if scheme not in ("http", "https"):
         return "apprise"
-    if FORCED.match(channel):
+    if FORCED.match(channel) or re.match(r"https?://maker\.ifttt\.com/trigger/[^/]+/json/", channel):
         return "webhook"
+    if _TEAMS.match(channel):
+        return "apprise"
     host = "." + (host_of(channel) or "").partition(":")[0]
     return "apprise" if any(host.endswith(f".{chat}") for chat in _CHAT_HOSTS.split()) else "webhook"

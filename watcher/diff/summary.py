@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
 from watcher.diff.words import mark, words
@@ -29,37 +29,43 @@ _MOST_WEIGHED = 300
 _WHEN = FIGURE | Sense.MONTH | Sense.WEEKDAY | Sense.UNIT
 
 
+def _english(message: str, **values: str | int) -> str:
+    return message.format(**{name: f"{v:,}" if isinstance(v, int) else v for name, v in values.items()})
+
+
 def summarise(edits: Sequence[Edit]) -> str:
     """The most important thing, such as "Payment: 30 → 14 days" or "2 new: …", and how much else there is."""
-    ranked = by_weight([edit for edit in edits if not edit.ignored] or edits)
+    return summarise_ranked(by_weight([edit for edit in edits if not edit.ignored] or edits))
+
+
+def summarise_ranked(ranked: Sequence[Edit], _: Callable[..., str] = _english) -> str:
+    """For edits that are in the order of `by_weight` already, as an event's are. `_` translates a message."""
     if not ranked:
         return "No edits"
     come, gone = ([edit for edit in ranked if edit.whole and edit.op == op] for op in ("added", "removed"))
     sections = Counter(_heading(edit) for edit in ranked if edit.section and not edit.title)
     # A rewrite may well take a table's rows with it.
     if sections.total() >= max(_REWRITE, len(ranked) / 2) and len(sections) >= _NAMED:
-        named = ", ".join(f"“{name}”" for name, _ in sections.most_common(_NAMED))
-        more = f" and {len(sections) - _NAMED:,} more" * (len(sections) > _NAMED)
-        return f"{len(ranked):,} edits in {named}{more}"
+        named = ", ".join(f"“{name}”" for name, _count in sections.most_common(_NAMED))
+        more = (" " + _("and {count} more", count=len(sections) - _NAMED)) * (len(sections) > _NAMED)
+        return _("{count} edits in {sections}", count=len(ranked), sections=named + more)
     if come and (ranked[0].whole or ranked[0].title):
-        line, told = (
-            f"{len(come):,} new: {_titles(come)}" + f"; {len(gone):,} gone" * bool(gone),
-            len(come) + len(gone),
-        )
+        line, told = _("{count} new: {titles}", count=len(come), titles=_titles(come)), len(come) + len(gone)
+        line += "; " + _("{count} gone", count=len(gone)) if gone else ""
     elif ranked[0].whole:
-        line, told = f"{len(gone):,} gone: {_titles(gone)}", len(gone)
+        line, told = f"{_('{count} gone', count=len(gone))}: {_titles(gone)}", len(gone)
     else:
-        line, told = ": ".join(filter(None, (_place(ranked[0]), _what(ranked[0])))), 1
-    line = f"{line} (+{len(ranked) - told:,} more)" if len(ranked) > told else line
+        line, told = ": ".join(filter(None, (_place(ranked[0]), _what(ranked[0], _)))), 1
+    line = f"{line} {_('(+{count} more)', count=len(ranked) - told)}" if len(ranked) > told else line
     return line.replace(" → ", " ← ") if _reads_leftward(line) else line
 
 
 def by_weight(edits: Sequence[Edit]) -> Edits:
     """The weightiest first, and otherwise in page order."""
-    return (*sorted(edits[:_MOST_WEIGHED], key=_weight, reverse=True), *edits[_MOST_WEIGHED:])
+    return (*sorted(edits[:_MOST_WEIGHED], key=weight, reverse=True), *edits[_MOST_WEIGHED:])
 
 
-def _weight(edit: Edit) -> float:
+def weight(edit: Edit) -> float:
     """New items, then figures and clauses, then small words. A comma or "Last updated" says least."""
     before, after = (edit.before or "")[:2000], (edit.after or "")[:2000]
     doubt = 1.5 * ((edit.noise or 0) > 0.05) + 2 * ((edit.noise or 0) > 0.25)
@@ -82,6 +88,17 @@ def _weight(edit: Edit) -> float:
             else 4.5
         ) - doubt
     return (2 if size < 20 else 3 if size < 45 else 4 if edit.op == "removed" else 5) - doubt
+
+
+def rough_weight(edit: Edit) -> float:
+    """`weight` without looking up any word's sense, which is nearly all of its time."""
+    if edit.whole or edit.op == "moved":
+        return weight(edit)
+    differing = " ".join({*(edit.before or "")[:2000].split()} ^ {*(edit.after or "")[:2000].split()})
+    size = len(differing.encode())
+    if edit.op == "changed" and size < 60 and re.search(r"\d", differing):
+        return 4.5
+    return 2 if size < 20 else 3 if size < 45 else 4 if edit.op == "removed" else 5
 
 
 def _place(edit: Edit) -> str:
@@ -116,13 +133,19 @@ def _relinked(edit: Edit) -> str | None:
     return now if link and was == now else None
 
 
-def _what(edit: Edit) -> str:
+def _what(edit: Edit, _: Callable[..., str]) -> str:
     if words := _relinked(edit):
         name = unquote((edit.after or "").removesuffix(")").rpartition("/")[2])
-        return f"“{shortened(words, 60)}” now leads to {shortened(name, 60)}"
+        return _("“{words}” now leads to {file}", words=shortened(words, 60), file=shortened(name, 60))
     if edit.op == "changed" and edit.before and edit.after:
         return _replacement(edit.before, edit.after)
-    return f"{edit.op} “{shortened(edit.after or edit.before or '', 100)}”"
+    text = shortened(edit.after or edit.before or "", 100)
+    said = {
+        "added": _("added “{text}”", text=text),
+        "removed": _("removed “{text}”", text=text),
+        "moved": _("moved “{text}”", text=text),
+    }
+    return said.get(edit.op) or _("changed “{text}”", text=text)
 
 
 def _replacement(before: str, after: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -18,6 +19,8 @@ from watcher.store.channels import ChannelState
 from watcher.store.files import all_files
 from watcher.times import next_due, zone_named
 from watcher.workspace import Workspace
+
+logger = logging.getLogger(__name__)
 
 _FIRST_RETRY, _LONGEST_RETRY = 60.0, 3600.0
 _LONGEST_WAIT = 86400.0  # that a Retry-After can ask for
@@ -73,6 +76,12 @@ def take_in(workspace: Workspace) -> roster.Roster:
     present = roster.follow(workspace, time.time())
     with workspace.database.read() as connection:
         new = outbox.unrouted(connection)
+    if new and workspace.settings.llm:
+        from watcher.notify.llm import judge
+
+        judge(workspace, new)
+    elif unheeded := next((watch for watch in new.values() if watch.about), None):
+        logger.warning("%s has `about`, which does nothing without the setting `llm`.", unheeded.label)
     if new:
         roster.route(workspace, new)
     return present

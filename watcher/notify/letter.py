@@ -2,30 +2,45 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import jinja2
 
-from watcher.model.events import Event
-from watcher.notify.digest import Digest, as_text, fit
+from watcher.notify.digest import Digest, Editor, as_text
+from watcher.notify.own_templates import fitted, own_subject, render
+from watcher.notify.parcel import Parcel
+from watcher.notify.wording import one_line
 
 MOST_BYTES = 70_000  # Gmail hides whatever follows the first 102 KB, and base64 adds a third
 
 
-def compose(events: Sequence[Event], web_url: str | None) -> tuple[str, str]:
-    digest = fit(events, web_url, lambda tried: len(_as_html(tried).encode()), MOST_BYTES)
-    return f"{digest.title}\n\n{as_text(digest)}\n", _as_html(digest)
+class Letter(NamedTuple):
+    subject: str
+    text: str
+    html: str | None  # None where the user has written the text alone
+
+
+def compose(parcel: Parcel) -> Letter:
+    editor, room = Editor(parcel), min(parcel.room or MOST_BYTES, MOST_BYTES)
+    body, markup = parcel.settings.body, parcel.settings.html
+    digest = editor.fit(lambda tried: _bytes(_as_html(tried)), room)
+    text = body and fitted("body", editor, lambda tried: render(body, tried), _bytes, room)
+    html = markup and fitted("html", editor, lambda tried: render(markup, tried, html=True), _bytes, room)
+    return Letter(
+        one_line(own_subject(parcel.settings.subject, digest) or digest.subject, 200),
+        text or f"{digest.title}\n\n{as_text(digest)}\n",
+        html or (None if text else _as_html(digest)),
+    )
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode())
 
 
 def _as_html(digest: Digest) -> str:
-    return _template().render(digest=digest, when=_when)
-
-
-def _when(seconds: float) -> str:
-    return time.strftime("%d %b %Y, %H:%M %Z", time.localtime(seconds)).lstrip("0")
+    return _template().render(digest=digest, _=digest.language.gettext)
 
 
 @cache

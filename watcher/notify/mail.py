@@ -17,21 +17,24 @@ from urllib.parse import unquote
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.notify import services
-from watcher.notify.digest import one_line, subject
 from watcher.notify.letter import compose
 from watcher.notify.parcel import Parcel, RecipientsError, TooLargeError
 from watcher.notify.routing import channel_key
 from watcher.notify.tls import trusting
+from watcher.notify.wording import one_line
 from watcher.times import local, zone_named
 
 logger = logging.getLogger(__name__)
 
+_PARTING = re.compile(r";(?!\w+=)")  # as Outlook parts addresses; Apprise would end the parameter there
 _ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
 _MAILBOX = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@[\w-]+(?:\.[\w-]+)*", re.ASCII)
 
 
 def account(address: str) -> Any:
     """Apprise's reading of the address, with its mailboxes read again: it cuts some and drops others."""
+    address = re.sub(r"^(\w+://[^:/?#@]+)@(?=[^:/?#@]+:[^/?#]*@)", r"\1%40", address)  # a user name with an @
+    address = re.sub(r"[?&](?:to|cc|bcc|reply)=[^&]*", lambda found: _PARTING.sub(",", found[0]), address)
     try:
         found = services.load(address)
     except UsageError:
@@ -128,7 +131,7 @@ def _refused_login(error: smtplib.SMTPAuthenticationError, sender: Any) -> str:
 def _message(sender: Any, parcel: Parcel) -> tuple[EmailMessage, int]:
     """The letter, and its size as `room` measures it."""
     name, address = sender.from_addr
-    title, (text, html) = subject(parcel.events), compose(parcel.events, parcel.settings.web_url)
+    title, text, html = compose(parcel)
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     # A page's "=?utf-8?…?=" would be decoded, line breaks and all.
     message["Subject"] = title.replace("=?", "= ?")

@@ -12,6 +12,7 @@ from watcher.model.events import Event, EventType
 from watcher.model.watch import Kind, Watch
 from watcher.store.catalogue import of_kind, tagged
 from watcher.store.events import EVENT_ROWS, event_of
+from watcher.store.pages import SHOWN_URL
 from watcher.store.schema import events, pages, watches
 
 
@@ -75,9 +76,9 @@ def get_entry(connection: Connection, event_id: str) -> Entry | None:
     return None if row is None else _entry(row)
 
 
-def numbers_of(connection: Connection, ids: Sequence[str]) -> list[int]:
-    batches = (events.c.id.in_(ids[start : start + 500]) for start in range(0, len(ids), 500))
-    return sorted(n for batch in batches for n in connection.scalars(select(events.c.number).where(batch)))
+def newest_titles(connection: Connection, limit: int) -> dict[str, str]:
+    query = select(SHOWN_URL, events.c.title).select_from(events.join(pages)).order_by(events.c.number.desc())
+    return {url: title for url, title in reversed(connection.execute(query.limit(limit)).all()) if title}
 
 
 def latest_entries(connection: Connection, watch_ids: list[int]) -> dict[int, Entry]:
@@ -100,6 +101,11 @@ def set_unread(connection: Connection, number: int, unread: bool) -> None:
 def mark_read(connection: Connection, scope: Scope, up_to: int) -> int:
     """Events that came after `up_to` stay unread: nobody has seen them. Returns how many were marked."""
     chosen = events.c.unread == true(), events.c.number <= up_to, *_conditions(connection, scope)
+    return connection.execute(update(events).where(*chosen).values(unread=False)).rowcount
+
+
+def mark_these_read(connection: Connection, numbers: Sequence[int]) -> int:
+    chosen = events.c.unread == true(), events.c.number.in_(numbers)
     return connection.execute(update(events).where(*chosen).values(unread=False)).rowcount
 
 
