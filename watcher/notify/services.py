@@ -46,7 +46,7 @@ def _muffle_logs() -> None:
 def load(address: str) -> Any:
     _muffle_logs()
     asset = AppriseAsset(app_id="watcher", app_desc="watcher", image_url_mask="", image_url_logo="")
-    service = Apprise.instantiate(for_apprise(address), asset)
+    service: Any = Apprise.instantiate(for_apprise(address), asset)
     if service is None and scheme_of(address) in ("http", "https"):
         raise UsageError(
             "this host is a chat service's, and the address is none of its webhooks; "

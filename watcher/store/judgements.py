@@ -28,7 +28,7 @@ def of_events(connection: Connection, numbers: Collection[int]) -> dict[int, Jud
 
 def answer_to(connection: Connection, question: str) -> Judgement | None:
     row = connection.execute(select(judgements).where(judgements.c.question == question).limit(1)).first()
-    return row and Judgement(row.summary, row.aside)
+    return None if row is None else Judgement(row.summary, row.aside)
 
 
 def add(connection: Connection, number: int, question: str, judgement: Judgement) -> None:
