@@ -8,7 +8,6 @@ FOLDER holds <id>.html.gz, and truth.json with {"<id>": {"price": [each right an
 import argparse
 import gzip
 import json
-import re
 from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
@@ -22,29 +21,9 @@ from watcher.prices.losses import check_whole
 from watcher.prices.offers.find import find_offers
 from watcher.prices.offers.shop import Shop
 from watcher.reading import read
+from watcher.training.prices.examples import erase_price, hide_markup
 
 WATCH = Watch("")
-
-
-def strip_markup(version: Version) -> None:
-    for element in version.tree.iter("*"):
-        name = element.get("property", "") + element.get("name", "")
-        if element.tag == "script":
-            element.text = None
-        elif element.tag == "meta" and re.search("price|product|availab|og:type|twitter:data", name):
-            element.attrib.clear()
-        for attribute in ("itemprop", "itemscope", "itemtype", "typeof"):
-            element.attrib.pop(attribute, None)
-
-
-def erase_price(version: Version, offers: tuple[Offer, ...]) -> None:
-    """Wherever the page shows it, along with former prices."""
-    shop, prices = Shop(version.tree, version, WATCH), {offer.price for offer in offers}
-    for shown in shop.candidates:
-        if shown.values & prices or shown.signs & {"struck", "dearer of two"}:
-            holders = (shown.element, *shown.element.iterancestors())
-            holder = next(each for each in holders if shop.surface.spans[each][1] >= shown.money.end)
-            holder.clear(keep_tail=True)
 
 
 def offers_of(version: Version) -> tuple[Offer, ...]:
@@ -70,13 +49,13 @@ def main() -> None:
         body = gzip.decompress((folder / f"{key}.html.gz").read_bytes())
         version = read(Snapshot("", body, "text/html"), WATCH, Limits())
         whole = offers_of(version)
-        strip_markup(version)
+        hide_markup(version)
         for way, offers in (("as published", whole), ("without markup", offers_of(version))):
             if offers and offers[0].price is not None:
                 given[way] += 1
                 right[way] += offers[0].price in map(Decimal, label["price"])
         if whole and whole[0].price:
-            erase_price(version, whole)
+            erase_price(Shop(version.tree, version, WATCH), {offer.price for offer in whole})
             alarms.append(is_false_alarm(whole, offers_of(version)))
     wanted = sum(bool(label["price"]) for label in truth.values())
     for way, count in given.items():

@@ -37,6 +37,17 @@ def price(amount):
         ({"below": 50}, [60, 55, 50, 45, 47], ["60.00 → 45.00 USD (−25%)"]),
         ({"below": 50}, [45, 60, 45], ["60.00 → 45.00 USD (−25%)"]),
         ({"below": 50, "min_percent": 20}, [51, 49, 48], ["51.00 → 49.00 USD (−3.9%)"]),
+        ({"above": 50}, [40, 45, 60, 55, 30, 60], ["40.00 → 60.00 USD (+50%)", "30.00 → 60.00 USD (+100%)"]),
+        (
+            {"below": 20, "above": 50},
+            [40, 60, 40, 10],
+            ["40.00 → 60.00 USD (+50%)", "40.00 → 10.00 USD (−75%)"],
+        ),
+        (
+            {"price_alert": "lowest"},
+            [20, 40, 25, 20, 30, 15],
+            ["30.00 → 15.00 USD (−50%), the lowest ever (was 20.00)"],
+        ),
     ],
 )
 def test_which_moves_are_told(watch, rules, prices, expected):
@@ -90,10 +101,69 @@ def test_a_first_price_after_being_out_of_stock(watch):
     assert alerted(check(shown(price(24)))) == ["Alder kettle: back in stock at 24.00 USD"]
 
 
-def test_another_currency_has_no_percentage(watch):
+def euros(amount):
+    return shown(f'<p class="price">{amount},00 €</p>')
+
+
+def test_another_currency_is_no_move_and_hides_none(watch):
     check = watch()
     check(shown(price(24)))
-    assert alerted(check(shown('<p class="price">22,00 €</p>'))) == ["Alder kettle: 24.00 USD → 22.00 EUR"]
+    line = check(euros(22))
+    assert (line["events"], line["edits"][0]["ignored"]) == ([], "another currency")
+    assert alerted(check(shown(price(18)))) == ["Alder kettle: 24.00 → 18.00 USD (−25%)"]
+    check(euros(22))
+    assert alerted(check(euros(11))) == ["Alder kettle: 22.00 → 11.00 EUR (−50%)"]
+
+
+def test_another_currency_is_never_below_the_target(watch):
+    check = watch(below=20)
+    lines = [check(page) for page in (shown(price(24)), euros(19), euros(18), euros(17), shown(price(19)))]
+    assert [summary for line in lines for summary in alerted(line)] == [
+        "Alder kettle: 24.00 → 19.00 USD (−21%)"
+    ]
+    assert "`currency`" in lines[3]["edits"][0]["ignored"]
+
+
+@pytest.mark.parametrize(
+    ("states", "expected"),
+    [
+        (["Out of stock", ""], []),
+        (["In stock", ""], []),
+        (["", "In stock"], ["in stock at 24.00 USD"]),
+        (["Out of stock", "", "In stock"], ["in stock at 24.00 USD"]),
+        (["Out of stock", "Back in stock soon"], []),
+        (["On backorder", "In stock"], ["in stock at 24.00 USD"]),
+    ],
+)
+def test_a_restock_ends_in_stock(watch, states, expected):
+    check = watch(stock_alert="back")
+    told = [summary for state in states for summary in alerted(check(shop(f"{price(24)}<p>{state}</p>")))]
+    assert told == [f"Alder kettle: {each}" for each in expected]
+
+
+def test_a_conflict_is_told_with_its_option(watch):
+    check = watch()
+    check(shop(price(30), json_ld(offer(30))))
+    (summary,) = alerted(check(shop('<p class="price"><del>$30</del> $24</p>', json_ld(offer(30)))))
+    assert summary.startswith("Alder kettle: 30.00 → 24.00 USD")
+    assert "the page shows 24.00, its markup 30.00 USD; `select`" in summary
+
+
+def boards(*rows):
+    card = '<li><a href="/p/{}?rank={}"><h3>{}</h3></a><span class="price">${}</span></li>'.format
+    return shop(
+        f"<ul>{''.join(card(link, n, *rest) for n, (link, *rest) in enumerate(rows))}</ul>", name="Boards"
+    )
+
+
+def test_offers_are_known_by_their_links(watch):
+    check = watch()
+    cheap, dear, other = (1, "Custom", 399), (2, "Custom", 549), (3, "Flight", 200)
+    check(boards(cheap, dear, other))
+    assert counted(check(boards(dear, other))) == [("removed", "399.00 USD", None)]
+    line = check(boards((4, "Custom", 450), (3, "Flight, 2027 model", 180)))
+    assert sorted(op for op, _, _ in counted(line)) == ["added", "changed", "removed"]
+    assert ("changed", "200.00 USD", "180.00 USD") in counted(line)
 
 
 @pytest.mark.parametrize(

@@ -52,3 +52,23 @@ def test_the_price_last_told_outlives_small_steps(connection, watch):
         )
         marks.append([offer.price for offer in alerted_offers(connection, page)])
     assert marks == [[], [100], [100], []]
+
+
+def test_history_follows_an_offer_from_its_name_to_its_link(connection, watch):
+    page, mark = seed_of(connection, watch.id).id, partial(next_mark, watch=watch)
+    names = {"Tea / /p/1": "Tea", "Tea / /p/2": "Tea", "Jam": "Jam", "New! Oats": "New! Oats"}
+    for time in (0, 1):
+        old = [
+            Offer(key, name, Decimal(100 * n - time), "EUR") for n, (key, name) in enumerate(names.items(), 1)
+        ]
+        record_offers(connection, page, old, time, mark)
+    new = [
+        replace(
+            offer, item=f"/p/{n}", name=offer.name.removeprefix("New! "), url=f"https://example.com/p/{n}"
+        )
+        for n, offer in enumerate(old, 1)
+    ]
+    assert record_offers(connection, page, new[::-1], 2, mark) == 0
+    history = [(o.offer.item, o.offer.price) for o in observations_of(connection, watch.id, latest=False)]
+    assert history == [(f"/p/{n}", 100 * n - time) for time in (0, 1) for n in range(1, 5)]
+    assert {offer.item: offer.price for offer in alerted_offers(connection, page)}["/p/2"] == 200

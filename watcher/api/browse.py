@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from watcher.api.base import Part, reads, writes
+from watcher.history.prices import compare_prices
 from watcher.model.watch import StoredWatch
 from watcher.sites.coverage import coverage
 from watcher.store import (
@@ -59,6 +60,7 @@ class Browse(Part):
     mark_read = writes(inbox.mark_read)
 
     prices = reads(price_lists.listed_prices)
+    compare_prices = reads(compare_prices)
     first_offer = reads(price_lists.first_item)
     offer_history = reads(price_lists.item_history)
 

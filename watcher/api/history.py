@@ -17,6 +17,7 @@ from watcher.history.retention import Retention
 from watcher.model.content import Version
 from watcher.model.events import Edit, Event, counted
 from watcher.model.pages import VersionInfo
+from watcher.prices.comparing import Match
 from watcher.store.events import recent_events
 from watcher.store.scrubbing import scrub
 from watcher.store.versions import list_versions
@@ -120,6 +121,13 @@ class History(Part):
         with self._read() as connection:
             watches = series.price_watches(connection, watch, tag)
             return list(series.price_series(connection, watches, item, history=history))
+
+    def compare_prices(
+        self, watch: WatchRef | None = None, *, tag: str | None = None, item: str | None = None
+    ) -> list[Match]:
+        """The products that several shops offer, matched by GTIN or by a tag."""
+        with self._read() as connection:
+            return series.compare_prices(connection, watch, tag=tag, item=item)
 
     def prune(
         self,

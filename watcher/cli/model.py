@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from watcher.training.evaluate import Figures
 
 app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True, help="Train and measure the models that find content and noise.")
+commands = typer.Typer(
+    no_args_is_help=True, help="Train and measure the models that find content, noise and prices."
+)
 app.add_typer(commands, name="model")
 
 Folders = Annotated[
@@ -97,6 +99,29 @@ def train_errors(pairs: Pairs, folders: Folders, output: Output, credit: Credit 
     say(f"Wrote {size / 1000:,.0f} KB to {output}.")
     say(f"On sites that were left out, {score.passed} of {score.errors} error pages passed,")
     say(f"and {score.refused} of {score.pages:,} real pages were refused.")
+
+
+@commands.command()
+def train_prices(
+    folders: Folders,
+    output: Output,
+    credit: Credit = "",
+    generated: Annotated[int, typer.Option(min=20, metavar="N", help="How many pages to generate.")] = 1200,
+) -> None:
+    """Train the judge of prices, and measure it on shops that are left out."""
+    _need_libraries()
+    from watcher.noise.model import pack
+    from watcher.training.prices import examples, fit, written
+
+    with _replacing(output) as draft:
+        pages, found = examples.collect(folders)
+        found += written.written(generated)
+        size = draft.write_bytes(pack(fit.fit(found), {"credit": credit}))
+        scores = fit.validate(pages, found)
+    shops = counted(len({page.shop for page in pages}), "shop")
+    say(f"Trained on {counted(len(pages), 'page')} of {shops}; wrote {size / 1000:,.0f} KB to {output}.")
+    rows = [[name, *map(str, (s.right, s.given, s.wanted)), f"{s.f1:.3f}"] for name, s in scores.items()]
+    table(["Shops left out", "Right", "Given", "Wanted", "F1"], rows)
 
 
 @commands.command()

@@ -17,7 +17,9 @@ from watcher.errors import UsageError
 from watcher.history import prices as lookup
 from watcher.history.prices import Series
 from watcher.model.offers import Observation, show_amount
+from watcher.prices import comparing
 from watcher.prices.alerts import percent, stock_words
+from watcher.prices.comparing import Match
 
 app = typer.Typer()
 _BARS = "▁▂▃▄▅▆▇█"
@@ -37,17 +39,28 @@ def prices(
     ] = None,
     history: Annotated[bool, typer.Option("--history", help="Every observation, with a sparkline.")] = False,
     lowest: Annotated[bool, typer.Option("--lowest", help="The cheapest offer in each currency.")] = False,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Products by shops, matched by GTIN or tag, the lowest marked.")
+    ] = False,
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print CSV, with each row's source and licence.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List current prices, their history, or the lowest."""
+    """List current prices, their history, the lowest, or products by shops."""
     if as_csv and as_json:
         raise UsageError("Give either --csv or --json.")
+    if compare:
+        if history or lowest:
+            raise UsageError(
+                "--compare shows today's prices and marks the lowest; leave out --history and --lowest."
+            )
+        with api.open() as opened:
+            _compare(opened.compare_prices(watch, tag=tag, item=item), as_csv=as_csv, as_json=as_json)
+        return
     with api.open() as opened:
         found = opened.prices(watch, tag=tag, item=item, history=history)
-        watches = found or watch or any(row.stored.watch.kind == "price" for row in opened.watches(tag))
+        watches = found or watch or any(row.stored.watch.has_offers for row in opened.watches(tag))
     found = lookup.lowest(found) if lowest else found
     lines = (line for series in found for line in series.lines())
     if as_csv:
@@ -61,6 +74,31 @@ def prices(
         say("No watch is for prices. Add one with: watcher add URL --kind price")
     else:
         say("No item matches." if item else "No prices yet. `watcher check` fetches them.")
+
+
+def _compare(found: Sequence[Match], *, as_csv: bool, as_json: bool) -> None:
+    lines = (line for match in found for line in match.lines())
+    if as_csv:
+        write_csv(sys.stdout, comparing.COLUMNS, lines, numbers=("price",))
+    elif as_json:
+        for line in lines:
+            say_json(line)
+    elif found:
+        shops = comparing.shops_of(shown := found[:_MOST_ITEMS])
+        table(["Product", *shops], [[match.name, *(_cell(match, shop) for shop in shops)] for match in shown])
+        say("* the lowest price in stock, in its currency")
+        if len(found) > len(shown):
+            say(f"{counted(len(found) - len(shown), 'more product')}; --item narrows the list.")
+    else:
+        say("No product is known in two shops. They are matched by GTIN, or by their watches' tag.")
+
+
+def _cell(match: Match, shop: str) -> str:
+    cells = []
+    for quote in match.at(shop):
+        mark = " *" if match.is_lowest(quote) else " (out of stock)" if quote.offer.unavailable else ""
+        cells.append(f"{quote.offer.price_text or 'none'}{mark}")
+    return ", ".join(cells)
 
 
 def sparkline(amounts: Sequence[Decimal]) -> str:
@@ -83,6 +121,9 @@ def _print(found: Sequence[Series], *, history: bool) -> None:
             _print_history(series)
     if len(shown) < len(found):
         say(f"And {counted(len(found) - len(shown), 'more item')}: see --item, --csv and --json.")
+    for series in shown:
+        if series.last.offer.doubt and not series.last.gone:
+            say(f"Unsure of {' › '.join(_names(series))}: {series.last.offer.doubt}.")
     credits = {(s.last.offer.source, s.last.offer.licence) for s in shown if s.last.offer.licence}
     for source, licence in sorted(credits, key=str):
         say(f"Source: {source}, {licence}" if source else f"Licence: {licence}")

@@ -175,9 +175,10 @@ _GENERAL = {
 _PRICE = {
     "decimal": Key(choice(".", ","), "The decimal mark of the page's prices: . or ,"),
     "currency": Key(_currency, "The ISO 4217 code of prices that do not state theirs."),
-    "price_alert": Key(choice("any", "drop"), "Which price changes alert: any or drop."),
+    "price_alert": Key(choice("any", "drop", "lowest"), "Which prices alert: any, drop, or the lowest ever."),
     "min_percent": Key(_percent, "Alert only when a price moves by at least this percentage."),
     "below": Key(decimal_text, "Alert only when a price is below this."),
+    "above": Key(decimal_text, "Alert only when a price is above this, or below `below`."),
     "stock_alert": Key(choice("any", "back", "off"), "Which stock changes alert: any, back or off."),
     "source": Key(text, "Who publishes these prices; stored and exported with each."),
     "licence": Key(text, "The licence of these prices; stored and exported with each."),
@@ -231,4 +232,6 @@ def _conflict(options: Mapping[str, Any]) -> str | None:
             return f'{name} works only with kind = "{kind}"'
         if name in _NEEDS and not options.get(_NEEDS[name]):
             return f"{name} works only with {_NEEDS[name]}"
+    if options.get("above") and options.get("price_alert", "any") != "any":
+        return 'above works only with price_alert = "any"'
     return None

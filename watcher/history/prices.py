@@ -11,15 +11,17 @@ from sqlalchemy import Connection
 
 from watcher.errors import UsageError
 from watcher.model.events import iso_time
-from watcher.model.offers import Observation
+from watcher.model.offers import Observation, Offer
 from watcher.model.watch import Watch, has_tag
-from watcher.store.prices import observations_of
+from watcher.prices.comparing import Match, Quote, matches
+from watcher.store.prices import comparable, observations_of
 from watcher.store.watches import all_watches
 from watcher.watches.manage import WatchRef, find_watch
 
 COLUMNS = (
     *("watch", "url", "item", "name", "price", "currency", "availability", "sku"),
     *("seller", "location", "time", "gone", "source", "licence"),
+    *("gtin", "brand", "link", "doubt"),
 )
 
 
@@ -52,12 +54,14 @@ class Series:
 def price_watches(connection: Connection, name: WatchRef | None, tag: str | None) -> list[Watch]:
     if name is not None:
         watch = find_watch(connection, name).watch
-        if watch.kind != "price":
-            raise UsageError(f'{watch.label} does not watch prices. Set its `kind` to "price".')
+        if not watch.has_offers:
+            raise UsageError(
+                f'{watch.label} does not watch prices. Set its `kind` to "price", or `prices` on a site.'
+            )
         watches = [watch]
     else:
         stored = (each.watch for each in all_watches(connection) if each.state != "removed")
-        watches = [watch for watch in stored if watch.kind == "price"]
+        watches = [watch for watch in stored if watch.has_offers]
     tagged = [watch for watch in watches if has_tag(watch.tags, tag)]
     if tag is not None and not tagged:
         raise UsageError(f"No price watch has the tag {tag!r}.")
@@ -68,16 +72,33 @@ def price_series(
     connection: Connection, watches: Iterable[Watch], words: str | None, *, history: bool
 ) -> Iterator[Series]:
     """The items that have all of `words`: with their whole history, or those on offer now."""
-    wanted = (words or "").casefold().split()
     for watch in watches:
         items = defaultdict(list)
         for observation in observations_of(connection, watch.id, latest=not history):
-            items[observation.offer.item].append(observation)
-        for item in sorted(items):
-            series = Series(watch, items[item])
-            text = f"{series.last.offer.label} {item}".casefold()
-            if (history or not series.last.gone) and all(word in text for word in wanted):
+            items[observation.page_id, observation.offer.item].append(observation)
+        for _, observed in sorted(items.items()):
+            series = Series(watch, observed)
+            if (history or not series.last.gone) and _has_words(series.last.offer, words):
                 yield series
+
+
+def compare_prices(
+    connection: Connection, watch: WatchRef | None = None, *, tag: str | None = None, item: str | None = None
+) -> list[Match]:
+    """The products that several shops offer: those of one watch or tag, or with the words of `item`."""
+    everyone = {each.id: each for each in price_watches(connection, None, None)}
+    chosen = {each.id for each in price_watches(connection, watch, tag)} if watch or tag else everyone
+    found = matches(Quote(everyone[watch_id], seen) for watch_id, seen in comparable(connection, everyone))
+    return [
+        match
+        for match in found
+        if any(q.watch.id in chosen and _has_words(q.offer, item, match.name) for q in match.quotes)
+    ]
+
+
+def _has_words(offer: Offer, words: str | None, more: str = "") -> bool:
+    text = " ".join(filter(None, (offer.label, offer.item, offer.brand, offer.gtin, more))) if words else ""
+    return all(word in text.casefold() for word in (words or "").casefold().split())
 
 
 def lowest(all_series: Iterable[Series]) -> list[Series]:

@@ -206,10 +206,8 @@ def _price_alerts(job: Job, entry: Entry, groups: Sequence[Entry], own_file: Ent
     stock = rules.get("in_stock_processing") or ("in_stock_only" if entry.get("in_stock_only") else "")
     job.set("stock_alert", {"in_stock_only": "back", "off": "off"}.get(str(stock)))
     job.set("min_percent", rules.get("price_change_threshold_percent") or None)
-    if rules.get("price_change_max"):
-        job.lost.append("its price range: watcher has no upper bound, so every price change alerts")
-    else:
-        job.set("below", rules.get("price_change_min") or None)
+    job.set("below", rules.get("price_change_min") or None)
+    job.set("above", rules.get("price_change_max") or None)
     if rules.get("follow_price_changes") is False:
         job.lost.append("stock without prices: price changes alert too")
 

@@ -31,6 +31,10 @@ class Offer:
     location: str | None = None
     source: str | None = None
     licence: str | None = None
+    gtin: str | None = None  # the barcode's number; leading zeros mean nothing
+    brand: str | None = None
+    url: str | None = None  # of the product's own page
+    doubt: str | None = None  # where the page's evidence conflicts, and which option settles it
     spot: Spot | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -60,6 +64,10 @@ class Offer:
             "sku": self.sku,
             "seller": self.seller,
             "location": self.location,
+            "gtin": self.gtin,
+            "brand": self.brand,
+            "link": self.url,
+            "doubt": self.doubt,
         }
 
 
@@ -70,6 +78,7 @@ class Observation:
     offer: Offer
     time: float
     gone: bool = False
+    page_id: int = 0  # an item's key holds within its page
 
 
 def show_amount(amount: Decimal) -> str:

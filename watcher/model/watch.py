@@ -47,9 +47,10 @@ class Watch:
     # Prices and data feeds
     decimal: Literal[".", ","] | None = None
     currency: str | None = None
-    price_alert: Literal["any", "drop"] = "any"
+    price_alert: Literal["any", "drop", "lowest"] = "any"
     min_percent: str | None = None  # decimal strings
     below: str | None = None
+    above: str | None = None
     stock_alert: Literal["any", "back", "off"] = "any"
     source: str | None = None
     licence: str | None = None
@@ -89,6 +90,10 @@ class Watch:
     @property
     def label(self) -> str:
         return self.name or self.url
+
+    @property
+    def has_offers(self) -> bool:
+        return self.kind == "price" or self.prices
 
 
 # "left" is paused for having left its file; "removed" is hidden, with its history kept.

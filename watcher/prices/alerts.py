@@ -2,11 +2,12 @@
 
 Each item has a mark: the price from which its next move is measured. That is the price last told, so that
 small steps add up; where only drops are told it also follows rises, so that a drop is measured from the peak.
+For `price_alert = "lowest"` it is the lowest price ever. A price in another currency leaves the mark alone.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -14,7 +15,9 @@ from typing import NamedTuple
 from watcher.model.events import Edit, EventType, Notice
 from watcher.model.offers import OWN_ITEM, Offer, show_amount
 from watcher.model.watch import Watch
+from watcher.prices.identity import renamed
 
+_AWAITED = ("BackOrder", "PreOrder", "PreSale")
 _STOCK_WORDS = {"InStock": "in stock", "OutOfStock": "out of stock", "PreOrder": "on pre-order"}
 
 
@@ -27,15 +30,21 @@ class _Finding(NamedTuple):
 def compare_offers(
     old: Sequence[Offer], new: Sequence[Offer], watch: Watch, *, alerted: Sequence[Offer] | None = None
 ) -> tuple[tuple[Edit, ...], tuple[Notice, ...]]:
-    """Every edit, and the notices. `told` holds the items whose mark is not their price in `old`."""
+    """Every edit, and the notices. `alerted` holds the items whose mark is not their price in `old`."""
     marks = {offer.item: offer for offer in alerted or ()}
+    if marks:  # they may have been stored under other keys
+        marks |= renamed(alerted or (), old)
+    usual = watch.currency or next((offer.currency for offer in old if offer.currency), None)
     prices: list[_Finding] = []
     stock: list[_Finding] = []
     for before, after in _pairs(old, new):
         mark = marks.get((before or after or new[0]).item)
-        prices += _price_findings(before, after, mark, watch)
+        if before is None and after and _has_targets(watch) and after.currency not in (usual, None) and usual:
+            prices.append(_Finding(Edit("added", after.label, after=_state(after), ignored=_foreign(usual))))
+        else:
+            prices += (_with_doubt(each, after) for each in _price_findings(before, after, mark, watch))
         if before and after:
-            stock += _stock_findings(before, after, watch)
+            stock += (_with_doubt(each, after) for each in _stock_findings(before, after, watch))
     by_type: dict[EventType, list[_Finding]] = {"price.changed": prices, "stock.changed": stock}
     notices = [
         Notice(type, _summary(counted), tuple(finding.edit for finding in counted))
@@ -54,31 +63,24 @@ def percent(before: Decimal, after: Decimal) -> str:
 
 def stock_words(availability: str | None) -> str:
     if availability is None:
-        return "on sale"
+        return "stock not stated"
     spaced = "".join(f" {letter}" if letter.isupper() else letter for letter in availability)
     return _STOCK_WORDS.get(availability, spaced.strip().lower())
 
 
 def _pairs(old: Sequence[Offer], new: Sequence[Offer]) -> Iterator[tuple[Offer | None, Offer | None]]:
-    """The offers that differ. One whose key changed is still known by its SKU or label."""
-    left = {offer.item: offer for offer in old}
-    matched = [(before, offer) for offer in new if (before := left.pop(offer.item, None)) != offer]
-    by_name = {offer.sku or offer.label: offer.item for offer in left.values()}
-    for before, after in matched:
-        if before is None and (item := by_name.pop(after.sku or after.label, None)) is not None:
-            before = left.pop(item, None)
-        if before is None and (item := _same_lone_offer(after, left)) is not None:
-            before = left.pop(item)
-        if before != after:
+    """The offers that differ."""
+    left, moved = {offer.item: offer for offer in old}, renamed(old, new)
+    for after in new:
+        if (before := left.pop(moved.get(after.item, after).item, None)) != after:
             yield before, after
     yield from ((offer, None) for offer in left.values())
 
 
-def _same_lone_offer(offer: Offer, left: Mapping[str, Offer]) -> str | None:
-    """A page's only offer has no key of its own, so when others join or leave it, its price tells."""
-    if offer.item == OWN_ITEM:
-        return next((each.item for each in left.values() if each.price == offer.price), None)
-    return OWN_ITEM if OWN_ITEM in left and left[OWN_ITEM].price == offer.price else None
+def _with_doubt(finding: _Finding, offer: Offer | None) -> _Finding:
+    edit = replace(finding.edit, link=offer.url) if offer and offer.item != OWN_ITEM else finding.edit
+    doubt = f" (unsure: {offer.doubt})" if offer and offer.doubt else ""
+    return _Finding(edit, finding.summary + doubt, finding.weight)
 
 
 def _price_findings(
@@ -96,7 +98,8 @@ def _price_findings(
                 yield _Finding(Edit("changed", after.label, before.label, after.label, ignored="same price"))
         elif start.price is None:
             # Its return to stock is told as such; the price is news only against a target.
-            if watch.below or watch.stock_alert == "off":
+            is_back = after.availability is not None and not after.unavailable
+            if _has_targets(watch) or watch.stock_alert == "off" or not is_back:
                 yield _came(after, None, watch)
         elif before.price is not None or start.price != after.price:
             yield _moved(start, before, after, watch)
@@ -104,37 +107,59 @@ def _price_findings(
 
 def _came(offer: Offer, mark: Offer | None, watch: Watch) -> _Finding:
     reason = _why_not_news(offer.price, watch)
-    if reason and mark and offer.price is not None:
+    if reason and mark and offer.price is not None and offer.price != mark.price:
         return _moved(mark, mark, offer, watch)  # back after an absence, perhaps cheaper
     edit = Edit("added", offer.label, after=_state(offer), ignored=reason)
     return _Finding(edit, f"{offer.label}: new, {_state(offer)}")
 
 
 def _moved(start: Offer, before: Offer, after: Offer, watch: Watch) -> _Finding:
-    edit = Edit("changed", after.label, start.price_text, after.price_text)
+    if _same_currency(before, after) and not _same_currency(start, after) and before.price is not None:
+        if _has_targets(watch) and after.currency != watch.currency:
+            return _untold(before, after, _foreign(start.currency))
+        start = before
     if start.price is None or after.price is None or not _same_currency(start, after):
-        return _Finding(edit, f"{after.label}: {start.price_text} → {after.price_text}")
+        return _untold(before if before.price_text else start, after, "another currency")
     reason = _why_no_alert(start.price, after.price, watch)
-    if reason is None and _only_drops(watch) and before.price is not None and after.price > before.price:
+    is_rise = before.price is not None and _same_currency(before, after) and after.price > before.price
+    if reason is None and is_rise and _follows(after.price, watch) > 0:
         reason = "only drops are told"
+    if watch.price_alert == "lowest" and after.unavailable:
+        reason = "out of stock"
     if reason:
-        return _Finding(replace(edit, before=before.price_text or start.price_text, ignored=reason))
-    summary = f"{after.label}: {show_amount(start.price)} → {after.price_text}"
-    if not start.price:
+        return _untold(before if before.price_text else start, after, reason)
+    record = ""
+    if watch.price_alert == "lowest":
+        record = f", the lowest ever (was {show_amount(start.price)})"
+        start = before if before.price and _same_currency(before, after) else start
+    was = start.price or Decimal(0)
+    edit = Edit("changed", after.label, start.price_text, after.price_text)
+    summary = f"{after.label}: {show_amount(was)} → {after.price_text}"
+    if not was:
         return _Finding(edit, summary)
-    weight = abs(after.price / start.price - 1)
-    return _Finding(edit, f"{summary} ({percent(start.price, after.price)})", weight)
+    return _Finding(edit, f"{summary} ({percent(was, after.price)}){record}", abs(after.price / was - 1))
+
+
+def _untold(before: Offer, after: Offer, reason: str) -> _Finding:
+    return _Finding(Edit("changed", after.label, before.price_text, after.price_text, ignored=reason))
+
+
+def _foreign(currency: str | None) -> str:
+    return f"the target is in {currency}; `currency` names another"
 
 
 def _why_no_alert(mark: Decimal, price: Decimal, watch: Watch) -> str | None:
-    if watch.below and price >= Decimal(watch.below):
-        return f"not below the target of {watch.below}"
-    if watch.below and mark >= Decimal(watch.below):
+    side = _side(price, watch)
+    if _has_targets(watch) and not side:
+        return _off_target(watch)
+    if watch.price_alert == "lowest" and price >= mark:
+        return f"not below the lowest ever, {show_amount(mark)}"
+    if side != _side(mark, watch):
         return None  # crossing the target is told, however small the step
     if price == mark:
         return "back at the price last told"
-    if price > mark and _only_drops(watch):
-        return "only drops are told"
+    if (price - mark) * _follows(price, watch) > 0:
+        return f"only {'drops' if price > mark else 'rises'} are told"
     if watch.min_percent and abs(price - mark) * 100 < Decimal(watch.min_percent) * abs(mark):
         return f"less than {watch.min_percent}% from {show_amount(mark)}"
     return None
@@ -142,27 +167,49 @@ def _why_no_alert(mark: Decimal, price: Decimal, watch: Watch) -> str | None:
 
 def _why_not_news(price: Decimal | None, watch: Watch) -> str | None:
     """Why an offer that came (at this price) or went is not told."""
-    if watch.below:
-        is_below = price is not None and price < Decimal(watch.below)
-        return None if is_below else f"not below the target of {watch.below}"
-    return "only drops are told" if watch.price_alert == "drop" else None
+    if _has_targets(watch):
+        return None if price is not None and _side(price, watch) else _off_target(watch)
+    return None if watch.price_alert == "any" else "only drops are told"
+
+
+def _has_targets(watch: Watch) -> bool:
+    return bool(watch.below or watch.above)
+
+
+def _side(price: Decimal, watch: Watch) -> int:
+    """-1 below the lower target, 1 above the upper, else 0."""
+    is_below = watch.below and price < Decimal(watch.below)
+    return -1 if is_below else 1 if watch.above and price > Decimal(watch.above) else 0
+
+
+def _off_target(watch: Watch) -> str:
+    targets = {"below the target": watch.below, "above the limit": watch.above}
+    return "not " + " or ".join(f"{words} of {amount}" for words, amount in targets.items() if amount)
+
+
+def _follows(price: Decimal, watch: Watch) -> int:
+    """The direction in which the mark follows this price in silence: 1 for up, -1 for down, else 0."""
+    if watch.above and (not watch.below or _side(price, watch) > 0):
+        return -1
+    return int(watch.price_alert != "any" or watch.below is not None)
 
 
 def _stock_findings(before: Offer, after: Offer, watch: Watch) -> Iterator[_Finding]:
     was, now = before.availability, after.availability
     if was == now:
         return
-    was_orderable = not before.unavailable and (was not in ("BackOrder", "PreOrder") or now != "InStock")
-    is_back = not was_orderable and not after.unavailable
+    is_back = not after.unavailable and (
+        before.unavailable or was is None or (was in _AWAITED and now not in _AWAITED)
+    )
     reason = None
     if watch.stock_alert == "off":
         reason = "stock alerts are off"
-    elif before.unavailable == after.unavailable and (was is None or now is None):
-        reason = "availability is not stated in both versions"
+    elif now is None:
+        reason = "the stock is no longer stated"
     elif watch.stock_alert == "back" and not is_back:
         reason = "only a return to stock is told"
     edit = Edit("changed", after.label, stock_words(was), stock_words(now), ignored=reason)
-    words = "back in stock" if before.unavailable and now in (None, "InStock") else stock_words(now)
+    words = "back in stock" if before.unavailable and now == "InStock" else stock_words(now)
     price = f" at {after.price_text}" if after.price_text and not after.unavailable else ""
     yield _Finding(edit, f"{after.label}: {words}{price}", Decimal(is_back))
 
@@ -180,14 +227,16 @@ def _same_currency(one: Offer, other: Offer) -> bool:
     return one.currency == other.currency or None in (one.currency, other.currency)
 
 
-def _only_drops(watch: Watch) -> bool:
-    return watch.price_alert == "drop" or watch.below is not None
-
-
-def next_mark(mark: Decimal | None, price: Decimal | None, watch: Watch) -> Decimal | None:
-    """An item's mark, once a move to this price has been judged."""
-    if price is None or mark is None:
-        return mark if price is None else price
-    if _only_drops(watch) and price > mark:
-        return price
-    return mark if _why_no_alert(mark, price, watch) else price
+def next_mark(mark: Offer, last: Offer, offer: Offer, watch: Watch) -> Offer:
+    """An item's mark, once its move from `last` has been judged."""
+    if not _same_currency(mark, offer) and offer.price is not None and mark.price is not None:
+        is_settled = _same_currency(last, offer) and last.price is not None
+        if offer.currency != watch.currency and (_has_targets(watch) or not is_settled):
+            return mark
+        mark = last if is_settled else offer
+    if offer.price is None or mark.price is None:
+        return mark if offer.price is None else offer
+    is_off_target = _has_targets(watch) and _side(mark.price, watch) and not _side(offer.price, watch)
+    if is_off_target or (offer.price - mark.price) * _follows(offer.price, watch) > 0:
+        return offer
+    return mark if _why_no_alert(mark.price, offer.price, watch) else offer

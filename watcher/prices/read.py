@@ -1,6 +1,9 @@
 """A snapshot as a version with offers: those of a shop's page, or of a data feed."""
 
+from contextlib import suppress
 from dataclasses import replace
+from datetime import date
+from email.utils import parsedate
 
 from watcher.documents.read import check_body, read_document
 from watcher.errors import PageError
@@ -14,7 +17,7 @@ from watcher.prices.offers.fingerprint import offers_fingerprint
 def read_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     """Raises PageError where there is no price."""
     if not watch.preset and watch.feed is None:
-        return _with_offers(read_document(snapshot, watch, limits), watch)
+        return _with_offers(read_document(snapshot, watch, limits), watch, _day_of(snapshot))
     check_body(snapshot.body, limits)
     return _read_data_feed(snapshot, watch, limits)
 
@@ -27,8 +30,15 @@ def _read_data_feed(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version
     return Version(snapshot.url, "offers", offers_fingerprint(offers), blocks, offers=offers)
 
 
-def _with_offers(version: Version, watch: Watch) -> Version:
-    offers = find_offers(version, watch)
+def _day_of(snapshot: Snapshot) -> date | None:
+    served = next((parsedate(value) for name, value in snapshot.headers if name.lower() == "date"), None)
+    with suppress(ValueError):
+        return date(*served[:3]) if served else None
+    return None
+
+
+def _with_offers(version: Version, watch: Watch, day: date | None) -> Version:
+    offers = find_offers(version, watch, day=day)
     if not any(offer.price or offer.unavailable for offer in offers):  # one plan may be free, but not all
         advice = "in what `select` matches" if watch.select else "on the page; `select` can point at one"
         raise PageError(f"no price was found {advice}", "no_price")

@@ -11,7 +11,7 @@ from watcher.model.offers import Observation
 from watcher.store.prices import OBSERVATION_COLUMNS, observation_of
 from watcher.store.schema import observations, pages
 
-_DESCRIBING = [observations.c[name] for name in ("name", "item", "seller", "location")]
+_DESCRIBING = [observations.c[name] for name in ("name", "item", "seller", "location", "brand", "gtin")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +57,17 @@ def first_item(connection: Connection, watch_id: int) -> str | None:
     return other or first
 
 
-def item_history(connection: Connection, watch_id: int, item: str, limit: int) -> list[Observation]:
-    """One item's newest observations, oldest first."""
-    rows = connection.execute(_query(watch_id, item).order_by(observations.c.id.desc()).limit(limit))
+def item_history(
+    connection: Connection, watch_id: int, item: str, limit: int, page_id: int | None = None
+) -> list[Observation]:
+    """One item's newest observations, oldest first. A site's pages may use one key: by default, the first."""
+    query = _query(watch_id, item)
+    page_id = page_id or connection.scalar(
+        query.with_only_columns(observations.c.page_id).order_by(observations.c.id).limit(1)
+    )
+    rows = connection.execute(
+        query.where(observations.c.page_id == page_id).order_by(observations.c.id.desc()).limit(limit)
+    )
     return [_price(row).observation for row in rows][::-1]
 
 

@@ -330,6 +330,8 @@ observations = Table(
     Column("gone", Boolean, nullable=False),
     Column("latest", Boolean, nullable=False),  # the newest row of its item
     Column("mark", Text),  # the price from which the next move is measured; see prices.alerts
+    Column("mark_currency", Text),  # where it is not that of the price
+    Index("ix_observations_gtin", "gtin"),
     Index("ix_observations_latest", "page_id", "latest"),
 )
 

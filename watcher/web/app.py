@@ -17,7 +17,19 @@ from watcher.web.api import history as history_api
 from watcher.web.api import watches as watches_api
 from watcher.web.guard import Guard, is_for_programs
 from watcher.web.screen import render
-from watcher.web.screens import add, blocks, changes, inbox, login, rules, status, versions, watch, watches
+from watcher.web.screens import (
+    add,
+    blocks,
+    changes,
+    inbox,
+    login,
+    prices,
+    rules,
+    status,
+    versions,
+    watch,
+    watches,
+)
 from watcher.web.state import Server
 from watcher.web.templating import template_names, templates
 
@@ -34,7 +46,7 @@ def create_app(server: Server) -> FastAPI:
         title="watcher", version=__version__, description=_DESCRIPTION, docs_url=None, redoc_url=None
     )
     app.state.server = server
-    for screens in (inbox, changes, rules, versions, watches, watch, add, blocks, status, login):
+    for screens in (inbox, changes, rules, versions, watches, watch, add, blocks, prices, status, login):
         app.include_router(screens.router, include_in_schema=False)
     for part in (watches_api, history_api, feed, service):
         app.include_router(part.router)

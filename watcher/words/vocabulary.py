@@ -126,6 +126,11 @@ def sign_index() -> Index:
     return _index(Sign, [_lists(file.get("errors", {})) for file in _files().values()])
 
 
+def entries(table: str, name: str) -> list[str]:
+    """One list of a table, from all languages."""
+    return [entry for file in _files().values() for entry in _lists(file.get(table, {})).get(name, ())]
+
+
 @cache
 def _files() -> dict[str, dict[str, Any]]:
     return {

@@ -9,7 +9,20 @@ from typing import Any
 
 from watcher.errors import UsageError
 
-FIELDS = ("name", "price", "currency", "availability", "sku", "seller", "location", "source", "licence")
+FIELDS = (
+    "name",
+    "price",
+    "currency",
+    "availability",
+    "sku",
+    "seller",
+    "location",
+    "source",
+    "licence",
+    "gtin",
+    "brand",
+    "url",
+)
 FILTERS = ("postcodes", "fuels")  # options of a watch that a mapping can bind to a field
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _TEXT_KEYS = ("record", "file", "currency", "decimal", "source", "licence")

@@ -27,6 +27,7 @@ from watcher.prices.datafeeds.mapping import FILTERS, PLACEHOLDER, PRESETS
 from watcher.prices.datafeeds.rows import Row, csv_rows, json_rows, xml_rows
 from watcher.prices.offers.amounts import Notation, decimal_mark, is_sane
 from watcher.prices.offers.currencies import currency_code, currency_in_label
+from watcher.prices.offers.declared import valid_gtin
 from watcher.prices.offers.money import parse_price
 from watcher.prices.offers.stock import availability_name
 
@@ -162,7 +163,8 @@ def _offers(rows: list[Row], feed: Mapping[str, Any], paths: list[str]) -> Itera
                 continue
             credit = get("source") or feed["source"], get("licence") or feed.get("licence")
             where = get("sku"), get("seller"), get("location")
-            yield Offer(item, get("name"), price or None, currency, availability, *where, *credit)
+            known = (code := get("gtin")) and valid_gtin(code), get("brand"), get("url")
+            yield Offer(item, get("name"), price or None, currency, availability, *where, *credit, *known)
 
 
 def _with_unique_items(offers: list[Offer]) -> tuple[Offer, ...]:

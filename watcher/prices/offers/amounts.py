@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+from price_parser.parser import parse_number
+
 from watcher.errors import PageError
 from watcher.prices.offers.currencies import decimal_mark_of, usual_decimals
 
@@ -60,11 +62,11 @@ def parse_amount(figure: str, notation: Notation, currency: str | None = None) -
     else:
         mark = decimal_mark(f"0{figure}")
     digits = re.sub(r"[\s'’]", "", figure)
-    whole, _, fraction = digits.rpartition(mark) if mark and mark in digits else (digits, "", "")
+    whole = digits.rpartition(mark)[0] if mark and mark in digits else digits
     if not _GROUPED.fullmatch(whole) or (mark and mark in whole):
         return None
-    amount = Decimal(f"0{re.sub('[.,]', '', whole)}.{fraction}")
-    return amount if is_sane(amount) else None
+    amount: Decimal | None = parse_number(digits, mark)
+    return amount if amount is not None and is_sane(amount) else None
 
 
 def readings(figure: str) -> set[Decimal]:

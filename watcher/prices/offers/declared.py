@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from decimal import Decimal
 from html import unescape
 
@@ -21,6 +22,9 @@ _NEIGHBOURS = frozenset(
 )
 _NOT_THE_PRICE = re.compile("list|strike|msrp|srp|invoice|minimum|regular", re.IGNORECASE)
 _OFFER_TYPES = frozenset({"offer", "aggregateoffer", "offering", "loose"})
+_PIECES = frozenset({"", "C62", "H87", "EA", "PCE", "EACH", "PIECE"})
+_LAPSED = "@lapsed"
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _PRICES = ("price", "lowprice", "hascurrencyvalue")
 
 
@@ -36,6 +40,8 @@ class Declared:
     seller: str | None = None
     location: str | None = None
     url: str | None = None
+    gtin: str | None = None
+    brand: str | None = None
     element: Element | None = field(default=None, compare=False)
 
 
@@ -48,16 +54,21 @@ class Product:
     element: Element | None = None
 
 
-def declared_products(root: Element, meta: Mapping[str, str]) -> list[Product]:
+def declared_products(root: Element, meta: Mapping[str, str], day: date) -> list[Product]:
     """JSON-LD first, then microdata and RDFa, then Open Graph."""
     everything = list(markup.walk(markup.nodes(root)))
     by_id = {
         node["@id"]: node for node, _ in everything if isinstance(node.get("@id"), str) and len(node) > 2
     }
+    _join_variants([node for node, _ in everything])
+    for node, _ in everything:
+        _drop_lapsed(node, day.isoformat())
     used: set[int] = set()
     products = []
     # Offers that no product claims are taken last.
-    for node, path in sorted(everything, key=lambda pair: not _is_product(pair[0])):
+    for node, path in sorted(
+        everything, key=lambda pair: (not _is_product(pair[0]), "hasvariant" not in pair[0])
+    ):
         if id(node) in used or not (_is_product(node) or markup.types(node) & _OFFER_TYPES):
             continue
         offers = tuple(_offers(node, by_id, used))
@@ -66,6 +77,31 @@ def declared_products(root: Element, meta: Mapping[str, str]) -> list[Product]:
             listed = not _LISTS.isdisjoint(path)
             products.append(Product(name, offers, _words(node, "url"), listed, node.get(markup.ELEMENT)))
     return products + _open_graph(meta)
+
+
+def _join_variants(nodes: list[Node]) -> None:
+    """Variants that name their group become its own, as if it had listed them."""
+    groups: dict[str, Node] = {}
+    for node in sorted((node for node in nodes if "productgroup" in markup.types(node)), key=len):
+        groups |= dict.fromkeys(_ids(node), node)
+    for node in nodes:
+        parent = next(iter(markup.values(node, "isvariantof")), None) or _words(node, "inproductgroupwithid")
+        names = _ids(parent) if isinstance(parent, dict) else [str(parent)] if parent else []
+        if names and _is_product(node):
+            # Where the group is described nowhere else, the first variant's mention of it stands for it.
+            group = next((groups[name] for name in names if name in groups), None)
+            if group is None:
+                group = parent if isinstance(parent, dict) else node
+                groups |= dict.fromkeys(names, group)
+                group["@type"] = "Product"
+            known = markup.values(group, "hasvariant")
+            listed = (each.get("@id") if isinstance(each, dict) else each for each in known)
+            if all(each is not node for each in known) and node.get("@id", "") not in listed:
+                group["hasvariant"] = [*known, node]
+
+
+def _ids(node: Node) -> list[str]:
+    return [name for key in ("@id", "productgroupid", "url", "name") if (name := markup.text(node, key))]
 
 
 def _is_product(node: Node) -> bool:
@@ -88,7 +124,8 @@ def _offers(product: Node, by_id: Mapping[str, Node], used: set[int]) -> Iterato
         for offer in given or [thing]:
             parts = [part for part in linked(offer, "offers") if offer is not thing and _price(part)]
             for part in parts or [offer]:
-                yield _declared(part, offer, thing, is_only=len(parts or given) < 2)
+                found = _declared(part, offer, thing, is_only=len(parts or given) < 2)
+                yield replace(found, brand=_words(thing, "brand") or _words(product, "brand"))
 
 
 def _declared(offer: Node, parent: Node, thing: Node, *, is_only: bool) -> Declared:
@@ -103,29 +140,88 @@ def _declared(offer: Node, parent: Node, thing: Node, *, is_only: bool) -> Decla
         price=markup.text(holder, *_PRICES),
         currency=next(filter(None, currencies), None),
         availability=availability_name(stock),
-        name=(_words(offer, "name") or _words(item, "name") or _words(thing, "name"))
-        if has_own_name
-        else None,
+        name=_variant_name(offer, item, thing) if has_own_name else None,
         sku=_words(offer, "sku") or _words(item, "sku") or (_words(thing, "sku") if is_only else None),
         seller=_words(offer, "seller", "offeredby"),
         location=_words(offer, "availableatorfrom"),
-        url=_words(offer, "url"),
+        url=_words(offer, "url") or _words(thing, "url"),
+        gtin=next(filter(None, map(_gtin, (offer, item, *[thing] * is_only))), None),
         element=offer.get(markup.ELEMENT),
     )
 
 
+def _variant_name(offer: Node, item: Node, thing: Node) -> str | None:
+    """Variants may share a name, and differ only in their size or colour."""
+    name = _words(offer, "name") or _words(item, "name") or _words(thing, "name")
+    traits = (_words(item, trait) or _words(thing, trait) for trait in ("size", "color"))
+    said = (name or "").lower()
+    unsaid = [each for each in traits if each and not re.search(rf"\b{re.escape(each.lower())}\b", said)]
+    return ", ".join(filter(None, (name, *unsaid))) or None
+
+
+def _gtin(node: Node) -> str | None:
+    names = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8", "ean", "upc", "isbn")
+    return next(filter(None, (valid_gtin(markup.text(node, name)) for name in names)), None)
+
+
+def valid_gtin(written: str | None) -> str | None:
+    """Its digits, if they check. Templates write zeros or a SKU there, which would match strangers."""
+    digits = re.sub(r"[\s-]", "", written or "")
+    if not re.fullmatch(r"[0-9]{8}|[0-9]{12,14}", digits) or not int(digits):
+        return None
+    total = sum(int(digit) * (3 if n % 2 else 1) for n, digit in enumerate(reversed(digits)))
+    return None if total % 10 else digits
+
+
 def _price(offer: Node) -> Node | None:
-    """The node that holds an offer's price: itself, or the specification that is no list price."""
+    """The node that holds an offer's price: itself, or the specification of what anybody pays for one."""
     if markup.text(offer, *_PRICES):
         return offer
-    for name in ("pricespecification", "haspricespecification"):
-        for part in markup.values(offer, name):
-            if not isinstance(part, dict) or _NOT_THE_PRICE.search(markup.text(part, "pricetype") or ""):
-                continue
-            is_other = "deliverychargespecification" in markup.types(part) or "validformembertier" in part
-            if not is_other and markup.text(part, *_PRICES):
-                return part
-    return None
+    given = (
+        part
+        for name in ("pricespecification", "haspricespecification")
+        for part in markup.values(offer, name)
+    )
+    parts = [
+        part for part in given if isinstance(part, dict) and markup.text(part, *_PRICES) and _is_paid(part)
+    ]
+    # A list price is the price where no sale is on; a price per kilo, where the thing is sold by weight.
+    usual = [part for part in parts if not _NOT_THE_PRICE.search(markup.text(part, "pricetype") or "")]
+    if not usual and _LAPSED not in offer:
+        return None
+    return min(usual or parts, key=_doubts, default=None)
+
+
+def _doubts(part: Node) -> tuple[bool, ...]:
+    measures = [each for each in (part, *markup.values(part, "referencequantity")) if isinstance(each, dict)]
+    units = {(markup.text(each, "unitcode", "unittext") or "").upper() for each in measures}
+    is_rate = bool(units - _PIECES) or any(markup.text(each, "value") not in (None, "1") for each in measures)
+    is_net = str(part.get("valueaddedtaxincluded")).lower().strip("[']") == "false"
+    is_sale = "sale" in (markup.text(part, "pricetype") or "").lower() or "validthrough" in part
+    return is_rate, is_net, not is_sale
+
+
+def _is_paid(part: Node) -> bool:
+    """Whether it is no fee, instalment, members' price or bulk tier."""
+    quantities = (each for each in markup.values(part, "eligiblequantity") if isinstance(each, dict))
+    least = max(
+        (machine_amount(markup.text(q, "minvalue", "value") or "") or 0 for q in quantities), default=0
+    )
+    is_fee = any("charge" in kind for kind in markup.types(part))
+    is_other = any(name in part for name in ("validformembertier", "pricecomponenttype"))
+    return least <= 1 and not (is_fee or is_other)
+
+
+def _drop_lapsed(offer: Node, today: str) -> None:
+    """Take out the prices whose time is over or has not come, unless templates gave such a date to all."""
+
+    def is_valid(part: Node) -> bool:
+        start, end = ((markup.text(part, name) or "")[:10] for name in ("validfrom", "validthrough"))
+        return not ((_DAY.fullmatch(start) and start > today) or (_DAY.fullmatch(end) and end < today))
+
+    parts = [part for part in markup.values(offer, "pricespecification") if isinstance(part, dict)]
+    if 0 < len(valid := list(filter(is_valid, parts))) < len(parts):
+        offer |= {"pricespecification": valid, _LAPSED: True}
 
 
 def _words(node: Node, *names: str) -> str | None:
@@ -145,6 +241,8 @@ def _open_graph(meta: Mapping[str, str]) -> list[Product]:
         currency=first("sale_price:currency", "price:currency"),
         availability=availability_name(first("availability")),
         sku=first("retailer_item_id"),
+        gtin=valid_gtin(first("gtin", "ean", "upc", "isbn")),
+        brand=first("brand"),
     )
     return [Product(None, (offer,))]
 

@@ -1,10 +1,8 @@
-"""Weigh the evidence that an amount on a page is the price of the thing that the page sells."""
+"""What an amount's own markup and words say of it. The trained model weighs these signs."""
 
 from __future__ import annotations
 
-import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -14,52 +12,24 @@ from lxml.etree import _Element as Element
 
 from watcher.prices.offers import cues
 from watcher.prices.offers.amounts import readings
-from watcher.prices.offers.landmarks import Landmarks
+from watcher.prices.offers.model import Model
 from watcher.prices.offers.money import Money
 from watcher.prices.offers.surface import Surface
 from watcher.prices.offers.wording import label_signs, tail_signs
 
-# What each sign adds to a candidate's score.
-WEIGHTS = {
-    # its own element, and the words next to it
-    "named price": 2.0,
-    "named present": 1.0,
-    "named former": -3.0,
-    "named regular": -0.5,
-    "named extra": -2.5,
-    "struck": -7.0,
-    "labelled present": 1.0,
-    "labelled former": -4.0,
-    "labelled regular": 0.0,
-    "labelled extra": -5.0,
-    "labelled saving": -5.0,
-    "labelled threshold": -3.0,
-    "for some buyers": -1.5,
-    "instalment": -3.0,
-    "without tax": -1.0,
-    "per unit": -3.0,
-    "signed": -3.0,
-    "in brackets": -1.0,
-    "in a sentence": -2.0,
-    "no currency": -1.0,
-    "dearer of two": -1.5,
-    # its place on the page
-    "hidden": -1.5,
-    "among others": -3.0,
-    "under a heading for others": -2.0,
-    "in the page's frame": -2.5,
-    "in a sidebar": -3.5,
-    "in a product box": 0.7,
-    "in a link": -2.0,
-    "in a card": -3.0,
-    "first after the headline": 1.0,
-    "by a buy button": 1.0,
-    # what the rest of the page says
-    "repeated": 0.7,
-    "in the description": 1.5,
-}
+# The signs that speak for an amount, and those that say nothing. All others speak against it.
+FOR = frozenset({"named price", "named present", "labelled present", "with tax"})
+NEUTRAL = frozenset({"named regular", "labelled regular", "no currency"})
+OWN_SIGNS = FOR | NEUTRAL | {
+    *("named former", "named extra", "struck", "labelled former", "labelled extra", "labelled saving"),
+    *("labelled threshold", "for some buyers", "instalment", "without tax", "per unit", "signed"),
+    *("in brackets", "in a sentence", "dearer of two"),
+}  # fmt: skip
 # An amount with any of these is something else than the price, wherever it stands.
 DISQUALIFYING = frozenset({"struck", "labelled former", "labelled extra", "labelled saving"})
+FORMER = frozenset({"struck", "named former", "labelled former", "dearer of two"})
+_TAX_RATES = (5, 6, 7, 8, 9, 10, *range(12, 28))
+_ODD_TAX_RATES = (19, 21, 22, 23, 24, 27)  # no round discount gives these
 _LABEL_REACH = 40
 _SMALL_BOX = 90  # characters
 
@@ -70,14 +40,13 @@ class Candidate:
     element: Element
     values: set[Decimal]  # two where a figure such as 1.299 has two readings
     signs: set[str] = field(default_factory=set)
-    nearness: float = 0.0
+    merit: float = 0.0  # the chance that it is a price to pay, by its own markup and words
+    chance: float = 0.0  # that it is the price of the page's own product
+    features: dict[str, float] = field(default_factory=dict)
+    is_clean: bool = True  # no sign of its own speaks against it
 
-    @property
-    def score(self) -> float:
-        return self.nearness + sum(WEIGHTS[sign] for sign in self.signs)
 
-
-def candidates(surface: Surface, amounts: Sequence[Money]) -> list[Candidate]:
+def candidates(surface: Surface, amounts: Sequence[Money], model: Model) -> list[Candidate]:
     """Each amount with the signs that need no knowledge of the page as a whole."""
     found = []
     for n, money in enumerate(amounts):
@@ -88,25 +57,16 @@ def candidates(surface: Surface, amounts: Sequence[Money]) -> list[Candidate]:
             candidate.signs = _name_signs(surface, candidate) | _word_signs(surface, candidate, start, end)
             found.append(candidate)
     for one, other in pairwise(found):
-        _mark_dearer(surface, one, other)
+        if not _mark_net(one, other):
+            _mark_dearer(surface, one, other)
+    for candidate in found:
+        candidate.features = dict.fromkeys(candidate.signs, 1.0)
+        candidate.is_clean = candidate.signs <= FOR | NEUTRAL
+    for candidate, merit in zip(
+        found, model.chances("words", [each.features for each in found]), strict=True
+    ):
+        candidate.merit = merit
     return found
-
-
-def place_on_page(found: Sequence[Candidate], page: Landmarks, description: str) -> None:
-    """Add the signs that come from where each candidate stands."""
-    for candidate in found:
-        candidate.signs |= _place_signs(page, candidate)
-        candidate.nearness = _nearness(page, candidate)
-    plausible = [c for c in found if sum(WEIGHTS[sign] for sign in c.signs) >= 0]
-    if first := next((c for c in plausible if c.money.at >= page.start), None):
-        first.signs.add("first after the headline")
-    counts = Counter(max(candidate.values) for candidate in plausible)
-    figures = set(re.findall(r"\d[\d.,]*\d", description))
-    for candidate in found:
-        if counts[max(candidate.values)] > 1:
-            candidate.signs.add("repeated")
-        if candidate.money.figure in figures and len(candidate.money.figure) > 2:
-            candidate.signs.add("in the description")
 
 
 def _own_box(surface: Surface, candidate: Candidate) -> list[Element]:
@@ -130,6 +90,8 @@ def _name_signs(surface: Surface, candidate: Candidate) -> set[str]:
         signs.add("named price")
     if "struck" in own or any(element.tag in ("s", "del", "strike") for element in nearby):
         signs.add("struck")
+    if "net" in own:
+        signs.add("without tax")
     if not candidate.money.marked:
         signs.add("no currency")
     return signs
@@ -168,10 +130,29 @@ def _follows_label_cell(surface: Surface, candidate: Candidate) -> bool:
     return 0 < surface.length(label) < _LABEL_REACH
 
 
+def _mark_net(one: Candidate, other: Candidate) -> bool:
+    """Whether these are one price without and with tax, though the words may say so of only one, or none."""
+    net, gross = sorted((one, other), key=lambda candidate: max(candidate.values))
+    low, high = max(net.values), max(gross.values)
+    if (
+        other.money.start - one.money.end > 80
+        or not low
+        or not gross.signs.isdisjoint(FORMER | DISQUALIFYING)
+    ):
+        return False
+    is_said = "without tax" in net.signs or ("with tax" in gross.signs and "with tax" not in net.signs)
+    rates = _TAX_RATES if is_said else _ODD_TAX_RATES * (low > 20 and not net.signs & {"named present"})
+    if not any(abs(low * (100 + rate) - 100 * high) <= 1 for rate in rates):
+        return False
+    net.signs = net.signs - {"with tax"} | {"without tax"}
+    gross.signs = gross.signs - {"in brackets", "without tax"} | {"with tax"}
+    return True
+
+
 def _mark_dearer(surface: Surface, one: Candidate, other: Candidate) -> None:
     """Of two prices side by side, the dearer is usually the former one, struck out by a style sheet."""
     cheaper, dearer = sorted((one, other), key=lambda candidate: max(candidate.values))
-    is_price = all(WEIGHTS[sign] > -1 for sign in cheaper.signs - {"no currency"})
+    is_price = cheaper.signs <= FOR | NEUTRAL
     is_reduction = max(cheaper.values) < max(dearer.values) <= 5 * max(cheaper.values)
     is_alike = one.money.currency == other.money.currency
     if other.money.start - one.money.end >= 20 or not (is_price and is_reduction and is_alike):
@@ -180,73 +161,3 @@ def _mark_dearer(surface: Surface, one: Candidate, other: Candidate) -> None:
     between = surface.between(one.money.end, other.money.start).lower()
     if not re.search(r"[^\W\d]{3}", between) or cues.PRESENT.search(between):
         dearer.signs.add("dearer of two")
-
-
-def _place_signs(page: Landmarks, candidate: Candidate) -> set[str]:
-    zone = page.zone(candidate.element)
-    names = {
-        "hidden": "hidden",
-        "others": "among others",
-        "titled others": "under a heading for others",
-        "chrome": "in the page's frame",
-        "product": "in a product box",
-    }
-    signs = {sign for cue, sign in names.items() if cue in zone}
-    branch = list(islice(page.branch(candidate.element), 10))
-    if any(element.tag == "a" and _leads_away(element) for element in branch):
-        signs.add("in a link")
-    if any(_is_card(page.surface, element) for element in branch):
-        signs.add("in a card")
-    if _is_in_sidebar(page, candidate.element):
-        signs.add("in a sidebar")
-    if any(-100 < button - candidate.money.end < 400 for button in page.buy_buttons[:50]):
-        signs.add("by a buy button")
-    return signs
-
-
-def _is_in_sidebar(page: Landmarks, element: Element) -> bool:
-    """A shop may put its buy box in an <aside> too, but then within the main part or with a button."""
-    aside = next((each for each in page.branch(element) if each.tag == "aside"), None)
-    if aside is None or next(aside.itersiblings("main", preceding=True), None) is None:
-        return False
-    return not any(page.surface.holds(aside, button) for button in page.buy_buttons)
-
-
-def _leads_away(link: Element) -> bool:
-    return not link.get("href", "#").startswith(("#", "javascript:"))
-
-
-def _is_card(surface: Surface, element: Element) -> bool:
-    """Whether it shows another product: a linked picture, or a link and a twin beside it."""
-    if surface.length(element) > 500:
-        return False
-    links = [link for link in islice(element.iter("a"), 10) if _leads_away(link)]
-    targets = Counter(link.get("href") for link in links)
-    for link in links:
-        has_picture = next(link.iter("img", "picture"), None) is not None
-        if has_picture and (targets[link.get("href")] > 1 or surface.length(link) > 10):
-            return True
-    twins = (twin for twin in (element.getprevious(), element.getnext()) if twin is not None)
-    return bool(links) and any(
-        shape(twin) == shape(element)
-        and element.tag != "tr"
-        and surface.money_in(twin)
-        and twin.find(".//a") is not None
-        for twin in twins
-        if element.get("class") or element.tag == "li"
-    )
-
-
-def shape(element: Element) -> tuple[object, str]:
-    """What the items of one list have in common."""
-    return element.tag, re.sub(r"\d+", "", next(iter(element.get("class", "").split()), ""))
-
-
-def _nearness(page: Landmarks, candidate: Candidate) -> float:
-    """3 at the headline, and less with each doubling of the text between them."""
-    at = candidate.money.at
-    if page.headline is None:
-        return 1 - math.log2(1 + at / 2000)
-    distance = max(0, at - page.end) if at >= page.start else 3 * (page.start - at)
-    nearness = 3 - math.log2(1 + distance / 150)
-    return nearness if page.is_titled else max(nearness, -0.5)  # such a headline may be the shop's

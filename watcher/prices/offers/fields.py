@@ -41,7 +41,7 @@ def _price_fields(record: Sequence[Block], watch: Watch) -> list[Block]:
     named = [
         block
         for block in record
-        if cues.PRICE_NAME.search(name := re.sub("(?<=[a-z])(?=[A-Z])", " ", block.column or "").lower())
+        if cues.names_price(name := re.sub("(?<=[a-z])(?=[A-Z])", " ", block.column or "").lower())
         and not _NOT_AN_AMOUNT.search(name)
     ]
     present = [block for block in named if not cues.is_other_price((block.column or "").replace("_", " "))]

@@ -4,19 +4,30 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import replace
+from datetime import date
 
 from watcher.documents.formats.records import number_repeats, shorten
+from watcher.documents.outline import shape
 from watcher.documents.text import normalise
 from watcher.model.content import Version
 from watcher.model.offers import Offer
 from watcher.model.watch import Watch
-from watcher.prices.offers.cues import PRICE_NAME, is_other_price, is_price_caption
+from watcher.prices.offers.cues import PRICE_NAME, is_other_price, is_price_caption, is_term
 from watcher.prices.offers.declared import Product
-from watcher.prices.offers.evidence import shape
+from watcher.prices.offers.evidence import Candidate
 from watcher.prices.offers.fields import field_offers
 from watcher.prices.offers.landmarks import HEADINGS
+from watcher.prices.offers.links import steady_link
 from watcher.prices.offers.listings import listing_rows, row_offers
-from watcher.prices.offers.product import best_shown, declared_offer, own_products, product_offers
+from watcher.prices.offers.model import Model
+from watcher.prices.offers.product import (
+    CONVINCING,
+    PLAUSIBLE,
+    best_shown,
+    declared_offer,
+    own_products,
+    product_offers,
+)
 from watcher.prices.offers.rows import Row
 from watcher.prices.offers.selected import selected_offers
 from watcher.prices.offers.shop import Shop
@@ -28,14 +39,16 @@ _CATEGORY = 24  # rows; and never so many
 _INTRODUCTION = 600  # characters
 
 
-def find_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
+def find_offers(
+    version: Version, watch: Watch, model: Model | None = None, day: date | None = None
+) -> tuple[Offer, ...]:
     """The page's own product comes first. Raises PageError for a price such as 1.299 that stays unsettled."""
     if version.format == "offers":
         return version.offers
     if version.tree is None:
         offers = field_offers(version, watch)
     else:
-        shop = Shop(version.tree, version, watch)
+        shop = Shop(version.tree, version, watch, model, day)
         offers = selected_offers(shop, watch.select) if watch.select else _page_offers(shop)
     return _finished(offers, watch)
 
@@ -48,8 +61,25 @@ def own_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
     offers = _page_offers(shop)
     if not offers or any(offer.spot and offer.spot.is_listed for offer in offers):
         return ()
-    is_sold = own_products(shop) or shop.page.buy_buttons or offers[0].availability
-    return _finished(offers, watch) if is_sold else ()
+    # A category may call itself a product, with the range of its prices.
+    rows = _in_view(shop, listing_rows(shop, shop.surface.root))
+    if sum(bool(row.link) for row in rows) >= _FULL_LIST and not _is_sold_above(shop, rows[0]):
+        shown = best_shown(shop, rows)
+        if not (shown and shown.chance >= CONVINCING) and not any(
+            offer.sku or offer.gtin for offer in offers
+        ):
+            return ()
+    is_declared = any(
+        each.price or each.availability for product in own_products(shop) for each in product.offers
+    )
+    if is_declared:
+        is_article = "article" in shop.meta.get("og:type", "")  # a review declares what it is about
+        return () if is_article and not offers[0].availability else _finished(offers, watch)
+    is_priced = offers[0].price is None or any(
+        c.chance >= CONVINCING / 2 for c in shop.showing(offers[0].price)
+    )
+    is_sold = offers[0].availability and (offers[0].price or shop.page.buy_buttons or own_products(shop))
+    return _finished(offers, watch) if is_priced and is_sold else ()
 
 
 def _finished(offers: list[Offer], watch: Watch) -> tuple[Offer, ...]:
@@ -72,7 +102,7 @@ def _page_offers(shop: Shop) -> list[Offer]:
     own = own_products(shop)
     if any(offer.price for product in own for offer in product.offers):
         return as_own(shop, product_offers(shop, own), is_declared=True)
-    everywhere = listing_rows(shop, shop.surface.root)
+    everywhere = _without_terms(shop, listing_rows(shop, shop.surface.root), own)
     rows = _in_view(shop, everywhere)
     if len(rows) < 2 and not best_shown(shop) and not _sells_one_thing(shop, own):
         rows = _veiled(shop, everywhere, own) or rows
@@ -83,11 +113,24 @@ def _page_offers(shop: Shop) -> list[Offer]:
     # A category may call itself a product, to get stars in search results.
     is_category = len(rows) >= _FULL_LIST and not _sells_one_thing(shop, own)
     if is_list and (is_category or not any(product.name for product in own)):
+        shown = best_shown(shop)
+        rows.sort(key=lambda row: not (shown and _is_featured(shop, shown, [row])))
         return as_listed(shop, row_offers(shop, rows))
     neighbours = rows if _follow_a_product(shop, rows) else []
     offers = as_own(shop, product_offers(shop, own, neighbours), is_declared=False)
     is_product = bool(own or neighbours) and len(rows) < _CATEGORY
     return offers if offers or is_product else as_listed(shop, row_offers(shop, rows))
+
+
+def _without_terms(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
+    """Instalments and bulk prices are ways to pay for a product. Without one, they are plans."""
+    goods = [row for row in rows if row.link or not is_term(row.name)]
+    if len(goods) == len(rows):
+        return rows
+    listed = {c.money.at for row in rows for c in shop.candidates_in(row.element)}
+    others = (c for c in shop.candidates if c.money.at not in listed and c.chance >= PLAUSIBLE)
+    buttons = (at for at in shop.page.buy_buttons if not any(shop.surface.holds(r.element, at) for r in rows))
+    return goods if own or any(others) or any(buttons) else rows
 
 
 def _declared_list(shop: Shop) -> list[Offer]:
@@ -135,14 +178,32 @@ def _lists_things(shop: Shop, rows: list[Row]) -> bool:
         return shop.page.availability(shop.page.start, shop.surface.spans[rows[0].element][0]) is None
     holder = next((row for row in rows if shop.surface.holds(row.element, shown.money.at)), None)
     if holder is None:
-        return False
+        return _is_featured(shop, shown, rows) or (
+            shown.chance < CONVINCING / 2 and len(rows) >= _FULL_LIST and not _is_sold_above(shop, rows[0])
+        )
     box = holder.element.getparent()
     return not _is_price_box(shop, holder, [row for row in rows if row.element.getparent() is box])
 
 
+def _is_featured(shop: Shop, shown: Candidate, rows: list[Row]) -> bool:
+    """Whether the amount only repeats a row, with its link: a list's "Deal of the day"."""
+    twins = [row.link for row in rows if row.link and row.price and row.price.values & shown.values]
+    if not twins:
+        return False
+    boxes = [each for each in shop.page.branch(shown.element) if shop.surface.length(each) < _INTRODUCTION]
+    links = {steady_link(a.get("href", ""), shop.url) for box in boxes[-1:] for a in box.iter("a")}
+    return any(steady_link(link) in links - {steady_link(shop.url)} for link in twins)
+
+
+def _is_sold_above(shop: Shop, row: Row) -> bool:
+    start, end = shop.page.start, shop.surface.spans[row.element][0]
+    return shop.page.can_buy(start, end) is not None or shop.page.availability(end=end) is not None
+
+
 def _is_price_box(shop: Shop, holder: Row, rows: list[Row]) -> bool:
     """In a list, every row calls its amount the price, or none does; a product's box has one such line."""
-    if any(is_price_caption(row.name) for row in rows):
+    is_net = (row.price.features.get("by a price with tax") for row in rows if row.price and not row.link)
+    if any(is_price_caption(row.name) for row in rows) or (len(rows) <= _PRICE_BOX and any(is_net)):
         return True
     captioned = [row for row in rows if row.price and _follows_caption(shop, row.price.money.start)]
     is_bare = next(holder.element.iter("img", *HEADINGS), None) is None

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 import sys
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 from lxml.etree import _Element as Element
 
-from watcher.prices.offers.cues import BUY, OTHER_GOODS
-from watcher.prices.offers.stock import stated_availability
+from watcher.documents.regions import regions_of
+from watcher.prices.offers.stock import BUY, stated_availability
 from watcher.prices.offers.surface import Surface
+from watcher.words.senses import senses_of
+from watcher.words.vocabulary import Sense
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LIKE_TITLE = 0.5
@@ -99,7 +102,7 @@ class Landmarks:
                 if heading is before and self.surface.money_in(heading):
                     continue  # a card with a badge, such as "Recommended"
                 is_heading = next(heading.iter(*HEADINGS[1:]), None) is not None
-                if is_heading and OTHER_GOODS.search(self.surface.words(heading).lower()):
+                if is_heading and senses_of(self.surface.words(heading)) & Sense.TEASER:
                     return True
         return False
 
@@ -107,14 +110,27 @@ class Landmarks:
         return not self.zone(element).isdisjoint(("others", "chrome", "hidden"))
 
     @cached_property
-    def buy_buttons(self) -> list[int]:
-        """Their positions."""
-        found = []
+    def _buttons(self) -> dict[int, bool]:
+        """The place of each buy button, and whether it can be pressed."""
+        found = {}
         for element in self.surface.root.iter("button", "input", "a"):
             label = self.surface.words(element) if self.surface.length(element) < 60 else ""
-            if BUY.search(label.lower()) and not self.is_aside(element):
-                found.append(self.surface.spans[element][0])
+            is_control = element.tag != "a" or len(label) > 8 or "control" in regions_of(element)
+            if is_control and BUY.search(label.lower()) and not self.is_aside(element):
+                found[self.surface.spans[element][0]] = not _is_disabled(element)
         return found
+
+    @cached_property
+    def buy_buttons(self) -> list[int]:
+        """Their positions."""
+        return list(self._buttons)
+
+    def can_buy(self, start: int | None = None, end: int | None = None) -> bool | None:
+        """Whether the buy button of a stretch, by default the product's, is enabled. None without one."""
+        if start is None or end is None:
+            start, end = self.start, self.end + 2 * _STOCK_REACH
+        first = bisect_left(self.buy_buttons, start)
+        return next((self._buttons[at] for at in self.buy_buttons[first : first + 1] if at < end), None)
 
     def availability(self, start: int | None = None, end: int | None = None) -> str | None:
         """What the page states in a stretch; by default, near its headline."""
@@ -124,13 +140,21 @@ class Landmarks:
         for position, line in self.surface.lines(start, end or start):
             if found := stated_availability(line):
                 element = self.surface.element_at(position)
+                zone = self.zone(element)
                 is_linked = any(each.tag in ("a", "label") for each in self.branch(element))
-                if "hidden" in self.zone(element) or (
-                    is_near_headline and (self.is_aside(element) or is_linked)
-                ):
+                if "hidden" in zone or (is_near_headline and (self.is_aside(element) or is_linked)):
                     continue
-                return found
+                # Themes keep a "Sold out" badge in every page, and a size may be all that is gone.
+                is_spare = "unseen" in zone or any(e.tag == "button" for e in self.branch(element))
+                can_buy = self.can_buy() if is_near_headline else self.can_buy(start, end)
+                if not (found == "OutOfStock" and is_spare and can_buy):
+                    return found
         return None
+
+
+def _is_disabled(button: Element) -> bool:
+    is_named = re.search(r"(?:^|[\s_-])disabled(?:\s|$)", button.get("class", ""))
+    return button.get("disabled") is not None or button.get("aria-disabled") == "true" or bool(is_named)
 
 
 def _is_link(heading: Element) -> bool:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
 from itertools import islice
 
 from lxml.etree import _Element as Element
 
+from watcher.documents.outline import shape
 from watcher.model.offers import Offer
 from watcher.prices.offers import cues
-from watcher.prices.offers.evidence import DISQUALIFYING, shape
+from watcher.prices.offers.evidence import DISQUALIFYING, Candidate
 from watcher.prices.offers.landmarks import HEADINGS
-from watcher.prices.offers.rows import Row, best_in, is_name, steady_link
+from watcher.prices.offers.links import link_key, steady_link
+from watcher.prices.offers.rows import Row, best_in, is_name
 from watcher.prices.offers.shop import Shop
 from watcher.prices.offers.tables import table_rows
 
@@ -25,37 +27,66 @@ _TITLE_NAME = re.compile("title|name", re.IGNORECASE)
 
 def listing_rows(shop: Shop, scope: Element) -> list[Row]:
     """The rows of the tables and lists in `scope`, in page order."""
-    rows = [row for table in scope.iter("table") for row in table_rows(shop, table)]
-    taken = {row.price.money.at for row in rows if row.price}
-    rows += _card_rows(shop, scope, taken)
+    rows = (
+        [] if shop.is_itemised else [row for table in scope.iter("table") for row in table_rows(shop, table)]
+    )
+    rows += _card_rows(shop, scope, _taken(shop, rows))
+    if not shop.is_itemised:
+        rows += _box_rows(shop, scope, _taken(shop, rows))
     if not rows:
         rows = _loose_rows(shop, scope)
     return sorted(rows, key=lambda row: shop.surface.spans[row.element][0])
 
 
 def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
-    """Rows are known by their names; rows of one name, by their links or the headings above them."""
-    by_name = defaultdict(list)
+    """Rows are known by their links; else by their names, and then by the headings above them."""
+    names_of, twins = defaultdict(set), Counter(row.name for row in rows)
     for row in rows:
-        by_name[row.name].append(row)
-    offers = []
+        names_of[row.link and steady_link(row.link)].add(row.name)
+    declared = {
+        steady_link(offer.url or product.url or "", shop.url) or product.name: offer
+        for product in shop.products
+        for offer in product.offers[:1]
+    }
+    offers: dict[tuple[object, ...], Offer] = {}
     for row in rows:
-        detail = (row.link or _heading_above(shop, row.element)) if len(by_name[row.name]) > 1 else None
-        offers.append(row.offer(shop, f"{row.name} / {detail}" if detail else row.name))
-    return list(dict.fromkeys(offers))
+        link = row.link and steady_link(row.link)
+        if link and len(names_of[link]) == 1:
+            item = link_key(link, shop.url)
+        elif link:
+            item = f"{link_key(link, shop.url)} / {row.name}"
+        else:
+            heading = _heading_above(shop, row.element) if twins[row.name] > 1 else None
+            item = f"{row.name} / {heading}" if heading else row.name
+        offer = replace(row.offer(shop, item), url=link)
+        if known := declared.get(link) or (twins[row.name] == 1 and declared.get(row.name)):
+            offer = replace(offer, sku=known.sku, gtin=known.gtin, brand=known.brand)
+            offer = offer if link else replace(offer, item=known.gtin or known.sku or item)
+        offers.setdefault((offer.item, offer.price), offer)  # a list may show a thing twice
+    return list(offers.values())
 
 
-def card_row(shop: Shop, card: Element) -> Row | None:
+def card_row(shop: Shop, card: Element, name: str | None = None, link: str | None = None) -> Row | None:
     found = shop.candidates_in(card)
     is_named = next(card.iter(*HEADINGS, "img"), None) is not None
     usable = [c for c in found if not c.signs & {"labelled threshold", "in a sentence"}]
+    # An advert may name a price in its title, too.
+    usable = [c for c in usable if not name or not _is_in_title(shop, c, name)] or usable
     price = best_in(usable, is_named=is_named)
-    availability = shop.page.availability(*shop.surface.spans[card])
+    span = shop.surface.spans[card]
+    can_buy = shop.page.can_buy(*span)
+    availability = (
+        shop.page.availability(*span) or {True: "InStock", False: "OutOfStock", None: None}[can_buy]
+    )
     if price is None and availability != "OutOfStock":
         return None
-    link = next((steady_link(href) for a in card.iter("a") if (href := a.get("href", "#"))[:1] != "#"), None)
-    name = card_name(shop, card)
-    return Row(card, name, price, availability, link=link) if name else None
+    if not name or not is_name(name) or (price and _is_in_title(shop, price, name)):
+        name = card_name(shop, card)
+    return Row(card, name[:200], price, availability, link=link) if name else None
+
+
+def _is_in_title(shop: Shop, price: Candidate, title: str) -> bool:
+    return shop.surface.between(price.money.start - 3, price.money.end).strip() in title
 
 
 def card_name(shop: Shop, card: Element) -> str | None:
@@ -75,41 +106,57 @@ def card_name(shop: Shop, card: Element) -> str | None:
     return next((alt for image in card.iter("img") if is_name(alt := image.get("alt", "").strip())), None)
 
 
+def _taken(shop: Shop, rows: Sequence[Row]) -> set[int]:
+    return {money.at for row in rows for money in shop.surface.money_in(row.element)}
+
+
 def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
-    """Look for siblings of one shape that each have a name and a price, from the inside out."""
-    groups: dict[tuple[Element, object], dict[Element, None]] = defaultdict(dict)
-    kinds_in = cache(_kinds)
-    for candidate in shop.candidates_in(scope):
-        if candidate.money.at in taken:
+    """The page's items that have a price, where another of their kind has one too."""
+    kinds = defaultdict(list)
+    for card in shop.listing.cards:
+        box = card.element
+        if (
+            box is None
+            or box is scope
+            or not shop.surface.holds(scope, shop.surface.spans.get(box, (-1,))[0])
+        ):
             continue
-        for element in islice(shop.page.branch(candidate.element), 14):
+        is_free = taken.isdisjoint(money.at for money in shop.surface.money_in(box))
+        is_item = shop.is_itemised or (card.key and not shop.page.surrounds_headline(box))
+        if is_free and is_item and (row := card_row(shop, box, card.title, card.key and card.link)):
+            kinds[card.kind].append(row)
+    least = 1 if shop.is_itemised else 2
+    lists = (rows for rows in kinds.values() if sum(bool(row.price) for row in rows) >= least)
+    return [row for rows in lists for row in rows]
+
+
+def _box_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
+    """Like siblings with a name and a price. Plans and dishes have no links, and may be just two."""
+    groups: dict[tuple[Element, object], dict[Element, None]] = defaultdict(dict)
+    for candidate in shop.candidates_in(scope):
+        for element in islice(shop.page.branch(candidate.element), 0 if candidate.money.at in taken else 14):
             parent = element.getparent()
             if element is scope or parent is None or shop.surface.length(element) > _LONGEST_CARD:
                 break
-            groups[parent, kinds_in(parent)[element]][element] = None
+            if not taken.isdisjoint(money.at for money in shop.surface.money_in(element)):
+                break
+            groups[parent, element.tag][element] = None
     rows: dict[Element, Row] = {}
-    for (parent, kind), cards in sorted(groups.items(), key=lambda group: -shop.surface.length(group[0][0])):
-        if len(cards) < 2 or any(each in rows for each in (parent, *parent.iterancestors())):
+    for (parent, tag), boxes in sorted(groups.items(), key=lambda group: -shop.surface.length(group[0][0])):
+        if len(boxes) < 2 or any(each in rows for each in (parent, *parent.iterancestors())):
             continue
-        if _holds_lists(shop, list(cards)):
+        if _holds_lists(shop, list(boxes)):
             continue
-        kin = (card for card, its_kind in kinds_in(parent).items() if its_kind == kind)
-        found = _alike([row for card in kin if (row := card_row(shop, card))])
-        if len({row.name for row in found if row.price}) >= 2:
-            rows |= {row.element: row for row in found}
+        kin = (box for box in parent if box in boxes or (box.tag == tag and not shop.surface.money_in(box)))
+        found = _alike([row for box in kin if (row := card_row(shop, box, link=_only_link(shop, box)))])
+        if len({(row.name, row.link) for row in found if row.price}) >= 2:
+            is_shared = len({row.link for row in found}) < len(found) / 2 + 0.5  # such as "Sign up"
+            rows |= {row.element: replace(row, link=None) if is_shared else row for row in found}
     return list(rows.values())
 
 
-def _kinds(parent: Element) -> dict[Element, object]:
-    """Children by their commonest class, so that "featured plan" and "plan-team" are plans like the rest."""
-    names = {}
-    for child in parent.iterchildren("*"):
-        classes = re.sub(r"\d+", "", child.get("class", "")).split()
-        is_headed = next(child.iterchildren(*HEADINGS), None) is not None
-        stems = [re.split("[-_]", name)[0] for name in classes] if is_headed else []
-        names[child] = [(child.tag, name) for name in (*classes, *stems)]
-    counts = Counter(name for own in names.values() for name in set(own))
-    return {child: max(own, key=counts.__getitem__, default=child.tag) for child, own in names.items()}
+def _only_link(shop: Shop, box: Element) -> str | None:
+    return next(filter(None, (steady_link(link.get("href", ""), shop.url) for link in box.iter("a"))), None)
 
 
 def _loose_rows(shop: Shop, scope: Element) -> list[Row]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
+
+from price_parser import Price
 
 from watcher.prices.offers.amounts import Notation, is_sane, parse_amount
 from watcher.prices.offers.cues import is_other_price
@@ -15,7 +17,8 @@ from watcher.prices.offers.currencies import LONGEST_MARK, currency_of_mark
 SEAM = "\x01"  # stands in a page's text where an inline element starts or ends
 
 _NUMBER = re.compile(
-    r"""(?<!\d)(?:\d{1,3}(?:(?:[ '’]|\x01?\xa0\x01?)\d{3}(?!\d))+|\d+|(?<=[$£€])(?=\.\d)|(?<!\S)(?=\.\d))
+    r"""(?<!\d)(?:\d{1,3}(?:(?:[ '’]|\x01?\xa0\x01?)\d{3}(?!\d))+|\d+
+          |(?<=[$£€])(?=[.,]\d)|(?<![^\s\x01])(?<!\d\x01)(?<!\d\n)(?=\.\d|,\d\d(?!\d)))
         (?:[.,]\d+|[\x01\n][.,][\x01\n]?\d+|[.,][\x01\n]\d{2,3}(?!\d)
           |[ ][\x01\n][.,][ ]?[\x01\n]\d\d(?!\d))*+""",
     re.VERBOSE,
@@ -27,10 +30,15 @@ _GAP = re.compile(r"[ \xa0\x01\n]{0,6}")
 _FACTORS = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7, "million": 10**6, "k": 1000}
 _FACTOR = re.compile(r"[万萬만]|[kK]\b| (?i:lakh|crore|million)s?\b")
 _SMALL_COIN = re.compile(r" ?¢|p\b")
-_MEASURE = re.compile(r"\s?(?:%|(?:[cmk]?m|k?g|m?l|ft|oz|lbs?|[gmt]b)\b)|[-/:]\d", re.IGNORECASE)
+_MEASURE = re.compile(r"\d[\d.,]*(?:\s?(?:[cmk]?m|k?g|m?l|ft|oz|lbs?|[gmt]b)\b|(?:[-/:]\d+)+)", re.IGNORECASE)
+_LETTER_APART = re.compile(r"[A-QS-Z][ \xa0\x01]+\$")  # R $ is always the real
+_CODE_BEFORE = re.compile(r"[A-Za-z]{2}\Z")
 _LEADING_MARKS = "$£¥₹₩₱₦"
 _PLAIN = str.maketrans("٫٬，．\u202f\u2009⁰¹²³⁴⁵⁶⁷⁸⁹", ".,,.\xa0\xa00123456789")
 _RAISED_DIGITS = re.compile("(?<=[\\d.,€])(?=[⁰¹²³⁴-⁹]{2})")
+
+# What a page's markup says of two digits after a number, given the places of both
+IsCents = Callable[[int, int], bool | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,35 +87,49 @@ def parse_price(text: str, notation: Notation) -> tuple[Decimal | None, str | No
     found = list(scan(text, notation.currency, expected=True))
     marked = [money for money in found if money.marked]
     present = [money for money in marked if not is_other_price(text[: money.start][-25:])]
-    bare = [m for m in found if not _MEASURE.match(text, m.end) and not text[: m.at].endswith(("-", "/"), 1)]
+    # Without a currency to go by, price-parser picks the number.
+    picked = None if marked else Price.fromstring(_MEASURE.sub(" ", text).replace(SEAM, ".")).amount_text
+    bare = [money for money in found if picked and _digits(money.figure).startswith(_digits(picked))]
     for money in present or marked or bare:
         if (amount := money.amount(notation)) is not None:
             return -amount if re.fullmatch("[-−]", text[: money.start]) else amount, money.currency
     return None, None
 
 
-def scan(text: str, local: str | None, *, expected: bool = False) -> Iterator[Money]:
+def _digits(figure: str) -> str:
+    return "".join(str(int(each)) for each in figure if each.isdecimal()).lstrip("0")
+
+
+def scan(
+    text: str, local: str | None, *, expected: bool = False, is_cents: IsCents = lambda *_: None
+) -> Iterator[Money]:
     """Every number, with the currency that stands next to it."""
     position = 0
     while number := _NUMBER.search(text, position):
-        money = _money_at(text, number, position, local, expected)
+        money = _money_at(text, number, position, local, expected, is_cents)
         position = max(money.end, number.start() + 1)
         if money.figure:
             yield money
 
 
-def _money_at(text: str, number: re.Match[str], free: int, local: str | None, expected: bool) -> Money:
+def _money_at(
+    text: str, number: re.Match[str], free: int, local: str | None, expected: bool, is_cents: IsCents
+) -> Money:
     at, end = number.span()
     figure = "".join(str(int(c)) if c.isdecimal() else c for c in number[0] if c not in "\x01\n")
     figure = re.sub(" ?([.,]) ?", r"\1", figure)
     before = _mark_before(text, at, free, local, expected)
     has_cents = bool(re.search(r"[.,]\d\d?$", figure))
+    if not (before or has_cents or expected) and _CODE_BEFORE.search(text, max(free, at - 2), at):
+        return Money(at, end, at, "", None, False)  # part of a code, such as al2605
     if not has_cents and (cents := _RAISED_CENTS.match(text, end)):
         # Two more digits in an element of their own are cents only where the whole is money.
         closing = _mark_after(text, cents.end(), local, expected)
         is_first = text[max(0, at - 2) : at].strip(" ")[-1:] in "\x01\n"
         is_last = text[cents.end() : cents.end() + 2].strip(" ")[:1] in "\x01\n"
-        if (before and is_last) or (is_first and (closing or (expected and is_last))):
+        is_raised = is_cents(at, cents.start(1))
+        is_likely = (before and is_last) or (is_first and (closing or (expected and is_last)))
+        if is_likely if is_raised is None else is_raised:
             figure, end, has_cents = _with_cents(figure, cents[1]), cents.end(), True
     factor = Decimal(1)
     if multiple := _FACTOR.match(text, end):
@@ -120,6 +142,7 @@ def _money_at(text: str, number: re.Match[str], free: int, local: str | None, ex
         cents = _CENTS_AFTER_MARK.match(text, after.end)
         if (
             cents
+            and is_cents(at, cents.start(1)) is not False
             and not _mark_after(text, cents.end(), local, expected)
             and (not after.gap or cents[0] != cents[1])
         ):
@@ -156,6 +179,10 @@ def _mark_before(text: str, at: int, free: int, local: str | None, expected: boo
         mark = written[-length:]
         if _joins_word(mark[0], text[start - 1 : start]) or (gap == 2 and not _starts_line(text, start)):
             continue
+        if mark[0].isalpha() and re.search(r"(?:\d|\w-)\Z", text[max(0, start - 2) : start]):
+            continue  # the end of a code, such as 3992-KR
+        if _LETTER_APART.match(mark):
+            continue  # a size or a word, before the mark
         if currency := _currency(mark, local, expected):
             # A lone letter is a mark only when it touches the number; the rouble's follows it.
             is_stray = len(mark.rstrip(".")) == 1 and mark[0].isalpha() and currency == "RUB"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -9,23 +10,23 @@ from decimal import Decimal
 from lxml.etree import _Element as Element
 
 from watcher.documents.formats.records import number_repeats
-from watcher.model.offers import OWN_ITEM, Offer
+from watcher.model.offers import OWN_ITEM, UNAVAILABLE, Offer, show_amount
 from watcher.prices.offers.declared import Declared, Product
-from watcher.prices.offers.evidence import DISQUALIFYING, Candidate
+from watcher.prices.offers.evidence import DISQUALIFYING, FORMER, Candidate
 from watcher.prices.offers.landmarks import likeness
-from watcher.prices.offers.rows import Row, steady_link
+from watcher.prices.offers.links import link_key, steady_link
+from watcher.prices.offers.placing import ELSEWHERE
+from watcher.prices.offers.rows import Row
 from watcher.prices.offers.shop import Shop
 
-PLAUSIBLE = 0.5  # the least score of a price
-CONVINCING = 4.0  # the least that overrules markup
+# Chances. The least for a price is where F1 peaks on shops that were left out, without their markup.
+PLAUSIBLE = 0.12
+CONVINCING = 0.6  # the least that overrules markup
 _LIKE = 0.5
-_TRUST_IN_MARKUP = 5.0  # how much better than the declared price another must look
-_NOT_PAID = DISQUALIFYING | {"named former", "without tax"}
-_NEVER = DISQUALIFYING - {"labelled former"}  # "Regular price" is the price when there is no other
-_ELSEWHERE = frozenset({"among others", "in a card", "in the page's frame"})
+_NOT_PAID = DISQUALIFYING | FORMER | {"without tax", "per unit", "instalment"}
+_NEVER = DISQUALIFYING - {"labelled former"}
 _RATES = frozenset({"instalment", "per unit"})
-_HARMLESS = frozenset({"labelled present", "by a buy button", "in the description"})
-_WEAK = _HARMLESS | {"in a sentence", "named price", "first after the headline", "repeated"}
+_SETTLE = "`select` can point at the right one"
 _CENT = Decimal("0.01")
 # From cents, and from a price before the common rates of VAT.
 _SCALES = (_CENT, *(1 + rate * _CENT for rate in (5, 7, 8, 10, 15, *range(18, 26), 27)))
@@ -56,47 +57,108 @@ def own_products(shop: Shop) -> list[Product]:
 def best_shown(shop: Shop, neighbours: Sequence[Row] = ()) -> Candidate | None:
     theirs = {c.money.at for row in neighbours for c in shop.candidates_in(row.element)}
     usable = (c for c in shop.candidates if any(c.values) and c.signs.isdisjoint(_NEVER))
+    # "Regular price" is the price when there is no other, and "Was" never is.
+    usable = (
+        c
+        for c in usable
+        if "labelled former" not in c.signs or c.signs & {"labelled regular", "named present"}
+    )
+    usable = (c for c in usable if not c.features["by a price with tax"])
     ours = [c for c in usable if c.money.at not in theirs]
-    best = max(ours, key=lambda c: c.score, default=None)
-    if best is None:
-        return None
-    # With no better price on the page, "$9 a month" or "$5 a kilo" is the price.
-    is_rate = bool(best.signs & _RATES) and best.signs <= _RATES | _HARMLESS and best.nearness > 1
-    return best if is_rate or best.score >= PLAUSIBLE else _only_amount(ours)
+    plausible = (candidate for candidate in ours if candidate.chance >= PLAUSIBLE)
+    # The page tells which box holds the price, and an amount's own words which one of that box it is.
+    return max(plausible, key=lambda c: c.chance * c.merit**0.5, default=None) or _only_amount(ours)
 
 
 def _only_amount(found: Sequence[Candidate]) -> Candidate | None:
-    """A plain page's one amount is its price, though it stands far down, in a sentence, or as "Retail"."""
-    own = [c for c in found if c.signs.isdisjoint(_ELSEWHERE | {"in a sidebar", "labelled threshold"})]
+    """A plain page's one amount is its price, though it stands far down, in a sentence, or as a rate."""
+    own = [c for c in found if c.signs.isdisjoint(ELSEWHERE | {"labelled threshold"})]
     if len({max(candidate.values) for candidate in own}) != 1:
         return None
-    doubts = own[0].signs - _WEAK
-    return own[0] if doubts in (set(), {"labelled former", "labelled regular"}) else None
+    is_former = own[0].signs & FORMER and "labelled regular" not in own[0].signs
+    doubts = own[0].signs & {"hidden", "in a link", "named extra", "signed", "no currency", "in brackets"}
+    return None if is_former or doubts else own[0]
 
 
 def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row] = ()) -> list[Offer]:
     name = next((product.name for product in products if product.name), shop.page.name or shop.title)
-    stated = next((o.availability for p in products for o in p.offers if o.availability), None)
     sources = [offers for product in products if (offers := _priced(shop, product, name))]
     shown = best_shown(shop, neighbours)
-    if not sources:
-        stated = stated or shop.page.availability()
-        sku = next((offer.sku for product in products for offer in product.offers if offer.sku), None)
-        offer = Offer(OWN_ITEM, name, None, availability=stated, sku=sku)
-        if shown and (not offer.unavailable or _is_price_though_sold_out(shop, shown)):
-            return [_as_shown(shop, offer, shown)]
-        return [offer] if offer.unavailable else []
     offers = max(
-        sources, key=lambda offers: (any(_support(shop, o.price) > 0 for o in offers), len(offers) > 1)
+        sources,
+        key=lambda offers: (any(_support(shop, o.price) >= PLAUSIBLE for o in offers), len(offers) > 1),
+        default=[Offer(OWN_ITEM, name, None)],
     )
     if len(offers) > 1:
         return _variants(shop, offers, name, shown)
-    offer = replace(offers[0], item=OWN_ITEM, name=name)
-    offer = replace(offer, availability=offer.availability or stated or shop.page.availability())
-    if shown and offer.price not in shown.values and _overrules(shop, shown, offer):
-        return [_as_shown(shop, offer, shown)]
+    offer = as_lone(shop, replace(offers[0], name=name), products)
+    if not sources:
+        if shown and (not offer.unavailable or _is_price_though_sold_out(shop, shown)):
+            return [_doubted(_as_shown(shop, offer, shown), _rivalry(shop, shown))]
+        return [offer] if offer.unavailable else []
+    if shown and offer.price not in shown.values:
+        if _overrules(shop, shown, offer):
+            return [_doubted(_as_shown(shop, offer, shown), _conflict(offer, shown))]
+        if shown.chance >= CONVINCING and _support(shop, offer.price) < PLAUSIBLE:
+            offer = _doubted(offer, _conflict(offer, shown))
     currencies = (c.money.currency for c in shop.candidates if offer.price in c.values)
     return [replace(offer, currency=offer.currency or next(filter(None, currencies), None))]
+
+
+def as_lone(shop: Shop, offer: Offer, products: Sequence[Product]) -> Offer:
+    """A page's only offer, with all that the page says of its product."""
+    declared = [each for product in products for each in product.offers]
+
+    def first(field: str) -> str | None:
+        return next(filter(None, (getattr(each, field) for each in (offer, *declared))), None)
+
+    known = replace(offer, item=OWN_ITEM, sku=first("sku"), gtin=first("gtin"), brand=first("brand"))
+    return _with_stock(shop, replace(known, url=steady_link(shop.url) or None), first("availability"))
+
+
+def _with_stock(shop: Shop, offer: Offer, declared: str | None) -> Offer:
+    """The page's words count most, then a disabled buy button, then markup, then an enabled button."""
+    can_buy = shop.page.can_buy()
+    shown = shop.page.availability() or ("OutOfStock" if can_buy is False else None)
+    if declared is None:
+        return replace(offer, availability=shown or ("InStock" if can_buy else None))
+    is_out = declared in UNAVAILABLE
+    if shown is None or (shown in UNAVAILABLE) == is_out:
+        doubt = "its markup says out of stock, but it has a buy button; `render` shows whether that works"
+        return _doubted(replace(offer, availability=declared), doubt * bool(is_out and can_buy and not shown))
+    if shown in UNAVAILABLE and declared in ("PreOrder", "PreSale", "BackOrder") and can_buy:
+        return replace(offer, availability=declared)
+    said, marked = ("in", "out of") if is_out else ("out of", "in")
+    doubt = f"the page shows it {said} stock, its markup {marked} stock; `exclude` can drop what misleads"
+    return _doubted(replace(offer, availability=shown), doubt)
+
+
+def _doubted(offer: Offer, doubt: str | None) -> Offer:
+    return replace(offer, doubt="; ".join(filter(None, (doubt, offer.doubt))) or None)
+
+
+def _conflict(declared: Offer, shown: Candidate) -> str:
+    return f"the page shows {_figure(shown)}, its markup {declared.price_text}; {_SETTLE}"
+
+
+def _rivalry(shop: Shop, shown: Candidate) -> str | None:
+    """Says so where another amount is nearly as likely."""
+    others = (
+        c for c in shop.candidates if c.values.isdisjoint(shown.values) and c.signs.isdisjoint(_NOT_PAID)
+    )
+    rival = max(others, key=lambda candidate: candidate.chance, default=None)
+    if (
+        rival is None
+        or rival.chance < max(2 * PLAUSIBLE, shown.chance / 3)
+        or rival.merit < 0.9 * shown.merit
+        or rival.signs & ELSEWHERE
+    ):
+        return None
+    return f"the price may be {_figure(shown)} or {_figure(rival)}; {_SETTLE}"
+
+
+def _figure(shown: Candidate) -> str:
+    return show_amount(max(shown.values)) if len(shown.values) == 1 else shown.money.figure
 
 
 def _is_price_though_sold_out(shop: Shop, shown: Candidate) -> bool:
@@ -105,7 +167,7 @@ def _is_price_though_sold_out(shop: Shop, shown: Candidate) -> bool:
     is_between = (
         shown.money.at > page.start and page.availability() and not page.availability(end=shown.money.at)
     )
-    return shown.score >= (CONVINCING / 2 if is_between else CONVINCING)
+    return shown.chance >= (PLAUSIBLE if is_between or page.can_buy() is False else CONVINCING)
 
 
 def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidate | None) -> list[Offer]:
@@ -113,11 +175,18 @@ def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidat
     offers = sorted(offers, key=lambda offer: (offer.item, offer.price or 0))
     items = number_repeats(offer.item for offer in offers)
     offers = [replace(offer, item=item) for offer, item in zip(offers, items, strict=True)]
-    offers.sort(
-        key=lambda o: (-max(0, _support(shop, o.price)), o.price is None, o.unavailable, o.price or 0)
-    )
+    support = {o.price: chance for o in offers if (chance := _support(shop, o.price)) >= PLAUSIBLE}
+    offers.sort(key=lambda o: (-support.get(o.price, 0), o.price is None, o.unavailable, o.price or 0))
+    names = Counter(offer.label for offer in offers)
+    offers = [
+        replace(o, name=f"{o.name}, {o.sku or o.item}")
+        if names[o.label] > 1 and o.name and o.name not in o.item
+        else o
+        for o in offers
+    ]
     if shown and all(o.price not in shown.values for o in offers) and _overrules(shop, shown, offers[0]):
-        return [_as_shown(shop, Offer(OWN_ITEM, name, None, offers[0].currency), shown), *offers]
+        own = _as_shown(shop, Offer(OWN_ITEM, name, None, offers[0].currency, url=offers[0].url), shown)
+        return [_doubted(own, _conflict(offers[0], shown)), *offers]
     return offers
 
 
@@ -126,13 +195,25 @@ def declared_offer(shop: Shop, declared: Declared, name: str | None) -> Offer | 
     own = declared.name
     if own and name and own != name and likeness(own, name) < _LIKE:
         own = f"{name}, {own}"  # a variant's name may be just "Large"
-    parts = (
-        declared.sku or own or steady_link(declared.url or "") or name,
+    link = steady_link(declared.url or "", shop.url)
+    is_own_link = link and link != steady_link(shop.url)
+    known = (
+        declared.sku or declared.gtin or (link and is_own_link and link_key(link, shop.url)) or own or name
+    )
+    item = " / ".join(filter(None, (known, declared.seller, declared.location))) or OWN_ITEM
+    offer = Offer(
+        item,
+        own or name,
+        price,
+        currency,
+        declared.availability,
+        declared.sku,
         declared.seller,
         declared.location,
+        gtin=declared.gtin,
+        brand=declared.brand,
+        url=link or steady_link(shop.url) or None,
     )
-    item = " / ".join(filter(None, parts)) or OWN_ITEM
-    offer = Offer(item, own or name, price, currency, declared.availability, declared.sku, *parts[1:])
     return offer if price or offer.unavailable else None
 
 
@@ -151,29 +232,27 @@ def _stands_among_others(shop: Shop, element: Element | None) -> bool:
 
 def _is_superseded(shop: Shop, price: Decimal | None) -> bool:
     """Whether the page shows this amount for its product, but never as what one pays."""
-    showing = [c for c in shop.showing(price) if c.signs.isdisjoint(_ELSEWHERE)]
+    showing = [c for c in shop.showing(price) if c.signs.isdisjoint(ELSEWHERE)]
     return bool(showing) and all(candidate.signs & _NOT_PAID for candidate in showing)
 
 
 def _support(shop: Shop, price: Decimal | None) -> float:
-    """The best score with which the page shows this amount."""
-    return next((candidate.score for candidate in shop.showing(price)), float("-inf"))
+    """The best chance with which the page shows this amount."""
+    return next((candidate.chance for candidate in shop.showing(price)), 0.0)
 
 
 def _overrules(shop: Shop, shown: Candidate, declared: Offer) -> bool:
-    """Markup can hold the list price, the price before tax, cents or a rounded sum."""
-    if declared.price and shown.score >= CONVINCING / 2 and _support(shop, declared.price) < shown.score:
-        scaled = (declared.price * factor for factor in _SCALES)
-        is_rounded = any(declared.price in (round(value), int(value)) for value in shown.values)
-        if is_rounded or any(abs(amount - value) < _CENT for amount in scaled for value in shown.values):
-            return _support(shop, declared.price) < PLAUSIBLE or _is_superseded(shop, declared.price)
-    if shown.score < CONVINCING:
+    """Markup can hold a price of last week, the list price, the price before tax, cents or a rounded sum."""
+    support = _support(shop, declared.price)
+    if not declared.price or support >= shown.chance or shown.signs & _RATES:
         return False
     if _is_superseded(shop, declared.price):
-        return True
-    if _support(shop, declared.price) < -6:
-        return shown.score >= CONVINCING + 1
-    return shown.score > _support(shop, declared.price) + _TRUST_IN_MARKUP
+        return shown.signs.isdisjoint(_NOT_PAID)
+    scaled = (declared.price * factor for factor in _SCALES)
+    is_rounded = any(declared.price in (round(value), int(value)) for value in shown.values)
+    if is_rounded or any(abs(amount - value) < _CENT for amount in scaled for value in shown.values):
+        return support < PLAUSIBLE or "with tax" in shown.signs
+    return shown.chance >= CONVINCING and support < PLAUSIBLE and shown.is_clean
 
 
 def _as_shown(shop: Shop, offer: Offer, shown: Candidate) -> Offer:

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lxml.etree import _Element as Element
 
 from watcher.model.offers import Offer
-from watcher.prices.offers import cues
-from watcher.prices.offers.evidence import DISQUALIFYING, WEIGHTS, Candidate
+from watcher.prices.offers.evidence import DISQUALIFYING, Candidate
 from watcher.prices.offers.shop import Shop
-from watcher.prices.offers.stock import stated_availability
+from watcher.prices.offers.stock import BUY, stated_availability
 
-_ITEM_PARAMETER = re.compile(r"(?:id|p|pid|sku|variant|colou?r|size|(?:product|item)\w*)=", re.IGNORECASE)
 _BADGE = re.compile(
     r"(?:new|sale|from|to|quick \w+|(?:most )?popular|best ?(?:seller|value)|recommended|sponsored"
     r"|(?:subscribe (?:and|&) )?save\b.*|(?:\w+ ){0,2}[-−]?\d+ ?%(?: off| rabatt)?|only \d+ left.*"
@@ -33,12 +31,11 @@ class Row:
     link: str | None = None
 
     def offer(self, shop: Shop, item: str) -> Offer:
+        offer = Offer(item, self.name, None, availability=self.availability, url=self.link)
         if self.price is None:
-            return Offer(item, self.name, None, availability=self.availability)
+            return offer
         money = self.price.money
-        return Offer(
-            item, self.name, money.amount(shop.notation), money.currency or self.currency, self.availability
-        )
+        return replace(offer, price=money.amount(shop.notation), currency=money.currency or self.currency)
 
 
 def best_in(found: Sequence[Candidate], *, is_named: bool = False) -> Candidate | None:
@@ -48,17 +45,9 @@ def best_in(found: Sequence[Candidate], *, is_named: bool = False) -> Candidate 
     usable = [candidate for candidate in found if not candidate.signs & DISQUALIFYING]
     if not usable:  # "Regular price" is the price when there is no other
         usable = [c for c in found if not c.signs & (DISQUALIFYING - {"labelled former"})]
-    placing = {"first after the headline", "by a buy button", "repeated", "in the description"}
-    return max(usable, key=lambda c: sum(WEIGHTS[sign] for sign in c.signs - placing), default=None)
-
-
-def steady_link(href: str) -> str:
-    """Without what tracks the visit or the card's rank, which would make one item look like many."""
-    path, _, query = href.partition("#")[0].partition("?")
-    kept = [pair for pair in query.split("&") if _ITEM_PARAMETER.match(pair)]
-    return "?".join(filter(None, (re.sub(r"/ref=[^/]*|;\w+=[^/]*", "", path), "&".join(kept))))
+    return max(usable, key=lambda candidate: candidate.merit, default=None)
 
 
 def is_name(words: str) -> bool:
-    is_label = _BADGE.fullmatch(words) or cues.BUY.match(words.lower()) or stated_availability(words)
+    is_label = _BADGE.fullmatch(words) or BUY.match(words.lower()) or stated_availability(words)
     return bool(re.search(r"[^\W\d]", words)) and not words.startswith("/") and not is_label

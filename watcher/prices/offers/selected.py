@@ -13,7 +13,7 @@ from watcher.model.offers import OWN_ITEM, Offer
 from watcher.prices.offers.declared import Declared
 from watcher.prices.offers.evidence import candidates
 from watcher.prices.offers.listings import card_name, listing_rows, row_offers
-from watcher.prices.offers.product import own_products
+from watcher.prices.offers.product import as_lone, own_products
 from watcher.prices.offers.rows import Row, best_in
 from watcher.prices.offers.shop import Shop
 from watcher.prices.offers.tables import bare_amounts
@@ -43,7 +43,9 @@ def _rows(shop: Shop, element: Element, chosen: set[Element]) -> list[Row]:
     found = shop.candidates_in(element)
     if not found and shop.surface.length(element) <= _LONGEST_BARE_PRICE:
         amounts = bare_amounts(shop, element)
-        found = candidates(shop.surface, [money for money in amounts if money.marked] or amounts[:1])
+        found = candidates(
+            shop.surface, [money for money in amounts if money.marked] or amounts[:1], shop.model
+        )
     # Whoever points at a fee, or at a list price, means it.
     price = best_in(found, is_named=True)
     price = price if price and any(price.values) else None
@@ -71,14 +73,10 @@ def _name(shop: Shop, element: Element, chosen: set[Element]) -> str:
 
 def _as_own(shop: Shop, offer: Offer) -> list[Offer]:
     """A lone price takes what the rest of the page says about the product."""
-    declared = [each for product in own_products(shop) for each in product.offers]
-    stated = next((each.availability for each in declared if each.availability), None)
-    currency = next((code for each in declared if (code := shop.currency(each))), None)
-    own = replace(
-        offer,
-        item=OWN_ITEM,
-        name=offer.name or shop.page.name or shop.title,
-        currency=offer.currency or currency,
-        availability=offer.availability or stated or shop.page.availability(),
-    )
+    products = own_products(shop)
+    currencies = (shop.currency(each) for product in products for each in product.offers)
+    name, currency = offer.name or shop.page.name or shop.title, next(filter(None, currencies), None)
+    own = as_lone(shop, replace(offer, name=name, currency=offer.currency or currency), products)
+    # What the selector matches settles any conflict.
+    own = replace(own, availability=offer.availability or own.availability, doubt=None)
     return [own] if own.price or own.unavailable else []

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from urllib.parse import urlsplit
 
@@ -13,23 +14,35 @@ from lxml.etree import _Element as Element
 
 from watcher.documents.html.selectors import find_elements
 from watcher.documents.html.structured import meta_tags
+from watcher.documents.listing import Listing
 from watcher.model.content import Version
 from watcher.model.watch import Watch
 from watcher.prices.offers.amounts import Notation, UnsettledError, decimal_mark
 from watcher.prices.offers.currencies import currency_code, local_currency, usual_decimals
 from watcher.prices.offers.declared import Declared, declared_products, machine_amount
-from watcher.prices.offers.evidence import Candidate, candidates, place_on_page
+from watcher.prices.offers.evidence import Candidate, candidates
 from watcher.prices.offers.landmarks import Landmarks
+from watcher.prices.offers.model import Model, shipped
 from watcher.prices.offers.money import Money, parse_price
+from watcher.prices.offers.placing import place_on_page
 from watcher.prices.offers.surface import Surface
 
 
 class Shop:
-    def __init__(self, root: Element, version: Version, watch: Watch) -> None:
+    def __init__(
+        self,
+        root: Element,
+        version: Version,
+        watch: Watch,
+        model: Model | None = None,
+        day: date | None = None,
+    ) -> None:
+        """`day` is when the page was served, by default today: a sale may have ended since."""
+        self.model = model or shipped()
         self.url = version.url
         self.meta = meta_tags(root)
         self.title = version.title
-        self.products = declared_products(root, self.meta)
+        self.products = declared_products(root, self.meta, day or datetime.now(UTC).date())
         language = root.get("lang") or root.get("xml:lang") or self.meta.get("og:locale")
         written = (offer.currency for product in self.products for offer in product.offers)
         local = local_currency(language, _host(self.meta.get("og:url") or "") or _host(version.url))
@@ -40,13 +53,17 @@ class Shop:
         self.page = Landmarks(
             self.surface, [title for title in (self.title, self.meta.get("og:title")) if title]
         )
-        self.candidates = candidates(self.surface, self.surface.money)
+        self.listing = Listing(version, watch.item)
+        self.is_itemised = bool(watch.item)
+        self.candidates = candidates(self.surface, self.surface.money, self.model)
         descriptions = (self.title, *map(self.meta.get, ("description", "og:description", "twitter:data1")))
-        place_on_page(self.candidates, self.page, " ".join(filter(None, descriptions)))
+        place_on_page(
+            self.candidates, self.page, self.listing.cards, " ".join(filter(None, descriptions)), self.model
+        )
         self._by_place = {candidate.money.at: candidate for candidate in self.candidates}
         self._by_figure = {candidate.money.figure: candidate for candidate in self.candidates}
         self._by_value: dict[Decimal | None, list[Candidate]] = {}
-        for candidate in sorted(self.candidates, key=lambda candidate: -candidate.score):
+        for candidate in sorted(self.candidates, key=lambda candidate: -candidate.chance):
             for value in candidate.values:
                 self._by_value.setdefault(value, []).append(candidate)
 

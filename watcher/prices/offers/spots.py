@@ -6,8 +6,9 @@ import re
 from dataclasses import replace
 from itertools import islice
 
+from watcher.documents.outline import shape
 from watcher.model.offers import Offer, Spot
-from watcher.prices.offers.evidence import Candidate, shape
+from watcher.prices.offers.evidence import Candidate
 from watcher.prices.offers.shop import Shop
 
 # These become the price when a sale ends.

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from watcher.words.phrases import Phrases
+
 _NAMES = (
     *("InStock", "OutOfStock", "SoldOut", "Discontinued", "PreOrder", "PreSale", "BackOrder"),
     *("LimitedAvailability", "InStoreOnly", "OnlineOnly", "MadeToOrder", "Reserved"),
@@ -12,33 +14,13 @@ _BY_LETTERS = {name.lower(): name for name in _NAMES}
 _BY_LETTERS |= dict.fromkeys(("true", "yes", "y", "available", "availablefororder"), "InStock")
 _BY_LETTERS |= dict.fromkeys(("false", "no", "n", "oos"), "OutOfStock")
 
-_OUT = re.compile(
-    r"out of stock|sold out|not in stock|(?:currently|temporarily) unavailable|no longer available"
-    r"|^unavailable|^not available\W*$|(?:currently|item is|product is) not available"
-    r"|(?:been|^) ?discontinued|listing (?:has|was) ended|ausverkauft"
-    r"|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)|vergriffen|rupture de stock|en rupture"
-    r"|épuisé|indisponible|plus disponible|non disponibl?i?l?e|esaurito|agotado|sin (?:stock|existencias)"
-    r"|no (?:está )?disponible|esgotado|indisponível|fora de estoque|uitverkocht"
-    r"|niet (?:meer )?(?:op voorraad|leverbaar|beschikbaar)|slut i lager|slutsåld|udsolgt|utsolgt"
-    r"|ikke på lager|loppuunmyyty|niedostępny|brak w magazynie|wyprzedan|vyprod[aá]no|vypredané|není skladem"
-    r"|nedostupn|elfogyott|nincs készleten|stoc epuizat|indisponibil|tükendi|stokta yok|εξαντλ|μη διαθέσιμο"
-    r"|нет в наличии|нет в продаже|распродан|немає в наявності|изчерпан|غير متوفر|نفد|ناموجود|אזל|在庫切れ"
-    r"|在庫なし|売り切れ|品切れ|缺货|缺貨|售罄|售完|无货|품절|hết hàng|stok habis|สินค้าหมด"
-)
-_IN = re.compile(
-    r"in stock|auf lager|(?:sofort )lieferbar|vorrätig|en stock|disponibilità immediata|^disponibl?i?l?e\W*$"
-    r"|em (?:estoque|stock)|op voorraad|i lager|på lager|varastossa|w magazynie|skladem|skladom|készleten"
-    r"|[iî]n stoc\b|stokta|в наличии|в наявності|在庫あり|有货|有現貨|còn hàng"
-)
+BUY = Phrases("stock", "buy")
+_IN, _OUT = Phrases("stock", "in"), Phrases("stock", "out")
+_NOT, _SOON = Phrases("stock", "not"), Phrases("stock", "soon")  # with either, "in stock" means out
+_LATER = Phrases("stock", "later")  # it can be ordered, and comes when the shop has it
 # "Tell me when it is back in stock" states nothing, and delivery or a size may be what is not available.
-_ASIDE = re.compile(
-    r"\b(?:when|if|once|notify|wenn|falls|lorsque|quand|si|cuando|se|hide|include|show|exclude"
-    r"|pick ?up|delivery|shipping|collect|image|video|store|stores|filiale)\b|\?"
-)
-_APOLOGY = re.compile(
-    r"^(?:(?:we(?:.re| are) )?sorry|unfortunately|oops|oh no|désolés?|lo sentimos|spiacenti|ops|desculpe"
-    r"|извините|к сожалению)[,.!]* "
-)
+_IF = Phrases("stock", "if")
+_APOLOGY = Phrases("stock", "apology")
 _SENTENCE_END = re.compile(r"[.!;] | [-–—] |, |(?:(?<=of stock)|(?<=sold out)): ")
 
 
@@ -52,7 +34,18 @@ def availability_name(text: str | None) -> str | None:
 
 def stated_availability(line: str) -> str | None:
     """What a line of a page states, judged by its first sentence."""
-    sentence = _SENTENCE_END.split(_APOLOGY.sub("", line.strip().lower()), maxsplit=1)[0]
-    if len(sentence) > 80 or _ASIDE.search(sentence):
+    line = line.strip().lower()
+    if apology := _APOLOGY.match(line):
+        line = line[apology.end() :].lstrip(",.! ")
+    sentence = _SENTENCE_END.split(line, maxsplit=1)[0]
+    if len(sentence) > 80:
         return None
-    return "OutOfStock" if _OUT.search(sentence) else "InStock" if _IN.search(sentence) else None
+    out, later, stocked = _OUT.search(sentence), _LATER.search(sentence), _IN.search(sentence)
+    if not (found := out or later or stocked) or "?" in sentence:
+        return None
+    # "In stock for delivery" is a statement; "Delivery not available" is about something else.
+    if (aside := _IF.search(sentence)) and (out or aside.start() < found.start()):
+        return None
+    if out or (stocked and (_SOON.search(sentence) or _NOT.search(sentence) or re.match(r"0 ", sentence))):
+        return "OutOfStock"
+    return "BackOrder" if later else "InStock"

@@ -7,12 +7,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from watcher.documents.html.hidden import hides
+from watcher.documents.outline import shape
+from watcher.documents.regions import regions_of
 from watcher.documents.text import normalise
 from watcher.prices.offers.cues import is_price_caption, name_cues
 from watcher.prices.offers.money import SEAM, Money, plain_figures, scan
@@ -25,12 +27,15 @@ _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "big", "data", "del", "em", "font", "i", "ins", "label", "mark", "meta", "s"}
     | {"small", "span", "strike", "strong", "sub", "sup", "u", "img", "link", "nobr", "wbr"}
 )
-_TAG_CUES = {
-    **dict.fromkeys(("s", "del", "strike"), "struck"),
-    **dict.fromkeys(("nav", "footer", "dialog"), "chrome"),
-    "ins": "present",
+_TAG_CUES = {**dict.fromkeys(("s", "del", "strike"), "struck"), "ins": "present"}
+_REGION_CUES = {
+    "teaser": {"others", "neighbours"},
+    "carousel": {"others"},
+    **{name: {"chrome"} for name in ("nav", "menu", "contentinfo", "footer", "dialog", "filter", "cookies")},
 }
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-price-type")
+_CENTS_NAME = re.compile("fraction|decimal|cents?\\b|pence|penny", re.IGNORECASE)
+_CONTROLS = ("a", "button", "label", "li", "option")
 _SPACES = re.compile(r"[^\S\xa0\u202f\u2009]+")
 _RANGE = re.compile(r"[.,]\d\d[\s\x01]{0,3}[-–—][\s\x01]{0,3}\d[\d\s.,]*[.,]\d\d\D+")  # 5,00 – 9,00 €
 _INVISIBLE = re.compile("[\x00-\x08\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\xad]")
@@ -80,18 +85,36 @@ class Surface:
     @cached_property
     def money(self) -> list[Money]:
         """The amounts with a currency, and the bare numbers that a class or a caption calls a price."""
-        found = list(scan(self.text, self.local))
+        found = list(scan(self.text, self.local, is_cents=self._is_cents))
         for n, (low, high) in enumerate(pairwise(found)):
             if high.marked and not low.marked and _RANGE.fullmatch(self.text, low.end - 3, high.end):
                 found[n] = replace(low, currency=high.currency, marked=True)
         return [money for money in found if money.marked or self._is_named_price(money)]
 
+    def _is_cents(self, whole: int, cents: int) -> bool | None:
+        """Whether two digits are raised behind a number, or stand apart from it. None if nothing shows it."""
+        first, second = self.element_at(whole), self.element_at(cents)
+        near = [second, *islice(second.iterancestors(), 1)]
+        if any(each.tag == "sup" or _CENTS_NAME.search(each.get("class", "")) for each in near):
+            return True
+        if any(each.tag in _CONTROLS and not self.holds(each, whole) for each in near):
+            return False
+        twin = second.getnext()
+        if twin is not None and shape(twin) == shape(second) and self.words(twin).isdecimal():
+            return False  # a row of sizes
+        if "\n" not in self.text[whole:cents]:
+            return None
+        # Boxes of their own are one price only where a box holds them, and little else.
+        box = next((each for each in (first, *first.iterancestors()) if self.holds(each, cents)), self.root)
+        is_tight = self.length(box) < 25 and len(re.findall(r"\d+", self.words(box))) < 4
+        return None if is_tight and first.tag != "p" else False
+
     def _is_named_price(self, money: Money) -> bool:
         if self._follows_caption(money):
             return True
         element = self.element_at(money.at)
-        for holder in (element, element.getparent()):
-            if holder is not None and "price" in self.cues(holder):
+        for holder in islice((element, *element.iterancestors()), 2 + (element.tag in _INLINE)):
+            if "price" in self.cues(holder):
                 start, end = self.spans[holder]
                 rest = self.text[start : money.start] + self.text[money.end : end]
                 return end - start < 40 and not re.search(r"[\d%(#]|\w{5}|(?i:sku|ref|art|ean)", rest)
@@ -141,6 +164,7 @@ class Surface:
         """What the element's own tag, names and style say about it."""
         if (known := self._cues.get(element)) is None:
             known = name_cues(" ".join(filter(None, map(element.get, _NAMING))))
+            known = known.union(*(_REGION_CUES.get(region, ()) for region in regions_of(element)))
             style = element.get("style", "")
             is_struck = "line-through" in style or element in self._struck
             if cue := "struck" if is_struck else _TAG_CUES.get(str(element.tag)):

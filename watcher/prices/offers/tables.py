@@ -74,7 +74,7 @@ def _line_rows(shop: Shop, cells: list[Element], header: list[str], *, has_twin:
     } or prices
     if not present and availability == "OutOfStock":
         yield Row(line, name, None, availability)
-    is_transposed = bool(cues.PRICE_NAME.fullmatch(name.lower().split()[-1])) and len(present) > 1
+    is_transposed = bool(cues.names_price(name.lower().split()[-1])) and len(present) > 1
     for cell, price in present.items():
         column = columns[cell]
         full = name if len(present) == 1 or not column else f"{name}, {column}"
@@ -86,7 +86,7 @@ def _line_rows(shop: Shop, cells: list[Element], header: list[str], *, has_twin:
 def _cell_price(shop: Shop, cell: Element, heading: str) -> Candidate | None:
     if found := shop.candidates_in(cell):
         return best_in(found, is_named=bool(heading)) if shop.surface.length(cell) < 120 else None
-    if not cues.PRICE_NAME.search(heading.lower()) and not currency_in_label(heading, shop.surface.local):
+    if not cues.names_price(heading.lower()) and not currency_in_label(heading, shop.surface.local):
         return None
     bare = bare_amounts(shop, cell)
     is_whole = len(bare) == 1 and bare[0].end - bare[0].start >= len(shop.surface.words(cell))
@@ -94,7 +94,7 @@ def _cell_price(shop: Shop, cell: Element, heading: str) -> Candidate | None:
         "month|year|annual|amount", heading.lower()
     )
     return (
-        best_in(candidates(shop.surface, bare))
+        best_in(candidates(shop.surface, bare, shop.model))
         if is_whole and (is_money or "price" in heading.lower())
         else None
     )

@@ -27,6 +27,7 @@ _ANOTHER_MATTER = re.compile(
 
 def label_signs(before: str) -> set[str]:
     """Of the words before an amount, those nearest to it count."""
+    is_tier = cues.TIER.search(before) and not re.match(r"1\D", before)
     before = _CLAUSE_END.split(before)[-1]
     label = _without_inclusions(before)
     signs = {sign for sign, words in _LABELS.items() if words.search(label)}
@@ -36,10 +37,14 @@ def label_signs(before: str) -> set[str]:
         signs = set()
     if not signs and cues.PRESENT.search(label):
         signs.add("labelled present")
+    if is_tier:
+        signs.add("for some buyers")
     if cues.INSTALMENT.search(before):
         signs.add("instalment")
     if cues.NET.search(before):
         signs.add("without tax")
+    elif cues.TAX.search(before) and "labelled extra" not in signs:
+        signs.add("with tax")
     return signs | ({"in brackets"} if before.endswith("(") else set())
 
 
@@ -50,8 +55,10 @@ def tail_signs(after: str, *, is_last: bool) -> set[str]:
         signs.add("per unit")
     if cues.INSTALMENT.match(re.sub(r"^(?:/|per |a |pro |par |al |por |в |im )\s?", "", after)):
         signs.add("instalment")
-    if cues.NET.match(after.lstrip("( ")):
+    if cues.NET.match(after.lstrip("(* ")):
         signs.add("without tax")
+    elif cues.TAX.search(after[:16]) and not cues.NET.search(after):
+        signs.add("with tax")
     word = _BEFORE_A_FEE.sub("", after)
     if is_last and not _ANOTHER_MATTER.search(word):
         signs |= {"labelled extra"} if cues.EXTRA.match(word) else set()

@@ -123,7 +123,13 @@ def _edits(edits: Iterable[Edit]) -> list[EditOut]:
 
 def _price(price: Price) -> PriceOut:
     seen, offer = price.observation, price.observation.offer
-    place = {"watch_id": price.watch_id, "item": offer.item, "time": iso_time(seen.time), "gone": seen.gone}
+    place = {
+        "watch_id": price.watch_id,
+        "item": offer.item,
+        "time": iso_time(seen.time),
+        "gone": seen.gone,
+        "page_id": seen.page_id,
+    }
     return PriceOut.model_validate(
         offer.as_json() | place | {"source": offer.source, "licence": offer.licence}
     )

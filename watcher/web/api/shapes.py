@@ -129,6 +129,10 @@ class OfferOut(BaseModel):
     sku: str | None
     seller: str | None
     location: str | None
+    gtin: str | None
+    brand: str | None
+    link: str | None = Field(description="The product's own page.")
+    doubt: str | None = Field(description="Where the page's evidence conflicts, and what settles it.")
 
 
 class ItemOut(BaseModel):
@@ -153,7 +157,8 @@ class Comparison(BaseModel):
 
 class PriceOut(OfferOut):
     watch_id: int
-    item: str = Field(description="Stays the same for one product, between observations.")
+    page_id: int
+    item: str = Field(description="Stays the same for one product, between observations of a page.")
     time: Time
     gone: bool
     source: str | None

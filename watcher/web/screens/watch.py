@@ -22,13 +22,15 @@ _MOST_STEPS = 500
 
 
 @router.get("/watches/{watch_id}")
-def show_watch(screen: Viewing, watch_id: Id, before: Number = None, item: str | None = None) -> Response:
+def show_watch(
+    screen: Viewing, watch_id: Id, before: Number = None, item: str | None = None, page: Number = None
+) -> Response:
     stored = lookup.watch(screen.browse, watch_id)
     seed, kind = screen.browse.seed(watch_id), stored.watch.kind
     rows, more = screenful(screen.browse.entries(Scope(watch_id=watch_id), PER_SCREEN + 1, before=before))
     site = _site(screen.browse, watch_id) if kind == "site" else None
     items = _items(screen.browse, seed) if kind == "spider" else None
-    prices = _prices(screen.browse, seed, item) if kind == "price" else None
+    prices = _prices(screen.browse, seed, item, page) if stored.watch.has_offers else None
     due = stored.state == "active" and seed.due_at is not None and seed.due_at <= time.time()
     return screen.show(
         "watch.html",
@@ -85,16 +87,16 @@ def _items(browse: Browse, seed: Page) -> dict[str, Any]:
     }
 
 
-def _prices(browse: Browse, seed: Page, item: str | None) -> dict[str, Any] | None:
+def _prices(browse: Browse, seed: Page, item: str | None, page_id: int | None) -> dict[str, Any] | None:
     offered = browse.prices(_AT_A_GLANCE + 1, watch_id=seed.watch_id)
     if item is None:
         item = browse.first_offer(seed.watch_id)
-    history = browse.offer_history(seed.watch_id, item, _MOST_STEPS) if item is not None else []
+    history = browse.offer_history(seed.watch_id, item, _MOST_STEPS, page_id) if item is not None else []
     if not history:
         return None
     return {
         "history": history,
-        "chart": chart(history, seed.succeeded_at or 0.0),
+        "chart": chart(history, (browse.page(history[-1].page_id) or seed).succeeded_at or 0.0),
         "offered": offered[:_AT_A_GLANCE],
         "more": len(offered) > _AT_A_GLANCE,
     }
