@@ -64,7 +64,7 @@ def test_a_failing_channel_is_left_alone_until_its_retry_time(watcher, workspace
     assert (tries > 0, len(hook.refused), hook.digests) == (True, tries, [])
     assert caplog.text.count("It will be tried again") == 1
     with workspace.database.write() as connection:
-        connection.execute(update(schema.failing_channels).values(retry_at=time.time() - 1))
+        connection.execute(update(schema.channels).values(retry_at=time.time() - 1))
     go()
     assert [event["id"] for event in hook.take_events()] == [hook.refused[0]["data"]["events"][0]["id"]]
 

@@ -62,6 +62,39 @@ def test_a_watchs_own_channel_gets_it_once_while_the_configuration_is_empty(desk
     assert (summaries(hook), summaries(other)) == (["new"], [])
 
 
+def test_an_emptied_configuration_can_be_meant(desk, watcher, hook):
+    Watcher(desk.workspace).add(URL)
+    desk.configure(notify=[hook.url()])
+    desk.deliver()
+    watcher.config.write_text("")
+    desk.tell("kept")
+    desk.deliver()
+    assert desk.queued() == 1
+    Cli().run("notify", "drop", "--taken-out")
+    assert desk.queued() == 0
+    desk.tell("not kept")
+    assert (desk.deliver(), desk.queued()) == ([], 0)
+
+
+def test_with_no_configuration_a_watchs_former_channel_holds_nothing(desk, watcher, hook):
+    watcher.config.write_text("")
+    desk.workspace.reload_settings()
+    opened = Watcher(desk.workspace)
+    opened.add(URL, notify=[hook.url()])
+    desk.deliver()
+    opened.browse.edit(1, {"notify": None})
+    desk.tell("news")
+    assert (desk.deliver(), desk.queued(), hook.hits) == ([], 0, [])
+
+
+def test_a_removed_watchs_channel_gets_what_it_is_owed_and_is_then_forgotten(desk, hook):
+    opened = Watcher(desk.workspace)
+    opened.add(URL, notify=[hook.url()])
+    desk.tell("last")
+    opened.remove(URL)
+    assert (desk.deliver(), summaries(hook), opened.alerts.channels()) == ([], ["last"], [])
+
+
 def test_without_channels_nothing_piles_up(desk, hook):
     for channels in ([], [hook.url()], []):
         desk.configure(notify=channels)

@@ -124,10 +124,11 @@ def test_a_long_letter_begins_with_what_was_added_removed_and_changed(page):
     events = [page(n, replace(WARNING, after=f"News of pier {n}")) for n in range(9)]
     events += [page(n, type="page.added", summary=f"New page: Pier {n}") for n in range(10, 50)]
     events += [page(50, type="page.moved", moved_from="https://example.com/old")]
+    events += [page(51, *(replace(WARNING, after=f"{WARNING.after} ({n})") for n in range(12)))]
     _, text, markup = compose(events)
     top = [" ".join(line.text_content().split()) for line in html.fromstring(markup).xpath("//h1/../div")]
     assert top[0] == "New page Pier 10 · Pier 11 · Pier 12 · Pier 13 · Pier 14 and 35 more"
-    assert [line.split()[0] for line in top[1:]] == ["Changed", "Moved"]
+    assert [line.split()[0] for line in top[1:]] == ["Rewritten", "Changed", "Moved"]
     assert (text.count("New page: "), "Pier 49 https://example.com/p49" in text) == (1, True)
     assert "It was at /old" in text
 

@@ -47,7 +47,7 @@ def test_every_message_is_translated_with_its_fields(messages, code):
     [
         ("de", "ltr", "1.200 Seiten geändert", "hinzugefügt: „Words“ (+1 weitere)"),
         ("zh", "ltr", "1,200 个页面有更改", "新增“Words” （另有 1 处）"),
-        ("fa", "rtl", "۱٬۲۰۰ صفحه تغییر کرد", "«Words» افزوده شد (و ۱ مورد دیگر)"),
+        ("fa", "rtl", "۱٬۲۰۰ صفحه تغییر کرد", "«\u2068Words\u2069» افزوده شد (و ۱ مورد دیگر)"),
     ],
 )
 def test_a_letter(event, code, direction, title, summary):

@@ -9,7 +9,7 @@ from watcher.api.base import Part
 from watcher.errors import UsageError
 from watcher.model.events import Event
 from watcher.notify import roster
-from watcher.notify.deliver import deliver, missed_config, next_digest, take_in
+from watcher.notify.deliver import deliver, missed_config, next_digest
 from watcher.notify.routing import Audience, describe, settings_for
 from watcher.store import channels, inbox, judgements, outbox
 from watcher.store.judgements import Judgement as Judgement
@@ -71,9 +71,13 @@ class Alerts(Part):
                     numbers = outbox.waiting(connection, key)
                     outbox.finish(connection, key, numbers)
                     dropped += len(numbers)
+                if taken_out and self.settings.blank:
+                    roster.accept_emptied(connection)
                 channels.forget(connection, keys & missing)
                 channels.clear_errors(connection, keys)
-            take_in(self.workspace)
+            with self._read() as connection:
+                held = outbox.unrouted(connection) if taken_out and self.settings.blank else {}
+            roster.route(self.workspace, held)
         return dropped
 
     def titles(self, limit: int) -> dict[str, str]:

@@ -24,7 +24,7 @@ _LABEL = re.compile(r"(?<!\S)(?:[^\W\d]+:? ){1,3}$")
 
 
 _NAMED = 3  # new items or rewritten sections
-_REWRITE = 12  # edits
+REWRITE = 12  # edits
 _MOST_WEIGHED = 300
 _WHEN = FIGURE | Sense.MONTH | Sense.WEEKDAY | Sense.UNIT
 
@@ -45,7 +45,7 @@ def summarise_ranked(ranked: Sequence[Edit], _: Callable[..., str] = _english) -
     come, gone = ([edit for edit in ranked if edit.whole and edit.op == op] for op in ("added", "removed"))
     sections = Counter(_heading(edit) for edit in ranked if edit.section and not edit.title)
     # A rewrite may well take a table's rows with it.
-    if sections.total() >= max(_REWRITE, len(ranked) / 2) and len(sections) >= _NAMED:
+    if sections.total() >= max(REWRITE, len(ranked) / 2) and len(sections) >= _NAMED:
         named = ", ".join(f"“{name}”" for name, _count in sections.most_common(_NAMED))
         more = (" " + _("and {count} more", count=len(sections) - _NAMED)) * (len(sections) > _NAMED)
         return _("{count} edits in {sections}", count=len(ranked), sections=named + more)

@@ -13,11 +13,12 @@ from watcher.model.alerts import Alert
 from watcher.model.events import Edit, EventType
 from watcher.notify.language import language
 from watcher.notify.sample import is_sample
-from watcher.notify.stories import Story, path_of
-from watcher.notify.wording import CONTROLS, bare, headline, label, one_line, tally, web_link
+from watcher.notify.stories import Story, bare
+from watcher.notify.wording import CONTROLS, headline, label, one_line, tally, web_link
 from watcher.times import zone_named
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+_QUOTED = re.compile("([“«])([^“”«»]+)([”»])")
 _CONTEXT = 120  # characters kept on each side of a change
 _LONGEST = 600  # characters of one changed run
 _PAGES_TO_AN_EDIT = 3  # they take about the same room
@@ -117,6 +118,8 @@ class CardMaker:
         heading, summary = self._texts(watch)
         if " → " in summary and _RIGHT_TO_LEFT.search(summary):  # else the sides swap, and the arrow stays
             summary = "\u200e" + summary.replace(" → ", "\u200e → \u200e")
+        if words.is_right_to_left:  # or a quotation in another script tangles with the words around it
+            summary = _QUOTED.sub("\\1\u2068\\2\u2069\\3", summary)
         has_page = settings.web_url and story.kind != "list" and not is_sample(event)
         return Card(
             event.type,
@@ -140,10 +143,9 @@ class CardMaker:
             return words.ngettext("The same on {count} page", "The same on {count} pages", count), summary
         if story.kind == "list":
             return tally(self._pages, words), summary if event.type == "page.failing" else ""
-        if not event.title:
+        if event.key is not None:
             return watch, summary
-        if event.type == "page.added":
-            summary = one_line(event.text or "", 300)
-        elif event.moved_from:
-            summary = words.gettext("It was at {address}", address=one_line(path_of(event.moved_from), 200))
-        return one_line(self._names[event.id], 150), "" if summary == one_line(event.title, 300) else summary
+        heading = one_line(self._names[event.id], 150)
+        if event.title and summary == one_line(event.title, 300):  # a new or removed page's says no more
+            return heading, one_line(event.text or "", 300) if event.type == "page.added" else ""
+        return heading, summary

@@ -47,20 +47,23 @@ def deliver(
         return []
     database, problems = workspace.database, []
     with database.exclusive("digest"):
-        present = take_in(workspace)
+        present = _take_in(workspace)
         with database.read() as connection:
             states = channels.all_channels(connection)
             owed = outbox.count_queued(connection) if present else 0
             held = outbox.channels_with(connection, "held", present if owed else ())
+            due = outbox.channels_with(connection, "due", present if owed else ())
         for key, audience in present.items():
             own = settings_for(audience.channel, workspace.settings)
-            state = _release(workspace, states[key], own, flush=flush, holds=key in held)
-            with database.read() as connection:
-                has_news = bool(owed and outbox.channels_with(connection, "due", [key]))
+            state, has_news = states[key], key in due
+            has_come = bool(own.digest_at) and _hour(own, state.released_at) <= time.time()
+            if has_come or (key in held and (flush or not own.digest_at)):
+                state = _release(workspace, _at_its_hour(state, own) if has_come else state)
+                has_news = has_news or key in held
             if not has_news and state.heartbeat_since is None:
                 after = replace(state, failures=0, error=None) if not state.gone else state
             elif _must_wait(state, back_off=back_off, flush=flush):
-                problems += [] if back_off else [state.error or state.name]
+                problems += [] if back_off else [state.error or f"{state.name}: it has asked for a pause"]
                 continue
             else:
                 after = _send(workspace, audience, own, state, Counter() if sent is None else sent)
@@ -71,8 +74,8 @@ def deliver(
     return problems
 
 
-def take_in(workspace: Workspace) -> roster.Roster:
-    """Routes the new events. The caller holds the lock "digest"."""
+def _take_in(workspace: Workspace) -> roster.Roster:
+    """Routes the new events."""
     present = roster.follow(workspace, time.time())
     with workspace.database.read() as connection:
         new = outbox.unrouted(connection)
@@ -96,21 +99,15 @@ def _hour(settings: Settings, after: float) -> float:
     return next_due(settings.digest_at, after, zone_named(settings.timezone)) if settings.digest_at else after
 
 
-def _release(
-    workspace: Workspace, state: ChannelState, own: Settings, *, flush: bool, holds: bool
-) -> ChannelState:
-    now = time.time()
-    has_come = bool(own.digest_at) and _hour(own, state.released_at) <= now
-    if has_come:
-        since = state.heartbeat_since if state.heartbeat_since is not None else state.released_at
-        state = replace(state, released_at=now, heartbeat_since=since if own.heartbeat else None)
-    elif not own.digest_at and now - state.released_at > _FIRST_RETRY:
-        # Or a `digest_at` that is set later would find that its hour has long come.
-        state, has_come = replace(state, released_at=now), True
-    if has_come or (holds and (flush or not own.digest_at)):
-        with workspace.database.write() as connection:
-            outbox.release(connection, state.channel)
-            channels.save(connection, state)
+def _at_its_hour(state: ChannelState, own: Settings) -> ChannelState:
+    since = state.released_at if state.heartbeat_since is None else state.heartbeat_since
+    return replace(state, released_at=time.time(), heartbeat_since=since if own.heartbeat else None)
+
+
+def _release(workspace: Workspace, state: ChannelState) -> ChannelState:
+    with workspace.database.write() as connection:
+        outbox.release(connection, state.channel)
+        channels.save(connection, state)
     return state
 
 

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from watcher.diff.summary import REWRITE
 from watcher.model.events import EventType
 from watcher.notify.cards import Card, CardMaker, PageLink
 from watcher.notify.language import Language, language
 from watcher.notify.parcel import Parcel
 from watcher.notify.stories import page_names, stories
-from watcher.notify.wording import bare, health, label, one_line, subject, tally, web_link
+from watcher.notify.wording import health, label, one_line, subject, tally, web_link
 from watcher.times import zone_named
 
 _DETAIL = 3  # edits that the leading cards show before further cards get room
@@ -95,19 +96,19 @@ class Editor:
         )
 
     def _outlines(self) -> list[Outline]:
-        by_type: dict[EventType, dict[str, PageLink]] = {}
+        lines: dict[tuple[EventType, str], dict[str, PageLink]] = {}
         for story in self.stories:
-            for event in story.pages if story.kind != "shared" and story.event.key is None else ():
-                is_seed = not event.title and (event.watch == event.url or "://" not in event.watch)
-                name = bare(event.watch) if is_seed and story.kind == "own" else self._names[event.id]
-                by_type.setdefault(event.type, {})[event.url] = PageLink(
-                    one_line(name, 60), web_link(event.url)
-                )
+            if story.kind == "shared" or story.event.key is not None:
+                continue
+            type = story.event.type
+            is_rewritten = type == "page.changed" and len(story.edits) >= REWRITE
+            words = self.language.gettext("Rewritten") if is_rewritten else label(type, self.language)
+            for event in story.pages:
+                page = PageLink(one_line(self._names[event.id], 60), web_link(event.url))
+                lines.setdefault((type, words), {})[event.url] = page
         return [
-            Outline(
-                type, label(type, self.language), [*pages.values()][:_OVERVIEW_NAMES], self._more(len(pages))
-            )
-            for type, pages in by_type.items()
+            Outline(type, words, [*pages.values()][:_OVERVIEW_NAMES], self._more(len(pages)))
+            for (type, words), pages in lines.items()
         ]
 
     def _more(self, pages: int) -> str:

@@ -11,12 +11,15 @@ from sqlalchemy import Connection
 
 from watcher.config.settings import Settings
 from watcher.model.watch import Watch
-from watcher.notify.routing import Audience, audiences, channel_key, channels_for, describe
+from watcher.notify.routing import Audience, audiences, channel_key, channels_for, describe, settings_for
 from watcher.store import channels, outbox
 from watcher.store.channels import ChannelState
+from watcher.store.facts import get_fact, set_fact
 from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
+
+_CONFIGURED = "channels configured"
 
 Roster = dict[str, Audience]  # by channel key
 
@@ -31,30 +34,51 @@ def follow(workspace: Workspace, now: float) -> Roster:
     settings = workspace.settings
     with workspace.database.read() as connection:
         roster, known = present(connection, settings), channels.all_channels(connection)
+        was_configured = get_fact(connection, _CONFIGURED) or ""
+    if settings.blank:  # release 1.0 noted only the channels that were failing, and not what they get
+        is_configured = was_configured or "yes" * any(not state.gets for state in known.values())
+    else:
+        is_configured = "yes" if settings.notify or settings.channels else ""
+    if is_configured != was_configured:
+        with workspace.database.write() as connection:
+            set_fact(connection, _CONFIGURED, is_configured)
     states = {}
     for position, (key, audience) in enumerate(roster.items()):
         before = known.get(key) or ChannelState(key, "", "", 0)
         named = replace(before, name=describe(audience.channel), gets=audience.gets, position=position)
-        states[key] = replace(named, taken_out=False, released_at=before.released_at or now)
+        has_hour = settings_for(audience.channel, settings).digest_at
+        states[key] = replace(
+            named, taken_out=False, released_at=before.released_at or now if has_hour else 0.0
+        )
     missing = [state for key, state in known.items() if key not in roster]
     if all(state.taken_out for state in missing) and all(known.get(k) == s for k, s in states.items()):
         return roster
     with workspace.database.write() as connection:
         new = {key: state for key, state in states.items() if key not in known}
         for old, heir in _edited(connection, missing, new, roster, settings):
-            states[heir] = replace(states[heir], released_at=old.released_at or now)
+            if old.released_at and states[heir].released_at:
+                states[heir] = replace(states[heir], released_at=old.released_at)
         for state in states.values():
             if state != known.get(state.channel):
                 channels.save(connection, state)
         waiting = outbox.count_waiting(connection)
         for state in missing:
-            if state.channel not in waiting and not settings.blank:
+            if state.channel not in waiting and not is_emptied(connection, settings):
                 channels.forget(connection, [state.channel])
             elif not state.taken_out:
                 channels.save(connection, replace(state, taken_out=True))
                 if count := waiting.get(state.channel):
                     logger.warning("%s", stranded(state.name, count))
     return roster
+
+
+def is_emptied(connection: Connection, settings: Settings) -> bool:
+    """Whether a configuration that had channels is empty now, as in the middle of being saved."""
+    return settings.blank and bool(get_fact(connection, _CONFIGURED))
+
+
+def accept_emptied(connection: Connection) -> None:
+    set_fact(connection, _CONFIGURED, "")
 
 
 def stranded(name: str, count: int) -> str:
@@ -94,13 +118,13 @@ def _unlikeness(old: ChannelState, new: ChannelState) -> tuple[bool, bool, bool,
 
 
 def route(workspace: Workspace, events: Mapping[int, Watch]) -> None:
-    """An empty configuration is taken for an accident, if it had channels: new events wait for its return."""
+    """While the configuration is emptied, new events wait for its return."""
     settings = workspace.settings
     routes = {n: [channel_key(c) for c in channels_for(watch, settings)] for n, watch in events.items()}
     with workspace.database.write() as connection:
-        held = settings.blank and any(s.taken_out for s in channels.all_channels(connection).values())
+        held = is_emptied(connection, settings)
         outbox.route(connection, routes, for_good=not held)
-    if held:
+    if held and events:
         logger.warning(
             "The configuration is empty, so new alerts are kept for the channels that it had. "
             "If they are gone for good, use `watcher notify drop --taken-out`."

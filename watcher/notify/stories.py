@@ -22,8 +22,8 @@ _MOST_WEIGHED = 100  # edits that are weighed in full, at about a millisecond ea
 _LISTED = ("page.added", "page.removed", "page.moved", "page.failing", "page.recovered")
 # On the scale of diff.summary.weight, where a new item is 7 and a changed comma 0.
 _WEIGHTS = {
-    "page.removed": 8.0,
-    "page.added": 7.5,
+    "page.removed": 9.5,
+    "page.added": 9.0,
     "item.added": 7.0,
     "price.changed": 7.0,
     "stock.changed": 7.0,
@@ -172,12 +172,14 @@ def _ranked(found: list[Story], places: dict[str, int]) -> list[Story]:
 
 
 def page_names(events: Sequence[Event]) -> dict[str, str]:
-    """By event id: its page's title without the site's name, or its path where titles tell no pages apart."""
+    """By event id: its page's title without the site's name; else its watch or, among several, its path."""
     titles: dict[str, dict[str, str]] = defaultdict(dict)
+    urls: dict[str, set[str]] = defaultdict(set)
     for event in events:
+        urls[event.watch].add(event.url)
         if event.title:
             titles[event.watch][event.url] = event.title
-    names = {}
+    names = {(watch, url): bare(watch) for watch, (url, *others) in urls.items() if not others}
     for watch, by_url in titles.items():
         parts = {url: _TITLE_MARK.split(title) for url, title in by_url.items()}
         often = Counter(part for split in parts.values() for part in {split[0], split[-1]})
@@ -186,6 +188,10 @@ def page_names(events: Sequence[Event]) -> dict[str, str]:
             own = [part for part in split if often[part] < many]
             names[watch, url] = by_url[url] if own == split else " – ".join(own)
     return {event.id: names.get((event.watch, event.url)) or path_of(event.url) for event in events}
+
+
+def bare(watch: str) -> str:
+    return re.sub(r"^https?://(www\.)?", "", watch)
 
 
 def path_of(url: str) -> str:

@@ -10,10 +10,10 @@ from watcher.diff.summary import by_weight, summarise_ranked
 from watcher.model.alerts import Heartbeat
 from watcher.model.events import Event, EventType, Op
 from watcher.notify.language import Language
-from watcher.notify.stories import Story
+from watcher.notify.stories import Story, bare, path_of
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_OWN_LABEL = re.compile(r"^(?:New page|New item|Removed(?: page)?|Page removed|Moved(?: page)?): ")
+_OWN_LABEL = re.compile(r"^(?:New page|New item|Removed): ")
 
 
 def one_line(text: str, most: int) -> str:
@@ -25,10 +25,6 @@ def web_link(url: str | None) -> str | None:
     """Only a web address may become a link."""
     usable = url and len(url) <= 2000 and url.lower().startswith(("http://", "https://"))
     return CONTROLS.sub("", url).replace(" ", "%20") if url and usable else None
-
-
-def bare(watch: str) -> str:
-    return re.sub(r"^https?://(www\.)?", "", watch)
 
 
 def label(of: EventType | Op, language: Language) -> str:
@@ -78,6 +74,8 @@ def headline(story: Story, language: Language) -> str:
         if event.type.endswith(("added", "removed", "moved"))
         else story.summary
     )
+    if event.moved_from and not story.edits:
+        return _("It was at {address}", address=path_of(event.moved_from))
     if language.code == "en":
         return summary
     if event.type == "page.recovered":
@@ -102,7 +100,8 @@ def subject(events: Sequence[Event], language: Language) -> str:
     (event,) = events
     watch, said = one_line(bare(event.watch), 60), headline(Story("own", events, event.edits), language)
     if event.type.endswith((".added", ".removed", ".moved")):
-        said = f"{label(event.type, language)}: {said}"
+        name = event.title or path_of(event.url) if event.moved_from else said
+        said = f"{label(event.type, language)}: {name}"
     elif not event.type.endswith(".changed"):
         watch = f"{watch} ({label(event.type, language).lower()})"
     return one_line(f"{watch} – {said}", 150)

@@ -12,7 +12,7 @@ from watcher.model.pages import SOURCES
 from watcher.model.watch import Watch
 from watcher.store.database import put
 from watcher.store.pages import SHOWN_URL
-from watcher.store.schema import channels, pages, watches
+from watcher.store.schema import channels, events, outbox, pages, watches
 
 _MOST_FAILURES = 10
 
@@ -29,7 +29,7 @@ class ChannelState:
     retry_at: float = 0.0  # for `run`
     not_before: float = 0.0  # from its Retry-After
     gone: bool = False  # it answered 410
-    released_at: float = 0.0  # when its `digest_at` last came
+    released_at: float = 0.0  # when its `digest_at` last came, or was set
     heartbeat_since: float | None = None  # while a heartbeat is owed: the start of the time that it covers
 
 
@@ -49,13 +49,21 @@ def forget(connection: Connection, keys: Iterable[str]) -> None:
 
 def clear_errors(connection: Connection, keys: Iterable[str]) -> None:
     for key in keys:
-        connection.execute(update(channels).where(channels.c.channel == key).values(failures=0, error=None))
+        connection.execute(
+            update(channels).where(channels.c.channel == key).values(failures=0, error=None, gone=False)
+        )
 
 
 def watches_with_channels(connection: Connection) -> list[Watch]:
-    """In any state: what a paused or removed watch has told is still owed to its channels."""
+    """What a watch has told is owed to its channels even when it has been removed."""
+    owing = (
+        select(pages.c.watch_id)
+        .select_from(outbox.join(events).join(pages))
+        .where(pages.c.watch_id == watches.c.id)
+    )
     query = select(watches.c.id, watches.c.options).where(
-        watches.c.options["notify"].as_string().is_not(None)
+        watches.c.options["notify"].as_string().is_not(None),
+        watches.c.state.in_(("active", "paused")) | owing.exists(),
     )
     return [
         Watch.from_options(row.options, row.id) for row in connection.execute(query.order_by(watches.c.id))
