@@ -21,7 +21,7 @@ from watcher.check.steps import Finished, reads_differently
 from watcher.download.hop import Stopping, hop_of
 from watcher.errors import PageError
 from watcher.items import PageItem
-from watcher.model.pages import Check, CheckResult, Fetch
+from watcher.model.pages import Check, CheckResult, Fetch, follows_links
 from watcher.reading import is_current
 from watcher.store import jobs
 from watcher.tracker import Tracker
@@ -127,10 +127,11 @@ class WatchTracker(Tracker):
         finished = await self._decide_and_commit(item, self._glimpses.pop(check.page.id, {}))
         if finished.glimpse is not None:
             self._glimpses[check.page.id] = finished.glimpse
+            run.queue.push(finished.written.tickets, urgent=check.ticket.urgent)
             run.queue.push([replace(check.ticket, confirming=True)])
         if (result := finished.result) is None:
             return None
-        if check.watch.kind == "site":
+        if follows_links(check.watch):
             run.steps.sites.committed(check, finished.written)
         run.frontier.checked += 1
         self._crawler.stats.inc_value(f"watcher/pages/{result['result']}")

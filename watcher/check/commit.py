@@ -1,15 +1,15 @@
 """Writing all that a check has decided, in one transaction."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sqlalchemy import Connection
 
 from watcher.items import PageItem
 from watcher.model.comparison import Comparison
-from watcher.model.events import MOST_EDITS, Event
-from watcher.model.pages import CheckResult, Outcome, VersionInfo
+from watcher.model.events import MOST_EDITS, Event, Notice
+from watcher.model.pages import CheckResult, Outcome, Page, VersionInfo
 from watcher.prices.alerts import next_mark
 from watcher.reading import sees_whole_page
 from watcher.sites.crawl import SiteCrawl, SitePlan, Written
@@ -17,7 +17,7 @@ from watcher.store import jobs, versions
 from watcher.store.database import Database
 from watcher.store.days import note_day
 from watcher.store.events import add_event
-from watcher.store.pages import save_page
+from watcher.store.pages import get_page, save_page
 from watcher.store.prices import record_offers
 
 
@@ -52,12 +52,20 @@ def commit(
             fetch, diff = decision.item.fetch, decision.comparison.diff
             written = sites.write(connection, check, fetch, site, diff, outcome, now)
         _store_content(connection, decision, now)
-        if outcome.worked:
+        if outcome.worked and outcome.page.succeeded_at != check.page.succeeded_at:
             note_day(connection, check.page.id, check.page.succeeded_at, outcome.page.succeeded_at or now)
         waiting = jobs.waiting_for(connection, check.page.id, check.started) if for_others else []
         notify = notify and not check.muted and all(job.notify for job in waiting)
         events = [
-            add_event(connection, check.watch, outcome.page, notice, now, since=outcome.since, notify=notify)
+            add_event(
+                connection,
+                check.watch,
+                _subject(connection, outcome.page, notice),
+                notice,
+                now,
+                since=outcome.since,
+                notify=notify,
+            )
             for notice in outcome.notices
         ]
         for job in waiting:
@@ -66,10 +74,16 @@ def commit(
     return result, events, written
 
 
+def _subject(connection: Connection, checked: Page, notice: Notice) -> Page:
+    """The page that an event is about. Another page was not checked, so none of its revisions is used."""
+    other = notice.page_id and get_page(connection, notice.page_id)
+    return replace(other, revision=-checked.id) if other else checked
+
+
 def _store_content(connection: Connection, decision: Decision, now: float) -> None:
     item, outcome, old = decision.item, decision.outcome, decision.comparison.old
     watch, before, page, snapshot = item.check.watch, item.check.page, outcome.page, item.fetch.snapshot
-    if snapshot is None or page.version is None:
+    if snapshot is None or page.version is None or page.result == "removed":
         return
     if old and before.version and before.fingerprint is None:  # a site knows its duplicates by it
         versions.set_fingerprint(connection, page.id, before.version, old.fingerprint)
@@ -82,7 +96,8 @@ def _store_content(connection: Connection, decision: Decision, now: float) -> No
         )
     elif page.body_digest != before.body_digest and not sees_whole_page(watch):
         versions.keep_latest(connection, page.id, page.version, snapshot)
-    if item.version and watch.kind == "price" and page.fingerprint != before.fingerprint:
+    is_alias = decision.site is not None and decision.site.origin_after(outcome).alias_of is not None
+    if item.version and watch.kind == "price" and page.fingerprint != before.fingerprint and not is_alias:
         record_offers(connection, page.id, item.version.offers, now, partial(next_mark, watch=watch))
 
 

@@ -30,7 +30,7 @@ def stored(workspace: Workspace, check: Check, number: int | None) -> Version | 
     return readable(snapshot, check.watch, workspace.settings.limits)
 
 
-def _if_whole(workspace: Workspace, check: Check, number: int | None) -> Version | None:
+def if_whole(workspace: Workspace, check: Check, number: int | None) -> Version | None:
     with suppress(DamagedError):
         return stored(workspace, check, number)
     return None
@@ -68,14 +68,14 @@ def compare_page(
     else:
         comparison = replace(next_version(workspace, check), old=old, diff=differ(old, new))
     has_news = bool(counted(comparison.diff.edits))
-    if new and has_news and (other := _if_whole(workspace, check, page.flips.other_version)):
+    if new and has_news and (other := if_whole(workspace, check, page.flips.other_version)):
         is_back = other.fingerprint == new.fingerprint or not counted(differ(other, new).edits)
         comparison = replace(comparison, is_back=is_back)
     # Small steps add up, and after flapping the reader knows only the text last alerted.
     if page.alerted_version != page.version and (page.flips.damped or (has_news and watch.min_change)):
         alerted, current = (
-            _if_whole(workspace, check, page.alerted_version),
-            new or _if_whole(workspace, check, page.version),
+            if_whole(workspace, check, page.alerted_version),
+            new or if_whole(workspace, check, page.version),
         )
         if alerted and current:
             comparison = replace(comparison, alerted=alerted, since_alerted=differ(alerted, current).edits)

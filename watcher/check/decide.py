@@ -9,7 +9,17 @@ from watcher.errors import PageError
 from watcher.model.comparison import Comparison, Outage
 from watcher.model.content import Version
 from watcher.model.events import Edit, Edits, EventType, Notice, counted, silenced
-from watcher.model.pages import FAILURES_TO_ALERT, GONE, SOURCES, Fetch, Flips, Outcome, Page, Placement
+from watcher.model.pages import (
+    FAILURES_TO_ALERT,
+    GONE,
+    SOURCES,
+    Departure,
+    Fetch,
+    Flips,
+    Outcome,
+    Page,
+    Placement,
+)
 from watcher.model.watch import Limits, Watch
 from watcher.reading import Reading, reading_key
 
@@ -30,7 +40,12 @@ def decide(
     now: float,
 ) -> Outcome:
     """`reading` is None where there is no body: a refusal, or a 304."""
-    if error := (reading and reading.error) or comparison.error:
+    leaving, error = placement.departure, (reading and reading.error) or comparison.error
+    if page.result == "removed" and (leaving or error or fetch.refusal):
+        return Outcome(replace(page, checked_at=now, failures=page.failures + 1) if fetch.tried else page)
+    if leaving and (not leaving.keeps_history or fetch.refusal or error):
+        return _departed(page, fetch, leaving, now)
+    if error:
         if error.code == "no_match" and page.version is None:
             page = replace(page, reading=reading_key(watch))  # it waits for a match of this very selector
         return _failed(page, failure_of(fetch, error), placement, now)
@@ -57,7 +72,23 @@ def decide(
     what = "network" if page.code == "offline" else "spider" if watch.kind == "spider" else "page"
     recovered = (Notice("page.recovered", f"The {what} works again."),) * page.failing_alerted
     placed = replace(outcome.page, role=placement.role or page.role, reason=reason)
-    return replace(outcome, page=placed, notices=(*recovered, *outcome.notices))
+    if page.result == "removed" and page.version is not None:
+        back = Notice("page.added", "Back again")
+        return replace(outcome, page=replace(placed, result="new"), notices=(back,))
+    moved = _departed(page, fetch, leaving, now).notices if leaving else ()
+    return replace(outcome, page=placed, notices=(*recovered, *moved, *outcome.notices))
+
+
+def _departed(page: Page, fetch: Fetch, leaving: Departure, now: float) -> Outcome:
+    """A page that takes its history to the new address is checked there next. Any other has ended."""
+    if leaving.to:
+        notice = Notice("page.moved", f"Moved from {page.url}", text=leaving.to.url, moved_from=page.url)
+    else:
+        notice = Notice("page.removed", "Removed")
+    checked = replace(page, checked_at=now, http=fetch.http, code=None, failures=0, failing_alerted=False)
+    reason = f"it has moved to {leaving.to.url}" if leaving.to else "the page is gone"
+    ended = replace(checked, result="changed" if leaving.keeps_history else "removed", reason=reason)
+    return Outcome(ended, notices=() if leaving.is_silent else (notice,))
 
 
 def _has_old_validators(page: Page, fetch: Fetch) -> bool:
@@ -83,10 +114,7 @@ def _failed(page: Page, fetch: Fetch, placement: Placement, now: float) -> Outco
     if page.role != "seed" and page.version is None:  # a link that has never worked
         if page.http in GONE and page.role not in SOURCES:
             page = replace(page, announce=True)  # whatever comes to be there is new
-        if not (is_lasting and (link := placement.promised)):
-            return Outcome(page)
-        summary = f"A new link cannot be followed ({page.reason}): {link.after}"
-        return Outcome(page, notices=(Notice("page.changed", summary, (link,)),))
+        return Outcome(page, notices=(placement.promised,) if is_lasting and placement.promised else ())
     if page.failing_alerted or not is_lasting or (placement.may_be_gone and page.http in GONE):
         return Outcome(page)
     count = "" if fetch.refusal == "blocked" else f"{page.failures} checks in a row failed: "
@@ -161,7 +189,7 @@ def _weigh(
     if old is None:
         return Outcome(replace(stored, result="new", reason=NEW_BASELINE), new)
     if watch.kind == "price":
-        notices = comparison.price_notices
+        notices = () if placement.muted else comparison.price_notices
         return Outcome(
             replace(stored, result="changed" if notices else "minor"), new, edits, notices, page.version
         )

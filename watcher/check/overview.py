@@ -65,7 +65,7 @@ def watches(connection: Connection, tag: str | None, removed: bool, default_ever
         if watch.kind == "spider":
             yield Overview(stored, seed, items=items.count_items(connection, watch.id))
         else:
-            is_site = watch.kind == "site"
+            is_site = watch.kind == "site" or watch.documents
             rate = site_changes_a_day(connection, watch.id) if is_site else changes_a_day(seed)
             covered = coverage(connection, watch.id) if is_site else None
             yield Overview(stored, seed, watch.every or default_every, rate, due.get(watch.id), covered)

@@ -8,7 +8,7 @@ from watcher.check import revisits
 from watcher.check.rates import record_of
 from watcher.check.revisits import DAY, Bounds, Pace, Record
 from watcher.config.settings import Settings
-from watcher.model.pages import GONE, Page
+from watcher.model.pages import GONE, Page, is_site
 from watcher.model.watch import Watch
 from watcher.sites.priority import for_changes
 from watcher.store.sites import revisit_records
@@ -58,8 +58,10 @@ class Pacing:
         if not is_auto(every):
             return due_again(every, page.failures, now)
         bounds = _bounds(workspace.settings)
-        if page.version is None:
-            gone = page.role != "seed" and (page.http in GONE or page.result == "blocked")
+        if page.version is None or page.result == "removed":
+            gone = page.role != "seed" and (
+                page.result == "removed" or page.http in GONE or page.result == "blocked"
+            )
             wait = revisits.retry_interval(page.failures, gone, bounds)
             return now + (min(wait, bounds.usual) if page.role == "seed" else wait)
         if page.failures:  # sooner at first, to tell a failing page in time, and then ever more seldom
@@ -68,7 +70,10 @@ class Pacing:
 
     def interval(self, workspace: Workspace, watch: Watch, record: Record, now: float) -> float:
         """The wait of `auto` for one of the watch's pages."""
-        pool, bounds = watch.id if watch.kind in ("site", "spider") else None, _bounds(workspace.settings)
+        pool, bounds = (
+            watch.id if is_site(watch) or watch.kind == "spider" else None,
+            _bounds(workspace.settings),
+        )
         fit = self._fits.get(pool)
         if fit is None or fit.is_stale(bounds, now):
             with workspace.database.read() as connection:

@@ -8,7 +8,7 @@ from functools import partial
 
 from watcher.check import rotation
 from watcher.check.commit import Decision, Overtaken, commit
-from watcher.check.compare import compare_page, next_version, stored
+from watcher.check.compare import compare_page, if_whole, next_version, stored
 from watcher.check.decide import decide, failure_of
 from watcher.check.network import Network
 from watcher.check.pacing import Pacing, learn
@@ -17,8 +17,8 @@ from watcher.errors import DamagedError, PageError, WatcherError
 from watcher.items import PageItem
 from watcher.model.comparison import Comparison, PageDiff
 from watcher.model.content import Snapshot, Version
-from watcher.model.events import Edit, Edits, Event
-from watcher.model.pages import Check, CheckResult, Fetch, Outcome, Page, Placement
+from watcher.model.events import Edit, Edits, Event, Notice, counted
+from watcher.model.pages import Check, CheckResult, Fetch, Outcome, Page, Placement, follows_links, rules_for
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
 from watcher.noise.judge import Context
@@ -60,7 +60,7 @@ class Steps:
 
     def read(self, check: Check, fetch: Fetch, snapshot: Snapshot) -> PageItem:
         try:
-            if check.watch.kind == "site":
+            if follows_links(check.watch):
                 return PageItem(
                     check, fetch, *read_site_page(self._workspace, check, snapshot, fetch.robots_tag)
                 )
@@ -96,6 +96,7 @@ class Steps:
         self.sites.filters.close()
 
     def _judge(self, item: PageItem, glimpse: rotation.Glimpse) -> Decision | Finished:
+        item = _as_product(item)
         workspace, check, fetch, links = self._workspace, item.check, item.fetch, item.links
         new, is_source = item.version, bool(links and links.is_source)
         differs = reads_differently(item)
@@ -109,10 +110,11 @@ class Steps:
         except DamagedError:
             logger.warning("The last version of %s is damaged in the database.", check.page.url)
             old, site, damage = None, None, True
-        if check.watch.kind == "site":
+        if follows_links(check.watch):
             with workspace.database.read() as connection:
-                site = self.sites.plan(connection, check, links, item.unseen, (old, new))
-        if fetch.refusal or (item.reading and item.reading.error):
+                site = self.sites.plan(connection, check, fetch, links, item.unseen, (old, new))
+        leaving = site and site.placement.departure
+        if fetch.refusal or (item.reading and item.reading.error) or (leaving and not leaving.keeps_history):
             comparison = Comparison()
         elif is_source and new:
             comparison = replace(next_version(workspace, check), is_source=True)
@@ -120,12 +122,28 @@ class Steps:
             comparison = self._compare(item, site, old, new if differs else None, glimpse)
         if comparison.to_confirm is not None:
             return Finished(glimpse=comparison.to_confirm)
+        # A list's edits wait for the pages whose links have left it, since those may explain them.
+        may_wait = site and site.leavers and counted(comparison.diff.edits) and not _is_last_fetch(item)
+        if site and may_wait and (first := self.sites.to_check(check, site, comparison.diff)):
+            return Finished(written=Written(first), glimpse={})
         placement, now = site.placement if site else Placement(), time.time()
         comparison = replace(comparison, is_damaged=damage, outage=self._network.outage(check.page, fetch))
         limits = workspace.settings.limits
         outcome = decide(check.watch, check.page, fetch, item.reading, comparison, placement, limits, now)
-        return Decision(
-            item, site, comparison, replace(outcome, page=self._scheduled(item, site, outcome, now))
+        notices = tuple(self._named(item, notice) for notice in outcome.notices)
+        scheduled = self._scheduled(item, site, outcome, now)
+        return Decision(item, site, comparison, replace(outcome, page=scheduled, notices=notices))
+
+    def _named(self, item: PageItem, notice: Notice) -> Notice:
+        check, version = item.check, item.version
+        if notice.type in ("page.added", "page.removed", "page.moved"):
+            version = version or if_whole(self._workspace, check, check.page.version)
+        if version is None:
+            return notice
+        return (
+            self.sites.named(check, notice, version)
+            if follows_links(check.watch)
+            else replace(notice, title=version.title)
         )
 
     def _compare(
@@ -142,7 +160,7 @@ class Steps:
                 recent = versions.recent_edits(connection, check.page.id)
         past = [edit for edits in recent for edit in edits]
         differ = partial(self._diff, item, site, past, glimpse)
-        is_last_fetch = check.ticket.confirming or item.fetch.only_chance
+        is_last_fetch = _is_last_fetch(item)
         comparison = compare_page(self._workspace, check, old, new, differ, confirming=is_last_fetch)
         may_rotate = recent and not is_last_fetch and _is_judged(check.watch)
         if may_rotate and (glimpse := rotation.suspects(comparison.diff.edits, recent[0], check.page.result)):
@@ -166,11 +184,7 @@ class Steps:
         judged = partial(
             compare, watch=watch, context=Context(self._workspace.settings.model, repeated, texts)
         )
-        diff = (
-            self.sites.diff(item.check, item.fetch, site, judged, old, new)
-            if site
-            else PageDiff(judged(old, new))
-        )
+        diff = self.sites.diff(item.check, site, judged, old, new) if site else PageDiff(judged(old, new))
         if (past or glimpse) and _is_judged(watch):
             edits = rotation.without_rotation(diff.edits, past, glimpse, item.check.page.result)
             return replace(diff, edits=edits)
@@ -197,6 +211,19 @@ def reads_differently(item: PageItem) -> bool:
     return bool(
         new and (new.fingerprint != check.page.fingerprint or not is_current(check.watch, check.page))
     )
+
+
+def _is_last_fetch(item: PageItem) -> bool:
+    return item.check.ticket.confirming or item.fetch.only_chance
+
+
+def _as_product(item: PageItem) -> PageItem:
+    """A shop's page that has turned out to be a product's is checked as one from now on."""
+    check = item.check
+    if not (check.watch.prices and item.version and item.version.offers) or check.page.is_product:
+        return item
+    page = replace(check.page, is_product=True)
+    return replace(item, check=replace(check, page=page, watch=rules_for(check.watch, page)))
 
 
 def _was_stub(check: Check, fetch: Fetch) -> bool:

@@ -27,6 +27,7 @@ class Hop:
     unpaced: bool = False  # such a page's script or style, which need not wait out the pause
 
     behind_stub: bool = False  # a page with status 200 led here
+    for_good: bool = True  # no temporary redirect led here
     cookies: CookieJar | None = None  # what the redirects before it have set
 
     # Filled in by the middlewares.
@@ -63,6 +64,7 @@ class Hop:
         """Some sites serve a page only to whoever returns the cookie that their redirect sets."""
         hop = self.next()
         hop.behind_stub = self.behind_stub or response.status == 200
+        hop.for_good = self.for_good and response.status in (200, 301, 308)
         following = hop.request(url)
         if self.is_page and (self.cookies is not None or "Set-Cookie" in response.headers):
             hop.cookies = CookieJar() if self.cookies is None else self.cookies

@@ -56,6 +56,7 @@ def fetch_of(response: Response, hop: Hop) -> Fetch:
         robots_tag=b"\n".join(response.headers.getlist("X-Robots-Tag")).decode("latin-1") or None,
         screenshot=hop.screenshot,
         only_chance=hop.only_chance,
+        moved=hop.redirects > 0 and hop.for_good,
         behind_stub=hop.behind_stub,
     )
 

@@ -14,6 +14,7 @@ from watcher.download.hop import Refusal
 from watcher.download.replies import header
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
+from watcher.model.pages import is_site
 from watcher.model.watch import Limits, Watch
 from watcher.urls import join
 
@@ -74,7 +75,7 @@ def _way_on(root: Element, refresh: str | None, watch: Watch) -> tuple[int, str 
     if found := next(filter(None, scripts), None):
         return 1, found[1].replace("\\/", "/")
     # A selector is for the page that was named, and a site's host is that of its seed.
-    return 0, None if watch.select or watch.kind == "site" else _content_frame(root)
+    return 0, None if watch.select or is_site(watch) else _content_frame(root)
 
 
 def _content_frame(root: Element) -> str | None:

@@ -17,7 +17,7 @@ from watcher.errors import PageError, UsageError
 from watcher.model.content import Version
 from watcher.model.events import Edit
 from watcher.model.items import Item
-from watcher.model.pages import Page, VersionInfo
+from watcher.model.pages import Page, VersionInfo, rules_for
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
 from watcher.noise.judge import Context
@@ -99,7 +99,7 @@ def open_version(
     if info.result == IMPORTED:  # another monitor's rendering, to which its own rules were applied
         return read(snapshot, Watch(watch.url), settings.limits)
     try:
-        return read(snapshot, watch, settings.limits)
+        return read(snapshot, rules_for(watch, page), settings.limits)
     except PageError:
         return read(snapshot, Watch(watch.url, encoding=watch.encoding), settings.limits)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from watcher.errors import PageError
 from watcher.model.content import Version
 from watcher.model.events import Edits, Notice
+from watcher.model.pages import Page
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,8 @@ class PageDiff:
     edits: Edits = ()
     held: dict[str, str] = field(default_factory=dict)  # new pages, with the words of their silenced entries
     departed: frozenset[int] = frozenset()  # the texts that have left this page of a list
+    slid: frozenset[str] = frozenset()  # the pages whose entries have gone on to another page of it
+    products: tuple[Page, ...] = ()  # those whose offers it shows otherwise now
 
 
 @dataclass(frozen=True, slots=True)

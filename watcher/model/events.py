@@ -81,8 +81,9 @@ class Notice:
     code: FailureCode | None = None
     item: Mapping[str, Any] | None = None  # an item's fields
     title: str | None = None  # the page's
-    text: str | None = None  # how a new page begins
+    text: str | None = None  # how a new page begins, or where a page has moved
     moved_from: str | None = None
+    page_id: int | None = None  # where it is about another page than the one that was checked
 
 
 @dataclass(frozen=True, slots=True)

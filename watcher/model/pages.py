@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from watcher.errors import FailureCode
@@ -13,7 +13,7 @@ from watcher.model.watch import Watch
 
 Result = Literal["new", "unchanged", "minor", "changed", "failed", "blocked", "deferred", "removed"]
 # A list is a later page of a paginated one. A spider's item is stored as a page, and is never fetched.
-Role = Literal["seed", "page", "list", "sitemap", "feed", "item"]
+Role = Literal["seed", "page", "list", "sitemap", "feed", "item", "document"]
 CheckResult = dict[str, Any]  # a line of `watcher check --json`
 SOURCES: tuple[Role, ...] = ("sitemap", "feed")  # they name a site's pages, and are none of them
 FAILED: tuple[Result, ...] = ("failed", "blocked", "deferred")
@@ -79,6 +79,24 @@ class Page:
     succeeded_at: float | None = None
 
 
+def rules_for(watch: Watch, page: Page) -> Watch:
+    """The watch as it applies to one of its pages."""
+    if page.role == "document" and watch.kind != "site":
+        return replace(
+            watch, kind="page", select=(), exclude=(), item=(), key=(), encoding=None, render=False
+        )
+    return replace(watch, kind="price") if page.is_product and watch.prices else watch
+
+
+def is_site(watch: Watch) -> bool:
+    """Also under the rules of one of its product pages."""
+    return watch.kind == "site" or watch.prices
+
+
+def follows_links(watch: Watch) -> bool:
+    return is_site(watch) or watch.documents
+
+
 @dataclass(frozen=True, slots=True)
 class Fetch:
     """What came of asking for a page: a snapshot, a 304, or a refusal with its reason."""
@@ -99,6 +117,7 @@ class Fetch:
     robots_tag: str | None = None  # the X-Robots-Tag header
     screenshot: bytes | None = None
     only_chance: bool = False  # Crawl-delay is too long for this run to fetch the page again
+    moved: bool = False  # it was redirected, and each time for good
     behind_stub: bool = False  # a refresh, a script or a frame led to it
 
 
@@ -126,7 +145,16 @@ class Outcome:
 
     @property
     def worked(self) -> bool:
-        return self.page.result not in FAILED
+        return self.page.result not in FAILED and self.page.result != "removed"
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    """A site's page is no longer at its address."""
+
+    to: Link | None = None  # where it has moved
+    keeps_history: bool = False  # it takes that address, which no page with a past of its own has
+    is_silent: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +168,8 @@ class Placement:
     muted: str | None = None  # why its edits do not alert
     is_waypoint: bool = False  # it only leads to the pages that are watched, so failing is no fault
     may_be_gone: bool = False  # a later page of a list, which can shrink
-    promised: Edit | None = None  # its link, about which a list kept quiet since the page would be announced
+    promised: Notice | None = None  # for its link, about which a list kept quiet since it would be announced
+    departure: Departure | None = None
 
 
 @dataclass(frozen=True, slots=True)

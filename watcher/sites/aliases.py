@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from rapidfuzz import fuzz
 from sqlalchemy import Connection
 
 from watcher.documents.links import in_chrome
@@ -13,6 +14,7 @@ from watcher.model.pages import Check, Page
 from watcher.model.watch import Limits
 from watcher.sites import sessions
 from watcher.sites.links import HtmlLinks
+from watcher.sites.naming import page_title
 from watcher.sites.read import PageLinks, stored_version
 from watcher.store import origins, sites
 from watcher.store.pages import get_page
@@ -22,6 +24,7 @@ from watcher.words.senses import steady
 _DECLARED_SHARE = 0.8  # of its text; some sites give their home page as every page's canonical address
 _FOLDER_END = re.compile(r"/(?:index\.\w+|(?:print|amp)/?)?$")
 _SHORTEST_SHOWN_ID = 8
+_MOVED_SHARE, _MOST_MISSING = 0.8, 5
 _MOST_TEXTS = 10_000
 
 
@@ -29,8 +32,10 @@ def holder_of(connection: Connection, page: Page, version: Version) -> int | Non
     """The known page that once had this very content, or None."""
     holder = sites.holder_of(connection, page.watch_id, version.fingerprint)
     # A page of a list may come to show just what the one before it used to.
-    held = get_page(connection, holder) if holder and page.role == "list" else None
-    if holder is None or (held and held.fingerprint != version.fingerprint):
+    held = get_page(connection, holder) if holder else None
+    if holder is None or held is None or held.result == "removed":
+        return None
+    if page.role == "list" and held.fingerprint != version.fingerprint:
         return None
     return origins.get_origin(connection, holder).alias_of or holder
 
@@ -53,6 +58,18 @@ def original_of(
             or _shared(version, stored_version(connection, check.watch, other, limits)) >= candidates[url]
         ):
             return origin.alias_of or other.id
+    return _moved_here(connection, limits, check, version) if page.announce else None
+
+
+def _moved_here(connection: Connection, limits: Limits, check: Check, version: Version) -> int | None:
+    """The page that has just gone, and had much the same text. Those of a like address are tried first."""
+    missing = origins.missing_pages(connection, check.watch.id)
+    missing.sort(key=lambda other: -fuzz.ratio(other.url, check.page.url))
+    for other in missing[:_MOST_MISSING]:
+        last = stored_version(connection, check.watch, other, limits)
+        is_namesake = last and page_title(last) == page_title(version)
+        if last and is_namesake and min(_shared(version, last), _shared(last, version)) >= _MOVED_SHARE:
+            return other.id
     return None
 
 

@@ -18,6 +18,7 @@ _PARKED = {
     "limit": "beyond max_pages",
     "language": "in another language",
     "elsewhere": "redirected out of the site",
+    "other host": "documents on other hosts",
     "imported": "imported as seen",
     "forgotten": "forgotten",
 }
@@ -26,7 +27,7 @@ _REFUSED = {None: "waiting", "blocked": "blocked", "deferred": "deferred", "fail
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """Sitemaps and feeds are not counted, nor pages that the watch's rules have since left out."""
+    """Sitemaps and feeds are not counted, nor pages that are removed or that new rules leave out."""
 
     fetched: int
     missing: dict[str, int]
@@ -63,7 +64,7 @@ class Gap(NamedTuple):
 def coverage(connection: Connection, watch_id: int) -> Coverage:
     fetched, dead_ends, missing = 0, 0, Counter[str]()
     for row in tally(connection, watch_id):
-        if row.parked == "scope":
+        if row.parked == "scope" or row.result == "removed":
             continue
         dead_ends += row.pages if row.dead_end else 0
         if why := _why_not(row.parked, row.fetched, row.result, row.http):
@@ -77,8 +78,10 @@ def gaps(connection: Connection, watch_id: int) -> Iterator[Gap]:
     """The known pages that are not fetched, and the sitemaps and feeds that cannot be."""
     urls = {page.id: page.url for page in pages_of(connection, watch_id)}
     for page, origin in origins.all_known(connection, watch_id):
-        why = origin.parked != "scope" and _why_not(
-            origin.parked, page.version is not None, page.result, page.http
+        why = (
+            origin.parked != "scope"
+            and page.result != "removed"
+            and _why_not(origin.parked, page.version is not None, page.result, page.http)
         )
         if why:
             yield Gap(page.url, why, page.reason, urls.get(origin.referrer or 0))

@@ -11,14 +11,15 @@ from sqlalchemy import Connection
 
 from watcher.model.comparison import PageDiff
 from watcher.model.content import Version
-from watcher.model.events import Edit, Edits
-from watcher.model.pages import SOURCES, Check, Fetch, Link, Outcome, Placement, Ticket
-from watcher.sites import list_edits
+from watcher.model.events import Edit, Edits, Notice
+from watcher.model.pages import SOURCES, Check, Fetch, Link, Outcome, Page, Placement, Ticket, is_site
+from watcher.sites import departures, list_edits
 from watcher.sites.aliases import SessionIds, holder_of, original_of
 from watcher.sites.filters import NO_SITE, Filters, new_stamp
 from watcher.sites.imported import Imported
 from watcher.sites.link_writer import LinkWriter
 from watcher.sites.links import HtmlLinks
+from watcher.sites.naming import opening, page_title
 from watcher.sites.paging import is_later_page
 from watcher.sites.placement import is_foreign, place
 from watcher.sites.plan import Plan, plan_links
@@ -27,13 +28,14 @@ from watcher.sites.rescoping import rescope
 from watcher.sites.scope import Scope, page_limit
 from watcher.sites.template import Templates
 from watcher.store import origins, sites
-from watcher.store.origins import Origin
+from watcher.store.origins import Known, Origin
 from watcher.store.sites import Site
 from watcher.urls import canonical
 from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 
+_FRESH_SECONDS = 600.0  # in `run`, a page that was checked so lately is not called forward
 DEAD_END = "some of its links were not followed, since they seem to go on without end"
 
 
@@ -46,6 +48,8 @@ class SitePlan:
     findings: dict[str, Any] = field(default_factory=dict)  # the fields of its origin that the page has shown
     session_ids: frozenset[str] = frozenset()
     unique: Version | None = None  # content that is announced because no other page had it
+    before: HtmlLinks | None = None  # the links of its last version
+    leavers: dict[str, Known] = field(default_factory=dict)  # the pages that it links to no more
 
     def links_after(self, outcome: Outcome) -> PageLinks | None:
         """None for an error page, whose links are not the site's."""
@@ -80,6 +84,7 @@ class SiteCrawl:
         self,
         connection: Connection,
         check: Check,
+        fetch: Fetch,
         links: PageLinks | None,
         unseen: Sequence[Link],
         versions: tuple[Version | None, Version | None],
@@ -90,6 +95,12 @@ class SiteCrawl:
         is_plain = page.role == "page" and page.due_at is not None and page.version is not None
         origin = links.origin if links else Origin() if is_plain else origins.get_origin(connection, page.id)
         plan, placement, findings, session_ids, unique = Plan(), Placement(), {}, set(), None
+        before, left = None, set[str]()
+        if links and links.html and old:
+            before = HtmlLinks(old, page, links.scope, settings.agent, fetch.robots_tag)
+            left = {url for url, _ in before.links} - {url for url, _ in links.html.links}
+        elif links and links.earlier and page.role == "sitemap":
+            left = links.earlier.keys() - {link.url for link in links.followed}
         if links:
             alias_of = None
             if new and page.version is None and page.role != "seed" and not links.is_source:
@@ -98,7 +109,7 @@ class SiteCrawl:
                     alias_of = holder_of(connection, page, new)
                 unique = new if page.announce and alias_of is None else None
                 alias_of = alias_of or original_of(connection, settings.limits, check, links, new)
-            plan = plan_links(connection, settings, check, links, unseen, old, alias_of)
+            plan = plan_links(connection, settings, check, links, unseen, before, alias_of)
             placement, findings = place(connection, check, links, plan, new), _findings(check, links, plan)
             if plan.alias_of:
                 session_ids = self._session_ids.shown_by(connection, page, plan.alias_of)
@@ -108,27 +119,59 @@ class SiteCrawl:
             placement,
             problems=self._problems(connection, check, links, plan),
             may_be_gone=page.role == "list" and is_later_page(page.url),
-            promised=Edit("added", after=origin.words, link=page.url) if origin.held else None,
+            promised=_broken_link(page, origin, fetch) if origin.held else None,
+            departure=departures.departure(connection, check, fetch, settings.limits),
         )
-        return SitePlan(placement, origin, links, plan, findings, frozenset(session_ids), unique)
+        leavers = departures.leavers(connection, check, left)
+        return SitePlan(
+            placement, origin, links, plan, findings, frozenset(session_ids), unique, before, leavers
+        )
 
     def diff(
         self,
         check: Check,
-        fetch: Fetch,
         planned: SitePlan,
         compare: Callable[[Version, Version], Edits],
         old: Version,
         new: Version,
     ) -> PageDiff:
-        links, agent = planned.links, self._workspace.settings.agent
+        links, plan = planned.links, planned.plan
         if links is None:
             return PageDiff(compare(old, new))
         with self._workspace.database.read() as connection:
             if links.html is None or links.html.version is not new:
-                return list_edits.diff_feed(connection, check, links, planned.plan, compare(old, new))
-            before = HtmlLinks(old, check.page, links.scope, agent, fetch.robots_tag)
-            return list_edits.diff_html(connection, check, links, planned.plan, before, compare)
+                return list_edits.diff_feed(connection, check, links, plan, compare(old, new))
+            before = planned.before
+            if before is None or before.version is not old:
+                before = HtmlLinks(old, check.page, links.scope, self._workspace.settings.agent, None)
+            gone = {url for url, known in planned.leavers.items() if departures.is_gone(known.page)}
+            diff = list_edits.diff_html(connection, check, links, plan, before, gone, compare)
+            return list_edits.without_offers(connection, check, links, diff) if check.watch.prices else diff
+
+    def to_check(self, check: Check, planned: SitePlan, diff: PageDiff) -> list[Ticket]:
+        """The pages whose links have left this one, or whose offers differ here, unless just checked."""
+        since = self._started or check.started - _FRESH_SECONDS
+        left = [known.page for url, known in planned.leavers.items() if url not in diff.slid]
+        wanted = [page for page in left if not departures.is_gone(page)] + list(diff.products)
+        return departures.first_in_line(page for page in wanted if (page.checked_at or 0) < since)
+
+    def named(self, check: Check, notice: Notice, version: Version) -> Notice:
+        """With the page's own title, and for a new page its first words."""
+        if notice.page_id:
+            return notice
+        repeated = self.templates.repeated(check)
+        title = page_title(version, repeated)
+        if notice.type == "page.added":
+            return replace(
+                notice,
+                title=title,
+                summary=f"{notice.summary}: {title}",
+                text=opening(version, title, repeated),
+            )
+        is_unnamed = notice.type == "page.removed"
+        return replace(
+            notice, title=title, summary=f"{notice.summary}: {title}" if is_unnamed else notice.summary
+        )
 
     def is_outdated(self, connection: Connection, check: Check, planned: SitePlan) -> bool:
         """Whether another worker has committed a twin of this new page since it was planned."""
@@ -151,8 +194,11 @@ class SiteCrawl:
         fingerprint = (
             outcome.version.fingerprint if outcome.version and outcome.page.role not in SOURCES else None
         )
-        if not links and not (outcome.worked and page.role == "seed"):
-            return Written(fingerprint=fingerprint)
+        leaving = planned.placement.departure
+        to = leaving.to if leaving and leaving.keeps_history and page.result != "removed" else None
+        if not links and not to and not (outcome.worked and page.role == "seed"):
+            is_missing = departures.is_gone(outcome.page) and not departures.is_gone(page)
+            return Written([departures.ask_again(page)] * is_missing, fingerprint=fingerprint)
         stored = sites.get_site(connection, watch.id, lock=True)
         if not (links or stored):
             return Written(fingerprint=fingerprint)
@@ -171,6 +217,14 @@ class SiteCrawl:
                 writer.shrunk = True
         if links:
             self._write_links(writer, links, planned, diff)
+            if first := self.to_check(check, planned, diff):
+                origins.wake(connection, [ticket.page_id for ticket in first], now)
+                writer.tickets += first
+        if to:
+            departures.move(connection, page, to, now)
+            writer.seen.append(to.url)
+            if not links:  # it was found by its text, and has not been read there
+                writer.tickets += origins.wake(connection, [page.id], now, afresh=True)
         if page.role == "seed":
             writer.attend_seed(links)
         marks = None
@@ -250,6 +304,17 @@ def _findings(check: Check, links: PageLinks, plan: Plan) -> dict[str, Any]:
         # The link's words have served, and retention would not reach them here.
         found |= {"alias_of": plan.alias_of, "held": False, "words": None}
         # A site's files are often kept elsewhere, but another site's pages are not its own.
-        if html and check.page.role != "seed" and not html.is_own(html.here):
+        if html and check.page.role != "seed" and not (html.is_own(html.here) and is_site(check.watch)):
             found["parked"] = "elsewhere"
     return found
+
+
+def _broken_link(page: Page, origin: Origin, fetch: Fetch) -> Notice:
+    edit = Edit("added", after=origin.words, link=page.url)
+    why = fetch.reason or "it gives no usable page"
+    return Notice(
+        "page.changed",
+        f"A new link cannot be followed ({why}): {edit.after}",
+        (edit,),
+        page_id=origin.referrer,
+    )

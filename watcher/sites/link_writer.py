@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
-from watcher.model.pages import FAILURES_TO_ALERT, SOURCES, Check, Fetch, Link, Ticket
+from watcher.model.pages import FAILURES_TO_ALERT, SOURCES, Check, Fetch, Link, Ticket, is_site
 from watcher.sites.links import source_links
 from watcher.sites.plan import Plan
 from watcher.sites.priority import for_links, priority
@@ -46,7 +46,7 @@ class LinkWriter:
     def take_links(
         self, page_links: PageLinks, plan: Plan, imported: Container[str], held: Mapping[str, str]
     ) -> None:
-        page = self.check.page
+        page, watch = self.check.page, self.check.watch
         searches = {link.url for link in page_links.searches}
         arrivals = []
         for link in plan.taken:
@@ -56,13 +56,19 @@ class LinkWriter:
                 found_at=self.now,
                 referrer=page.id,
                 words=plan.news.get(link.url, "")[:_LONGEST_WORDS] or None,
-                parked="imported" if is_imported else None,
+                parked="imported"
+                if is_imported
+                else "other host"
+                if link.role == "document" and not watch.documents
+                else None,
                 doubt=plan.doubts.get(link.url),
                 is_news=link.url in plan.news,
                 direct=link.role == "list"
                 or page.role == "seed"
                 or (page.depth == 0 and not page_links.is_source),
-                with_seed=link.url in searches or (link.role in SOURCES and not self._is_dated(link)),
+                with_seed=link.url in searches
+                or not is_site(watch)
+                or (link.role in SOURCES and not self._is_dated(link)),
             )
             arrivals.append(Arrival(link, origin, self._may_be_private(link)))
         self._admit(arrivals)

@@ -7,16 +7,17 @@ from functools import cached_property
 from itertools import islice
 
 from watcher.documents.forms import form_queries
+from watcher.documents.html.addresses import without_tokens
 from watcher.documents.links import Hyperlink, Links, read_links
 from watcher.documents.sitemaps import Listed
 from watcher.errors import PageError
 from watcher.model.content import Version
-from watcher.model.pages import Link, Page, Role
+from watcher.model.pages import Link, Page, Role, is_site
 from watcher.sites.entries import ListPage
 from watcher.sites.list_metadata import NOTHING_YET
 from watcher.sites.paging import Pager, find_pager, is_first_page, is_paging_word
 from watcher.sites.priority import Topic, priority
-from watcher.sites.scope import Scope
+from watcher.sites.scope import Scope, is_document
 from watcher.sites.traps import LONGEST_URL, is_alike, is_endless
 from watcher.urls import canonical, join, with_query_in
 
@@ -39,6 +40,10 @@ class HtmlLinks:
         hrefs = {link.href for link in self.found.links}
         addresses = {href: join(self._base, with_query_in(version.encoding, href)) for href in hrefs}
         urls = {href: scope.canonical(address) for href, address in addresses.items() if address}
+        self._files = {each for block in version.blocks for _, each in block.documents}
+        for href, url in urls.items() if self._files and scope.watch.documents else ():
+            if (unsigned := without_tokens(addresses[href] or url)) in self._files:
+                urls[href] = canonical(unsigned)  # a file's link is often signed anew for each visitor
         self.links = [(urls[link.href], link) for link in self.found.links if link.href in urls]
         self._addresses = addresses
         self.endless = False  # whether `followed` left out addresses that come from a loop
@@ -60,7 +65,7 @@ class HtmlLinks:
 
     @property
     def paginated(self) -> bool:
-        return self.page.role == "list" or bool(self.pager.urls)
+        return self.page.role == "list" or (is_site(self._scope.watch) and bool(self.pager.urls))
 
     def is_own(self, url: str) -> bool:
         return self._scope.is_on_host(url)
@@ -110,6 +115,8 @@ class HtmlLinks:
 
     def followed(self) -> Iterator[Link]:
         page, scope = self.page, self._scope
+        if page.role == "document" and not (is_site(scope.watch) and self.is_own(self.here)):
+            return
         topic = Topic(scope.watch.topic)
         relevance = topic.relevance(self.version.text) if scope.watch.topic else 0.0
         foreign = not scope.speaks(self.found.language) and page.role != "seed"
@@ -121,6 +128,15 @@ class HtmlLinks:
                 or not scope.speaks(language)
                 or (foreign and not language)
             ):
+                continue
+            if self._is_file(url, link):
+                yield Link(
+                    url,
+                    self._addresses[link.href] or url,
+                    "document",
+                    page.depth + 1,
+                    priority("page", page.depth + 1),
+                )
                 continue
             turns = url in self.pager.urls
             if turns and url != self.pager.next and is_first_page(url):
@@ -136,6 +152,16 @@ class HtmlLinks:
             yield Link(url, self._addresses[link.href] or url, role, depth, priority(role, depth, promise))
         if page.role == "seed":
             yield from source_links((join(self._base, href) for href in self.found.feeds), "feed", 0, scope)
+
+    def _is_file(self, url: str, link: Hyperlink) -> bool:
+        """Whether it is watched as a document. Without `documents`, those of other hosts are only counted."""
+        scope = self._scope
+        if not self._files or without_tokens(self._addresses[link.href] or url) not in self._files:
+            return False
+        is_left_out = not scope.is_on_host(url)
+        return (
+            (scope.watch.documents or is_left_out) and is_document(url, link.words) and not scope.denies(url)
+        )
 
     def searches(self, most: int) -> Iterator[Link]:
         """The results of the watch's form. They stand level with the seed, as its later pages do."""

@@ -19,6 +19,8 @@ from watcher.sites.list_metadata import GROUP_HEADING
 from watcher.sites.traps import shape_of
 
 NEW_PAGE = "links to a new page, which is told by itself"
+GONE_PAGE = "linked to a page that is gone, which is told by itself"
+PRODUCT = "an offer, which its own page tells"
 SHIFTED = "moved along the list"
 PAGER = "the list's pager or count"
 
@@ -39,6 +41,7 @@ class Context:
     paginated: bool
     is_later_page: bool
     has_next: bool
+    gone_pages: Container[str] = ()  # those that are told as removed or moved
 
 
 @dataclass(slots=True)
@@ -48,6 +51,7 @@ class Explained:
     old: dict[int, str] = field(default_factory=dict)
     new: dict[int, str] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)  # the new pages among them, with the entry's words
+    slid: set[str] = field(default_factory=set)  # the pages whose entries are on another page of the list
 
 
 def explain(old: ListPage, new: ListPage, context: Context) -> Explained:
@@ -68,10 +72,20 @@ def explain(old: ListPage, new: ListPage, context: Context) -> Explained:
         for entry in (*_pushed_out(before, gone, after, come, pushing, context), *bumped):
             found.old |= dict.fromkeys(entry.blocks, SHIFTED)
             demoted.update(entry.targets[:1])
+            if context.has_next or entry.digest in context.elsewhere:
+                found.slid.update(entry.targets)
+        for entry in gone:
+            if any(url in context.gone_pages for url in entry.targets):
+                found.old |= dict.fromkeys(entry.blocks, GONE_PAGE)
         if context.has_next and len(before) < 2 and len(pushing) == len(after) > 1:
             found.old |= dict.fromkeys(_lone_entry(old, new), SHIFTED)
     _explain_added_links(old, new, context, found)
-    if found.new or context.paginated:
+    for index, block in enumerate(old.blocks) if context.gone_pages else ():
+        if block.text not in new.texts and any(
+            anchor.url in context.gone_pages for anchor in old.titles(index)
+        ):
+            found.old.setdefault(index, GONE_PAGE)
+    if found.new or found.old or context.paginated:
         _explain_metadata(old, new, whole + pairs, context, found)
     return found
 
@@ -263,7 +277,8 @@ def _explain_metadata(
     stale: list[int] = []
     for before, after in pairs:
         reasons = [found.new[entry.blocks[0]] for entry in after if entry.blocks[0] in found.new]
-        if 0 < len(after) - len(before) <= reasons.count(NEW_PAGE):
+        withdrawn = sum(found.old.get(entry.blocks[0]) == GONE_PAGE for entry in before)
+        if len(after) != len(before) and -withdrawn <= len(after) - len(before) <= reasons.count(NEW_PAGE):
             sizes.append((len(before), len(after)))
         if reasons and context.paginated:
             sizes += list_metadata.totals(old, new, len(reasons))

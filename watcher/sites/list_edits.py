@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from watcher.model.comparison import PageDiff
 from watcher.model.content import Version
-from watcher.model.events import Edits
+from watcher.model.events import Edits, counted
 from watcher.model.pages import FAILURES_TO_ALERT, Check
 from watcher.sites import list_diff
 from watcher.sites.links import HtmlLinks
@@ -29,15 +29,16 @@ def diff_html(
     links: PageLinks,
     plan: Plan,
     old: HtmlLinks,
+    gone_pages: set[str],
     compare: Callable[[Version, Version], Edits],
 ) -> PageDiff:
-    """The entries that new pages explain are taken out first, so that the rest is diffed once."""
+    """The entries that new and removed pages explain are taken out first, so that the rest is diffed once."""
     new = links.html
     assert new
     gained = {url for url, _ in new.links} - {url for url, _ in old.links}
     new_pages = _announced(connection, check, links, plan, gained) if gained else set()
     paginated = old.paginated or new.paginated
-    if not new_pages and not paginated:
+    if not new_pages and not gone_pages and not paginated:
         return PageDiff(compare(old.version, new.version))
     was, now = old.listing, new.listing
     places = (
@@ -49,7 +50,13 @@ def diff_html(
     kin = {page.id for page in others if is_same_list(page.url, new.here)}
     in_same_list = {digest for digest, page_id in elsewhere.items() if page_id in kin}
     context = list_diff.Context(
-        new_pages, elsewhere, in_same_list, paginated, check.page.role == "list", bool(new.pager.next)
+        new_pages,
+        elsewhere,
+        in_same_list,
+        paginated,
+        check.page.role == "list",
+        bool(new.pager.next),
+        gone_pages,
     )
     found = list_diff.explain(was, now, context)
     edits = (
@@ -57,7 +64,20 @@ def diff_html(
         *list_diff.as_edits("added", now, found.new, was.texts),
         *list_diff.as_edits("removed", was, found.old, now.texts),
     )
-    return PageDiff(edits, found.links, departed)
+    return PageDiff(edits, found.links, departed, frozenset(found.slid))
+
+
+def without_offers(connection: Connection, check: Check, links: PageLinks, diff: PageDiff) -> PageDiff:
+    """In a shop, what a product's card says of it is told by the product's own page."""
+    targets = {edit: join(edit.link, "") for edit in counted(diff.edits) if edit.link and not edit.whole}
+    urls = {edit: links.scope.canonical(target) for edit, target in targets.items() if target}
+    known = origins.known_at(connection, check.watch.id, set(urls.values()))
+    products = {url: page for url, (page, _) in known.items() if page.is_product}
+    edits = (
+        replace(edit, ignored=list_diff.PRODUCT) if urls.get(edit) in products else edit
+        for edit in diff.edits
+    )
+    return replace(diff, edits=tuple(edits), products=tuple(products.values()))
 
 
 def diff_feed(connection: Connection, check: Check, links: PageLinks, plan: Plan, edits: Edits) -> PageDiff:
@@ -76,7 +96,8 @@ def _announced(
     wanted = set(urls)
     site = sites.get_site(connection, check.watch.id)
     room = links.scope.limit - (site.taken if site else 1)
-    coming = sorted(plan.taken, key=lambda link: -link.priority)[: max(room, 0)]
+    fetched = (link for link in plan.taken if link.role != "document" or check.watch.documents)
+    coming = sorted(fetched, key=lambda link: -link.priority)[: max(room, 0)]
     since = (check.page.succeeded_at or time.time()) - _NEW_FOR
 
     def is_announced(known: Known) -> bool:

@@ -1,6 +1,5 @@
 """What a page is to its site, for the decision about it: a new page, an alias, a waypoint, a broken link."""
 
-import re
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -18,11 +17,7 @@ from watcher.store import origins
 from watcher.store.origins import Origin
 from watcher.store.pages import get_page
 
-_LONGEST_NAME = 150
 _LONGEST_ARTICLE = 50  # in pages
-_SAYS_NOTHING = re.compile(
-    r"(?:read |learn |click |see )?(?:more|here|details)\W*|https?://.*", re.IGNORECASE
-)
 
 
 def is_foreign(check: Check, links: PageLinks) -> bool:
@@ -67,7 +62,7 @@ def _of_first_version(
         return Placement()
     if html and not html.is_own(html.here) and not links.origin.held:
         return Placement()  # a share button or the like, for which no list has kept quiet
-    added = Notice("page.added", f"New page: {_name(new, links.origin) or page.url}")
+    added = Notice("page.added", "New page")
     if page.role != "list" or html is None:
         return Placement(arrival=added)
     edits, has_items = _new_entries(html, plan)
@@ -103,14 +98,3 @@ def _new_entries(links: HtmlLinks, plan: Plan) -> tuple[tuple[Edit, ...], bool]:
     heard = {index for entry in entries for index in listing.known_blocks(entry, plan.places)}
     unheard = dict.fromkeys(index for entry in entries for index in entry.blocks if index not in heard)
     return tuple(list_diff.as_edits("added", listing, unheard, ())), any(entry.is_item for entry in entries)
-
-
-def _name(version: Version, origin: Origin) -> str:
-    """What to call a new page. Its link's words come first, since some sites give all pages one title."""
-    title, words = version.title or "", origin.words or ""
-    heading = next((block.text for block in version.blocks if block.kind == "heading"), "")
-    if len(words) > 7 and not _SAYS_NOTHING.fullmatch(words):
-        name = words
-    else:
-        name = heading if heading and (not title or title.startswith(heading)) else title or words
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

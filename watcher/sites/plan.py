@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from watcher.config.settings import Settings
 from watcher.model.content import Version
-from watcher.model.pages import SOURCES, Check, Link
+from watcher.model.pages import SOURCES, Check, Link, is_site
 from watcher.sites import traps
 from watcher.sites.links import HtmlLinks
 from watcher.sites.paging import has_cursor
@@ -38,17 +38,17 @@ def plan_links(
     check: Check,
     links: PageLinks,
     unseen: Sequence[Link],
-    old: Version | None,
+    before: HtmlLinks | None,
     alias_of: int | None,
 ) -> Plan:
-    """`old` is the page's last version, and `alias_of` the known page that this one repeats."""
+    """`before` has its last version's links, and `alias_of` the known page that this one repeats."""
     html, watch_id = links.html, check.watch.id
     plan = Plan(alias_of, dead_end=bool(html and html.endless))
     plan.known = origins.known_at(connection, watch_id, (link.url for link in unseen))
     fresh = [
         one for one in unseen if one.url not in plan.known or plan.known[one.url].origin.parked in UNSEEN
     ]
-    gained = _gained(settings, check, links, fresh, old)
+    gained = _gained(check, links, fresh, before)
     plan.brings_new = any(link.role == "page" for link in fresh)
     if plan.brings_new and check.page.role == "list":
         plan.alias_of = None  # every entry may say just "Download"
@@ -61,7 +61,7 @@ def plan_links(
             for link in fresh
             if link.url not in html.pager.urls or _turns(link.url, html, links, plan, link.url in gained)
         ]
-    if html and fresh:
+    if html and fresh and is_site(check.watch):
         plan.doubts = _doubts(connection, settings, check, links, plan, [link.url for link in fresh])
     plan.taken = list(_within_allowance(connection, watch_id, fresh, plan.doubts))
     plan.dead_end |= len(plan.taken) < len(fresh)
@@ -70,9 +70,7 @@ def plan_links(
     return plan
 
 
-def _gained(
-    settings: Settings, check: Check, links: PageLinks, fresh: list[Link], old: Version | None
-) -> set[str]:
+def _gained(check: Check, links: PageLinks, fresh: list[Link], before: HtmlLinks | None) -> set[str]:
     """The links that are news.
 
     What the first crawl finds is not, however long that takes: neither the seed's first links, nor theirs.
@@ -83,8 +81,7 @@ def _gained(
         return urls if check.page.announce else set()
     if links.earlier is not None:
         return urls - links.earlier.keys()
-    if old:
-        before = HtmlLinks(old, check.page, links.scope, settings.agent, None)
+    if before:
         return set() if before.found.nofollow else urls - {url for url, _ in before.links}
     return urls
 

@@ -9,7 +9,7 @@ from watcher.documents.sitemaps import is_sitemap, read_sitemap
 from watcher.documents.sniff import sniff
 from watcher.errors import PageError
 from watcher.model.content import Snapshot, Version
-from watcher.model.pages import SOURCES, Check, Link, Page
+from watcher.model.pages import SOURCES, Check, Link, Page, is_site
 from watcher.model.watch import Limits, Watch
 from watcher.noise.error_pages.detect import error_page
 from watcher.reading import Reading, body_digest, read, read_snapshot, readable
@@ -50,7 +50,7 @@ def read_site_page(
     format = sniff(snapshot.body, snapshot.content_type)
     # A feed that is the seed may list other sites' pages, so it is compared like any page as well.
     lists_pages = page.role != "seed" if format == "feed" else format != "html" and is_sitemap(snapshot.body)
-    is_source = page.role in SOURCES or lists_pages
+    is_source = is_site(watch) and (page.role in SOURCES or lists_pages)
     try:
         if is_source or format == "feed":
             listed = _listed(snapshot, page, links.scope, limits)
@@ -60,6 +60,11 @@ def read_site_page(
                 return _source_reading(snapshot, links), links
             return read_snapshot(watch, page, snapshot, limits), links
         reading = read_snapshot(watch, page, snapshot, limits)
+        if watch.prices and not page.is_product and page.role != "list" and reading.version:
+            from watcher.prices.read import as_product  # it takes a tenth of a second to load
+
+            product = as_product(reading.version, replace(watch, kind="price"))
+            reading = Reading(reading.body_digest, version=product) if product else reading
         version = reading.version or _without_selection(watch, reading, snapshot, limits)
         if version is None:
             return reading, None
@@ -103,9 +108,9 @@ def _linked(
 
 def _without_selection(watch: Watch, reading: Reading, snapshot: Snapshot, limits: Limits) -> Version | None:
     """The whole page, since a selector made for a site's articles matches nothing on its lists."""
-    if not (watch.select and reading.error):
+    if not (watch.select and reading.error and is_site(watch)):
         return None
-    whole_page = replace(watch, select=())
+    whole_page = replace(watch, kind="site", select=())
     version = read(snapshot, whole_page, limits)
     return None if error_page(version, None, whole_page) else version
 

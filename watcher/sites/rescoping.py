@@ -49,7 +49,8 @@ def rescope(connection: Connection, site: Site, scope: Scope, now: float) -> tup
     outside: list[Known] = []
     for known in origins.all_known(connection, site.watch_id):
         page, origin = known
-        if origin.parked not in ("elsewhere", "imported", "forgotten"):
+        is_left_out = origin.parked == "other host" and not scope.watch.documents
+        if origin.parked not in ("elsewhere", "imported", "forgotten") and not is_left_out:
             (inside if scope.holds(page.url, page.role, page.depth, origin.direct) else outside).append(known)
     sources = [known for known in inside if known.page.role in SOURCES]
     ranked = sorted(

@@ -10,8 +10,9 @@ from urllib.parse import unquote
 
 import regex
 
+from watcher.documents.html.addresses import leads_to_document
 from watcher.errors import PageError
-from watcher.model.pages import SOURCES, Role
+from watcher.model.pages import SOURCES, Role, is_site
 from watcher.model.watch import Limits, Watch
 from watcher.sites.sessions import without
 from watcher.urls import canonical
@@ -48,6 +49,12 @@ def page_limit(watch: Watch, limits: Limits) -> int:
     return watch.max_pages or limits.max_pages
 
 
+def is_document(url: str, words: str) -> bool:
+    """Whether a link leads to a PDF, an office file or a table, as far as its address and words say."""
+    ending = _host_and_path(url)[1].rpartition("/")[2].lower().rpartition(".")[2]
+    return leads_to_document(url, words) and not _NOT_READ.fullmatch(ending)
+
+
 class Scope:
     """Every URL here is canonical. `home` is where the seed's redirects led."""
 
@@ -67,6 +74,7 @@ class Scope:
     def key(self) -> str:
         """A digest of all that decides which pages the site has, and which of them are fetched again."""
         options = [getattr(self.watch, name) for name in (*_SCOPE_OPTIONS, "new_pages_only")]
+        options += ["documents"] * self.watch.documents
         return hashlib.sha256(
             json.dumps([self._host, self._folder, self.limit, options]).encode()
         ).hexdigest()[:16]
@@ -79,6 +87,10 @@ class Scope:
         """`direct`: the seed, or a later page of it, links to this address."""
         if self.is_given(url):
             return True
+        if role == "document":
+            return self.watch.documents and not self.denies(url)
+        if not is_site(self.watch):
+            return False
         if self.watch.depth is not None and depth + (role in SOURCES) > self.watch.depth:
             return False
         if role in SOURCES:  # they may be kept anywhere; what they list is judged by itself

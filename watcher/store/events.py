@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import uuid
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select
@@ -54,24 +55,23 @@ def add_event(
     number = connection.scalar(_ADD, row)
     if notify:
         connection.execute(insert(outbox), {"event": number})
-    return event
+    return _at_its_address(event)
+
+
+def _at_its_address(event: Event) -> Event:
+    """A page may move again, so each move keeps where it led."""
+    return replace(event, url=event.text or event.url, text=None) if event.type == "page.moved" else event
 
 
 def event_of(row: Row[Any]) -> Event:
     """The event in one of EVENT_ROWS."""
     label = row.options.get("name") or row.options["url"]
     edits = unpack_edits(row.edits)
-    return Event(
-        row.id,
-        row.type,
-        row.time,
-        label,
-        row.url,
-        row.summary,
-        edits,
-        row.more_edits,
-        row.key,
-        *(getattr(row, name) for name in _DETAILS),
+    details = (getattr(row, name) for name in _DETAILS)
+    return _at_its_address(
+        Event(
+            row.id, row.type, row.time, label, row.url, row.summary, edits, row.more_edits, row.key, *details
+        )
     )
 
 

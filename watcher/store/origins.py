@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     bindparam,
+    delete,
     func,
     insert,
     or_,
@@ -17,15 +18,15 @@ from sqlalchemy import (
     update,
 )
 
-from watcher.model.pages import Link, Page, Ticket
+from watcher.model.pages import FAILED, Link, Page, Ticket
 from watcher.store.database import put
-from watcher.store.pages import PAGE_COLUMNS, page_of, tickets
+from watcher.store.pages import PAGE_COLUMNS, page_of, pages_where, tickets
 from watcher.store.schema import UNFETCHED, origins, pages
 from watcher.store.sites import batches
 from watcher.urls import host_of
 
 # Why a known page is not fetched.
-Parked = Literal["limit", "scope", "language", "elsewhere", "imported", "forgotten"]
+Parked = Literal["limit", "scope", "language", "elsewhere", "imported", "forgotten", "other host"]
 UNSEEN: tuple[Parked, ...] = ("scope", "forgotten")  # a link to such a page takes it up again
 
 
@@ -113,6 +114,28 @@ def twin_showing(connection: Connection, page: Page, original: int) -> str | Non
     same = select(pages.c.url).where(pages.c.fingerprint == page.fingerprint, pages.c.id != page.id)
     url: str | None = connection.scalar(same.where(pages.c.id == original))
     return url or connection.scalar(same.join(origins).where(origins.c.alias_of == original).limit(1))
+
+
+def heir_of(connection: Connection, page: Page) -> Page | None:
+    """The newest working page that came with this one's text."""
+    query = _KNOWN.where(origins.c.alias_of == page.id, pages.c.result.not_in((*FAILED, "removed")))
+    row = connection.execute(query.order_by(pages.c.id.desc()).limit(1)).first()
+    return page_of(row) if row else None
+
+
+def missing_pages(connection: Connection, watch_id: int) -> list[Page]:
+    """Those with content that have just answered 404, and are yet to be asked again."""
+    missing = (
+        pages.c.role == "page",
+        pages.c.code == "gone",
+        pages.c.result == "failed",
+        pages.c.version.is_not(None),
+    )
+    return list(pages_where(connection, pages.c.watch_id == watch_id, *missing))
+
+
+def drop_page(connection: Connection, page_id: int) -> None:
+    connection.execute(delete(pages).where(pages.c.id == page_id))
 
 
 def originals(connection: Connection, beside: Page) -> Iterator[str]:

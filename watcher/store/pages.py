@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select, update
 
-from watcher.model.pages import CLOCK_SLACK, UNREACHED, Flips, Page, Ticket
+from watcher.model.pages import CLOCK_SLACK, UNREACHED, Flips, Page, Ticket, rules_for
 from watcher.model.watch import Watch
 from watcher.store.schema import pages, watches
 
@@ -59,7 +59,10 @@ def pages_where(connection: Connection, *conditions: ColumnElement[bool]) -> Ite
 def load_for_check(connection: Connection, page_id: int) -> tuple[Watch, Page, bool] | None:
     """A page of an active watch, with that watch and whether it is muted."""
     row = connection.execute(_LOAD, {"page": page_id}).first()
-    return None if row is None else (Watch.from_options(row.options, row.watch_id), page_of(row), row.muted)
+    if row is None:
+        return None
+    page = page_of(row)
+    return rules_for(Watch.from_options(row.options, row.watch_id), page), page, row.muted
 
 
 def save_page(connection: Connection, page: Page) -> bool:

@@ -16,7 +16,7 @@ from sqlalchemy import (
     select,
 )
 
-from watcher.model.pages import SOURCES
+from watcher.model.pages import SOURCES, is_site
 from watcher.model.watch import Watch
 from watcher.store.database import put, upsert
 from watcher.store.schema import (
@@ -140,7 +140,7 @@ def revisit_records(
         # Keys are digests, so the first by key are a random sample.
         sample = sample.where(requests.c.watch_id == watch.id, requests.c.due_at.is_not(None))
         return list(map(tuple, connection.execute(sample.order_by(requests.c.key).limit(most))))
-    if watch.kind == "site":
+    if is_site(watch):
         query = query.where(pages.c.watch_id == watch.id)
     else:
         every = watches.c.options["every"].as_string()

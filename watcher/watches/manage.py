@@ -194,7 +194,7 @@ def change_options(
             page.id: _due_now_that(options, page, settings) for page in pages.pages_of(connection, stored.id)
         }
         pages.set_due_times(connection, due)
-    if changed and options.get("kind") == "site":
+    if changed and (options.get("kind") == "site" or options.get("documents") or "documents" in changed):
         follow_options(connection, Watch.from_options(options, stored.id), settings)
 
 
@@ -210,7 +210,9 @@ def follow_default_interval(connection: Connection, settings: Settings) -> None:
 
 
 def _due_now_that(options: Mapping[str, Any], page: Page, settings: Settings) -> float | None:
-    if options.get("kind") == "spider" or (page.role != "seed" and options.get("kind") != "site"):
+    if options.get("kind") == "spider" or (
+        page.role != "seed" and options.get("kind") != "site" and not options.get("documents")
+    ):
         return None
     every = options.get("every") or settings.every
     if page.checked_at is None or is_auto(every):

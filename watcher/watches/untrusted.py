@@ -19,7 +19,18 @@ from watcher.urls import host_of, is_private, origin_of
 from watcher.watches import manage
 
 # With these, a watch asks for addresses that it did not ask for before.
-_REACHING = ("url", "sitemaps", "allow", "deny", "depth", "form", "form_values", "render", "headers")
+_REACHING = (
+    "url",
+    "sitemaps",
+    "allow",
+    "deny",
+    "depth",
+    "form",
+    "form_values",
+    "render",
+    "headers",
+    "documents",
+)
 
 
 def admit(options: Mapping[str, Any], settings: Settings) -> dict[str, Any]:

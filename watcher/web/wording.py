@@ -26,6 +26,8 @@ _EVENT_NAMES = {
     "item.changed": "Changed",
     "item.removed": "Removed",
     "page.added": "New page",
+    "page.removed": "Page removed",
+    "page.moved": "Page moved",
     "page.failing": "Failing",
     "page.recovered": "Recovered",
     "page.flapping": "Back and forth",

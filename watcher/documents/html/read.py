@@ -22,7 +22,7 @@ __all__ = ["left_out", "parse", "read_html"]
 
 def read_html(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     root = parse(snapshot, watch, limits)
-    if watch.kind != "price":  # offers are read from the tree, where the markup tells a former price
+    if watch.kind != "price" and not watch.prices:  # offers are read from the tree, as it was written
         mark_struck(root, snapshot.body)
     _, blocks = _apply_selectors(root, snapshot.url, watch, limits)
     if not blocks and watch.exclude and not watch.select:

@@ -1,0 +1,101 @@
+"""A site's pages that are removed or have moved, and the links that leave a page."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from watcher.model.pages import GONE, HEAD_START, Check, Departure, Fetch, Link, Page, Ticket
+from watcher.model.watch import Limits
+from watcher.sites.scope import Scope
+from watcher.store import origins, sites
+from watcher.store.origins import Arrival, Known, Origin
+from watcher.store.pages import seed_of
+from watcher.urls import host_of
+
+_CONTENT = ("page", "document")
+_FIRST, _LAST = 3 * HEAD_START, -HEAD_START  # priorities
+_OLD_ADDRESS_SECONDS = 30 * 86400.0
+
+
+def had_content(page: Page) -> bool:
+    return page.role in _CONTENT and page.version is not None
+
+
+def is_gone(page: Page) -> bool:
+    """Whether its last check found it gone, be that confirmed or not."""
+    return page.result == "removed" or (had_content(page) and page.result == "failed" and page.http in GONE)
+
+
+def departure(connection: Connection, check: Check, fetch: Fetch, limits: Limits) -> Departure | None:
+    """A 404 is believed at the second asking, and only while the site's start page is there."""
+    page, watch = check.page, check.watch
+    is_missing = fetch.http in GONE and is_gone(page)
+    if not (is_missing or fetch.moved) or not (had_content(page) or page.result == "removed"):
+        return None
+    site = sites.get_site(connection, watch.id)
+    if site is None or seed_of(connection, watch.id).http in GONE:
+        return None
+    scope, origin = Scope(watch, site.home, limits, site.session_ids), origins.get_origin(connection, page.id)
+    is_silent = page.failing_alerted or watch.new_pages_only or scope.is_waypoint(page.url, "html")
+    if origin.alias_of is not None and origins.twin_showing(connection, page, origin.alias_of):
+        return Departure(is_silent=True) if is_missing else None
+    if is_missing:
+        heir = origins.heir_of(connection, page)
+        if heir is None:
+            return Departure(is_silent=is_silent)
+        return Departure(Link(heir.url, heir.request_url), heir.version == 1, is_silent)
+    assert fetch.snapshot
+    to = Link(scope.canonical(fetch.snapshot.url), fetch.snapshot.url)
+    stayed = {_place(url) for url in (page.url, page.result != "removed" and page.final_url) if url}
+    if _place(to.url) in stayed or _place(to.request_url) in stayed or not scope.is_on_host(to.url):
+        return None
+    if to.url in scope.own_urls:  # some sites send all that they do not have to their start page
+        return Departure(is_silent=is_silent)
+    there = origins.known_at(connection, watch.id, [to.url]).get(to.url)
+    is_free = (
+        there is None
+        or there.page.version is None
+        or (there.origin.alias_of, there.page.version) == (page.id, 1)
+    )
+    return Departure(to, is_free, is_silent)
+
+
+def _place(url: str) -> str:
+    """A new scheme, a `www.` or a closing slash is no move."""
+    return url.partition("://")[2].removeprefix("www.").removesuffix("/")
+
+
+def move(connection: Connection, page: Page, to: Link, now: float) -> None:
+    """The page takes its new address. The old one gets an empty row, in case a page comes to be there."""
+    if there := origins.known_at(connection, page.watch_id, [to.url]).get(to.url):
+        origins.drop_page(connection, there.page.id)
+    # As news, so that the lists which link to it anew keep quiet.
+    address = {"url": to.url, "request_url": to.request_url, "host": host_of(to.url), "announce": True}
+    origins.change_pages(connection, {page.id: address})
+    origins.change_origins(connection, [page.id], found_at=now)
+    left = Arrival(Link(page.url, page.request_url, page.role, page.depth), Origin(now), page.may_be_private)
+    (ticket,) = origins.add_pages(connection, page.watch_id, [left], now + _OLD_ADDRESS_SECONDS)
+    origins.change_pages(
+        connection, {ticket.page_id: {"result": "removed", "announce": True, "checked_at": now}}
+    )
+
+
+def ask_again(page: Page) -> Ticket:
+    """For a page whose first 404 is being committed. It goes last, so that a new address is known by then."""
+    return Ticket(page.id, page.revision + 1, host_of(page.request_url), _LAST)
+
+
+def leavers(connection: Connection, check: Check, urls: Iterable[str]) -> dict[str, Known]:
+    """The watched pages among those that a page no longer links to."""
+    known = origins.known_at(connection, check.watch.id, urls)
+    return {
+        url: each
+        for url, each in known.items()
+        if each.page.id != check.page.id
+        and (is_gone(each.page) or (had_content(each.page) and each.page.due_at))
+    }
+
+
+def first_in_line(pages: Iterable[Page]) -> list[Ticket]:
+    """Before the new pages, one of which may be where it has moved."""
+    return [Ticket(page.id, page.revision, host_of(page.request_url), _FIRST) for page in pages]
