@@ -19,8 +19,9 @@ from scrapy.core.downloader.handlers.http11 import (
     _LenientHTTPClientParser,
 )
 from scrapy.crawler import Crawler
-from twisted.internet._sslverify import ClientTLSOptions, IOpenSSLTrustRoot
+from twisted.internet._sslverify import ClientTLSOptions, IOpenSSLTrustRoot, _verifyCB
 from twisted.internet.ssl import CertificateOptions
+from twisted.python.failure import Failure
 from twisted.web._newclient import STATUS, ParseError
 from twisted.web.client import HTTPConnectionPool
 from twisted.web.iweb import IPolicyForHTTPS
@@ -157,10 +158,18 @@ class CertificateError(SSL.Error):
     """Its argument is OpenSSL's number for the fault."""
 
 
-def _verify(connection: SSL.Connection, certificate: object, fault: int, depth: int, is_good: int) -> bool:
-    if not is_good:
-        raise CertificateError(fault)
-    return True
+class _NamingFaults(ClientTLSOptions):
+    def clientConnectionForTLS(self, tlsProtocol: Any) -> SSL.Connection:
+        connection = super().clientConnectionForTLS(tlsProtocol)
+        verify_name = _verifyCB(tlsProtocol, self._hostnameIsDnsName, self._hostnameASCII)
+
+        def verify(peer: SSL.Connection, certificate: Any, fault: int, depth: int, is_good: int) -> bool:
+            if not is_good:
+                tlsProtocol.failVerification(Failure(CertificateError(fault)))  # type: ignore[no-untyped-call]
+            return bool(is_good) and verify_name(peer, certificate, fault, depth, True)
+
+        connection.set_verify(SSL.VERIFY_PEER | SSL.VERIFY_FAIL_IF_NO_PEER_CERT, verify)
+        return connection
 
 
 @implementer(IPolicyForHTTPS, IOpenSSLTrustRoot)
@@ -174,13 +183,11 @@ class _Trust:
     def _options(self) -> CertificateOptions:
         # One context for all hosts: loading the authorities costs more than a whole check.
         options = CertificateOptions(trustRoot=cast(IOpenSSLTrustRoot, self), fixBrokenPeers=True)
-        context = options.getContext()
-        context.set_options(_LEGACY_SERVER_CONNECT)
-        context.set_verify(SSL.VERIFY_PEER, _verify)
+        options.getContext().set_options(_LEGACY_SERVER_CONNECT)
         return options
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> ClientTLSOptions:
-        return ClientTLSOptions(self._options.clientConnectionForTLS, hostname.decode("ascii"))
+        return _NamingFaults(self._options.clientConnectionForTLS, hostname.decode("ascii"))
 
     def _addCACertsToContext(self, context: SSL.Context) -> None:
         context.set_default_verify_paths()

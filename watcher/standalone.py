@@ -7,7 +7,8 @@ from typing import Any
 
 from watcher.documents.article import read_article
 from watcher.documents.classifier.model import load_model
-from watcher.documents.writing import as_markdown, as_text
+from watcher.documents.markdown import as_markdown
+from watcher.documents.writing import as_text
 from watcher.errors import PageError
 from watcher.model.content import Snapshot, Version
 from watcher.model.events import Edit, counted
@@ -59,7 +60,7 @@ def extract_from(
     except PageError as doubt:
         logger.warning("%s: %s", source, doubt)
         offers = ()
-    texts = as_text(article.blocks), as_markdown(article.blocks)
+    texts = as_text(article.blocks), as_markdown(version, article.blocks)
     items = own_items(version, Watch(source), model_path=model)
     return Extracted(article.title, article.author, article.date, *texts, items, offers)
 

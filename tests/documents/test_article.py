@@ -5,7 +5,7 @@ import pytest
 from tests.support.corpus import FOOTER, MENU, article, sentences
 from watcher.documents.article import read_article
 from watcher.documents.classifier.model import load_model
-from watcher.documents.writing import as_markdown, as_text
+from watcher.documents.writing import as_text
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
 from watcher.reading import read
@@ -141,7 +141,7 @@ def test_pages_with_little_or_no_text():
     assert extract(MENU + FOOTER).author is None
 
 
-def test_text_and_markdown_keep_structure_and_escape_the_rest():
+def test_text_keeps_its_structure():
     blocks = version(
         "<h2>Fares</h2><p># 1. *not* [a](b) &lt;i&gt;</p><ol><li>Pay<li>Board</ol><pre>if a:\n    ```</pre>"
         "<table><tr><th>Who<th>Note<th>Fare<tr><td>A|B<td><td>4.50</table>"
@@ -149,8 +149,4 @@ def test_text_and_markdown_keep_structure_and_escape_the_rest():
     assert as_text(blocks).split("\n\n") == [
         *("Fares", "# 1. *not* [a](b) <i>", "Pay\nBoard", "if a:\n    ```"),
         "Who\tNote\tFare\nA|B\t\t4.50",
-    ]
-    assert as_markdown(blocks).split("\n\n") == [
-        *("## Fares", r"\# 1. \*not\* \[a\](b) \<i>", "1. Pay\n1. Board", "````\nif a:\n    ```\n````"),
-        "| Who | Note | Fare |\n| --- | --- | --- |\n| A\\|B |  | 4.50 |",
     ]

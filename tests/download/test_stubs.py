@@ -31,6 +31,13 @@ STUBS = {
     "noscript": refresh(0, "<noscript>{}</noscript>"),
     "a script": '<script>window.location.replace("/inner");</script><p>Redirecting</p>',
     "a timer": "<script>setTimeout(function () { location.href = '/inner'; }, 3000);</script><p>Wait.</p>",
+    "a minute": refresh(60) + f"<p>{'Please follow the link to our new site. ' * 7}</p>",
+    "styles": f"<style>{'p { margin: 0 }' * 8000}</style>" + refresh(0),
+    "loose syntax": '<meta http-equiv = "REFRESH" content="0 url=/inner"><p>Moved.</p>',
+    "plain text": Reply("Moved.", type="text/plain", headers={"Refresh": "0; url=/inner"}),
+    "a comment": "<script><!--\nvar to = '/inner'; location = to + location.hash; // if any\n--></script><p>Go.",
+    "onload": """<body onload="setTimeout('location.href=`/inner`', 9)"><p>Moved.</p></body>""",
+    "a late frame": '<h1>Plans</h1><p>See below.</p><iframe data-src="/inner" allowfullscreen></iframe>',
     "a frame": f'{MENU}<main><h1>Vacancies</h1><iframe src="/inner"></iframe></main>',
     "a frameset": '<frameset><frame name="menu" src="/menu"><frame name="main" src="/inner"></frameset>',
 }
@@ -39,7 +46,10 @@ PAGES = {
     "a fallback for a real page": terms() * 2 + refresh(0, "<noscript>{}</noscript>"),
     "a condition": '<p>Open today.</p><script>if (mobile) location.href = "/inner"</script>',
     "a frame beside text": terms() * 2 + '<iframe src="/inner"></iframe>',
-    "a video": '<h1>Our film</h1><iframe src="/inner" allowfullscreen></iframe>',
+    "a video": '<h1>Our film</h1><p>It won a prize.</p><iframe src="/player/7"></iframe>',
+    "a widget": '<h1>Hours</h1><p>We close at 18:00.</p><iframe src="/inner"></iframe>',
+    "a short page's fallback": "<p>We close at 18:00.</p>" + refresh(0, "<noscript>{}</noscript>"),
+    "a button": '<p>Open today.</p><script>b.onclick = () => location.assign("/inner")</script>',
     "a tracker": '<p>Open today.</p><iframe src="/inner" width="0" height="0"></iframe>',
 }
 
@@ -84,7 +94,7 @@ def test_a_stub_that_an_earlier_release_stored_gives_way_in_silence(check, monke
     replies = {"/terms": STUBS["a frame"], "/inner": terms()}
     with monkeypatch.context() as earlier:
         earlier.setattr(reading, "READER_VERSION", 1)
-        earlier.setattr(redirects, "stub_target", lambda *_: None)
+        earlier.setattr(redirects, "stub_target", lambda *_, **__: None)
         assert check(replies)["result"] == "new"
     line = check(replies)
     assert (line["result"], line["events"]) == ("new", [])
@@ -101,6 +111,30 @@ def test_a_redirects_cookie_goes_back_for_that_check_only(check):
 
     assert [check(answer)["result"] for _ in range(2)] == ["new", "unchanged"]
     assert sent == [None, b"seen=1"] * 2
+
+
+def test_a_page_that_sets_a_cookie_and_reloads(check):
+    stub = Reply('<meta http-equiv="refresh" content="0;url=/terms">', headers={"Set-Cookie": "seen=1"})
+    assert check(lambda request: terms() if "Cookie" in request.headers else stub)["result"] == "new"
+
+
+@pytest.mark.parametrize(
+    "main", ["", "<h1>Terms of supply</h1>", "<h1>Terms</h1><h2>Payment</h2><a href=/>Back</a>"]
+)
+@pytest.mark.parametrize(
+    "data",
+    [
+        '<script id="__NEXT_DATA__" type="application/json">{}</script>',
+        "<script>self.__next_f.push([1])</script>",
+        "<script>window.__NUXT__={}</script>",
+    ],
+)
+def test_a_frameworks_shell_fails_with_the_advice_to_render(check, main, data):
+    footer = "<footer><p>Norrow Ltd, 4 Quay Street. All rights reserved.</p></footer>"
+    assert (
+        "render = true" in check({"/terms": f"<div>{MENU}<main>{main}</main>{footer}</div>{data}"})["reason"]
+    )
+    assert check({"/terms": f"{MENU}<main><h1>Status</h1><p>Open.</p></main>{data}"})["result"] == "new"
 
 
 def test_a_redirects_cookie_goes_to_no_other_site(check):

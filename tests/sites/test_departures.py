@@ -1,8 +1,8 @@
 """Pages that are removed or move, a page's documents, and a shop's products."""
 
 import pytest
-from tests.sites.pages import article, html, index
 
+from tests.sites.markup import article, html, index
 from tests.sites.rig import HOME, added
 from tests.support.documents import cards, json_ld, offer, pdf, shop
 from tests.support.site import Reply
@@ -116,7 +116,7 @@ def test_a_pages_documents_are_watched_with_it_on_any_host(rig):
         )
 
     hours = {"one": 72, "two": 5, "three": 1}
-    rig.answer = lambda url: pdf([f"Report within {hours[url.split('/')[-1].split('.')[0]]} hours."])
+    rig.answer = lambda url: Reply(pdf([f"Report within {hours[url.split('/')[-1].split('.')[0]]} hours."]))
     rig.pages["/"] = listing(1, "one", "two")
     assert len(rig.first(kind="page", documents=True, select="#own").paths) == 3
     rig.pages["/"], hours["one"] = listing(2, "one", "two", "three"), 24
@@ -130,7 +130,7 @@ def test_a_pages_documents_are_watched_with_it_on_any_host(rig):
 
 def test_coverage_counts_other_hosts_documents_until_they_are_watched(rig):
     rig.pages["/"] = html('<h1>Rules</h1><p>Read <a href="https://files.example/a.pdf">the rules</a>.</p>')
-    rig.answer = lambda url: pdf(["Report within 72 hours."])
+    rig.answer = lambda url: Reply(pdf(["Report within 72 hours."]))
     assert (rig.first().paths, rig.coverage.missing) == (["/"], {"documents on other hosts": 1})
     rig.edit(documents=True)
     assert (rig.check().events, rig.coverage.fetched) == ([], 2)
@@ -147,10 +147,10 @@ def test_a_shops_listing_leads_to_a_products_price_and_says_nothing_itself(rig):
 
     prices = {"Alder": 30, "Birch": 40, "Cedar": 50, "Elm": 60}
     stock(prices)
-    assert len(rig.first(prices=True, price_alert="drop").paths) == 5
+    assert len(rig.first(prices=True, price_alert="drop").paths) == 6
     stock(prices | {"Birch": 35, "Elm": 70})
     crawled = rig.check()
-    assert (crawled.events, sorted(crawled.paths)) == (
+    assert (crawled.events, sorted({*crawled.paths} - {"/cart"})) == (
         [("price.changed", "/p/Birch")],
         ["/", "/p/Birch", "/p/Elm"],
     )

@@ -238,7 +238,7 @@ def test_the_words_of_a_link_are_not_kept_once_its_page_is_told(rig):
     rig.pages["/"], rig.answer = index(), article
     rig.first()
     rig.pages["/"] = html('<h1>Notices from Norrow</h1><a href="/a">The case of Ann Example</a>')
-    assert rig.check().lines["/a"]["events"][0]["summary"] == "New page: The case of Ann Example"
+    assert rig.check().events == added("/a")
     assert rig.read(get_origin, rig.page("/a").id).words is None
 
 

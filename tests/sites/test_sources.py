@@ -31,7 +31,7 @@ def test_a_sitemap_in_any_format_yields_its_new_pages(rig, format):
     assert sorted(rig.first().paths) == ["/", "/a", "/b", "/map"]
     rig.pages["/map"] = FORMATS[format](["/", "/c", "/a"])
     crawled = rig.check()
-    assert (crawled.paths, crawled.events) == (["/", "/map", "/c"], added("/c"))
+    assert (crawled.paths, crawled.events) == (["/", "/map", "/b", "/c"], added("/c"))
 
 
 @pytest.mark.parametrize("format", ["xml", "gzip", "rss", "atom"])

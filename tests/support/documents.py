@@ -78,7 +78,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-def word(text, author="", *, escaped=True):
+def word(text, author="", *, escaped=True, header=""):
     """A Word file with the heading "Breaches" and one paragraph."""
     schemas = "http://schemas.openxmlformats.org"
     heading = '<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>Breaches</w:t></w:r></w:p>'
@@ -86,6 +86,7 @@ def word(text, author="", *, escaped=True):
     return zipped(
         {
             "[Content_Types].xml": f'<Types xmlns="{schemas}/package/2006/content-types"/>',
+            "word/header1.xml": f"<hdr><p><r><t>{header}</t></r></p></hdr>",
             "docProps/author.txt": author,
             "word/document.xml": f'<w:document xmlns:w="{schemas}/wordprocessingml/2006/main">'
             f"<w:body>{body}</w:body></w:document>",

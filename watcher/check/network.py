@@ -7,7 +7,7 @@ from watcher.model.pages import FAILURES_TO_ALERT, UNREACHED, Fetch, Page
 from watcher.store.pages import reach
 from watcher.workspace import Workspace
 
-_FEWEST_HOSTS, _FEWEST_PAGES = 3, 20
+_FEWEST_HOSTS, _FEWEST_PAGES = 3, 5
 _ODDS = 4  # some hosts may be in the machine's own network
 _KEPT_SECONDS = 10.0  # the question goes over all pages
 

@@ -17,7 +17,7 @@ from watcher.cli.options import AsJson
 from watcher.cli.output import say, say_json, warn
 from watcher.config.places import current_settings
 from watcher.documents.decode import codec_name
-from watcher.documents.writing import escaped
+from watcher.documents.markdown import escaped
 from watcher.errors import PageError, UsageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch

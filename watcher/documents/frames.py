@@ -10,17 +10,22 @@ from watcher.model.content import Version
 from watcher.urls import join
 
 _NO_CONTENT = re.compile(
-    r"youtu|vimeo|maps?\b|captcha|challenge|doubleclick|tagmanager|about:", re.IGNORECASE
+    r"youtu|vimeo|video|player|\bmaps?\b|captcha|challenge|doubleclick|tagmanager|about:", re.IGNORECASE
 )
 
 
 def frames_of(version: Version) -> tuple[str, ...]:
     frames = [] if version.tree is None else content_frames(version.tree)
-    return tuple(dict.fromkeys(filter(None, (join(version.url, each.get("src", "")) for each in frames))))
+    return tuple(dict.fromkeys(filter(None, (join(version.url, source_of(each)) for each in frames))))
 
 
 def content_frames(root: Element) -> list[Element]:
     return [each for each in root.iter("frame", "iframe") if _may_hold_content(each)]
+
+
+def source_of(frame: Element) -> str:
+    """One that loads late keeps its address aside."""
+    return (frame.get("data-src") or frame.get("src") or frame.get("data") or "").strip()
 
 
 def is_fallback(element: Element) -> bool:
@@ -30,5 +35,5 @@ def is_fallback(element: Element) -> bool:
 def _may_hold_content(frame: Element) -> bool:
     is_tiny = {frame.get("width"), frame.get("height")} & {"0", "1"}
     is_unseen = is_tiny or "hidden" in frame.attrib or hides(frame.get("style", ""))
-    is_other = "allowfullscreen" in frame.attrib or _NO_CONTENT.search(frame.get("src") or "about:")
+    is_other = _NO_CONTENT.search(source_of(frame) or "about:")
     return not (is_unseen or is_other or is_fallback(frame) or in_chrome(frame))

@@ -1,11 +1,12 @@
 """Pages that only stand before another: a refresh, a redirect by script, or a frame with the content."""
 
 import re
+from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 from scrapy.http import Response
 
-from watcher.documents.frames import content_frames, is_fallback
+from watcher.documents.frames import content_frames, is_fallback, source_of
 from watcher.documents.html.addresses import shows_document
 from watcher.documents.html.parse import parse
 from watcher.documents.links import in_chrome
@@ -18,82 +19,108 @@ from watcher.model.pages import is_site
 from watcher.model.watch import Limits, Watch
 from watcher.urls import join
 
-_LARGEST = 65_536  # bytes; every smaller page is searched, on the event loop
-_MOST_TEXT = 200  # characters outside the menus; a page with more has something of its own to say
-_AT_ONCE, _SLOWEST = 5, 30  # seconds; a later refresh is a session's timeout
-_CUE = re.compile(rb"(?i)http-equiv=.?refresh|location(?:\.href|\.replace|\.assign)? *[=(]|<i?frame")
-_REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
-# One statement, at most in a timer or a load handler, and under no condition
-_SCRIPT = re.compile(
-    r"(?:(?:window\.)?(?:setTimeout\(|onload *= *)(?:function *\(\)|\(\) *=>)\s*\{?\s*)?"
-    r"(?:(?:window|document|top|self)\.)*location(?:(?:\.href)? *= *|\.(?:replace|assign)\( *)"
-    r"""["']([^"']+)["'][\s\d,;)}]*"""
+_SMALL, _LARGEST = 65_536, 524_288  # bytes. A larger page is searched only for a refresh, which is quick.
+# Characters outside the menus and headings: a notice that the page has moved, and a line above a frame
+_NOTICE, _LINE = 400, 80
+_AT_ONCE, _SLOWEST = 5, 120  # seconds; a later refresh is a session's timeout
+_REFRESH_TAG = re.compile(rb"""(?i)http-equiv\s*=\s*["']?refresh""")
+_CUE = re.compile(rb"(?i)location(?:\.href|\.replace|\.assign)? *[=(]|<i?frame")
+_REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*[\s;,]+(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_COMMENT = re.compile(r"(?<![:\"'`])//.*|/\*(?s:.*?)\*/")
+_CONDITION = re.compile(r"\b(?:if|switch|catch|while)\b|click|submit|change|&&|\|\||\s\?|function\s+\w")
+_LEAVES = re.compile(
+    r"""\blocation(?:(?:\.href)? *= *|\.(?:replace|assign)\( *)(?:\\?["'`]([^"'`]+?)\\?["'`]|(\w+))"""
 )
 _MAIN_FRAME = re.compile("main|content|body", re.IGNORECASE)
+_NO_PROSE = frozenset({"script", "style", "title", "noframes", "iframe", "h1", "h2", "h3", "h4"})
 
 
-def stub_target(response: Response, watch: Watch) -> str | None:
-    """The address at which a visitor ends up, if it is another."""
-    kind = header(response, "Content-Type")
-    if response.status != 200 or len(response.body) > _LARGEST or "html" not in (kind or "html").lower():
+def stub_target(response: Response, watch: Watch, *, has_cookies: bool) -> str | None:
+    """The address at which a visitor ends up, if it is another, or the same with a cookie that it sets."""
+    if response.status != 200 or (root := _suspect(response, watch)) is None:
         return None
-    try:
-        body, refresh = decompressed(response, _LARGEST).body, header(response, "Refresh")
-        if not (refresh or _CUE.search(body)):
-            return None
-        root = parse(Snapshot(response.url, body.strip() or b"<p>", kind), watch, Limits())
-    except (Refusal, PageError):
-        return None
-    base = (
-        next((join(response.url, each.get("href", "")) for each in root.iter("base")), None) or response.url
-    )
-    delay, target = _way_on(root, refresh, watch)
-    if not target or not (url := join(base, target.strip())):
+    bases = (join(response.url, each.get("href", "")) for each in root.iter("base"))
+    prose = _own_prose(root)
+    delay, target = _way_on(root, prose, header(response, "Refresh"), watch)
+    if not target or not (url := join(next(bases, None) or response.url, target.strip())):
         return None
     # A status board reloads itself, often with a time stamp in its query.
     here, there = (re.split("[?#]" if delay else "#", address)[0] for address in (response.url, url))
-    return None if here == there else url
+    tries_cookie = "Set-Cookie" in response.headers and not has_cookies and len(prose) <= _LINE
+    return url if here != there or tries_cookie else None
 
 
-def _way_on(root: Element, refresh: str | None, watch: Watch) -> tuple[int, str | None]:
+def _suspect(response: Response, watch: Watch) -> Element | None:
+    """The tree of a reply that may be a stub. This runs on the event loop, for every reply."""
+    kind, has_header, body = (
+        header(response, "Content-Type") or "text/html",
+        "Refresh" in response.headers,
+        response.body,
+    )
+    is_small = len(body) <= _SMALL
+    if not (is_small or (len(body) <= _LARGEST and (has_header or b"efresh" in body))):
+        return None
+    if "html" not in kind.lower() and not (has_header and kind.startswith("text/")):
+        return None
+    try:
+        body = decompressed(response, _LARGEST if has_header or not is_small else 4 * _SMALL).body
+        if has_header or _has_refresh(body) or (len(body) <= _SMALL and _CUE.search(body)):
+            return parse(Snapshot(response.url, body.strip() or b"<p>", kind), watch, Limits())
+    except (Refusal, PageError):
+        pass
+    return None
+
+
+def _has_refresh(body: bytes) -> bool:
+    places = (found.start() for word in (b"efresh", b"EFRESH") for found in re.finditer(word, body))
+    return any(_REFRESH_TAG.search(body, max(0, place - 30), place + 6) for place in places)
+
+
+def _way_on(root: Element, prose: str, refresh: str | None, watch: Watch) -> tuple[int, str | None]:
     """After how many seconds it is taken, and where it leads."""
     metas = (each for each in root.iter("meta") if each.get("http-equiv", "").lower() == "refresh")
     refreshes = [(refresh or "", False), *((each.get("content", ""), is_fallback(each)) for each in metas)]
-    is_bare = _own_text(root) <= _MOST_TEXT
+    # A figure, such as an hour or a price, is something to watch.
+    is_notice, is_bare = len(prose) <= _NOTICE, len(prose) <= _LINE and not any(map(str.isdigit, prose))
     for content, in_noscript in refreshes:
         if found := _REFRESH.match(content):
-            delay = int(found[1])
-            if (
-                (is_bare and not watch.render)
-                if in_noscript
-                else delay <= (_SLOWEST if is_bare else _AT_ONCE)
-            ):
-                return delay, found[2]
-    if not is_bare or watch.render:  # a browser runs the scripts
+            is_soon = int(found[1]) <= (_SLOWEST if is_notice else _AT_ONCE)
+            if is_soon and not (in_noscript and (watch.render or not is_bare)):
+                return int(found[1]), found[2]
+    if not is_notice or watch.render:  # a browser runs the scripts
         return 0, None
-    scripts = (_SCRIPT.fullmatch((each.text or "").strip()) for each in root.iter("script"))
-    if found := next(filter(None, scripts), None):
-        return 1, found[1].replace("\\/", "/")
+    if target := next(_script_targets(root), None):
+        return 0, target
     # A selector is for the page that was named, and a site's host is that of its seed.
-    return 0, None if watch.select or is_site(watch) else _content_frame(root)
+    return 0, _content_frame(root) if is_bare and not (watch.select or is_site(watch)) else None
+
+
+def _script_targets(root: Element) -> Iterator[str]:
+    """Where the scripts lead that leave the page under no condition."""
+    handlers = (each.get("onload", "") for each in root.iter("body"))
+    for script in (*(each.text or "" for each in root.iter("script")), *handlers):
+        code = _COMMENT.sub("", script[:2000])
+        if (found := _LEAVES.search(code)) and not _CONDITION.search(code):
+            named = found[2] and re.search(rf"""\b{found[2]} *= *["'`]([^"'`]+)""", code)
+            if target := named[1] if named else found[1]:
+                yield target.replace("\\/", "/")
 
 
 def _content_frame(root: Element) -> str | None:
     # A document is named by its frame's page, where its replacement is an edit.
-    frames = [each for each in content_frames(root) if not shows_document(each.get("src", ""))]
+    frames = [each for each in content_frames(root) if not shows_document(source_of(each))]
     if len(frames) > 1:
         frames = [each for each in frames if _MAIN_FRAME.search(f"{each.get('name')} {each.get('id')}")]
-    return frames[0].get("src") if len(frames) == 1 else None
+    return source_of(frames[0]) if len(frames) == 1 else None
 
 
-def _own_text(root: Element) -> int:
-    size = 0
+def _own_prose(root: Element) -> str:
+    """No more of it than is needed to tell that it is long."""
+    prose = ""
     for element in root.iter("*"):
-        texts = [element.text, *(child.tail for child in element)]
-        if element.tag not in ("script", "style", "title", "noframes", "iframe"):
-            size += sum(
-                len(text.strip()) for text in texts if text and text.strip() and not in_chrome(element)
-            )
-        if size > _MOST_TEXT:
+        texts = [text.strip() for text in (element.text, *(child.tail for child in element)) if text]
+        if any(texts) and element.tag not in _NO_PROSE and not in_chrome(element):
+            prose += "".join(texts)
+        if len(prose) > _NOTICE:
             break
-    return size
+    return prose

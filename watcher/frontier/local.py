@@ -27,9 +27,15 @@ class _Host:
         return not (self.tickets or self.leased or self.in_use) and self.ready_at <= now
 
     def best(self) -> Ticket:
-        while self.order[0][-1] not in self.tickets:
+        """A page that was moved up has left a place behind, which its next ticket must not take."""
+        while True:
+            is_routine, rank, _, key = self.order[0]
+            if (ticket := self.tickets.get(key)) and (not ticket.urgent, -ticket.priority) == (
+                is_routine,
+                rank,
+            ):
+                return ticket
             heapq.heappop(self.order)
-        return self.tickets[self.order[0][-1]]
 
 
 class LocalFrontier:

@@ -28,7 +28,7 @@ _LONGEST_BARE = 80  # characters of a selection that is just a figure with its l
 
 
 def is_own_fact(case: Case) -> bool:
-    """The page's own price, stock or deadline, as against that of an advert or a teaser."""
+    """The page's own price, stock, deadline, limit or new file, as against that of an advert or a teaser."""
     words, features = case.words, case.features
     is_figure = words.replaces(FIGURE) and not words.senses & (Sense.AGE | Sense.DAY)
     is_price = is_figure and words.near(1) & Sense.MONEY and not words.only(Sense.TIME | Sense.DATE)
@@ -43,7 +43,12 @@ def is_own_fact(case: Case) -> bool:
         and words.near(2) & (Sense.DATE | Sense.MONTH | Sense.TIME)
         and not features["odd_seconds"]
     )
-    if case.change.op != "changed" or not (is_price or is_deadline or (is_stock and len(words.text) < 60)):
+    is_limit = is_figure and words.near(1) & Sense.LIMIT and not words.near(1) & Sense.COUNTER
+    if case.change.op == "added" and case.page.blocks[case.index].documents and features.get("in_main") == 1:
+        return True
+    if case.change.op != "changed" or not (
+        is_price or is_deadline or is_limit or (is_stock and len(words.text) < 60)
+    ):
         return False
     is_own_list = (
         features.get("kind_rank") == 1 and features["list_to_prose"] > 0.5 and features.get("in_main") != 0

@@ -30,7 +30,9 @@ def departure(connection: Connection, check: Check, fetch: Fetch, limits: Limits
     """A 404 is believed at the second asking, and only while the site's start page is there."""
     page, watch = check.page, check.watch
     is_missing = fetch.http in GONE and is_gone(page)
-    if not (is_missing or fetch.moved) or not (had_content(page) or page.result == "removed"):
+    if not (is_missing or (fetch.moved and fetch.snapshot)) or not (
+        had_content(page) or page.result == "removed"
+    ):
         return None
     site = sites.get_site(connection, watch.id)
     if site is None or seed_of(connection, watch.id).http in GONE:

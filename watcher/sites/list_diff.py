@@ -72,7 +72,11 @@ def explain(old: ListPage, new: ListPage, context: Context) -> Explained:
         for entry in (*_pushed_out(before, gone, after, come, pushing, context), *bumped):
             found.old |= dict.fromkeys(entry.blocks, SHIFTED)
             demoted.update(entry.targets[:1])
-            if context.has_next or entry.digest in context.elsewhere:
+            if (
+                context.has_next
+                or entry.digest in context.elsewhere
+                or (context.paginated and not context.is_later_page)
+            ):
                 found.slid.update(entry.targets)
         for entry in gone:
             if any(url in context.gone_pages for url in entry.targets):

@@ -88,7 +88,9 @@ def get_snapshot(connection: Connection, page_id: int, number: int) -> Snapshot 
     if not chain:
         return None
     row = chain[-1]
-    headers = tuple(map(tuple, json.loads(unpack(row.headers)))) if row.headers else ()
+    headers: tuple[Any, ...] = ()
+    with suppress(DamagedError):  # the body can do without them
+        headers = tuple(map(tuple, json.loads(unpack(row.headers)))) if row.headers else ()
     return Snapshot(row.url, _body(chain), row.content_type, row.status, headers)
 
 
@@ -111,7 +113,7 @@ def if_whole(
 
 
 def damaged_versions(connection: Connection) -> Iterator[tuple[str, int]]:
-    """The address and number of each version whose body cannot be rebuilt. It reads every one."""
+    """The address and number of each version of which a part is damaged. It reads every one."""
     columns = (
         SHOWN_URL.label("page"),
         versions.c.number,
@@ -122,13 +124,17 @@ def damaged_versions(connection: Connection) -> Iterator[tuple[str, int]]:
     query = select(*columns).select_from(snapshots.join(versions).join(pages))
     last = None, b""
     for row in connection.execute(
-        query.add_columns(pages.c.id).order_by(versions.c.page_id, versions.c.number)
+        query.add_columns(pages.c.id, snapshots.c.headers, versions.c.edits).order_by(
+            versions.c.page_id, versions.c.number
+        )
     ):
         try:
             if row.base_id in (None, last[0]):
                 last = row.version_id, unpack(row.body, b"" if row.base_id is None else last[1])
             else:
                 last = row.version_id, _body(_chain(connection, row.id, row.number))
+            for packed in filter(None, (row.headers, row.edits)):
+                unpack(packed)
         except DamagedError:
             yield row.page, row.number
 

@@ -85,7 +85,7 @@ def test_a_pdf_names_the_page_of_an_edit_and_not_its_shifted_contents():
         chapters[2].append(f"Payment is due within {days} days.")
         return pdf(contents, *chapters)
 
-    assert summarise(edits(handbook(30, 1), handbook(14, 5))) == "page 4: 30 → 14 days"
+    assert summarise(edits(handbook(30, 0), handbook(14, 1))) == "page 4: 30 → 14 days"
 
 
 def test_a_price_list_with_leaders_keeps_its_figures():
@@ -103,3 +103,15 @@ def test_a_books_running_lines_and_page_numbers_are_no_text():
         return pdf(*[[f"Preface {'y' * n}."] for n in range(front_matter)], *chapters)
 
     assert "Chapter" not in version_of(book(4)).text
+
+
+def test_prices_before_headings_of_the_same_names_are_no_table_of_contents():
+    tariffs = (
+        pdf([f"Berths {fee}", "Cranes 40", "Pilots 50"], ["Berths", "Cranes", "Pilots"]) for fee in (30, 14)
+    )
+    assert "30 → 14" in summarise(edits(*tariffs))
+
+
+def test_a_word_files_header_is_read():
+    drafts = (word("Tell us.", header=state) for state in ("In force", "Withdrawn"))
+    assert [edit.after for edit in edits(*drafts) if edit.after] == ["Withdrawn"]

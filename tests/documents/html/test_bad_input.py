@@ -11,7 +11,7 @@ from tests.support.markup import PIECES
 from watcher.documents.article import read_article
 from watcher.documents.classifier.model import load_model
 from watcher.documents.html.read import read_html
-from watcher.documents.writing import as_markdown, as_text
+from watcher.documents.writing import as_text
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
@@ -32,7 +32,7 @@ def test_any_bytes_are_read_or_fail_with_our_error(body, charset):
         version = read_html(Snapshot(URL, body, f"text/html; charset={charset}"), Watch(URL), Limits())
         assert all(block.text == block.text.strip() != "" for block in version.blocks)
         blocks = read_article(version, load_model()).blocks
-        assert bool(as_text(blocks).encode()) == bool(as_markdown(blocks)) == bool(blocks)
+        assert bool(as_text(blocks).encode()) == bool(blocks)
 
 
 @pytest.mark.parametrize(

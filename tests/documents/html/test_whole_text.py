@@ -17,6 +17,7 @@ def told(story):
         "<li><del>Concert, 5 March</del></li>",
         "<li><s>Concert, <b>5 March</b></s></li>",
         '<li style="text-decoration: line-through">Concert, 5 March</li>',
+        '<li class="off">Concert, 5 March<style>b {} li.off { text-decoration: line-through }</style></li>',
         '<li class="old line-through"><strike>Concert,</strike> 5 March</li>',
     ],
 )

@@ -1,11 +1,14 @@
 """Word, PowerPoint and OpenDocument files as HTML, and workbooks as tables."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
 from typing import Any
+
+from lxml import etree
 
 from watcher.documents.formats.sizes import check_count, check_size
 from watcher.documents.formats.tables import row_blocks, with_header
@@ -18,6 +21,7 @@ from watcher.model.watch import Limits, Watch
 _OPENDOCUMENT = b"application/vnd.oasis.opendocument."
 _MAIN_FOLDERS = {"word/": "word", "ppt/": "slides", "xl/": "workbook"}
 _OLD_WORKBOOK = "Workbook\0".encode("utf-16-le")  # the name of an XLS file's main stream
+_RUNNING = re.compile(r"word/(?:header|footer)\d*\.xml")
 _UNSHOWN = ("text:tracked-changes", "office:annotation", "office:forms")
 
 
@@ -66,9 +70,20 @@ def office_blocks(kind: str, snapshot: Snapshot, watch: Watch, limits: Limits) -
 def _word(file: io.BytesIO) -> str:
     import mammoth
 
-    return str(
-        mammoth.convert_to_html(file, convert_image=lambda _: [], include_embedded_style_map=False).value
+    body = mammoth.convert_to_html(file, convert_image=lambda _: [], include_embedded_style_map=False).value
+    # It leaves out the headers and footers, where "Withdrawn" may stand. A bare number there is the page's.
+    archive, parser = zipfile.ZipFile(file), etree.XMLParser(resolve_entities=False)
+    parts = (
+        etree.fromstring(archive.read(name), parser)
+        for name in sorted(archive.namelist())
+        if _RUNNING.match(name)
     )
+    lines = (
+        "".join(text.text or "" for text in line.iter("{*}t")) for part in parts for line in part.iter("{*}p")
+    )
+    return _paragraphs(
+        "\n".join(dict.fromkeys(line for line in lines if not line.strip().isdecimal()))
+    ) + str(body)
 
 
 def _slides(file: io.BytesIO) -> str:
@@ -95,6 +110,14 @@ def _shapes(shapes: Iterable[Any]) -> Iterator[str]:
                 "".join(f"<td>{_paragraphs(cell.text)}" for cell in row.cells) for row in shape.table.rows
             )
             yield f"<table><tr>{'<tr>'.join(rows)}</table>"
+        elif getattr(shape, "has_chart", False):
+            for plot in shape.chart.plots:
+                rows = (
+                    "".join(f"<td>{escape(_cell(each))}" for each in (one.name, *one.values))
+                    for one in plot.series
+                )
+                head = "".join(f"<th>{escape(str(name))}" for name in ("", *plot.categories))
+                yield f"<table><tr>{head}<tr>{'<tr>'.join(rows)}</table>"
         else:
             yield from _shapes(getattr(shape, "shapes", ()))
 

@@ -15,7 +15,7 @@ Bookmarks = dict[int, list[str]]  # by page, from 1
 _EDGE_LINES = 3
 _FEWEST_BOOK_PAGES = 8
 _SECTION_NUMBER = re.compile(r"^(?:\d+|[A-Z](?=\.))(?:\.\d+)*\.? ")
-_CONTENTS_ENTRY = re.compile(r"(.{2,200}?)(?:(?: ?[.·…_]){3,}+ ?| )(?:\d{1,4}|[ivxl]{1,6})")
+_CONTENTS_ENTRY = re.compile(r"(.{2,200}?)(?:(?: ?[.·…_]){3,}+ ?| )(?:(\d{1,4})|[ivxl]{1,6})")
 _PAGE_NUMBER = "\0"
 _UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # scripts that break lines anywhere
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
@@ -43,7 +43,8 @@ def _placed(pages: list[list[str]], bookmarks: Bookmarks, has_pages: bool) -> It
     is_contents = False
     last_seen = {_title_key(line): number for number, page in enumerate(pages, 1) for line in page}
     for number, page in enumerate(pages, 1):
-        entries = {line: found[1] for line in page if (found := _CONTENTS_ENTRY.fullmatch(line))}
+        listed = (found for line in page if (found := _CONTENTS_ENTRY.fullmatch(line)))
+        entries = {found[0]: found[1] for found in listed if int(found[2] or 0) <= len(pages)}
         ahead = sum(last_seen.get(_title_key(title), 0) > number for title in entries.values())
         is_contents = ahead >= (1 if is_contents else 3) and 2 * ahead >= len(
             entries

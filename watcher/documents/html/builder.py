@@ -106,7 +106,8 @@ class Builder:
     def add_embedded(self, element: Element, owner: Element) -> None:
         """A document in a frame or a viewer is known by its address."""
         source = (element.get("src") or element.get("data") or element.get("data-src") or "").strip()
-        if source and shows_document(source) and (address := resolve(self._base, source)):
+        is_document = source and (shows_document(source) or "pdf" in element.get("type", ""))
+        if is_document and (address := resolve(self._base, source)):
             address = without_tokens(address)
             self.next_block(owner)
             name = _file_name(address)

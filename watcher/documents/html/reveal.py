@@ -1,14 +1,14 @@
 """Puts into a tree's text what a visitor sees, and the text alone does not say."""
 
+import re
 from contextlib import suppress
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 STRUCK = "~~"
-_STYLED_STRUCK = etree.XPath(
-    "//*[contains(@style, 'line-through') or contains(concat(' ', @class, ' '), ' line-through ')]"
-)
+_STYLED_STRUCK, _CLASSES = etree.XPath("//*[contains(@style, 'line-through')]"), etree.XPath("//@class")
+_STRIKING_RULE = re.compile(r"^\s*\w*\.([\w-]+)\s*\{[^{]*line-through")  # of one class, under no condition
 
 
 def unmask_addresses(root: Element) -> None:
@@ -21,7 +21,17 @@ def unmask_addresses(root: Element) -> None:
 
 def mark_struck(root: Element, body: bytes) -> None:
     """Struck-out text gets Markdown's marks. The search for styles is slow, so `body` is asked first."""
-    struck = {*root.iter("del", "s", "strike"), *(_STYLED_STRUCK(root) if b"line-through" in body else ())}
+    struck = set(root.iter("del", "s", "strike"))
+    if b"line-through" in body:
+        sheets = " ".join(
+            each.text for each in root.iter("style") if each.text and "line-through" in each.text
+        )
+        names = {
+            "line-through",
+            *(found[1] for found in map(_STRIKING_RULE.search, sheets.split("}")) if found),
+        }
+        struck.update(_STYLED_STRUCK(root))
+        struck.update(each.getparent() for each in _CLASSES(root) if not names.isdisjoint(each.split()))
     for outer in (each for each in struck if struck.isdisjoint(each.iterancestors())):
         for element in outer.iter():
             element.text = _marked(element.text)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _FEW_BLOCKS = 80
 _LITTLE = 900  # characters
+_SKELETON = 4  # blocks
+_FRAMEWORK_DATA = re.compile("__NEXT_DATA__|__next_f|__NUXT")
 _READING = 100  # characters
 _LOGIN_ADDRESS = re.compile(r"log-?[io]n|sign[-_]?in|\bauth\b|anmeld|connexion|giris", re.IGNORECASE)
 _KINDS: dict[Sign, tuple[str, FailureCode]] = {
@@ -41,11 +43,25 @@ _KINDS: dict[Sign, tuple[str, FailureCode]] = {
 
 def error_page(new: Version, old: Version | None, watch: Watch) -> PageError | None:
     """Why a reply with status 200 is not the page, if it is not."""
+    if _awaits_its_data(new, watch):
+        return PageError("the page is an empty application shell: set render = true", "needs_render")
     if (features := suspicion(new, old, watch)) is None:
         return None
     from watcher.noise.model import load_error_judge  # NumPy is loaded at the first suspect
 
     return _named(features, watch) if is_error(features, load_error_judge()) else None
+
+
+def _awaits_its_data(new: Version, watch: Watch) -> bool:
+    """Whether a framework's data came with a page that has only headings and a link or two of its own."""
+    if new.tree is None or new.offers or watch.render or watch.select or not _worth_a_look(new, None, watch):
+        return False
+    scripts = (f"{each.get('id')} {(each.text or '')[:60]}" for each in new.tree.iter("script"))
+    if not any(map(_FRAMEWORK_DATA.search, scripts)):
+        return False
+    page = Outline(_whole(new, watch))
+    own = own_blocks(page, MOST) if page.main is None else page.blocks[page.main.start : page.main.stop]
+    return len(own) <= _SKELETON and all(block.kind == "heading" or block.linked for block in own)
 
 
 def is_error(features: Features | None, judge: Trees) -> bool:
