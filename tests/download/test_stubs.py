@@ -35,7 +35,7 @@ STUBS = {
     "styles": f"<style>{'p { margin: 0 }' * 8000}</style>" + refresh(0),
     "loose syntax": '<meta http-equiv = "REFRESH" content="0 url=/inner"><p>Moved.</p>',
     "plain text": Reply("Moved.", type="text/plain", headers={"Refresh": "0; url=/inner"}),
-    "a comment": "<script><!--\nvar to = '/inner'; location = to + location.hash; // if any\n--></script><p>Go.",
+    "a comment": "<script><!--\nvar a = '/inner'; location = a + b; // if any\n--></script><p>Go.",
     "onload": """<body onload="setTimeout('location.href=`/inner`', 9)"><p>Moved.</p></body>""",
     "a late frame": '<h1>Plans</h1><p>See below.</p><iframe data-src="/inner" allowfullscreen></iframe>',
     "a frame": f'{MENU}<main><h1>Vacancies</h1><iframe src="/inner"></iframe></main>',
