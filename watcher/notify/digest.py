@@ -6,9 +6,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from watcher.diff.summary import REWRITE
-from watcher.model.events import EventType
+from watcher.model.events import Event, EventType
 from watcher.notify.cards import Card, CardMaker, PageLink
 from watcher.notify.language import Language, language
 from watcher.notify.parcel import Parcel
@@ -96,20 +97,26 @@ class Editor:
         )
 
     def _outlines(self) -> list[Outline]:
-        lines: dict[tuple[EventType, str], dict[str, PageLink]] = {}
+        lines: dict[tuple[EventType, str], dict[str, Event]] = {}
         for story in self.stories:
             if story.kind == "shared" or story.event.key is not None:
                 continue
             type = story.event.type
             is_rewritten = type == "page.changed" and len(story.edits) >= REWRITE
             words = self.language.gettext("Rewritten") if is_rewritten else label(type, self.language)
-            for event in story.pages:
-                page = PageLink(one_line(self._names[event.id], 60), web_link(event.url))
-                lines.setdefault((type, words), {})[event.url] = page
+            lines.setdefault((type, words), {}).update((event.url, event) for event in story.events)
         return [
-            Outline(type, words, [*pages.values()][:_OVERVIEW_NAMES], self._more(len(pages)))
+            Outline(
+                type,
+                words,
+                [*map(self._link, islice(pages.values(), _OVERVIEW_NAMES))],
+                self._more(len(pages)),
+            )
             for (type, words), pages in lines.items()
         ]
+
+    def _link(self, event: Event) -> PageLink:
+        return PageLink(one_line(self._names[event.id], 60), web_link(event.url))
 
     def _more(self, pages: int) -> str:
         return self.language.gettext("and {count} more", count=pages - _OVERVIEW_NAMES) * (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from watcher.diff.summary import by_weight, summarise_ranked
 from watcher.model.alerts import Heartbeat
@@ -27,6 +28,7 @@ def web_link(url: str | None) -> str | None:
     return CONTROLS.sub("", url).replace(" ", "%20") if url and usable else None
 
 
+@cache
 def label(of: EventType | Op, language: Language) -> str:
     _ = language.gettext
     labels = {
