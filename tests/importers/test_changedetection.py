@@ -97,11 +97,12 @@ def test_a_price_watch(imported):
     rules = {
         "in_stock_processing": "in_stock_only",
         "price_change_min": 20,
+        "price_change_max": 90,
         "price_change_threshold_percent": 5,
     }
     files = {"w/history-restock_diff.txt": b"100,a.txt", "w/a.txt": b"Price: 25"}
     job = imported({"processor": "restock_diff", "restock_settings": rules, "include_filters": ["#a"]}, files)
-    expected = {"kind": "price", "stock_alert": "back", "below": "20", "min_percent": "5"}
+    expected = {"kind": "price", "stock_alert": "back", "below": "20", "above": "90", "min_percent": "5"}
     assert job.options == {"url": URL, "every": "3h"} | expected
     assert list(job.history()) == [(100, "Price: 25")]
 

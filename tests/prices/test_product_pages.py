@@ -1,4 +1,8 @@
+import json
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from watcher.documents.read import read_document
 from watcher.model.content import Snapshot
@@ -30,3 +34,24 @@ def test_a_products_own_page_gets_its_offers():
 )
 def test_other_pages_are_no_products(body):
     assert product(body) is None
+
+
+KEYS = ["@id", "offers", "isVariantOf", "hasVariant", "priceSpecification", "price", "url", "name", "gtin"]
+KEYS += ["referenceQuantity", "eligibleQuantity", "value", "validThrough", "size", "inProductGroupWithID"]
+MARKUP = st.recursive(
+    st.sampled_from([None, True, 24, "24.00", "1.299", "#k", "http://[", "2020-01-01", "²"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.fixed_dictionaries(
+            {"@type": st.sampled_from(["Product", "ProductGroup", "Offer"])},
+            optional=dict.fromkeys(KEYS, inner),
+        )
+    ),
+    max_leaves=25,
+)
+
+
+@given(MARKUP)
+def test_no_markup_makes_it_raise(markup):
+    found = product(f'<script type="application/ld+json">{json.dumps(markup)}</script><p>$24.00</p>{BUY}')
+    assert found is None or found.offers

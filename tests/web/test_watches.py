@@ -126,6 +126,16 @@ def test_a_price_shows_a_chart(each_database, watcher, web, offline):
     assert "24.00 EUR" in web.open("/pages/1/versions/3").text
 
 
+def test_products_by_shops(each_database, watcher, web, offline):
+    assert "No product is known in two shops" in web.open("/prices").text
+    shops = {"https://north.example/k": "29.00", "https://south.example/k": "19.00"}
+    watcher.configure(*({"url": url, "kind": "price", "tags": ["<b>kettle"]} for url in shops))
+    for url, price in shops.items():
+        offline.check(shop(price), url)
+    assert web.open("/prices").texts("tbody th, tbody td") == ["<b>kettle", "29.00 EUR", "lowest 19.00 EUR"]
+    assert web.follow("19.00 EUR").texts(".price strong") == ["19.00 EUR"]
+
+
 def test_a_chart_has_gaps_and_one_currency():
     def seen(time, price, currency="EUR", gone=False):
         return Observation(Offer("k", "Kettle", Decimal(price), currency), time, gone)

@@ -6,6 +6,9 @@ import pytest
 
 from tests.support.documents import cards, json_ld, offer, offers_of, prices_of, shop
 from watcher.errors import PageError
+from watcher.model.content import Snapshot
+from watcher.model.watch import Limits, Watch
+from watcher.reading import read
 
 BUY = "<button>Add to cart</button>"
 
@@ -138,6 +141,28 @@ def test_variants_that_name_their_group_have_names_of_their_own(group):
 def test_variants_of_one_name_are_told_apart():
     found = offers_of(shop("", json_ld([offer(20 + n, sku=f"K{n}") for n in range(8)])))
     assert len({each.name for each in found}) == 8
+
+
+def test_a_button_that_a_script_may_enable_is_a_doubt():
+    head = json_ld(offer(24)) + '<script src="/shop.js"></script>'
+    page = shop("<p>$24.00</p><button disabled>Add to cart</button>", head)
+    (found,), (rendered,) = offers_of(page), offers_of(page, render=True)
+    assert (found.availability, rendered.availability) == ("InStock", "OutOfStock")
+    assert "`render`" in found.doubt
+
+
+def test_a_buy_box_may_stand_before_the_headline():
+    box = '<div id="buybox"><p>Only 2 left in stock.</p><span class="btn">Buy</span></div><h1>'
+    assert offers_of(shop("<p>$24.00</p>").replace("<h1>", box))[0].availability == "InStock"
+
+
+def test_a_stored_page_is_read_as_on_its_day():
+    sale = {"price": 9, "validThrough": "2020-01-31"}
+    page = shop("", json_ld({"@type": "Offer", "priceSpecification": [{"price": 24}, sale]})).encode()
+    then = Snapshot(
+        "https://example.com/", page, "text/html", 200, (("Date", "Thu, 30 Jan 2020 10:00:00 GMT"),)
+    )
+    assert read(then, Watch(then.url, kind="price"), Limits()).offers[0].price == 9
 
 
 def test_an_offer_keeps_its_gtin_brand_and_address():

@@ -29,7 +29,8 @@ INCLUDED = re.compile(
 _OURS = re.compile(r"^(?:our|your|sale|deal|special|online|web|unser|ihr|notre|nuestro|ваша) ")
 PER_UNIT = re.compile(
     r"\W{0,3}(?:/|per |pro |je |par |le |por |al |za |за )\s?(?:\d+ ?)?"
-    r"(?:k?g|kilo\w*|m?l|lit\w+|cl|oz|ounce|fl|lb|count|unit\w*|meter|mètre|[gt]b|m2|sq|кг|л)\b"
+    r"(?:k?g|kilo\w*|m?l|lit\w+|cl|oz|ounce|fl|lb|count|unit\w*|meter|mètre|[gt]b|m2|sq|кг|л"
+    r"|meal|serving|portion|dose|wash|load|capsule|tablet|sheet)\b"
 )
 
 # Beside the regions that documents/regions.toml names

@@ -78,7 +78,7 @@ def own_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
     is_priced = offers[0].price is None or any(
         c.chance >= CONVINCING / 2 for c in shop.showing(offers[0].price)
     )
-    is_sold = offers[0].availability and (offers[0].price or shop.page.buy_buttons or own_products(shop))
+    is_sold = offers[0].availability and (offers[0].price or shop.page.is_titled)
     return _finished(offers, watch) if is_priced and is_sold else ()
 
 

@@ -11,13 +11,13 @@ from itertools import islice
 
 from lxml.etree import _Element as Element
 
-from watcher.documents.regions import regions_of
 from watcher.prices.offers.stock import BUY, stated_availability
 from watcher.prices.offers.surface import Surface
 from watcher.words.senses import senses_of
 from watcher.words.vocabulary import Sense
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BUTTON = re.compile("btn|button|buy|add.?to", re.IGNORECASE)
 _LIKE_TITLE = 0.5
 _STOCK_REACH = 1500  # characters after the headline
 
@@ -113,11 +113,19 @@ class Landmarks:
     def _buttons(self) -> dict[int, bool]:
         """The place of each buy button, and whether it can be pressed."""
         found = {}
-        for element in self.surface.root.iter("button", "input", "a"):
-            label = self.surface.words(element) if self.surface.length(element) < 60 else ""
-            is_control = element.tag != "a" or len(label) > 8 or "control" in regions_of(element)
-            if is_control and BUY.search(label.lower()) and not self.is_aside(element):
-                found[self.surface.spans[element][0]] = not _is_disabled(element)
+        end = 0  # of the last one
+        for element in self.surface.root.iter("button", "input", "a", "div", "span"):
+            if not 0 < self.surface.length(element) < 60 or self.surface.spans[element][0] < end:
+                continue
+            is_named = element.tag in ("button", "input") or _BUTTON.search(element.get("class", ""))
+            is_wrapper = (
+                element.tag in ("div", "span")
+                and next(element.iter("button", "input", "a"), None) is not None
+            )
+            label = self.surface.words(element) if (is_named or element.tag == "a") and not is_wrapper else ""
+            if (is_named or len(label) > 8) and BUY.search(label.lower()) and not self.is_aside(element):
+                start, end = self.surface.spans[element]
+                found[start] = not _is_disabled(element)
         return found
 
     @cached_property
@@ -125,10 +133,24 @@ class Landmarks:
         """Their positions."""
         return list(self._buttons)
 
+    @cached_property
+    def _box_start(self) -> int:
+        """That of the headline, or of a box with a buy button that a layout in columns puts before it."""
+        for at in self.buy_buttons:
+            if self.start - 2 * _STOCK_REACH < at < self.start:
+                boxes = [
+                    each
+                    for each in self.branch(self.surface.element_at(at + 1))
+                    if "product" in self.surface.cues(each)
+                ]
+                if boxes:
+                    return self.surface.spans[boxes[-1]][0]
+        return self.start
+
     def can_buy(self, start: int | None = None, end: int | None = None) -> bool | None:
         """Whether the buy button of a stretch, by default the product's, is enabled. None without one."""
         if start is None or end is None:
-            start, end = self.start, self.end + 2 * _STOCK_REACH
+            start, end = self._box_start, self.end + 2 * _STOCK_REACH
         first = bisect_left(self.buy_buttons, start)
         return next((self._buttons[at] for at in self.buy_buttons[first : first + 1] if at < end), None)
 
@@ -136,7 +158,7 @@ class Landmarks:
         """What the page states in a stretch; by default, near its headline."""
         is_near_headline = start is None
         if start is None:
-            start, end = self.start, min(end or sys.maxsize, self.end + _STOCK_REACH)
+            start, end = self._box_start, min(end or sys.maxsize, self.end + _STOCK_REACH)
         for position, line in self.surface.lines(start, end or start):
             if found := stated_availability(line):
                 element = self.surface.element_at(position)

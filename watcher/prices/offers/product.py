@@ -23,6 +23,7 @@ from watcher.prices.offers.shop import Shop
 PLAUSIBLE = 0.12
 CONVINCING = 0.6  # the least that overrules markup
 _LIKE = 0.5
+_NEAR = 400  # characters
 _NOT_PAID = DISQUALIFYING | FORMER | {"without tax", "per unit", "instalment"}
 _NEVER = DISQUALIFYING - {"labelled former"}
 _RATES = frozenset({"instalment", "per unit"})
@@ -117,19 +118,32 @@ def as_lone(shop: Shop, offer: Offer, products: Sequence[Product]) -> Offer:
 
 
 def _with_stock(shop: Shop, offer: Offer, declared: str | None) -> Offer:
-    """The page's words count most, then a disabled buy button, then markup, then an enabled button."""
-    can_buy = shop.page.can_buy()
-    shown = shop.page.availability() or ("OutOfStock" if can_buy is False else None)
+    """The page's words count most, then a disabled button that no script may enable, then markup."""
+    can_buy, said = shop.page.can_buy(), shop.page.availability()
     if declared is None:
-        return replace(offer, availability=shown or ("InStock" if can_buy else None))
+        return replace(
+            offer, availability=said or {True: "InStock", False: "OutOfStock", None: None}[can_buy]
+        )
     is_out = declared in UNAVAILABLE
+    # Against markup, only words near the price count: further down are other sellers and other sizes.
+    price = best_shown(shop)
+    shown = (
+        shop.page.availability(end=max(shop.page.end, price.money.end) + _NEAR) if said and price else said
+    )
+    if shown is None and can_buy is False and not shop.awaits_scripts:
+        shown = "OutOfStock"
     if shown is None or (shown in UNAVAILABLE) == is_out:
-        doubt = "its markup says out of stock, but it has a buy button; `render` shows whether that works"
-        return _doubted(replace(offer, availability=declared), doubt * bool(is_out and can_buy and not shown))
+        states = ("out of", "enabled") if is_out else ("in", "disabled")
+        doubt = (
+            "its markup says {} stock, but its buy button is {}; with `render`, scripts can set the button"
+        )
+        return _doubted(
+            replace(offer, availability=declared), doubt.format(*states) * (not shown and can_buy is is_out)
+        )
     if shown in UNAVAILABLE and declared in ("PreOrder", "PreSale", "BackOrder") and can_buy:
         return replace(offer, availability=declared)
-    said, marked = ("in", "out of") if is_out else ("out of", "in")
-    doubt = f"the page shows it {said} stock, its markup {marked} stock; `exclude` can drop what misleads"
+    seen, marked = ("in", "out of") if is_out else ("out of", "in")
+    doubt = f"the page shows it {seen} stock, its markup {marked} stock; `exclude` can drop what misleads"
     return _doubted(replace(offer, availability=shown), doubt)
 
 
@@ -244,10 +258,12 @@ def _support(shop: Shop, price: Decimal | None) -> float:
 def _overrules(shop: Shop, shown: Candidate, declared: Offer) -> bool:
     """Markup can hold a price of last week, the list price, the price before tax, cents or a rounded sum."""
     support = _support(shop, declared.price)
-    if not declared.price or support >= shown.chance or shown.signs & _RATES:
+    is_rate = any(each.signs & _RATES for each in shop.showing(max(shown.values))[:5])
+    if not declared.price or support >= shown.chance or is_rate:
         return False
     if _is_superseded(shop, declared.price):
-        return shown.signs.isdisjoint(_NOT_PAID)
+        is_marked = any(c.signs & (_NOT_PAID - {"dearer of two"}) for c in shop.showing(declared.price))
+        return shown.signs.isdisjoint(_NOT_PAID) and (is_marked or shown.chance >= CONVINCING)
     scaled = (declared.price * factor for factor in _SCALES)
     is_rounded = any(declared.price in (round(value), int(value)) for value in shown.values)
     if is_rounded or any(abs(amount - value) < _CENT for amount in scaled for value in shown.values):

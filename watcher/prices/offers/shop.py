@@ -54,6 +54,7 @@ class Shop:
             self.surface, [title for title in (self.title, self.meta.get("og:title")) if title]
         )
         self.listing = Listing(version, watch.item)
+        self.awaits_scripts = not watch.render and root.find(".//script[@src]") is not None
         self.is_itemised = bool(watch.item)
         self.candidates = candidates(self.surface, self.surface.money, self.model)
         descriptions = (self.title, *map(self.meta.get, ("description", "og:description", "twitter:data1")))
