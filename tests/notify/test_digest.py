@@ -114,6 +114,14 @@ def test_the_weightiest_come_first_and_keep_their_edits(page):
     assert f"Added: {WARNING.after}" in text
 
 
+def test_an_appendix_that_is_numbered_anew_weighs_little(page):
+    renumbered = Edit("changed", None, "E.16.1. Migration to 15.3", "E.18.1. Migration to 15.3")
+    reworded = Edit(
+        "changed", None, "Boats may moor at the eastern quay.", "Boats must never moor at any quay."
+    )
+    assert within(2000, [page(1, renumbered), page(2, reworded)]).startswith("Changed: Pier 2")
+
+
 def test_a_pages_changes_keep_their_order(page):
     comma = Edit("changed", None, "Note, as before", "Note as before")
     text = within(2000, [page(1, comma), replace(page(1, WARNING), id="later")])

@@ -18,7 +18,7 @@ _UNIT = re.compile(
 )
 _LEADING_SIGN = re.compile(r"[$€£¥₺₹]{1,2} ?$|(?<![^ (])[−-]$")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?:\d+[-/:T])+$"), re.compile(r"(?:[-/:]\d+)+")
-_NUMBERED = re.compile(r"^\W?\d+(?:\.\d+)*[.)]? (?=\D{12})")
+_NUMBERED = re.compile(r"^\W?(?:\d+(?:\.\d+)*[.)]? (?=\D{12})|[A-Z](?:\.\d+)+\.? (?=\D{5}))")
 _POSITION = re.compile(r"page \d+|no\. [\w.]+")
 _LABEL = re.compile(r"(?<!\S)(?:[^\W\d]+:? ){1,3}$")
 

@@ -27,8 +27,10 @@ def screenful(fetch: Callable[[int], list[Entry]]) -> tuple[list[Row], Entry | N
     """The rows, and the last entry that they hold if more follow."""
     entries = fetch(PER_SCREEN + 1)
     rows, count = _rows(entries[:PER_SCREEN]), PER_SCREEN
-    # Where entries fold into one row, there is room for more of them.
-    while len(entries) > count and count < MOST_ENTRIES and len(rows) <= PER_SCREEN / 2:
+    # Where entries fold into one row, the screen reaches on, so that the row has all of them.
+    while len(entries) > count and count < MOST_ENTRIES and len(rows) <= 2 * PER_SCREEN:
+        if not any(row.pages and row.entry.watch.id == entries[count].watch.id for row in rows):
+            break
         count = min(2 * count, MOST_ENTRIES)
         entries = fetch(count + 1)
         rows = _rows(entries[:count])
