@@ -3,12 +3,16 @@ from decimal import Decimal
 from functools import partial
 
 import pytest
+from sqlalchemy import insert, select
 
 from watcher.config.settings import Settings
-from watcher.model.offers import Offer
+from watcher.history.prices import price_series, price_watches
+from watcher.model.offers import OWN_ITEM, Offer
 from watcher.prices.alerts import next_mark
 from watcher.store.pages import seed_of
+from watcher.store.price_lists import item_history
 from watcher.store.prices import alerted_offers, observations_of, record_offers
+from watcher.store.schema import pages
 from watcher.watches.manage import add
 
 TEA = Offer("t", "Tea", Decimal("100"), "EUR", "InStock", "T1", "Norrow", "Oslo", "norrow.example", "CC0")
@@ -72,3 +76,20 @@ def test_history_follows_an_offer_from_its_name_to_its_link(connection, watch):
     history = [(o.offer.item, o.offer.price) for o in observations_of(connection, watch.id, latest=False)]
     assert history == [(f"/p/{n}", 100 * n - time) for time in (0, 1) for n in range(1, 5)]
     assert {offer.item: offer.price for offer in alerted_offers(connection, page)}["/p/2"] == 200
+
+
+def test_the_products_of_a_site_share_a_key_and_no_history(connection):
+    site = add(connection, {"url": "https://shop.example/", "kind": "site", "prices": True}, Settings())[
+        0
+    ].watch
+    first = seed_of(connection, site.id)
+    copy = dict(connection.execute(select(pages).where(pages.c.id == first.id)).one()._mapping)
+    other = {name: f"{value}jam" for name, value in copy.items() if value == first.url}
+    connection.execute(insert(pages), copy | other | {"id": first.id + 1, "role": "page"})
+    for page, product in enumerate((TEA, JAM), first.id):
+        record_offers(connection, page, [replace(product, item=OWN_ITEM)], 0, partial(next_mark, watch=site))
+    series = price_series(connection, price_watches(connection, None, None), None, history=True)
+    assert [each.prices for each in series] == [[TEA.price], [JAM.price]]
+    assert [seen.offer.name for seen in item_history(connection, site.id, OWN_ITEM, 9, first.id + 1)] == [
+        "Jam"
+    ]

@@ -189,7 +189,9 @@ def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidat
     offers = sorted(offers, key=lambda offer: (offer.item, offer.price or 0))
     items = number_repeats(offer.item for offer in offers)
     offers = [replace(offer, item=item) for offer, item in zip(offers, items, strict=True)]
-    support = {o.price: chance for o in offers if (chance := _support(shop, o.price)) >= PLAUSIBLE}
+    paid = (c for offer in offers for c in shop.showing(offer.price) if c.signs.isdisjoint(_NOT_PAID))
+    likely = sorted((c for c in paid if c.chance >= PLAUSIBLE), key=lambda candidate: candidate.chance)
+    support: dict[Decimal | None, float] = {value: c.chance for c in likely for value in c.values}
     offers.sort(key=lambda o: (-support.get(o.price, 0), o.price is None, o.unavailable, o.price or 0))
     names = Counter(offer.label for offer in offers)
     offers = [
