@@ -8,7 +8,7 @@ from tests.support.engine import ABSENT, engine
 from tests.support.site import Reply, terms
 from watcher.api import Watcher
 from watcher.config.options import validate
-from watcher.download.proxy import is_exempt
+from watcher.config.proxies import is_exempt
 from watcher.errors import UsageError
 from watcher.watches import untrusted
 from watcher.web import bot

@@ -124,3 +124,9 @@ def test_new_pages_only_ignores_lastmod(rig):
     rig.first(new_pages_only=True)
     rig.pages["/map"] = sitemap({"/a": "2020-02-02", "/b": "2020-02-02"})
     assert sorted(rig.check_all().paths) == ["/", "/b", "/map"]
+
+
+def test_coverage_counts_all_of_a_sitemap_beyond_max_pages(rig):
+    rig.pages["/map"] = FORMATS["text"]([f"/{n}" for n in range(1500)])
+    rig.first(max_pages=3)
+    assert (rig.coverage.fetched, rig.coverage.missing) == (3, {"beyond max_pages": 1498})

@@ -13,7 +13,6 @@ from watcher.store import (
     inbox,
     items,
     logins,
-    outbox,
     pages,
     price_lists,
     versions,
@@ -34,9 +33,7 @@ class Browse(Part):
     chosen_watches = reads(catalogue.chosen_watches)
     count_chosen = reads(catalogue.count_chosen)
     tags = reads(catalogue.all_tags)
-    watches_with_channels = reads(catalogue.watches_with_channels)
     sends_credentials = reads(catalogue.sends_credentials)
-    failing_channels = reads(outbox.failing)
 
     page = reads(pages.get_page)
     seed = reads(pages.seed_of)

@@ -138,6 +138,9 @@ def _what(edit: Edit, _: Callable[..., str]) -> str:
         name = unquote((edit.after or "").removesuffix(")").rpartition("/")[2])
         return _("“{words}” now leads to {file}", words=shortened(words, 60), file=shortened(name, 60))
     if edit.op == "changed" and edit.before and edit.after:
+        if edit.before.lstrip() == edit.after.lstrip():  # a line of code
+            was, now = (len(side) - len(side.lstrip()) for side in (edit.before, edit.after))
+            return f"{shortened(edit.after.lstrip(), 60)} (⇥ {was} → {now})"
         return _replacement(edit.before, edit.after)
     text = shortened(edit.after or edit.before or "", 100)
     said = {

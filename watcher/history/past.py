@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -25,7 +24,7 @@ from watcher.prices.alerts import compare_offers
 from watcher.reading import read
 from watcher.store import items, versions
 from watcher.store.versions import IMPORTED
-from watcher.times import moment
+from watcher.times import local, moment
 
 When = str | int  # a version's number, a date, a time, or an age such as "7d"
 
@@ -60,7 +59,7 @@ def pick(history: Sequence[VersionInfo], when: When, now: float, *, or_first: bo
         return earlier[-1]
     if or_first:
         return history[0]
-    first = datetime.fromtimestamp(history[0].time).astimezone()
+    first = local(history[0].time)
     raise UsageError(f"No version is as old as {text}; the first is of {first:%Y-%m-%d %H:%M}.")
 
 

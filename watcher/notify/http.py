@@ -10,6 +10,7 @@ from email.utils import parsedate_to_datetime
 from urllib.error import URLError
 from urllib.parse import unquote, urlsplit
 
+from watcher.config.proxies import is_exempt
 from watcher.config.settings import Settings
 from watcher.notify.parcel import StatusError, TooLargeError
 from watcher.notify.tls import trusting
@@ -42,7 +43,7 @@ def request(
 
     # With no other handlers, nothing follows a redirect and no status raises.
     opener = urllib.request.OpenerDirector()
-    opener.add_handler(urllib.request.ProxyHandler({} if direct else None))
+    opener.add_handler(urllib.request.ProxyHandler({} if direct or is_exempt(url) else None))
     opener.add_handler(urllib.request.HTTPHandler())
     if url.startswith("https:"):
         opener.add_handler(urllib.request.HTTPSHandler(context=trusting(settings.ca_file)))

@@ -71,6 +71,7 @@ def coverage(connection: Connection, watch_id: int) -> Coverage:
             missing[why] += row.pages
         else:
             fetched += row.pages
+    missing += Counter({_PARKED["limit"]: origins.count_left_out(connection, watch_id)})
     return Coverage(fetched, dict(missing.most_common()), dead_ends)
 
 

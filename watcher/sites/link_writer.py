@@ -71,7 +71,9 @@ class LinkWriter:
                 or (link.role in SOURCES and not self._is_dated(link)),
             )
             arrivals.append(Arrival(link, origin, self._may_be_private(link)))
-        self._admit(arrivals)
+        admitted = self._admit(arrivals)
+        if page_links.is_source:
+            origins.change_origins(self.connection, [page.id], left_out=len(arrivals) - admitted)
         self.seen += [url for url, known in plan.known.items() if known.origin.parked not in UNSEEN]
         for url, known in self._known(held).items():
             if known.page.version is None:
@@ -175,11 +177,12 @@ class LinkWriter:
         known = self._known(url for url in urls if not self.scope.is_given(url))
         return not self.shrunk and any(page.version is not None for page, _ in known.values())
 
-    def _admit(self, arrivals: Sequence[Arrival]) -> None:
+    def _admit(self, arrivals: Sequence[Arrival]) -> int:
+        """Returns how many of them have a row now."""
         known = self._known(arrival.link.url for arrival in arrivals)
         fresh = [a for a in arrivals if a.link.url not in known or known[a.link.url].origin.parked in UNSEEN]
         if not fresh:
-            return
+            return len(arrivals)
         placed = self._within_limits(sorted(fresh, key=lambda arrival: -arrival.link.priority))
         rows = [arrival for arrival in placed if arrival.link.url not in known]
         self.tickets += origins.add_pages(self.connection, self.site.watch_id, rows, self.now)
@@ -187,6 +190,7 @@ class LinkWriter:
             if arrival.link.url in known:
                 self._take_up(known[arrival.link.url], arrival)
         self.seen += [arrival.link.url for arrival in placed]
+        return len(arrivals) - len(fresh) + len(placed)
 
     def _within_limits(self, arrivals: list[Arrival]) -> list[Arrival]:
         """The best come first. Those past max_pages wait, unless they promise more than others."""

@@ -27,10 +27,13 @@ def page_title(version: Version, is_repeated: Callable[[str], bool] = lambda tex
 
 
 def opening(version: Version, title: str, is_repeated: Callable[[str], bool]) -> str:
-    blocks = own_blocks(Outline(version), 2 * _OPENING)[:40]
-    texts = (
-        block.labelled for block in blocks if not (block.text.startswith(title) and block.kind == "heading")
+    """What follows its title, without bare links: menus that no markup gives away are among those."""
+    blocks = own_blocks(Outline(version), 2 * _OPENING)[:100]
+    start = next(
+        (n + 1 for n, block in enumerate(blocks) if block.kind == "heading" and block.text.startswith(title)),
+        0,
     )
+    texts = (block.labelled for block in blocks[start : start + 40] if block.linked < len(block.text))
     return _cut(" ".join(text for text in texts if not is_repeated(text)), _OPENING)
 
 

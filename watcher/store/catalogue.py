@@ -9,7 +9,7 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 
 from watcher.model.pages import Page
-from watcher.model.watch import Kind, StoredWatch, Watch, has_tag
+from watcher.model.watch import Kind, StoredWatch, has_tag
 from watcher.store.pages import PAGE_COLUMNS, SHOWN_URL, page_of
 from watcher.store.schema import indexed_pages, pages, screenshots, versions, watches
 from watcher.store.watches import stored_watch
@@ -76,12 +76,6 @@ def chosen_watches(
     rows = connection.execute(select(*PAGE_COLUMNS).where(pages.c.watch_id.in_(ids), pages.c.role == "seed"))
     seeds = {row.watch_id: page_of(row) for row in rows}
     return [(stored_watch(found[id]), seeds[id]) for id in ids if id in found and id in seeds]
-
-
-def watches_with_channels(connection: Connection) -> list[Watch]:
-    has_own = watches.c.options["notify"].as_string().is_not(None)
-    query = select(watches.c.options, watches.c.id).where(_PRESENT, has_own).order_by(watches.c.id)
-    return [Watch.from_options(*row) for row in connection.execute(query)]
 
 
 def sends_credentials(connection: Connection) -> bool:

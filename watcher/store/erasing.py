@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 
 from watcher.store.packing import pack_edits
-from watcher.store.schema import events, hosts, observations, outbox, pages, versions, watches
+from watcher.store.schema import events, hosts, judgements, observations, outbox, pages, versions, watches
 
 ERASED = "The version before this change is no longer kept."
 
@@ -101,6 +101,7 @@ def erase_events(connection: Connection, stale: Mapping[int, bool]) -> None:
         connection.execute(delete(events).where(one), whole)
     if quoting := [{"event": number} for number, goes in stale.items() if not goes]:
         connection.execute(blank.where(one), quoting)
+        connection.execute(delete(judgements).where(judgements.c.event == bindparam("event")), quoting)
 
 
 def erase_observations(connection: Connection, watch_id: int, cutoff: float) -> int:

@@ -46,6 +46,7 @@ class Origin:
     dead_end: bool = False  # some of its links looked like a trap
     held: bool = False  # a list kept quiet about its link, since the page was to be announced
     is_news: bool = False  # its link appeared after the first crawl
+    left_out: int = 0  # of a sitemap's pages, those that are too far beyond max_pages to get a row
 
 
 class Known(NamedTuple):
@@ -147,6 +148,11 @@ def originals(connection: Connection, beside: Page) -> Iterator[str]:
 def count_doubted(connection: Connection, watch_id: int, family: str) -> int:
     query = select(func.count()).where(origins.c.watch_id == watch_id, origins.c.doubt == family)
     return connection.scalar(query) or 0
+
+
+def count_left_out(connection: Connection, watch_id: int) -> int:
+    own = origins.c.watch_id == watch_id, origins.c.parked.is_(None)
+    return connection.scalar(select(func.sum(origins.c.left_out)).where(*own)) or 0
 
 
 def seen_urls(connection: Connection, watch_id: int) -> Iterator[str]:

@@ -276,6 +276,7 @@ origins = Table(
     *(Column(name, Integer) for name in ("referrer", "alias_of")),
     *(Column(name, Text) for name in ("words", "parked", "doubt")),
     *(Column(name, Boolean, nullable=False) for name in _FLAGS),
+    Column("left_out", Integer, nullable=False, server_default="0"),
     Index("ix_origins_doubt", "watch_id", "doubt"),
     Index("ix_origins_alias_of", "alias_of"),
 )

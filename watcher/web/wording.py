@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import unquote, urlencode
@@ -16,7 +15,7 @@ from watcher.api.browse import Entry
 from watcher.diff.words import Mark, mark
 from watcher.model.events import Edit, iso_time
 from watcher.model.watch import Watch
-from watcher.times import is_auto, is_cron, seconds
+from watcher.times import is_auto, is_cron, local, seconds
 from watcher.web.rule_wording import rule_in_words
 from watcher.web.troubles import plainly, trouble
 
@@ -65,12 +64,11 @@ def counted(number: int, noun: str) -> str:
 
 
 def day(moment: float) -> str:
-    local = datetime.fromtimestamp(moment).astimezone()
-    return f"{local.day} {local:%b %Y}"
+    return f"{local(moment).day} {local(moment):%b %Y}"
 
 
 def minute(moment: float) -> str:
-    return f"{day(moment)}, {datetime.fromtimestamp(moment).astimezone():%H:%M}"
+    return f"{day(moment)}, {local(moment):%H:%M}"
 
 
 def distance(moment: float, now: float) -> str:
@@ -156,7 +154,7 @@ def marked(edit: Edit) -> list[Mark]:
 
 
 def _time(moment: float, text: str) -> Markup:
-    exact = f"{minute(moment)} {datetime.fromtimestamp(moment).astimezone():%Z}"
+    exact = f"{minute(moment)} {local(moment):%Z}"
     return Markup('<time datetime="{}" title="{}">{}</time>').format(iso_time(moment), exact, text)
 
 
