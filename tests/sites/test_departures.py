@@ -36,8 +36,11 @@ def test_a_page_that_leaves_its_list_is_removed_once_and_may_come_back(book, lis
     assert book.check().events == [*added(*{*listed} - {*PATHS}), ("page.removed", "/b")]
     assert [book.check_all().events for _ in range(3)] == [[]] * 3
     assert not book.coverage.missing
-    book.pages["/b"] = article("/b")
-    assert book.check_all().events == added("/b")
+    book.pages |= {
+        "/": index(*listed, "/b"),
+        "/b": article("/b").replace("</main>", "<p>Closed in May.</p></main>"),
+    }
+    assert book.check().events == [*added("/b"), ("page.changed", "/b")]
 
 
 def test_a_page_that_is_withdrawn_as_new_ones_push_its_list_along(book):
@@ -55,7 +58,7 @@ def test_a_stray_404_and_a_site_that_is_all_404_remove_nothing(book):
     book.answer = lambda path: replies.pop() if replies else kept
     assert book.check_all().events == []
     book.pages, book.answer = {}, lambda path: None
-    assert book.check_all().events == []
+    assert [book.check_all().events for _ in range(3)] == [[], [], [("page.failing", "/")]]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +89,34 @@ def test_other_redirects(book, reply, events):
     book.check_all()
     book.check_all()
     assert told(book) == events
+
+
+def test_a_vacated_address_is_watched_when_it_is_linked_again(book):
+    book.pages |= {"/b": None, "/e": book.pages["/b"], "/": index("/a", "/e", "/c", "/d")}
+    book.check()
+    book.pages |= {"/b": article("another"), "/": index("/a", "/e", "/c", "/d", "/b")}
+    assert book.check().events == added("/b")
+
+
+def test_a_withdrawn_entry_that_seems_to_slide_to_the_next_page(book):
+    def publish(*paths):
+        book.pages["/"] = index(*paths).replace("</main>", '<a rel="next" href="/?page=2">Older</a></main>')
+
+    book.pages |= {
+        "/?page=2": index("/x", "/y", "/z"),
+        **{path: article(path) for path in ("/x", "/y", "/z", "/new")},
+    }
+    publish(*PATHS)
+    book.check()
+    publish("/new", "/a", "/b", "/c")
+    book.pages["/d"] = None
+    assert book.check().events == [*added("/new"), ("page.removed", "/d")]
+
+
+def test_a_headings_permalink_sign_is_no_text(book):
+    for sign in ("¶", "\uf0c1"):
+        book.pages["/a"] = article("/a").replace("</h1>", f'<a href="#top">{sign}</a></h1>')
+        assert book.check("/a").events == []
 
 
 def test_a_new_page_has_its_own_title_and_first_words(book):

@@ -68,7 +68,8 @@ def commit(
             )
             for notice in outcome.notices
         ]
-        for job in waiting:
+        goes_on = any(ticket.page_id == check.page.id for ticket in written.tickets)  # it is asked once more
+        for job in () if goes_on and not events else waiting:
             jobs.answer_page(connection, job.id, check.page.id, result)
             jobs.add_pages(connection, job.id, (ticket.page_id for ticket in written.tickets))
     return result, events, written

@@ -73,8 +73,8 @@ def decide(
     recovered = (Notice("page.recovered", f"The {what} works again."),) * page.failing_alerted
     placed = replace(outcome.page, role=placement.role or page.role, reason=reason)
     if page.result == "removed" and page.version is not None:
-        back = Notice("page.added", "Back again")
-        return replace(outcome, page=replace(placed, result="new"), notices=(back,))
+        notices = (Notice("page.added", "Back again"), *outcome.notices)
+        return replace(outcome, page=replace(placed, result="changed", announce=True), notices=notices)
     moved = _departed(page, fetch, leaving, now).notices if leaving else ()
     return replace(outcome, page=placed, notices=(*recovered, *moved, *outcome.notices))
 

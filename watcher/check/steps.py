@@ -123,7 +123,12 @@ class Steps:
         if comparison.to_confirm is not None:
             return Finished(glimpse=comparison.to_confirm)
         # A list's edits wait for the pages whose links have left it, since those may explain them.
-        may_wait = site and site.leavers and counted(comparison.diff.edits) and not _is_last_fetch(item)
+        may_wait = (
+            site
+            and (site.leavers or site.returners)
+            and counted(comparison.diff.edits)
+            and not _is_last_fetch(item)
+        )
         if site and may_wait and (first := self.sites.to_check(check, site, comparison.diff)):
             return Finished(written=Written(first), glimpse={})
         placement, now = site.placement if site else Placement(), time.time()

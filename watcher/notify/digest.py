@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 
 from watcher.diff.summary import REWRITE
-from watcher.model.events import Event, EventType
+from watcher.model.events import Edit, Event, EventType
 from watcher.notify.cards import Card, CardMaker, PageLink
 from watcher.notify.language import Language, language
 from watcher.notify.parcel import Parcel
@@ -102,7 +102,7 @@ class Editor:
             if story.kind == "shared" or story.event.key is not None:
                 continue
             type = story.event.type
-            is_rewritten = type == "page.changed" and len(story.edits) >= REWRITE
+            is_rewritten = type == "page.changed" and _is_rewrite(story.edits)
             words = self.language.gettext("Rewritten") if is_rewritten else label(type, self.language)
             lines.setdefault((type, words), {}).update((event.url, event) for event in story.events)
         return [
@@ -184,3 +184,13 @@ def _card_lines(
     if card.more_pages:
         shown.append(f"  · {card.more_pages}")
     return [*shown, f"{_('Details')}: {card.details}"] if card.details else shown
+
+
+def _is_rewrite(edits: Sequence[Edit]) -> bool:
+    """Many footnote numbers are none."""
+    sentences = (
+        edit
+        for edit in edits
+        if edit.op != "changed" or abs(len(edit.before or "") - len(edit.after or "")) > 10
+    )
+    return sum(len(edit.after or edit.before or "") > 40 for edit in sentences) >= REWRITE

@@ -18,7 +18,7 @@ from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.notify import services
 from watcher.notify.letter import compose
-from watcher.notify.parcel import Parcel, RecipientsError, TooLargeError
+from watcher.notify.parcel import ContentError, Parcel, RecipientsError, TooLargeError
 from watcher.notify.routing import channel_key
 from watcher.notify.tls import trusting
 from watcher.notify.wording import one_line
@@ -102,7 +102,10 @@ def submit(address: str, parcel: Parcel) -> None:
         too_large = error.smtp_code == 552 and isinstance(
             error, smtplib.SMTPSenderRefused | smtplib.SMTPDataError
         )
-        raise TooLargeError(said, size) if too_large else DeliveryError(said) from None
+        is_final = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
+        raise (
+            TooLargeError(said, size) if too_large else (ContentError if is_final else DeliveryError)(said)
+        ) from None
     except smtplib.SMTPNotSupportedError as error:
         raise DeliveryError(f"{error} Check the port, and whether mode is starttls or ssl.") from None
     # 552 is a full mailbox, which RFC 5321 tells clients to take as temporary.

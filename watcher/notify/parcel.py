@@ -36,6 +36,10 @@ class StatusError(DeliveryError):
         self.status, self.wait = status, wait
 
 
+class ContentError(DeliveryError):
+    """The receiver works, and will not take this very letter, as with a spam filter."""
+
+
 class TooLargeError(DeliveryError):
     def __init__(self, reason: str, size: int) -> None:
         super().__init__(reason)

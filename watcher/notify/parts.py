@@ -11,7 +11,7 @@ from watcher.errors import DeliveryError, UsageError
 from watcher.model.alerts import Heartbeat
 from watcher.model.events import Event
 from watcher.notify import webhook
-from watcher.notify.parcel import Parcel, RecipientsError, StatusError, TooLargeError
+from watcher.notify.parcel import ContentError, Parcel, RecipientsError, StatusError, TooLargeError
 from watcher.notify.routing import Audience, channel_key
 from watcher.notify.send import send_parcel
 from watcher.store import outbox
@@ -52,8 +52,8 @@ class Courier:
                 self._send(lane, part)
             except RecipientsError as error:
                 return error
-            except (StatusError, TooLargeError) as error:
-                if refusal or (isinstance(error, StatusError) and error.status not in (400, 422)):
+            except (StatusError, TooLargeError, ContentError) as error:
+                if refusal or (isinstance(error, StatusError) and error.status not in (400, 403, 422)):
                     raise
                 refusal, refused = error, part[0].number
         return refusal

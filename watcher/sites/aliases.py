@@ -55,7 +55,7 @@ def original_of(
     for url, (other, origin) in origins.known_at(connection, page.watch_id, candidates).items():
         if other.version is not None and (
             not candidates[url]
-            or _shared(version, stored_version(connection, check.watch, other, limits)) >= candidates[url]
+            or shared(version, stored_version(connection, check.watch, other, limits)) >= candidates[url]
         ):
             return origin.alias_of or other.id
     return _moved_here(connection, limits, check, version) if page.announce else None
@@ -68,7 +68,7 @@ def _moved_here(connection: Connection, limits: Limits, check: Check, version: V
     for other in missing[:_MOST_MISSING]:
         last = stored_version(connection, check.watch, other, limits)
         is_namesake = last and page_title(last) == page_title(version)
-        if last and is_namesake and min(_shared(version, last), _shared(last, version)) >= _MOVED_SHARE:
+        if last and is_namesake and min(shared(version, last), shared(last, version)) >= _MOVED_SHARE:
             return other.id
     return None
 
@@ -118,7 +118,7 @@ class SessionIds:
         return proved
 
 
-def _shared(version: Version, other: Version | None) -> float:
+def shared(version: Version, other: Version | None) -> float:
     """How much of a version's text, menus and sidebars aside, the other has too."""
     texts = {block.text for block in other.blocks} if other else set()
     own = [block.text for block in version.blocks if block.element is None or not in_chrome(block.element)]

@@ -50,6 +50,7 @@ class SitePlan:
     unique: Version | None = None  # content that is announced because no other page had it
     before: HtmlLinks | None = None  # the links of its last version
     leavers: dict[str, Known] = field(default_factory=dict)  # the pages that it links to no more
+    returners: Sequence[Page] = ()  # the removed ones that it links to again
 
     def links_after(self, outcome: Outcome) -> PageLinks | None:
         """None for an error page, whose links are not the site's."""
@@ -75,6 +76,7 @@ class SiteCrawl:
         self.filters = Filters(workspace)
         self.templates = Templates(workspace)
         self._imported = Imported()
+        self._slid: dict[tuple[int, str], list[Page]] = {}  # the pages that a list's next page should show
         # For each site, how many pages were seen to link to each URL, by its hash
         self._inlinks = lru_cache(64)(lambda watch_id: Counter[int]())
         self._session_ids = SessionIds()
@@ -95,12 +97,12 @@ class SiteCrawl:
         is_plain = page.role == "page" and page.due_at is not None and page.version is not None
         origin = links.origin if links else Origin() if is_plain else origins.get_origin(connection, page.id)
         plan, placement, findings, session_ids, unique = Plan(), Placement(), {}, set(), None
-        before, left = None, set[str]()
+        before, was, now = None, set[str](), set[str]()
         if links and links.html and old:
             before = HtmlLinks(old, page, links.scope, settings.agent, fetch.robots_tag)
-            left = {url for url, _ in before.links} - {url for url, _ in links.html.links}
+            was, now = ({url for url, _ in side.links} for side in (before, links.html))
         elif links and links.earlier and page.role == "sitemap":
-            left = links.earlier.keys() - {link.url for link in links.followed}
+            was, now = set(links.earlier), {link.url for link in links.followed}
         if links:
             alias_of = None
             if new and page.version is None and page.role != "seed" and not links.is_source:
@@ -118,13 +120,23 @@ class SiteCrawl:
         placement = replace(
             placement,
             problems=self._problems(connection, check, links, plan),
-            may_be_gone=page.role == "list" and is_later_page(page.url),
+            may_be_gone=departures.had_content(page) or (page.role == "list" and is_later_page(page.url)),
             promised=_broken_link(page, origin, fetch) if origin.held else None,
-            departure=departures.departure(connection, check, fetch, settings.limits),
+            departure=departures.departure(connection, check, fetch, versions, settings.limits),
         )
-        leavers = departures.leavers(connection, check, left)
+        leavers = departures.leavers(connection, check, was - now)
+        returners = departures.returners(connection, check, now - was)
         return SitePlan(
-            placement, origin, links, plan, findings, frozenset(session_ids), unique, before, leavers
+            placement,
+            origin,
+            links,
+            plan,
+            findings,
+            frozenset(session_ids),
+            unique,
+            before,
+            leavers,
+            returners,
         )
 
     def diff(
@@ -152,7 +164,10 @@ class SiteCrawl:
         """The pages whose links have left this one, or whose offers differ here, unless just checked."""
         since = self._started or check.started - _FRESH_SECONDS
         left = [known.page for url, known in planned.leavers.items() if url not in diff.slid]
-        wanted = [page for page in left if not departures.is_gone(page)] + list(diff.products)
+        wanted = [page for page in left if not departures.is_gone(page)] + [
+            *diff.products,
+            *planned.returners,
+        ]
         return departures.first_in_line(page for page in wanted if (page.checked_at or 0) < since)
 
     def named(self, check: Check, notice: Notice, version: Version) -> Notice:
@@ -194,6 +209,13 @@ class SiteCrawl:
         fingerprint = (
             outcome.version.fingerprint if outcome.version and outcome.page.role not in SOURCES else None
         )
+        if page.result == "removed" and outcome.worked:
+            origins.change_origins(connection, [page.id], found_at=now)  # so that its lists keep quiet
+        if (slid := self._slid.pop((watch.id, page.url), None)) and not links and outcome.worked:
+            return Written(departures.first_in_line(slid))  # they have not come here, so they may be gone
+        if links and links.html and links.html.pager.next and diff.slid:
+            slid = [known.page for url, known in planned.leavers.items() if url in diff.slid]
+            self._slid[watch.id, links.html.pager.next] = slid
         leaving = planned.placement.departure
         to = leaving.to if leaving and leaving.keeps_history and page.result != "removed" else None
         if not links and not to and not (outcome.worked and page.role == "seed"):

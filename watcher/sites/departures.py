@@ -4,8 +4,13 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
+from watcher.model.content import Version
 from watcher.model.pages import GONE, HEAD_START, Check, Departure, Fetch, Link, Page, Ticket
 from watcher.model.watch import Limits
+from watcher.noise.error_pages.detect import error_page
+from watcher.reading import is_current
+from watcher.sites.aliases import shared
+from watcher.sites.naming import page_title
 from watcher.sites.scope import Scope
 from watcher.store import origins, sites
 from watcher.store.origins import Arrival, Known, Origin
@@ -26,7 +31,13 @@ def is_gone(page: Page) -> bool:
     return page.result == "removed" or (had_content(page) and page.result == "failed" and page.http in GONE)
 
 
-def departure(connection: Connection, check: Check, fetch: Fetch, limits: Limits) -> Departure | None:
+def departure(
+    connection: Connection,
+    check: Check,
+    fetch: Fetch,
+    versions: tuple[Version | None, Version | None],
+    limits: Limits,
+) -> Departure | None:
     """A 404 is believed at the second asking, and only while the site's start page is there."""
     page, watch = check.page, check.watch
     is_missing = fetch.http in GONE and is_gone(page)
@@ -38,7 +49,8 @@ def departure(connection: Connection, check: Check, fetch: Fetch, limits: Limits
     if site is None or seed_of(connection, watch.id).http in GONE:
         return None
     scope, origin = Scope(watch, site.home, limits, site.session_ids), origins.get_origin(connection, page.id)
-    is_silent = page.failing_alerted or watch.new_pages_only or scope.is_waypoint(page.url, "html")
+    is_told = page.failing_alerted and page.http in GONE and not is_current(watch, page)  # by release 1.0
+    is_silent = is_told or watch.new_pages_only or scope.is_waypoint(page.url, "html")
     if origin.alias_of is not None and origins.twin_showing(connection, page, origin.alias_of):
         return Departure(is_silent=True) if is_missing else None
     if is_missing:
@@ -51,6 +63,9 @@ def departure(connection: Connection, check: Check, fetch: Fetch, limits: Limits
     stayed = {_place(url) for url in (page.url, page.result != "removed" and page.final_url) if url}
     if _place(to.url) in stayed or _place(to.request_url) in stayed or not scope.is_on_host(to.url):
         return None
+    old, new = versions
+    if new and error_page(new, None, watch):
+        return None
     if to.url in scope.own_urls:  # some sites send all that they do not have to their start page
         return Departure(is_silent=is_silent)
     there = origins.known_at(connection, watch.id, [to.url]).get(to.url)
@@ -59,7 +74,8 @@ def departure(connection: Connection, check: Check, fetch: Fetch, limits: Limits
         or there.page.version is None
         or (there.origin.alias_of, there.page.version) == (page.id, 1)
     )
-    return Departure(to, is_free, is_silent)
+    is_itself = not (old and new) or page_title(old) == page_title(new) or shared(new, old) >= 0.5
+    return Departure(to, is_free and is_itself, is_silent)
 
 
 def _place(url: str) -> str:
@@ -96,6 +112,12 @@ def leavers(connection: Connection, check: Check, urls: Iterable[str]) -> dict[s
         if each.page.id != check.page.id
         and (is_gone(each.page) or (had_content(each.page) and each.page.due_at))
     }
+
+
+def returners(connection: Connection, check: Check, urls: Iterable[str]) -> list[Page]:
+    """The removed pages and vacated addresses among those that a page links to anew."""
+    known = origins.known_at(connection, check.watch.id, urls).values()
+    return [page for page, _ in known if page.result == "removed" and page.due_at]
 
 
 def first_in_line(pages: Iterable[Page]) -> list[Ticket]:

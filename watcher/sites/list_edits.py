@@ -103,7 +103,7 @@ def _announced(
     def is_announced(known: Known) -> bool:
         page, origin = known
         given_up = page.version is None and (page.result == "blocked" or page.failures >= FAILURES_TO_ALERT)
-        is_news = page.announce and origin.found_at > since and not given_up
+        is_news = page.announce and page.result != "removed" and origin.found_at > since and not given_up
         return origin.parked == "imported" or (is_news and origin.parked in (None, "language", "elsewhere"))
 
     known = origins.known_at(connection, check.watch.id, wanted)

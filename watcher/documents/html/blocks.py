@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from watcher.urls import resolve
 
 _part_of = PART_OF_TAG.get
 _are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names
+_PERMALINK = re.compile("[¶#🔗\ue000-\uf8ff]")  # the sign of a link to a heading itself
 _VERBATIM = "pre", "code", "kbd", "samp", "tt"
 _CALLS_A_LEVEL = 3
 # A table, heading or panel goes over its blocks again. Past this many in one another, only the text is read.
@@ -102,6 +104,8 @@ class _Walk:
             return
         if part > LINK:
             self._builder.add_input(element) if part == INPUT else self._builder.add_break(owner)
+            return
+        if part == LINK and text and _PERMALINK.fullmatch(text) and "#" in element.get("href", ""):
             return
         if part == LINK and len(element) > 1 and _is_card(element):
             self._builder.next_block(owner)
