@@ -122,7 +122,7 @@ def fill(connection: Connection, now: float) -> None:
     urls = (f"{address(SITE)}/{n}" for n in range(SITE_PAGES))
     connection.execute(insert(schema.pages), [page | {"url": url, "request_url": url} for url in urls])
     offers = [Offer(str(n), f"Diesel, station {n}", Decimal("1.799"), "EUR") for n in range(OFFERS)]
-    record_offers(connection, FEED, offers, now, lambda mark, price: price)
+    record_offers(connection, FEED, offers, now, lambda mark, *offers: offers[-1])
     rows = []
     for n in range(EVENTS):
         page_id = 1 + n % WATCHES

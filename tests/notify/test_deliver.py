@@ -50,3 +50,14 @@ def test_a_corrected_address_gets_what_the_wrong_one_did_not(watcher, offline, h
     offline.workspace.reload_settings()
     assert deliver(offline.workspace) == []
     assert len(hook.take_events()) == 1
+
+
+def test_a_letter_that_is_refused_as_spam_holds_up_no_later_one(watcher, offline, smtp):
+    smtp.spam = "666"
+    watcher.configure(URL, notify=[smtp.url])
+    for days in (30, 666, 666, 30):
+        offline.check(terms(days))
+        deliver(offline.workspace)
+    offline.check(terms(7))
+    deliver(offline.workspace)
+    assert "7 days" in smtp.messages[-1]["Subject"]

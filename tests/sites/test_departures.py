@@ -186,3 +186,7 @@ def test_a_shops_listing_leads_to_a_products_price_and_says_nothing_itself(rig):
         ["/", "/p/Birch", "/p/Elm"],
     )
     assert len(Watcher(rig.workspace).prices()) == 4
+    elm = rig.pages.pop("/p/Elm")
+    assert (rig.check_all().events, len(Watcher(rig.workspace).prices())) == ([("page.removed", "/p/Elm")], 3)
+    rig.pages["/p/Elm"] = elm
+    assert (rig.check_all().events, len(Watcher(rig.workspace).prices())) == (added("/p/Elm"), 4)

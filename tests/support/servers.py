@@ -102,13 +102,18 @@ def start_smtp(handler, **options):
 
 
 class SmtpServer:
+    spam = None  # it refuses the letters with this in their subject
+
     def __init__(self):
         self.messages, self._controller = [], start_smtp(self)
         self.port = self._controller.port
         self.url = f"mailto://127.0.0.1:{self.port}?from=watcher@example.com&to=office@example.com"
 
     async def handle_DATA(self, server, session, envelope):
-        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        if self.spam and self.spam in message["Subject"]:
+            return "554 5.7.1 Refused as spam"
+        self.messages.append(message)
         return "250 OK"
 
     def stop(self):

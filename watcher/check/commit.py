@@ -84,6 +84,8 @@ def _subject(connection: Connection, checked: Page, notice: Notice) -> Page:
 def _store_content(connection: Connection, decision: Decision, now: float) -> None:
     item, outcome, old = decision.item, decision.outcome, decision.comparison.old
     watch, before, page, snapshot = item.check.watch, item.check.page, outcome.page, item.fetch.snapshot
+    if page.is_product and page.result == "removed" != before.result:
+        record_offers(connection, page.id, (), now, partial(next_mark, watch=watch))
     if snapshot is None or page.version is None or page.result == "removed":
         return
     if old and before.version and before.fingerprint is None:  # a site knows its duplicates by it
@@ -98,7 +100,8 @@ def _store_content(connection: Connection, decision: Decision, now: float) -> No
     elif page.body_digest != before.body_digest and not sees_whole_page(watch):
         versions.keep_latest(connection, page.id, page.version, snapshot)
     is_alias = decision.site is not None and decision.site.origin_after(outcome).alias_of is not None
-    if item.version and watch.kind == "price" and page.fingerprint != before.fingerprint and not is_alias:
+    has_other_offers = page.fingerprint != before.fingerprint or before.result == "removed"
+    if item.version and watch.kind == "price" and has_other_offers and not is_alias:
         record_offers(connection, page.id, item.version.offers, now, partial(next_mark, watch=watch))
 
 

@@ -68,7 +68,10 @@ def decide(
         outcome = replace(outcome, page=replace(outcome.page, validators_stuck=True))
     if flapping.has_settled(outcome.page.flips):
         outcome = _settled(outcome, comparison.since_alerted, placement)
-    reason = "; ".join(filter(None, [placement.note or outcome.page.reason, *placement.problems])) or None
+    doubt = next((offer.doubt for offer in (new.offers if new else ()) if offer.doubt), None)
+    reason = (
+        "; ".join(filter(None, [placement.note or outcome.page.reason, doubt, *placement.problems])) or None
+    )
     what = "network" if page.code == "offline" else "spider" if watch.kind == "spider" else "page"
     recovered = (Notice("page.recovered", f"The {what} works again."),) * page.failing_alerted
     placed = replace(outcome.page, role=placement.role or page.role, reason=reason)
@@ -87,6 +90,8 @@ def _departed(page: Page, fetch: Fetch, leaving: Departure, now: float) -> Outco
         notice = Notice("page.removed", "Removed")
     checked = replace(page, checked_at=now, http=fetch.http, code=None, failures=0, failing_alerted=False)
     reason = f"it has moved to {leaving.to.url}" if leaving.to else "the page is gone"
+    # Should it come back, it is read in full.
+    checked = replace(checked, etag=None, last_modified=None, body_digest=None, markup_digest=None)
     ended = replace(checked, result="changed" if leaving.keeps_history else "removed", reason=reason)
     return Outcome(ended, notices=() if leaving.is_silent else (notice,))
 

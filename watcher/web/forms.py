@@ -30,7 +30,12 @@ def sent_fields(screen: Screen) -> dict[str, str]:
 
 def edited(options: Mapping[str, Any], sent: Mapping[str, str]) -> dict[str, Any]:
     """The options after a form was sent. Those of another kind of watch fall away."""
-    shown = as_fields(options)
+    shown, kinds = (
+        as_fields(options),
+        {sent["kind"], *["price"] * bool(options.get("prices") and sent["kind"] == "site")},
+    )
+    if (shown["price_alert"], sent["price_alert"]) == ("lowest", "any"):  # the form's box knows only "drop"
+        sent = {**sent, "price_alert": "lowest"}
     if (every := sent["every"].strip()).isdecimal():  # in a file that means seconds, and here nobody does
         raise UsageError(f"every: give a unit, as in {every} hours or {every} days")
     changed = {**options, **{name: text for name, text in sent.items() if text != shown[name]}}
@@ -39,7 +44,7 @@ def edited(options: Mapping[str, Any], sent: Mapping[str, str]) -> dict[str, Any
         for name, value in changed.items()
         if name != "public_only"
         and not (isinstance(value, str) and not value.strip())
-        and KIND_OF_OPTION.get(name, sent["kind"]) == sent["kind"]
+        and KIND_OF_OPTION.get(name, sent["kind"]) in kinds
         and (name != "wait_for" or sent["render"])
     }
 
