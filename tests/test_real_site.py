@@ -98,7 +98,7 @@ def test_the_whole_site_and_then_only_what_changed(watcher, nginx, hook, smtp, r
     assert [(edit["before"], edit["after"]) for edit in events["page.changed"]["edits"]] == [(BEFORE, AFTER)]
     said = mail.get_body(["plain"]).get_content()
     assert "hardly" in said
-    assert "Second helpings" in said
+    assert "always room for one more chapter" in said
     if with_redis:
         assert int(redis.client.hget("watcher:seen:1:meta", "count:0")) == len(second)
         assert not (watcher.data / "seen").exists()

@@ -37,7 +37,7 @@ def deploy(scrapyd, checkout, env):
 def test_the_egg_checks_tells_and_can_be_cancelled(watcher, workspace, scrapyd, site, smtp, redis_server):
     watcher.configure(notify=[smtp.url], timeout=600)
     deploy(scrapyd, watcher.home / "checkout", watcher.env)
-    site.pages["/page"] = pdf(["Payment is due within 30 days."])  # which needs a reader process
+    site.pages["/page"] = Reply(pdf(["Payment is due within 30 days."]))  # which needs a reader process
     with ExitStack() as another_check:
         assert locks.take(workspace, "check", another_check)
         job = scrapyd.schedule(target=site.url())
