@@ -21,6 +21,8 @@ _NEIGHBOURS = frozenset(
     {"isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "isconsumablefor", "addon"}
 )
 _NOT_THE_PRICE = re.compile("list|strike|msrp|srp|invoice|minimum|regular", re.IGNORECASE)
+_USUAL = re.compile("list|regular", re.IGNORECASE)
+_ANYBODY = re.compile("end.?user|consumer|retail|private", re.IGNORECASE)
 _OFFER_TYPES = frozenset({"offer", "aggregateoffer", "offering", "loose"})
 _PIECES = frozenset({"", "C62", "H87", "EA", "PCE", "EACH", "PIECE"})
 _LAPSED = "@lapsed"
@@ -121,11 +123,30 @@ def _offers(product: Node, by_id: Mapping[str, Node], used: set[int]) -> Iterato
 
     for thing in linked(product, "hasvariant") or [product]:
         given = linked(thing, "offers", "offer") or linked(product, "offers")
+        given = _without_tiers(given)
         for offer in given or [thing]:
             parts = [part for part in linked(offer, "offers") if offer is not thing and _price(part)]
+            parts = _without_tiers(parts)
             for part in parts or [offer]:
                 found = _declared(part, offer, thing, is_only=len(parts or given) < 2)
                 yield replace(found, brand=_words(thing, "brand") or _words(product, "brand"))
+
+
+def _without_tiers(offers: list[Node]) -> list[Node]:
+    """A price for many, or for some buyers, is no second offer of a thing that anybody can buy singly."""
+    plain = [_is_paid(offer) and not _is_for_some(offer) for offer in offers]
+    things = [_words(offer, "sku") or _gtin(offer) for offer in offers]
+    sold = {thing for thing, is_plain in zip(things, plain, strict=True) if is_plain}
+    return [
+        offer
+        for offer, thing, is_plain in zip(offers, things, plain, strict=True)
+        if is_plain or not sold or (thing and thing not in sold)
+    ]
+
+
+def _is_for_some(node: Node) -> bool:
+    buyers = str(node.get("eligiblecustomertype") or "")
+    return bool(buyers) and not _ANYBODY.search(buyers)
 
 
 def _declared(offer: Node, parent: Node, thing: Node, *, is_only: bool) -> Declared:
@@ -189,6 +210,8 @@ def _price(offer: Node) -> Node | None:
     usual = [part for part in parts if not _NOT_THE_PRICE.search(markup.text(part, "pricetype") or "")]
     if not usual and _LAPSED not in offer:
         return None
+    if usual and all(any(_doubts(part)[:2]) for part in usual):
+        usual += [part for part in parts if _USUAL.search(markup.text(part, "pricetype") or "")]
     return min(usual or parts, key=_doubts, default=None)
 
 
@@ -198,7 +221,10 @@ def _doubts(part: Node) -> tuple[bool, ...]:
     is_rate = bool(units - _PIECES) or any(markup.text(each, "value") not in (None, "1") for each in measures)
     is_net = str(part.get("valueaddedtaxincluded")).lower().strip("[']") == "false"
     is_sale = "sale" in (markup.text(part, "pricetype") or "").lower() or "validthrough" in part
-    return is_rate, is_net, not is_sale
+    is_instalment = any(name in part for name in ("billingduration", "billingincrement")) or bool(
+        re.search("instal|subscription", markup.text(part, "pricetype") or "", re.IGNORECASE)
+    )
+    return is_instalment or _is_for_some(part), is_rate, is_net, not is_sale
 
 
 def _is_paid(part: Node) -> bool:

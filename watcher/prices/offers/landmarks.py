@@ -112,9 +112,11 @@ class Landmarks:
     @cached_property
     def _buttons(self) -> dict[int, bool]:
         """The place of each buy button, and whether it can be pressed."""
-        found = {}
+        found: dict[int, bool] = {}
         end = 0  # of the last one
         for element in self.surface.root.iter("button", "input", "a", "div", "span"):
+            if (at := self._icon_button_at(element)) is not None:
+                found.setdefault(at, not _is_disabled(element))
             if not 0 < self.surface.length(element) < 60 or self.surface.spans[element][0] < end:
                 continue
             is_named = element.tag in ("button", "input") or _BUTTON.search(element.get("class", ""))
@@ -126,7 +128,18 @@ class Landmarks:
             if (is_named or len(label) > 8) and BUY.search(label.lower()) and not self.is_aside(element):
                 start, end = self.surface.spans[element]
                 found[start] = not _is_disabled(element)
-        return found
+        return dict(sorted(found.items()))
+
+    def _icon_button_at(self, element: Element) -> int | None:
+        """The place of a buy button that has a label but no text, within the text of its box."""
+        spans = self.surface.spans
+        if element.tag != "button" or element not in spans or self.surface.length(element):
+            return None
+        label = element.get("aria-label") or element.get("title") or ""
+        box = next((each for each in element.iterancestors() if self.surface.length(each)), None)
+        if box is None or not BUY.search(label.lower()) or self.is_aside(element):
+            return None
+        return min(spans[element][0], spans[box][1] - 1)
 
     @cached_property
     def buy_buttons(self) -> list[int]:
@@ -160,6 +173,9 @@ class Landmarks:
         if start is None:
             start, end = self._box_start, min(end or sys.maxsize, self.end + _STOCK_REACH)
         for position, line in self.surface.lines(start, end or start):
+            if line.endswith(":") and stated_availability(line):  # the answer stands apart
+                answers = self.surface.lines(position, position + len(line) + 20)
+                line = " ".join(words for _, words in islice(answers, 2))
             if found := stated_availability(line):
                 element = self.surface.element_at(position)
                 zone = self.zone(element)
@@ -176,7 +192,8 @@ class Landmarks:
 
 def _is_disabled(button: Element) -> bool:
     is_named = re.search(r"(?:^|[\s_-])disabled(?:\s|$)", button.get("class", ""))
-    return button.get("disabled") is not None or button.get("aria-disabled") == "true" or bool(is_named)
+    is_off = any(each.get("disabled") is not None for each in (button, *button.iterancestors("fieldset")))
+    return is_off or button.get("aria-disabled") == "true" or bool(is_named)
 
 
 def _is_link(heading: Element) -> bool:

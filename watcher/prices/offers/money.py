@@ -18,6 +18,7 @@ SEAM = "\x01"  # stands in a page's text where an inline element starts or ends
 
 _NUMBER = re.compile(
     r"""(?<!\d)(?:\d{1,3}(?:(?:[ '’]|\x01?\xa0\x01?)\d{3}(?!\d))+|\d+
+          |(?<![\w.,])[-–—](?=[.,]\d\d(?!\d))
           |(?<=[$£€])(?=[.,]\d)|(?<![^\s\x01])(?<!\d\x01)(?<!\d\n)(?=\.\d|,\d\d(?!\d)))
         (?:[.,]\d+|[\x01\n][.,][\x01\n]?\d+|[.,][\x01\n]\d{2,3}(?!\d)
           |[ ][\x01\n][.,][ ]?[\x01\n]\d\d(?!\d))*+""",
@@ -31,7 +32,7 @@ _FACTORS = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10
 _FACTOR = re.compile(r"[万萬만]|[kK]\b| (?i:lakh|crore|million)s?\b")
 _SMALL_COIN = re.compile(r" ?¢|p\b")
 _MEASURE = re.compile(r"\d[\d.,]*(?:\s?(?:[cmk]?m|k?g|m?l|ft|oz|lbs?|[gmt]b)\b|(?:[-/:]\d+)+)", re.IGNORECASE)
-_LETTER_APART = re.compile(r"[A-QS-Z][ \xa0\x01]+\$")  # R $ is always the real
+_LETTER_APART = re.compile(r"[A-Z][ \xa0\x01]+\$")
 _CODE_BEFORE = re.compile(r"[A-Za-z]{2}\Z")
 _LEADING_MARKS = "$£¥₹₩₱₦"
 _PLAIN = str.maketrans("٫٬，．\u202f\u2009⁰¹²³⁴⁵⁶⁷⁸⁹", ".,,.\xa0\xa00123456789")
@@ -116,7 +117,7 @@ def _money_at(
     text: str, number: re.Match[str], free: int, local: str | None, expected: bool, is_cents: IsCents
 ) -> Money:
     at, end = number.span()
-    figure = "".join(str(int(c)) if c.isdecimal() else c for c in number[0] if c not in "\x01\n")
+    figure = "".join(str(int(c)) if c.isdecimal() else c for c in number[0] if c not in "\x01\n-–—")
     figure = re.sub(" ?([.,]) ?", r"\1", figure)
     before = _mark_before(text, at, free, local, expected)
     has_cents = bool(re.search(r"[.,]\d\d?$", figure))
@@ -144,7 +145,7 @@ def _money_at(
             cents
             and is_cents(at, cents.start(1)) is not False
             and not _mark_after(text, cents.end(), local, expected)
-            and (not after.gap or cents[0] != cents[1])
+            and (not after.gap or cents[0] != cents[1] or is_cents(at, cents.start(1)))
         ):
             return Money(at, cents.end(), at, _with_cents(figure, cents[1]), "EUR", True)
     if after and _belongs_to_next(text, after, has_cents or bool(dash), bool(before), local):
@@ -181,13 +182,17 @@ def _mark_before(text: str, at: int, free: int, local: str | None, expected: boo
             continue
         if mark[0].isalpha() and re.search(r"(?:\d|\w-)\Z", text[max(0, start - 2) : start]):
             continue  # the end of a code, such as 3992-KR
-        if _LETTER_APART.match(mark):
-            continue  # a size or a word, before the mark
+        if _LETTER_APART.match(mark) and (mark[0] != "R" or _has_other_dollar(local)):
+            continue  # a size or a word, before the mark; but R $ is mostly the real
         if currency := _currency(mark, local, expected):
             # A lone letter is a mark only when it touches the number; the rouble's follows it.
             is_stray = len(mark.rstrip(".")) == 1 and mark[0].isalpha() and currency == "RUB"
             return None if is_stray and not expected else _Mark(currency, start, start + length, gap)
     return None
+
+
+def _has_other_dollar(local: str | None) -> bool:
+    return local not in (None, "BRL") and _currency("$", local, False) == local
 
 
 def _mark_after(text: str, end: int, local: str | None, expected: bool) -> _Mark | None:

@@ -91,7 +91,7 @@ def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row
         default=[Offer(OWN_ITEM, name, None)],
     )
     if len(offers) > 1:
-        return _variants(shop, offers, name, shown)
+        return _with_shown_stock(shop, _variants(shop, offers, name, shown))
     offer = as_lone(shop, replace(offers[0], name=name), products)
     if not sources:
         if shown and (not offer.unavailable or _is_price_though_sold_out(shop, shown)):
@@ -200,10 +200,31 @@ def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidat
         else o
         for o in offers
     ]
-    if shown and all(o.price not in shown.values for o in offers) and _overrules(shop, shown, offers[0]):
+    if not shown or any(o.price in shown.values for o in offers):
+        return offers
+    prices = {offer.price for offer in offers if offer.price}
+    stale = [price for price in prices if len(prices) == 1 or _is_superseded(shop, price)]
+    if len(stale) == 1 and _overrules(shop, shown, replace(offers[0], price=stale[0])):
+        return [
+            _doubted(_as_shown(shop, o, shown), _conflict(o, shown)) if o.price in stale else o
+            for o in sorted(offers, key=lambda offer: offer.price not in stale)
+        ]
+    if _overrules(shop, shown, offers[0]):
         own = _as_shown(shop, Offer(OWN_ITEM, name, None, offers[0].currency, url=offers[0].url), shown)
         return [_doubted(own, _conflict(offers[0], shown)), *offers]
     return offers
+
+
+def _with_shown_stock(shop: Shop, variants: list[Offer]) -> list[Offer]:
+    """Where the page's stock fits no variant, it holds for those at the price on show."""
+    first = variants[0]
+    if first.availability is None or any(each.unavailable != first.unavailable for each in variants):
+        return variants
+    seen = _with_stock(shop, first, first.availability)
+    # Beside a button that works, "Sold out" is about one size.
+    if seen.unavailable == first.unavailable or shop.page.can_buy() is seen.unavailable:
+        return variants
+    return [_with_stock(shop, o, o.availability) if o.price == first.price else o for o in variants]
 
 
 def declared_offer(shop: Shop, declared: Declared, name: str | None) -> Offer | None:

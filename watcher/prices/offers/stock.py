@@ -20,6 +20,8 @@ _NOT, _SOON = Phrases("stock", "not"), Phrases("stock", "soon")  # with either, 
 _LATER = Phrases("stock", "later")  # it can be ordered, and comes when the shop has it
 # "Tell me when it is back in stock" states nothing, and delivery or a size may be what is not available.
 _IF = Phrases("stock", "if")
+_NEARLY = Phrases("stock", "nearly")  # just before "sold out", it means that some are left
+_NO = Phrases("stock", "no")  # as the answer in "In stock: No"
 _APOLOGY = Phrases("stock", "apology")
 _SENTENCE_END = re.compile(r"[.!;] | [-–—] |, |(?:(?<=of stock)|(?<=sold out)): ")
 
@@ -46,6 +48,10 @@ def stated_availability(line: str) -> str | None:
     # "In stock for delivery" is a statement; "Delivery not available" is about something else.
     if (aside := _IF.search(sentence)) and (out or aside.start() < found.start()):
         return None
+    if _NO.match(line[found.end() :].partition(":")[2].strip()) and not later:
+        return "InStock" if out else "OutOfStock"
+    if out and _NEARLY.search(sentence[: out.start()]):
+        return "InStock"
     if out or (stocked and (_SOON.search(sentence) or _NOT.search(sentence) or re.match(r"0 ", sentence))):
         return "OutOfStock"
     return "BackOrder" if later else "InStock"
