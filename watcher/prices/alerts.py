@@ -15,7 +15,7 @@ from typing import NamedTuple
 from watcher.model.events import Edit, EventType, Notice
 from watcher.model.offers import OWN_ITEM, Offer, show_amount
 from watcher.model.watch import Watch
-from watcher.prices.identity import renamed
+from watcher.prices.identity import renamed, untangled
 
 _AWAITED = ("BackOrder", "PreOrder", "PreSale")
 _STOCK_WORDS = {"InStock": "in stock", "OutOfStock": "out of stock", "PreOrder": "on pre-order"}
@@ -33,12 +33,19 @@ def compare_offers(
     """Every edit, and the notices. `alerted` holds the items whose mark is not their price in `old`."""
     marks = {offer.item: offer for offer in alerted or ()}
     if marks:  # they may have been stored under other keys
-        marks |= renamed(alerted or (), old)
+        marks |= renamed(list(marks.values()), old)
+    if keys := untangled(old, new, marks):
+        old = [replace(o, item=keys[o.item]) if o.item in keys else o for o in old]
+        marks = {keys.get(item, item): mark for item, mark in marks.items()}
+    # The lowest ever is known for each currency, but a target is meant in one.
+    records = {} if _has_targets(watch) else {(mark.item, mark.currency): mark for mark in alerted or ()}
     usual = watch.currency or next((offer.currency for offer in old if offer.currency), None)
     prices: list[_Finding] = []
     stock: list[_Finding] = []
     for before, after in _pairs(old, new):
         mark = marks.get((before or after or new[0]).item)
+        if mark and after:
+            mark = records.get((mark.item, after.currency), mark)
         if before is None and after and _has_targets(watch) and after.currency not in (usual, None) and usual:
             prices.append(_Finding(Edit("added", after.label, after=_state(after), ignored=_foreign(usual))))
         else:
@@ -94,7 +101,10 @@ def _price_findings(
     elif before and after and after.price is not None:
         start = mark or before
         if before.price == after.price and _same_currency(before, after):
-            if before.label != after.label:
+            is_record = watch.price_alert == "lowest" and after.price < (start.price or 0)
+            if is_record and before.unavailable and not after.unavailable:
+                yield _moved(start, before, after, watch)  # only now can it be bought for that
+            elif before.label != after.label:
                 yield _Finding(Edit("changed", after.label, before.label, after.label, ignored="same price"))
         elif start.price is None:
             # Its return to stock is told as such; the price is news only against a target.
@@ -106,7 +116,7 @@ def _price_findings(
 
 
 def _came(offer: Offer, mark: Offer | None, watch: Watch) -> _Finding:
-    reason = _why_not_news(offer.price, watch)
+    reason = _why_foreign(offer, watch) or _why_not_news(offer.price, watch)
     if reason and mark and offer.price is not None and offer.price != mark.price:
         return _moved(mark, mark, offer, watch)  # back after an absence, perhaps cheaper
     edit = Edit("added", offer.label, after=_state(offer), ignored=reason)
@@ -120,7 +130,7 @@ def _moved(start: Offer, before: Offer, after: Offer, watch: Watch) -> _Finding:
         start = before
     if start.price is None or after.price is None or not _same_currency(start, after):
         return _untold(before if before.price_text else start, after, "another currency")
-    reason = _why_no_alert(start.price, after.price, watch)
+    reason = _why_foreign(after, watch) or _why_no_alert(start.price, after.price, watch)
     is_rise = before.price is not None and _same_currency(before, after) and after.price > before.price
     if reason is None and is_rise and _follows(after.price, watch) > 0:
         reason = "only drops are told"
@@ -131,7 +141,8 @@ def _moved(start: Offer, before: Offer, after: Offer, watch: Watch) -> _Finding:
     record = ""
     if watch.price_alert == "lowest":
         record = f", the lowest ever (was {show_amount(start.price)})"
-        start = before if before.price and _same_currency(before, after) else start
+        has_moved = before.price and before.price != after.price and _same_currency(before, after)
+        start = before if has_moved else start
     was = start.price or Decimal(0)
     edit = Edit("changed", after.label, start.price_text, after.price_text)
     summary = f"{after.label}: {show_amount(was)} → {after.price_text}"
@@ -142,6 +153,11 @@ def _moved(start: Offer, before: Offer, after: Offer, watch: Watch) -> _Finding:
 
 def _untold(before: Offer, after: Offer, reason: str) -> _Finding:
     return _Finding(Edit("changed", after.label, before.price_text, after.price_text, ignored=reason))
+
+
+def _why_foreign(offer: Offer, watch: Watch) -> str | None:
+    is_foreign = _has_targets(watch) and watch.currency and offer.currency not in (None, watch.currency)
+    return _foreign(watch.currency) if is_foreign else None
 
 
 def _foreign(currency: str | None) -> str:

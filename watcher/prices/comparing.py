@@ -1,6 +1,6 @@
 """One product in several shops."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -53,10 +53,11 @@ class Match:
         return self.tag or min((quote.offer.name or "" for quote in self.quotes), key=len) or self.gtin or ""
 
     def is_lowest(self, quote: Quote) -> bool:
-        """Of what can be bought in its currency: amounts are never converted."""
+        """Of what can be bought in its currency: amounts are never converted. No currency may be any."""
         offer = quote.offer
-        rivals = (each.offer for each in self.quotes if each.offer.currency == offer.currency)
-        return _can_be_bought(offer) and offer.price == next(filter(_can_be_bought, rivals)).price
+        rivals = (each.offer for each in self.quotes if offer.currency in (None, each.offer.currency))
+        prices = (rival.price or 0 for rival in rivals if _can_be_bought(rival))
+        return _can_be_bought(offer) and offer.price == min(prices)
 
     def at(self, shop: str) -> list[Quote]:
         return [quote for quote in self.quotes if quote.shop == shop]
@@ -74,15 +75,19 @@ def matches(quotes: Iterable[Quote]) -> list[Match]:
     by_gtin, by_watch, by_tag = defaultdict(list), defaultdict(list), defaultdict(list)
     for quote in sorted(quotes, key=_cheapness):
         if quote.offer.gtin:
-            by_gtin[quote.offer.gtin.lstrip("0")].append(quote)
+            by_gtin[_code(quote)].append(quote)
         if quote.watch.kind == "price":
             by_watch[quote.watch.id].append(quote)
     for own in filter(_are_of_one_product, by_watch.values()):
         for tag in own[0].watch.tags:
-            by_tag[tag.casefold()].append(own[0])
+            by_tag[tag.casefold()].append(own)
     found: list[Match] = []
-    for tag, tagged in sorted(by_tag.items()):
-        codes = {quote.offer.gtin.lstrip("0") for quote in tagged if quote.offer.gtin}
+    for tag, products in sorted(by_tag.items()):
+        stated = Counter(code for own in products for code in set(map(_code, own)) if code)
+        tagged = [next((each for each in own if stated[_code(each)] > 1), own[0]) for own in products]
+        codes = set(filter(None, map(_code, tagged)))
+        if len(codes) > 1:  # different products, whatever their tag
+            tagged = [quote for quote in tagged if not _code(quote)]
         # A tag joins a shop that states no GTIN to those that do.
         joined = by_gtin.pop(min(codes), []) if len(codes) == 1 and len(tagged) > 1 else []
         members = sorted([*tagged, *(each for each in joined if each not in tagged)], key=_cheapness)
@@ -102,6 +107,10 @@ def _are_of_one_product(quotes: Sequence[Quote]) -> bool:
     """Variants have one page between them, and the rows of a list have many, or none."""
     pages = {(quote.offer.url or "").partition("?")[0] for quote in quotes}
     return (len(pages) == 1 and "" not in pages) or [quote.offer.item for quote in quotes] == [OWN_ITEM]
+
+
+def _code(quote: Quote) -> str:
+    return (quote.offer.gtin or "").lstrip("0")
 
 
 def _can_be_bought(offer: Offer) -> bool:

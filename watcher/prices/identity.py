@@ -1,11 +1,68 @@
 """Which offer of one version is which of the next, where their keys do not say it."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from itertools import count
+from operator import attrgetter
 
 from watcher.model.offers import OWN_ITEM, Offer
 
 _MOST_PAIRS = 1_000_000
+_NUMBERED = re.compile(r" #\d+$")
+
+
+def untangled(old: Sequence[Offer], new: Sequence[Offer], gone: Collection[str] = ()) -> dict[str, str]:
+    """The keys that old offers must take, since twins ("a", "a #2") are numbered by position alone.
+
+    One without a successor makes way, as do the keys in `gone`, where a new offer has its key.
+    """
+    stems = _twinned(old) | _twinned(new)
+    if not stems:
+        return {}
+    before, after = _groups(old, stems), _groups(new, stems)
+    held = {*gone, *(offer.item for offer in old)}
+    taken = held | {offer.item for offer in new}
+    keys: dict[str, str] = {}
+    for stem, twins in after.items():
+        keys |= _paired_twins(before[stem], twins)
+        free = (key for n in count(2) if (key := f"{stem} #{n}") not in taken)
+        keys |= {each.item: next(free) for each in twins if each.item in held and each.item not in keys}
+    return {was: now for was, now in keys.items() if was != now}
+
+
+def _twinned(offers: Sequence[Offer]) -> set[str]:
+    """The keys that have a twin. The number of a "Pencil #2" is a part of its name."""
+    numbered = (o for o in offers if _NUMBERED.search(o.item) and o.item != o.name)
+    stems = {_NUMBERED.sub("", offer.item) for offer in numbered}
+    return stems and {offer.item for offer in offers if offer.item in stems}
+
+
+def _groups(offers: Iterable[Offer], stems: set[str]) -> dict[str, list[Offer]]:
+    groups = defaultdict(list)
+    for offer in offers:
+        if (stem := _NUMBERED.sub("", offer.item)) in stems:
+            groups[stem].append(offer)
+    return groups
+
+
+def _paired_twins(old: list[Offer], new: list[Offer]) -> dict[str, str]:
+    """By what they show; the rest in their order, but only if none came or went."""
+    old, new = (sorted(side, key=lambda offer: (len(offer.item), offer.item)) for side in (old, new))
+    signs: list[Callable[[Offer], Hashable]] = [
+        attrgetter("label", "price", "availability"),
+        attrgetter("label", "price"),
+        attrgetter("price"),
+    ]
+    keys: dict[str, str] = {}
+    for sign in signs + [lambda _: True] * (len(old) == len(new)):
+        waiting = defaultdict(list)
+        for offer in reversed(new):
+            waiting[sign(offer)].append(offer.item)
+        keys |= {was.item: waiting[sign(was)].pop() for was in old if waiting[sign(was)]}
+        paired = set(keys.values())
+        old, new = [o for o in old if o.item not in keys], [o for o in new if o.item not in paired]
+    return keys
 
 
 def _known_by(offer: Offer) -> tuple[Hashable, ...]:
@@ -39,7 +96,7 @@ def renamed(old: Sequence[Offer], new: Sequence[Offer]) -> dict[str, Offer]:
 
         def unique(offer: Offer, rank: int = rank) -> Hashable:
             sign = _known_by(offer)[rank]
-            return all(count[rank, sign] < 2 for count in counts) and sign
+            return all(seen[rank, sign] < 2 for seen in counts) and sign
 
         pair(_may_be_one if rank > 1 else lambda *_: True, unique)
     pair(_may_be_one, lambda offer: offer.price is not None and (offer.label, offer.price))

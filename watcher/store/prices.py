@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 from watcher.model.offers import OWN_ITEM, UNAVAILABLE, Observation, Offer, show_amount
-from watcher.prices.identity import renamed
+from watcher.prices.identity import renamed, untangled
 from watcher.store.schema import observations, pages, watches
 
 _OFFER_FIELDS = tuple(field.name for field in fields(Offer) if field.compare)
@@ -38,6 +38,7 @@ def record_offers(
     connection: Connection, page_id: int, offers: Sequence[Offer], now: float, next_mark: NextMark
 ) -> int:
     """Store what differs from the page's latest observations. Returns how many were added."""
+    _untangle(connection, page_id, offers)
     unseen = {offer.item: offer for offer in offers}
     additions: list[tuple[Offer, bool, Offer]] = []  # each with whether it is gone, and its mark
     corrections: list[dict[str, Any]] = []
@@ -84,6 +85,21 @@ def record_offers(
     return len(additions)
 
 
+def _untangle(connection: Connection, page_id: int, offers: Sequence[Offer]) -> None:
+    """Move each twin's history to the number that it has now."""
+    column = observations.c
+    numbered = _latest(page_id).where(column.item.contains(" #")).limit(1)
+    if not (any(" #" in offer.item for offer in offers) or connection.execute(numbered).first()):
+        return
+    rows = connection.execute(_latest(page_id)).all()
+    old, gone = [_offer(row) for row in rows if not row.gone], [row.item for row in rows if row.gone]
+    if keys := untangled(old, offers, gone):
+        # By row, since two may trade keys.
+        history = connection.execute(select(column.id, column.item).where(column.page_id == page_id))
+        moves = [{"row": row, "item": keys[item]} for row, item in history if item in keys]
+        connection.execute(update(observations).where(column.id == bindparam("row")), moves)
+
+
 def alerted_offers(connection: Connection, page_id: int) -> tuple[Offer, ...]:
     """The items whose mark is not their price, each at the price of its mark."""
     options = connection.scalar(select(watches.c.options).join(pages).where(pages.c.id == page_id))
@@ -95,7 +111,10 @@ def alerted_offers(connection: Connection, page_id: int) -> tuple[Offer, ...]:
 
 
 def _lowest_ever(connection: Connection, page_id: int) -> tuple[Offer, ...]:
-    """Each item at the least that it could be bought for, here or in any shop that states its GTIN."""
+    """Each item at the least that it could be bought for, here or in any shop that states its GTIN.
+
+    It comes once for each currency, and last in that of its mark.
+    """
     column, rows = observations.c, connection.execute(_latest(page_id)).all()
     codes = sorted({row.gtin.lstrip("0").zfill(n) for row in rows if row.gtin for n in (8, 12, 13, 14)})
     scopes = [column.gtin.in_(codes[at : at + _BATCH]) for at in range(0, len(codes), _BATCH)]
@@ -112,9 +131,12 @@ def _lowest_ever(connection: Connection, page_id: int) -> tuple[Offer, ...]:
             for key in keys(row, row.currency) if row.availability not in UNAVAILABLE else ():
                 least[key] = min(least.get(key, Decimal(row.price)), Decimal(row.price))
     found = []
+    currencies = {key[-1] for key in least if isinstance(key[-1], str)}
     for row, mark in zip(rows, map(_mark, rows), strict=True):
-        prices = [least[key] for key in keys(row, mark.currency) if key in least]
-        found.append(replace(mark, price=min(prices, default=mark.price)))
+        for currency in (*sorted(currencies - {mark.currency}), mark.currency):
+            prices = [least[key] for key in keys(row, currency) if key in least]
+            if prices or currency == mark.currency:
+                found.append(replace(mark, price=min(prices, default=mark.price), currency=currency))
     return tuple(found)
 
 
