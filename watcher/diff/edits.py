@@ -11,6 +11,7 @@ from watcher.diff.locator import Locator
 from watcher.diff.records import KINDS, LONG
 from watcher.documents.listing import Listing
 from watcher.documents.outline import Outline
+from watcher.model.content import Block
 from watcher.model.events import MOST_EDITS, Edit
 
 _WIDEST_ROW = 40  # cells
@@ -142,8 +143,13 @@ def _section(layout: Outline, index: int, whole_row: bool) -> str | None:
     if (footer := layout.regions(index).get("footer")) is not None and len(own := layout.span(footer)) < 200:
         headings = tuple(text for text in headings if any(layout.blocks[k].text == text for k in own))
     elif layout.version.format == "html":
-        # The page's title stands above everything, so it says where only when nothing else does.
-        headings = headings[1:][-2:] or headings
+        # The page's title stands above everything, and an event has it already. A sentence is its own label.
+        is_title = len(layout.titles) == 1 and headings == (layout.blocks[layout.titles[0]].text,)
+        headings = headings[1:][-2:] or (() if is_title and _is_sentence(block) else headings)
     labels = [block.number and f"no. {block.number}", block.row, None if whole_row else block.column]
     cell = ", ".join(label[:200] for label in labels if label)
     return " › ".join(part for part in (*(heading[:200] for heading in headings), cell) if part) or None
+
+
+def _is_sentence(block: Block) -> bool:
+    return block.kind == "text" and block.text.endswith((".", "。")) and block.text.count(" ") > 2

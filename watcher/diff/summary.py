@@ -141,7 +141,7 @@ def _what(edit: Edit, _: Callable[..., str]) -> str:
         if edit.before.lstrip() == edit.after.lstrip():  # a line of code
             was, now = (len(side) - len(side.lstrip()) for side in (edit.before, edit.after))
             return f"{shortened(edit.after.lstrip(), 60)} (⇥ {was} → {now})"
-        return _replacement(edit.before, edit.after)
+        return _replacement(edit.before, edit.after, labelled=not edit.section)
     text = shortened(edit.after or edit.before or "", 100)
     said = {
         "added": _("added “{text}”", text=text),
@@ -151,7 +151,8 @@ def _what(edit: Edit, _: Callable[..., str]) -> str:
     return said.get(edit.op) or _("changed “{text}”", text=text)
 
 
-def _replacement(before: str, after: str) -> str:
+def _replacement(before: str, after: str, *, labelled: bool) -> str:
+    """With `labelled`, a figure gets the words before it, since no heading says what it is."""
     marks = mark(before, after)
     if len(marks) < 2:
         return shortened(after, 100)
@@ -165,7 +166,9 @@ def _replacement(before: str, after: str) -> str:
         new = "".join(text for kind, text in marks[:gap] if kind == "added")
         tail = marks[gap][1]
     if old[-1:].isdigit() and new[-1:].isdigit():
-        return _figures(head[-200:], shortened(old, 60), shortened(new, 60), tail)
+        figures = _figures(head[-200:], shortened(old, 60), shortened(new, 60), tail)
+        label = _LABEL.search(head) if labelled and figures[0].isdigit() else None
+        return f"{label[0]}{figures}" if label else figures
     if not old.strip() or not new.strip():
         left, right = _last_word(head), _first_word(tail)
     else:  # whole words and file names, also where only a part of one differs
