@@ -137,3 +137,8 @@ def test_no_currency_is_not_lowest_beside_a_cheaper_offer():
 def test_a_tag_does_not_join_two_gtins():
     tagged = partial(quote, tags=("kitchen",))
     assert matches([tagged("a", 9, "4006381333931"), tagged("b", 80, "036000291452")]) == []
+
+
+@pytest.mark.parametrize("link", ["/detail?ref={}", "/shop#/p/{}"])
+def test_a_twin_with_another_link_is_another_product(story, link):
+    assert story([lamps(link, 89, 129), lamps(link, 79, 129)], price_alert="drop") == []

@@ -41,8 +41,11 @@ def listing_rows(shop: Shop, scope: Element) -> list[Row]:
 def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
     """Rows are known by their links; else by their names, and then by the headings above them."""
     names_of, twins = defaultdict(set), Counter(row.name for row in rows)
+    alike = defaultdict(list)
     for row in rows:
-        names_of[row.link and steady_link(row.link)].add(row.name)
+        names_of[link := row.link and steady_link(row.link)].add(row.name)
+        alike[link, row.name].append(row)
+    colliding = {key for key, same in alike.items() if _differ_by_full_link(shop, same)}
     declared = {
         steady_link(offer.url or product.url or "", shop.url) or product.name: offer
         for product in shop.products
@@ -51,7 +54,9 @@ def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
     offers: dict[tuple[object, ...], Offer] = {}
     for row in rows:
         link = row.link and steady_link(row.link)
-        if link and len(names_of[link]) == 1:
+        if row.link and (link, row.name) in colliding:
+            item = link_key(link := row.link, shop.url)
+        elif link and len(names_of[link]) == 1:
             item = link_key(link, shop.url)
         elif link:
             item = f"{link_key(link, shop.url)} / {row.name}"
@@ -64,6 +69,12 @@ def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
             offer = offer if link else replace(offer, item=known.gtin or known.sku or item)
         offers.setdefault((offer.item, offer.price), offer)  # a list may show a thing twice
     return list(offers.values())
+
+
+def _differ_by_full_link(shop: Shop, rows: Sequence[Row]) -> bool:
+    """At one price they are one thing, whose links differ by what tracks the click."""
+    is_told_apart = len({row.link for row in rows}) == len(rows) > 1
+    return is_told_apart and len({row.offer(shop, "").price for row in rows}) > 1
 
 
 def card_row(shop: Shop, card: Element, name: str | None = None, link: str | None = None) -> Row | None:
