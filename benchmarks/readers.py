@@ -48,20 +48,19 @@ def main():
         result = watcher.check()[site.url()]["result"]
         longest = max(b.start - a.start for a, b in pairwise(other.hits))
         print(f"A {result} table of {len(site.pages['/page']) / 1e6:.1f} MB: others wait {longest:.2f} s")
-    with ExitStack() as stack:
-        watcher, big, _ = prepare(stack, 12, 2500, 0)
-        cores, seconds = sorted(os.sched_getaffinity(0)), []
-        for count in (1, 2):
+    cores, seconds = sorted(os.sched_getaffinity(0)), []
+    for count in (1, 2):
+        with ExitStack() as stack:
+            watcher, big, _ = prepare(stack, 12, 1400, 0)
             for site in big:
-                site.pages["/page"] = table(2500, count * 1000)
+                site.pages["/page"] = table(1400, 1)
             os.sched_setaffinity(0, cores[:count])
             started = time.monotonic()
             watcher.check()
             seconds.append(time.monotonic() - started)
-        one, two = seconds
-        print(
-            f"12 changed tables: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast"
-        )
+            os.sched_setaffinity(0, cores)
+    one, two = seconds
+    print(f"12 changed tables: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast")
 
 
 if __name__ == "__main__":

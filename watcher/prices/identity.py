@@ -91,7 +91,11 @@ def renamed(old: Sequence[Offer], new: Sequence[Offer]) -> dict[str, Offer]:
                     break
 
     # What two offers of one version share tells nothing.
-    counts = [Counter(sign for offer in side for sign in enumerate(_known_by(offer))) for side in (old, new)]
+    went, arrived = (
+        {sign for offer in side.values() for sign in _known_by(offer) if sign} for side in (left, came)
+    )
+    sides = (old, new) if went & arrived else ()  # a feed has tens of thousands, and seldom a rename
+    counts = [Counter(sign for offer in side for sign in enumerate(_known_by(offer))) for side in sides]
     for rank in range(4):
 
         def unique(offer: Offer, rank: int = rank) -> Hashable:
