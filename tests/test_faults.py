@@ -141,6 +141,7 @@ def test_being_stopped_while_a_reply_is_awaited(watcher, site, changed):
     assert changed()
 
 
+@pytest.mark.slow
 def test_more_hosts_than_files_may_be_open(watcher, new_site):
     sites = [new_site() for _ in range(90)]
     for site in sites:

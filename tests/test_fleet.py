@@ -206,6 +206,7 @@ def meet_at_one_host(fleet, target):
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.slow
 def test_nothing_is_lost_told_twice_or_asked_too_soon_whatever_befalls(tmp_path, site):
     with ExitStack() as stack:
         fleet = Fleet(tmp_path, stack)

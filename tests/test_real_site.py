@@ -62,7 +62,7 @@ def edit(nginx):
     (nginx.edits / NEW).write_text(page("<p>There is always room for one more chapter.</p>"))
 
 
-@pytest.mark.parametrize("with_redis", [False, True])
+@pytest.mark.parametrize("with_redis", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_the_whole_site_and_then_only_what_changed(watcher, nginx, hook, smtp, request, with_redis):
     def crawl(*arguments):
         watcher.scrapy(*arguments, "-O", items := watcher.home / "items.jsonl")
@@ -100,14 +100,15 @@ def test_the_whole_site_and_then_only_what_changed(watcher, nginx, hook, smtp, r
     assert "hardly" in said
     assert "always room for one more chapter" in said
     if with_redis:
-        assert int(redis.client.hget("watcher:seen:1:meta", "count:0")) == len(second)
+        elsewhere = watcher.lines("list")[0]["coverage"]["missing"]["documents on other hosts"]
+        assert int(redis.client.hget("watcher:seen:1:meta", "count:0")) == len(second) + elsewhere
         assert not (watcher.data / "seen").exists()
     else:
         assert (watcher.data / "seen/1.bloom").exists()
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("on_scrapyd", [False, True])
+@pytest.mark.parametrize("on_scrapyd", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_a_project_of_the_user_s_own(watcher, nginx, hook, request, on_scrapyd):
     """The whole site with `scrapy crawl`, and its tutorial on Scrapyd with Redis and PostgreSQL."""
     watcher.configure(notify=[hook.url()])

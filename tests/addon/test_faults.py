@@ -24,6 +24,7 @@ SPOILS = """
         ('raise KeyError("salary")', "raised KeyError('salary')", "requests/callback_error"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_is_named_and_counted_and_removes_nothing(board, spoil, said, stat):
     board.write(
         CARDS.replace("\n            yield {", SPOILS.replace("\n", "\n    ", 1).replace("SPOIL", spoil))
@@ -46,17 +47,20 @@ def test_bad_input_is_named_and_counted_and_removes_nothing(board, spoil, said, 
         ({"SCHEDULER_SERIALIZER": "pickle"}, "SCHEDULER_SERIALIZER cannot be pickle"),
     ],
 )
+@pytest.mark.slow
 def test_a_setting_that_cannot_work_is_refused_by_name(board, setting, said):
     board.crawl(code=1, **setting)
     assert said in board.log
     assert board.site.hits == []
 
 
+@pytest.mark.slow
 def test_a_misspelt_setting_is_pointed_out(board):
     board.crawl(WATCHER_IGNORE_FIELD="at")
     assert "Is WATCHER_IGNORE_FIELDS meant?" in board.log
 
 
+@pytest.mark.slow
 def test_other_pipelines_may_drop_change_and_fail(board):
     board.write(
         """
@@ -84,7 +88,7 @@ def test_other_pipelines_may_drop_change_and_fail(board):
     assert (board.crawl(), board.alerts()) == ([], [])
 
 
-@pytest.mark.parametrize("with_redis", [False, True])
+@pytest.mark.parametrize("with_redis", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_what_a_killed_run_passed_on_is_passed_on_again(board, request, with_redis):
     if with_redis:
         board.watcher.variables["WATCHER_REDIS_URL"] = request.getfixturevalue("redis_server").url
@@ -103,6 +107,7 @@ def test_what_a_killed_run_passed_on_is_passed_on_again(board, request, with_red
     assert board.crawl() == []
 
 
+@pytest.mark.slow
 def test_a_second_process_needs_redis_and_a_paused_spider_does_not_run(board):
     hold = threading.Event()
     board.site.pages["/list/0"] = lambda hit: replace(board.answer(hit), hold=hold)

@@ -84,6 +84,7 @@ def test_items_that_slide_between_list_pages_are_no_news(board):
     assert (board.crawl(), board.alerts(), board.log) == ([], [("removed", "J13")], "")
 
 
+@pytest.mark.slow
 def test_an_item_that_comes_back_is_new_again(board):
     board.crawl()
     salary = board.salaries.pop(3)
@@ -108,6 +109,7 @@ def test_a_request_says_when_it_is_due_and_emit_passes_on_all(board):
     assert (board.crawl(WATCHER_EVERY="never", WATCHER_EMIT="all"), board.jobs_hit()) == (jobs(0, 1), [0, 1])
 
 
+@pytest.mark.slow
 def test_other_arguments_for_the_callback_make_a_request_due(board):
     board.write("""
         import scrapy, time
@@ -131,6 +133,7 @@ def test_other_arguments_for_the_callback_make_a_request_due(board):
     assert board.crawl(WATCHER_ALL="1") == []
 
 
+@pytest.mark.slow
 def test_each_set_of_arguments_is_a_watch_of_its_own(board):
     assert len(board.crawl("-a", "town=Hull", "-a", "password=hunter2")) == 12
     assert len(board.crawl("-a", "town=Leeds")) == 12
@@ -139,6 +142,7 @@ def test_each_set_of_arguments_is_a_watch_of_its_own(board):
     assert listed == [("jobs town=Hull", "spider", 12), ("jobs town=Leeds", "spider", 12)]
 
 
+@pytest.mark.slow
 def test_a_broken_run_removes_nothing_and_is_told_in_time(board):
     board.crawl()
     board.site.pages["/list/5"] = Reply("Down", 500)

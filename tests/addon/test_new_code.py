@@ -38,6 +38,7 @@ def test_only_the_site_s_own_edit_alerts(board):
 
 
 @pytest.mark.parametrize("way", ["cb_kwargs", "meta"])
+@pytest.mark.slow
 def test_data_that_a_list_hands_to_its_pages(board, way):
     board.write(source := HANDS_OVER.replace("WAY", way))
     board.crawl()
@@ -51,6 +52,7 @@ def test_data_that_a_list_hands_to_its_pages(board, way):
     assert board.alerts() == [("added", "J12"), ("removed", "J7")]
 
 
+@pytest.mark.slow
 def test_fields_that_a_pipeline_ahead_makes(board):
     board.write(
         """
@@ -69,6 +71,7 @@ def test_fields_that_a_pipeline_ahead_makes(board):
 
 
 @pytest.mark.parametrize("source", [CARDS, JOBS], ids=["cards", "links"])
+@pytest.mark.slow
 def test_a_list_whose_address_differs_in_every_run(board, source):
     source = source.replace('/0"]', '/0/%s" % __import__("time").time()]')
     board.salaries = dict.fromkeys(range(4), 1)
@@ -81,6 +84,7 @@ def test_a_list_whose_address_differs_in_every_run(board, source):
     assert board.alerts() == [("added", "J12"), ("removed", "J2")]
 
 
+@pytest.mark.slow
 def test_items_of_start_are_told_also_after_a_new_comment(board):
     source = """
         import pathlib, scrapy

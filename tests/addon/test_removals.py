@@ -25,6 +25,7 @@ def redirect(path):
     ],
     ids=["all pages lead to one that fails", "a list leads to another", "a wall stands in for a list"],
 )
+@pytest.mark.slow
 def test_they_remove_nothing(board, instead):
     board.crawl()
     board.site.pages = instead
@@ -91,6 +92,7 @@ def test_the_status_that_the_files_pipeline_notes_is_no_change(board):
     assert (board.crawl(), board.alerts()) == ([], [])
 
 
+@pytest.mark.slow
 def test_an_item_that_is_owed_comes_in_its_own_class_though_its_page_is_gone(board):
     board.write(SITEMAP)
     board.write(

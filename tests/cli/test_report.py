@@ -3,6 +3,8 @@
 import shlex
 import tomllib
 
+import pytest
+
 from tests.diff.pages import page
 
 
@@ -13,6 +15,7 @@ def harbour(n, days=30):
     )
 
 
+@pytest.mark.slow
 def test_the_rules_of_a_report_work_when_pasted(watcher, new_site):
     filed, typed, broken = new_site(), new_site(), new_site()
     watcher.configure({"url": filed.url(), "name": "Filed", "ignore": "Start"}, broken.url())

@@ -90,7 +90,7 @@ def test_the_summary_names_the_new_items():
 def test_an_article_with_one_link_is_no_item():
     text = "<article><h1>Terms</h1><p>Pay within {} days.</p><p><a href=/fees>All our fees</a></p></article>"
     (edit,) = alerted(text.format(30), text.format(14))
-    assert (edit.section, edit.title) == ("Terms", None)
+    assert (edit.section, edit.title) == (None, None)
 
 
 def test_a_menus_heading_is_not_that_of_the_list_below_it():

@@ -141,6 +141,7 @@ def test_all_that_a_page_asks_for_keeps_the_rules_of_conduct(chromium, watcher, 
     assert sorted(cdn.take_paths()) == ["/inward", "/lib.js", "/there"]
 
 
+@pytest.mark.slow
 def test_where_scripts_lead_and_what_fails_them_decides_the_result(chromium, watcher, workspace, new_site):
     site, busy = new_site(), new_site()
     site.pages = {
@@ -168,6 +169,7 @@ def test_where_scripts_lead_and_what_fails_them_decides_the_result(chromium, wat
     assert "/forbidden" not in site.take_paths()
 
 
+@pytest.mark.slow
 def test_a_page_that_is_never_ready_fails_by_the_timeout(chromium, watcher, new_site):
     waiting, looping = new_site(), new_site()
     waiting.pages["/page"], looping.pages["/page"] = terms(), scripted("while (true);")
@@ -178,6 +180,7 @@ def test_a_page_that_is_never_ready_fails_by_the_timeout(chromium, watcher, new_
     assert "did not come to rest within 8 s (timeout)" in lines[looping.url()]["reason"]
 
 
+@pytest.mark.slow
 def test_a_page_that_asks_for_too_much_fails_by_the_limit(chromium, watcher, new_site):
     many, large, restless = new_site(), new_site(), new_site()
     many.pages["/page"] = scripted('for (let n = 0; n < 501; n++) fetch("/part?n=" + n)')
@@ -195,6 +198,7 @@ def test_a_page_that_asks_for_too_much_fails_by_the_limit(chromium, watcher, new
     ]
 
 
+@pytest.mark.slow
 def test_a_crash_fails_only_the_page_that_was_open(chromium, watcher, site, tmp_path):
     wrapper, pids = tmp_path / "browser", tmp_path / "pids"
     wrapper.write_text(f'#!/bin/sh\necho $$ >> "{pids}"\nexec "{chromium}" "$@"\n')
