@@ -13,12 +13,11 @@ from watcher import __version__
 from watcher.model.pages import SOURCES
 from watcher.web import wording
 
+_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 ASSETS = {
-    "base.css": "text/css",
-    "screens.css": "text/css",
-    "changes.css": "text/css",
-    "keys.js": "text/javascript",
-    "icon.svg": "image/svg+xml",
+    entry.name: _MEDIA_TYPES[suffix]
+    for entry in files(__package__).joinpath("static").iterdir()
+    if (suffix := entry.name.rpartition(".")[2]) in _MEDIA_TYPES
 }
 
 

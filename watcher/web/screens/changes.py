@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Literal
@@ -16,7 +16,6 @@ from watcher.api.browse import Browse, Entry, Scope
 from watcher.check.preview import preview
 from watcher.check.reader_process import is_heavy
 from watcher.config.settings import Settings
-from watcher.diff.rules import Rule, insisting_rule, silencing_rule
 from watcher.diff.summary import summarise
 from watcher.errors import DamagedError, PageError, UsageError
 from watcher.history import past
@@ -25,9 +24,9 @@ from watcher.model.events import MOST_EDITS, Edit
 from watcher.model.pages import Fetch, Page, VersionInfo
 from watcher.model.watch import StoredWatch, Watch
 from watcher.web import lookup
-from watcher.web.anchors import origins
 from watcher.web.lines import Line, as_lines
 from watcher.web.lookup import Id, Number, Offset
+from watcher.web.offered_rules import OfferedRules
 from watcher.web.outline import outline
 from watcher.web.screen import Viewing
 from watcher.web.wording import headline
@@ -137,7 +136,7 @@ def _laid_out(
             if all(_is_light(watcher.browse, page, v) for v in (old, new)):
                 sides = [watcher.version(page, v.number) for v in (old, new)]
     placed, below = outline(edits[: 2 * MOST_EDITS], *[side.blocks for side in sides] or [(), ()])
-    made = [origins(side.tree, watch.exclude) for side in sides] or [{}, {}]
+    rule_for = OfferedRules(stored, page, sides)
     end = offset + _EDITS_A_SCREEN
     ignored = [edit for edit in edits if edit.ignored]
     return {
@@ -147,11 +146,11 @@ def _laid_out(
         "page": page,
         "old": old,
         "new": new,
-        "placed": [(each, _rule(each.edit, watch, made)) for each in placed[offset:end]],
+        "placed": [(each, rule_for(each.edit)) for each in placed[offset:end]],
         "below": below if placed and end >= len(placed) else [],
         "later": end if end < len(placed) else None,
         "left": sum(not edit.ignored for edit in edits) - min(end, len(placed)),
-        "ignored": [(edit, _rule(edit, watch, made)) for edit in ignored[:_EDITS_A_SCREEN]],
+        "ignored": [(edit, rule_for(edit)) for edit in ignored[:_EDITS_A_SCREEN]],
         "ignored_count": len(ignored),
         "shots": [v for v in (old, new) if v and watcher.browse.has_screenshot(page.id, v.number)],
     }
@@ -165,13 +164,3 @@ def _opening(browse: Browse, watch: Watch, page: Page, info: VersionInfo, settin
     except PageError:
         return []
     return [line for line in as_lines(blocks) if not line.quiet][:_OPENING_LINES]
-
-
-def _rule(edit: Edit, watch: Watch, made: Sequence[Mapping[str, str]]) -> Rule | None:
-    """The one that would overturn the verdict on this edit. `made` has each side's anchored rules."""
-    if watch.kind in ("price", "spider"):
-        return None
-    if edit.ignored:
-        return insisting_rule(edit)
-    anchored = made[bool(edit.after)].get(edit.selector or "")
-    return Rule("exclude", anchored) if anchored else silencing_rule(edit)

@@ -12,7 +12,9 @@ from watcher.api.browse import Browse, Scope
 from watcher.model.pages import Page
 from watcher.web import lookup
 from watcher.web.chart import chart
+from watcher.web.destinations import destinations
 from watcher.web.lookup import Id, Number, Offset, Words
+from watcher.web.rule_list import listed_rules
 from watcher.web.screen import PER_SCREEN, Viewing, screenful
 from watcher.web.wording import link
 
@@ -43,6 +45,8 @@ def show_watch(
         site=site,
         items=items,
         prices=prices,
+        rules=listed_rules(screen, stored, seed),
+        destinations=destinations(screen, stored),
     )
 
 
