@@ -10,6 +10,7 @@ from watcher.api.alerts import Alerts
 from watcher.api.browse import Browse
 from watcher.api.checks import Checks
 from watcher.api.history import History
+from watcher.api.rules import Rules
 from watcher.api.watches import Watches
 from watcher.watches.sync import sync
 from watcher.workspace import Workspace, project_defaults
@@ -17,7 +18,7 @@ from watcher.workspace import Workspace, project_defaults
 logger = logging.getLogger(__name__)
 
 
-class Watcher(Watches, Checks, History):
+class Watcher(Watches, Checks, History, Rules):
     """An open data folder. Each method is one transaction, and may be called from any thread."""
 
     @property

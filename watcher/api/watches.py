@@ -65,14 +65,6 @@ class Watches(Exports):
             manage.edit(connection, stored, options, unset, self.settings)
             return find_watch(connection, stored.id)
 
-    def set_rules(self, watch: WatchRef, rules: Iterable[tuple[str, str]], *, present: bool = True) -> None:
-        """Add or take back `exclude`, `ignore` and `matters` rules, also for a watch that a file owns."""
-        with self._write() as connection:
-            for key, rule in rules:
-                manage.set_rule(
-                    connection, find_watch(connection, watch), key, rule, self.settings, present=present
-                )
-
     def pause(self, *watches: WatchRef) -> list[StoredWatch]:
         return self._each(watches, manage.pause)
 

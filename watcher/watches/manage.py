@@ -130,27 +130,6 @@ def _not_for_spiders(stored: StoredWatch) -> UsageError:
     )
 
 
-def set_rule(
-    connection: Connection, stored: StoredWatch, key: str, rule: str, settings: Settings, *, present: bool
-) -> None:
-    """Add or take back one `exclude`, `ignore` or `matters` rule. It outlives changes to the watch's file."""
-
-    def changed(rules: Mapping[str, Any]) -> dict[str, Any]:
-        kept = [other for other in rules.get(key, ()) if other != rule] + ([rule] if present else [])
-        return {name: value for name, value in {**rules, key: kept}.items() if name != key or kept}
-
-    if stored.watch.kind == "spider":
-        raise _not_for_spiders(stored)
-    if (
-        not present
-        and stored.origin
-        and rule in {*stored.options.get(key, ())} - {*stored.additions.get(key, ())}
-    ):
-        raise UsageError(f"This rule is written in {stored.origin}. Take it out there.")
-    store.set_additions(connection, stored.id, changed(stored.additions))
-    change_options(connection, stored, changed(stored.options), settings)
-
-
 def pause(connection: Connection, stored: StoredWatch) -> None:
     if stored.state == "active":
         store.set_state(connection, stored.id, "paused")
