@@ -79,3 +79,8 @@ def describe(channel: str) -> str:
     doubtful = re.match(r"[^/]*//[^/?#@]*:[^/?#@]*[/?#].*@|[^/]*//[^/?#]*@[^/?#]*[/?#].*@", channel)
     host = host_of(channel) if scheme in ("http", "https") and not doubtful else None
     return f"{scheme}://{host}/…" if host else f"{scheme}://…"
+
+
+def is_description(text: str) -> bool:
+    """Whether it is what `describe` gives, or an edit of that, and so no address."""
+    return text.startswith(("e-mail", "a channel")) or (scheme_of(text) is not None and "…" in text)

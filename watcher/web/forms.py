@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from watcher.config import headers
 from watcher.config.options import KIND_OF_OPTION
 from watcher.errors import UsageError
-from watcher.model.watch import Watch
-from watcher.notify.routing import describe
 from watcher.web.screen import Screen
 from watcher.web.state import Note
 from watcher.web.wording import LABELS
@@ -53,33 +50,6 @@ def refusal(error: UsageError) -> Note:
     """It names the field as the form does."""
     key, _, said = str(error).partition(": ")
     return Note(f"{LABELS[key]}: {said}" if key in LABELS else str(error), problem=True)
-
-
-def masked(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A channel's address is its secret, and so may a header be. They are never shown again."""
-    hidden = {"notify": list(map(describe, options["notify"]))} if "notify" in options else {}
-    return {**options, **hidden} | (
-        {"headers": headers.masked(options["headers"])} if "headers" in options else {}
-    )
-
-
-def unmasked(changes: Mapping[str, Any], watch: Watch) -> dict[str, Any]:
-    """A channel or a header that comes back as it was shown is the one that the watch has."""
-    if isinstance(sent := changes.get("headers"), dict):
-        own = watch.headers or {}
-        changes = {
-            **changes,
-            "headers": {k: own.get(k, v) if v == headers.HIDDEN else v for k, v in sent.items()},
-        }
-    given = changes.get("notify")
-    if not isinstance(given, str | list):
-        return dict(changes)
-    left, kept = list(watch.notify), []
-    for channel in map(str.strip, given.splitlines()) if isinstance(given, str) else given:
-        if found := next((known for known in left if channel in (known, describe(known))), None):
-            left.remove(found)
-        kept.append(found or channel)
-    return {**changes, "notify": kept}
 
 
 def _as_text(name: str, value: object) -> str:

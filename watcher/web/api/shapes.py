@@ -17,7 +17,7 @@ from watcher.errors import UsageError
 from watcher.model.events import EventType, Op, iso_time
 from watcher.model.pages import Page, Result, Role, VersionInfo
 from watcher.model.watch import Kind, StoredWatch, WatchState
-from watcher.web.forms import masked
+from watcher.web.masking import masked
 
 T = TypeVar("T")
 Limit = Annotated[int, Query(ge=1, le=500)]

@@ -9,8 +9,8 @@ from watcher.model.watch import Kind
 from watcher.watches import untrusted
 from watcher.web import lookup
 from watcher.web.api.shapes import Limit, Listing, PageOut, WatchIn, WatchOut, api_router, listing
-from watcher.web.forms import unmasked
 from watcher.web.lookup import Id, Offset, Words
+from watcher.web.masking import unmasked
 from watcher.web.state import Shared
 
 router = api_router()

@@ -12,6 +12,7 @@ from watcher.errors import UsageError
 from watcher.watches.manage import SPIDER_OPTIONS
 from watcher.web import forms, lookup
 from watcher.web.lookup import AnyKind, Id, Offset, Words
+from watcher.web.masking import masked, unmasked
 from watcher.web.screen import PER_SCREEN, Viewing
 from watcher.web.state import Note
 from watcher.web.wording import called, link
@@ -51,7 +52,7 @@ def list_watches(
 @router.get("/watches/{watch_id}/edit")
 def show_options(screen: Viewing, watch_id: Id) -> Response:
     stored = lookup.watch(screen.browse, watch_id)
-    return screen.show("edit.html", stored=stored, fields=forms.as_fields(forms.masked(stored.options)))
+    return screen.show("edit.html", stored=stored, fields=forms.as_fields(masked(stored.options)))
 
 
 @router.post("/watches/{watch_id}/edit")
@@ -61,7 +62,7 @@ def save_options(screen: Viewing, watch_id: Id) -> Response:
     if stored.watch.kind == "spider":  # its form has only some of the fields
         sent = forms.as_fields(stored.options) | {name: sent[name] for name in sent if name in SPIDER_OPTIONS}
     try:
-        wanted = forms.unmasked(forms.edited(forms.masked(stored.options), sent), stored.watch)
+        wanted = unmasked(forms.edited(masked(stored.options), sent), stored.watch)
         unset = [name for name in stored.options if name not in wanted and name != "public_only"]
         screen.browse.edit(watch_id, wanted | dict.fromkeys(unset))
     except UsageError as error:
