@@ -114,3 +114,44 @@ def test_indexing_goes_on_where_it_stopped_and_passes_a_damaged_version(past, ca
     assert [catch_up(past.workspace, 0) for _ in range(3)] == [1, 1, 0]
     assert "Version 3 of https://example.com/terms is left out" in caplog.text
     assert past.stretches("30 days") == [(1, 2)]
+
+
+def test_a_phrase_is_found_in_any_quotation_marks(past):
+    past.saw(terms() + "<p>The buyers' agent doesn't sign for a 27\" screen.</p><p>Room 27 is closed.</p>")
+    for opening, closing in (
+        '""',
+        "“”",
+        "„“",
+        "””",
+        "«»",
+        "»«",
+        ("« ", " »"),
+        "‹›",
+        "‘’",
+        "‚‘",
+        "''",
+        "「」",
+    ):
+        assert past.stretches(f"{opening}within 30 days{closing}") == [(1, None)], opening
+        assert past.search(f"{opening}days within{closing}", any_order=True) == [], opening
+    for query in ('"30 days" invoice', "'the buyers' agent doesn't'", "buyers' agent doesn't", '27"'):
+        assert [hit.passages for hit in past.search(query)] == [1], query
+    assert "still there" in command("search", "“within", "30", "days”")
+    assert "No stored version" in command("search", '"days invoice"')
+
+
+def test_text_that_rules_leave_out_is_found_on_request(past, watcher):
+    watcher.configure({"url": URL, "name": "Terms", "select": "h2 + p", "ignore": ["on dispatch"]})
+    for days in (30, 14):
+        past.saw(terms(days))
+
+    def found(query):
+        return [(hit.left_out, hit.passages) for hit in past.search(query, whole=True)]
+
+    assert past.search("trade customer") == past.search("on dispatch") == []
+    assert (found("trade customer"), found("on dispatch")) == ([(True, 1)], [(True, 2)])
+    assert found("14 days") == [(False, 1)]
+    assert "left out by the watch's rules" in command("search", "trade customer")
+    assert json.loads(command("search", "--whole", "--json", "trade customer"))["left_out"] is True
+    assert "on dispatch" not in command("show", "Terms")
+    assert "on dispatch" in command("show", "Terms", "--whole")

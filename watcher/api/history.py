@@ -42,25 +42,33 @@ class History(Part):
             known = past.all_versions(connection, find_page(connection, page)[1])
         return known[-1] if when is None else past.pick(known, when, time.time())
 
-    def version(self, page: PageRef, when: When | None = None) -> Version:
-        """A stored version, read under the watch's present rules. By default the newest."""
+    def version(self, page: PageRef, when: When | None = None, *, whole: bool = False) -> Version:
+        """A stored version, by default the newest. With `whole`, no rule of the watch leaves text out."""
         info = self.version_info(page, when)
         with self._read() as connection:
             stored, found = find_page(connection, page)
-            return past.open_whole(connection, stored.watch, found, info, self.settings)
+            watch = past.unnarrowed(stored.watch) if whole else stored.watch
+            return past.open_whole(connection, watch, found, info, self.settings)
 
     def diff(self, page: PageRef, old: When | None = None, new: When | None = None) -> list[Edit]:
         """The edits that count between two versions. By default those of the last change."""
         return list(counted(self.full_diff(page, old, new).edits))
 
     def full_diff(
-        self, page: PageRef, old: When | None = None, new: When | None = None, *, newest: bool = False
+        self,
+        page: PageRef,
+        old: When | None = None,
+        new: When | None = None,
+        *,
+        newest: bool = False,
+        whole: bool = False,
     ) -> Diff:
         """With the ignored edits. With `newest`, the default is the last two versions, change or not."""
         with self._read() as connection:
             stored, found = find_page(connection, page)
             pair = past.pick_two(past.all_versions(connection, found), old, new, newest=newest)
-            return Diff(*pair, past.edits_between(connection, stored.watch, found, *pair, self.settings))
+            watch = past.unnarrowed(stored.watch) if whole else stored.watch
+            return Diff(*pair, past.edits_between(connection, watch, found, *pair, self.settings))
 
     def index(
         self, watch: PageRef | None = None, tag: str | None = None, seconds: float | None = None
@@ -78,6 +86,7 @@ class History(Part):
         tag: str | None = None,
         any_order: bool = False,
         each: bool = False,
+        whole: bool = False,
         limit: int = 50,
         offset: int = 0,
         index: bool = True,
@@ -88,7 +97,9 @@ class History(Part):
             self.index(watch, tag)
         with self._read() as connection:
             scope = choose(connection, [watch] if watch else [], tag)
-            return search.search(connection, text, limit, offset, scope=scope, any_order=any_order, each=each)
+            return search.search(
+                connection, text, limit, offset, scope=scope, any_order=any_order, each=each, whole=whole
+            )
 
     @contextmanager
     def export(

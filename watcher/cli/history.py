@@ -20,6 +20,9 @@ from watcher.model.events import iso_time
 
 app = typer.Typer()
 _WHICH = "A version's number, a date, a time, or an age such as 7d."
+Whole = Annotated[
+    bool, typer.Option("--whole", help="With the text that select, exclude and ignore leave out.")
+]
 
 
 @app.command()
@@ -76,11 +79,14 @@ def show(
     screenshot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a rendered page's screenshot, a PNG.")
     ] = None,
+    whole: Whole = False,
     as_json: AsJson = False,
 ) -> None:
     """Print a stored version."""
     if (markdown or evidence) and sum(map(bool, (raw, markdown, evidence, screenshot, as_json))) > 1:
         raise UsageError("Give only one of --raw, --markdown, --evidence, --screenshot and --json.")
+    if markdown and whole:
+        raise UsageError("--markdown gives the main content, and --whole all the text. Give one of them.")
     with api.open() as opened:
         page = opened.page(watch)[1]
         info = opened.version_info(page, version)
@@ -98,7 +104,7 @@ def show(
         if raw and (snapshot := opened.browse.snapshot(page.id, info.number)):
             _write_raw(snapshot.body)
             return
-        read = opened.version(page, info.number)
+        read = opened.version(page, info.number, whole=whole)
     if as_json:
         described: dict[str, object] = {
             "url": page.url,
@@ -124,11 +130,12 @@ def diff(
     everything: Annotated[
         bool, typer.Option("--all", help="Also the edits that do not count, and why.")
     ] = False,
+    whole: Whole = False,
     as_json: AsJson = False,
 ) -> None:
     """Show what changed between two versions or dates."""
     with api.open() as opened:
-        first, last, edits = opened.full_diff(watch, old, new, newest=everything)
+        first, last, edits = opened.full_diff(watch, old, new, newest=everything, whole=whole)
     shown = [edit for edit in edits if everything or not edit.ignored]
     if as_json:
         for edit in shown:

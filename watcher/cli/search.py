@@ -31,6 +31,9 @@ def search(
         bool, typer.Option("--any-order", help="All these words in one passage, not this phrase.")
     ] = False,
     each: Annotated[bool, typer.Option("--each", help="List every passage that held the text.")] = False,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Also the text that select, exclude and ignore leave out.")
+    ] = False,
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most results to list.")] = 50,
     as_json: AsJson = False,
 ) -> None:
@@ -43,8 +46,11 @@ def search(
                 warn(f"Indexing the new versions of {counted(left, 'page')}; the next search starts there.")
             opened.index(watch, tag)
         find = partial(opened.search, query, watch=watch, tag=tag, each=each, limit=limit + 1, index=False)
-        hits, is_phrase = find(any_order=any_order), 1 < len(query.split()) <= finding.MOST_WORDS
-        if not hits and not as_json and is_phrase and (hits := find(any_order=True)):
+        hits = find(any_order=any_order, whole=whole)
+        if not hits and not as_json:
+            hits = find(any_order=any_order, whole=True)
+        is_phrase = 1 < len(query.split()) <= finding.MOST_WORDS
+        if not hits and not as_json and is_phrase and (hits := find(any_order=True, whole=True)):
             say("No version has that phrase. These passages have all its words.\n")
     if as_json:
         for hit in hits[:limit]:
@@ -78,4 +84,5 @@ def _print(hits: Sequence[Hit]) -> None:
 def _when(hit: Hit) -> str:
     start = "In the oldest version," if hit.from_the_start else "Appeared"
     end = f"went {local_time(hit.went.time)} (version {hit.went.number})" if hit.went else "still there"
-    return f"{start} {local_time(hit.appeared.time)} (version {hit.appeared.number}); {end}"
+    unwatched = "; left out by the watch's rules" if hit.left_out else ""
+    return f"{start} {local_time(hit.appeared.time)} (version {hit.appeared.number}); {end}{unwatched}"

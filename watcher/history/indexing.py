@@ -5,9 +5,10 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 from xxhash import xxh3_64_intdigest
@@ -15,7 +16,7 @@ from xxhash import xxh3_64_intdigest
 from watcher.documents.folding import fold
 from watcher.documents.passages import passages_of
 from watcher.errors import WatcherError
-from watcher.history.past import open_version
+from watcher.history.past import narrowing_rules, open_version, unnarrowed
 from watcher.model.pages import Page, VersionInfo
 from watcher.model.spans import Order, Span, thinned, within
 from watcher.model.watch import Watch
@@ -32,6 +33,15 @@ logger = logging.getLogger(__name__)
 _FORMAT = 1  # raise it when passages are cut or folded differently: every page is then indexed again
 _STEP_SECONDS = 1.0
 _ROWS_A_TRANSACTION = 1000  # so few that a crawl hardly waits for its own
+
+
+class _Text(NamedTuple):
+    text: str
+    left_out: bool  # by the watch's rules
+
+    @property
+    def digest(self) -> int:
+        return xxh3_64_intdigest(self.text.encode(), seed=self.left_out) >> 1
 
 
 def index_lock(workspace: Workspace) -> AbstractContextManager[None]:
@@ -110,7 +120,7 @@ def _step(workspace: Workspace, watch: Watch, page_id: int, until: float) -> boo
     order, count = Order(info.number for info in history), progress.versions
     spans = {digest: within(order.positions(numbered), count) for digest, numbered in stored.items()}
     present = {digest for digest, held in spans.items() if held and held[-1][1] is None}
-    new_texts: dict[int, str] = {}
+    new_texts: dict[int, _Text] = {}
     while count < len(history):
         texts = _read(workspace, watch, page, history[count])
         if texts is not None:
@@ -140,13 +150,13 @@ def _write(
     workspace: Workspace,
     page_id: int,
     spans: Mapping[int, list[Span]],
-    new_texts: Mapping[int, str],
+    new_texts: Mapping[int, _Text],
     reached: Progress,
 ) -> None:
     digests = list(spans)
     for start in range(0, len(digests) or 1, _ROWS_A_TRANSACTION):
         some = digests[start : start + _ROWS_A_TRANSACTION]
-        new = [Passage(d, spans[d], fold(new_texts[d]), new_texts[d]) for d in some if d in new_texts]
+        new = [Passage(d, spans[d], fold(new_texts[d].text), *new_texts[d]) for d in some if d in new_texts]
         with workspace.database.write() as connection:
             index.set_spans(connection, page_id, {d: spans[d] for d in some if d not in new_texts})
             index.add_passages(connection, page_id, new)
@@ -154,15 +164,20 @@ def _write(
                 index.set_progress(connection, page_id, reached)
 
 
-def _read(workspace: Workspace, watch: Watch, page: Page, info: VersionInfo) -> dict[int, str] | None:
+def _read(workspace: Workspace, watch: Watch, page: Page, info: VersionInfo) -> dict[int, _Text] | None:
     """A version's passages by their digests. One that cannot be read must not stop every search."""
     with workspace.database.read() as connection:
         try:
-            version = open_version(connection, watch, page, info, workspace.settings)
+            watched = passages_of(open_version(connection, watch, page, info, workspace.settings))
         except WatcherError as error:
             logger.warning("Version %d of %s is left out of searches: %s", info.number, page.url, error)
             return None
-    return {xxh3_64_intdigest(text.encode()) >> 1: text for text in passages_of(version)}
+        texts = {text: _Text(text, False) for text in watched}
+        if narrowing_rules(watch):
+            with suppress(WatcherError):  # the whole page may be beyond the limits
+                whole = open_version(connection, unnarrowed(watch), page, info, workspace.settings)
+                texts |= {text: _Text(text, True) for text in passages_of(whole) if text not in texts}
+    return {text.digest: text for text in texts.values()}
 
 
 def _fits(progress: Progress, history: Sequence[VersionInfo]) -> bool:
@@ -172,4 +187,4 @@ def _fits(progress: Progress, history: Sequence[VersionInfo]) -> bool:
 
 
 def _reading(watch: Watch) -> str:
-    return f"{_FORMAT}:{reading_key(watch)}"
+    return f"{_FORMAT}:{reading_key(watch)}" + (":whole" if narrowing_rules(watch) else "")

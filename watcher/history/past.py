@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -15,7 +16,7 @@ from watcher.documents.items import item_of, read_items
 from watcher.errors import PageError, UsageError
 from watcher.model.content import Version
 from watcher.model.events import Edit
-from watcher.model.items import Item
+from watcher.model.items import Item, ItemChange
 from watcher.model.pages import Page, VersionInfo, rules_for
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
@@ -88,6 +89,17 @@ def before(history: Sequence[VersionInfo], info: VersionInfo) -> VersionInfo:
     raise UsageError(f"Version {info.number} is this page's first, so there is nothing to compare it with.")
 
 
+def narrowing_rules(watch: Watch) -> list[str]:
+    """The names of the options by which it leaves text out."""
+    has_text = watch.kind not in ("price", "spider")
+    return [name for name in ("select", "exclude", "ignore") if has_text and getattr(watch, name)]
+
+
+def unnarrowed(watch: Watch) -> Watch:
+    """The watch as it would read the whole page."""
+    return replace(watch, select=(), exclude=(), ignore=()) if narrowing_rules(watch) else watch
+
+
 def open_version(
     connection: Connection, watch: Watch, page: Page, info: VersionInfo, settings: Settings
 ) -> Version:
@@ -118,15 +130,19 @@ def edits_between(
     """Every edit, judged under today's rules."""
     if watch.kind == "spider" and page.role == "seed":
         period = min(old.time, new.time), max(old.time, new.time)
-        return tuple(
-            as_edits(diff_items(*(_items_at(connection, watch, v.time, period) for v in (old, new))))
-        )
+        changes = diff_items(*(_items_at(connection, watch, v.time, period) for v in (old, new)))
+        return tuple(edit for change in changes for edit in _titled_edits(change))
     earlier, later = (open_version(connection, watch, page, info, settings) for info in (old, new))
     if watch.kind == "spider":
         return diff_fields(*(next(iter(side.items), None) for side in (earlier, later)))
     if earlier.offers and later.offers:
         return compare_offers(earlier.offers, later.offers, watch)[0]
     return compare(earlier, later, watch, Context(settings.model))
+
+
+def _titled_edits(change: ItemChange) -> Iterator[Edit]:
+    for edit in as_edits([change]):
+        yield replace(edit, title=change.item.title, whole=change.op != "changed")
 
 
 def _items_at(

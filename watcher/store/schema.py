@@ -346,6 +346,7 @@ passages = Table(
     Column("spans", JSON, nullable=False),  # of version numbers
     Column("folded", Text, nullable=False),
     Column("text", Text, nullable=False),
+    Column("left_out", Boolean, nullable=False, server_default=false()),  # by the watch's rules
     UniqueConstraint("page_id", "digest", name="uq_passages_digest"),
 )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from sqlalchemy import (
@@ -45,6 +45,7 @@ class Passage:
     spans: Sequence[Span]
     folded: str
     text: str
+    left_out: bool  # by the watch's `select`, `exclude` or `ignore`
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +80,8 @@ def spans_by_digest(connection: Connection, page_id: int) -> dict[int, list[Span
 
 
 def add_passages(connection: Connection, page_id: int, new: Iterable[Passage]) -> None:
-    rows = [
-        {"page_id": page_id, "digest": p.digest, "spans": p.spans, "folded": p.folded, "text": p.text}
-        for p in new
-    ]
-    if rows:
+    names = [field.name for field in fields(Passage)]
+    if rows := [{"page_id": page_id} | {name: getattr(one, name) for name in names} for one in new]:
         connection.execute(insert(passages), rows)
 
 
@@ -101,9 +99,11 @@ def forget_page(connection: Connection, page_id: int) -> None:
         connection.execute(delete(table).where(table.c.page_id == page_id))
 
 
-def pages_holding(connection: Connection, needles: Sequence[str]) -> Sequence[tuple[int, int]]:
+def pages_holding(
+    connection: Connection, needles: Sequence[str], *, whole: bool
+) -> Sequence[tuple[int, int]]:
     """Each watch and page with a passage that holds all these folded needles; newest page first."""
-    conditions = *_candidates(connection, needles), *_holding(connection, needles)
+    conditions = *_candidates(connection, needles), *_holding(connection, needles, whole)
     newest = select(versions.c.time).where(versions.c.page_id == pages.c.id)
     newest = newest.order_by(versions.c.number.desc()).limit(1)
     query = (
@@ -115,12 +115,12 @@ def pages_holding(connection: Connection, needles: Sequence[str]) -> Sequence[tu
 
 
 def passages_holding(
-    connection: Connection, page_id: int, needles: Sequence[str]
-) -> list[tuple[str, list[Span]]]:
-    """Their texts and spans, in the order in which they were first read."""
-    query = select(passages.c.text, passages.c.spans).order_by(passages.c.id)
-    rows = connection.execute(query.where(passages.c.page_id == page_id, *_holding(connection, needles)))
-    return [(row.text, _spans(row.spans)) for row in rows]
+    connection: Connection, page_id: int, needles: Sequence[str], *, whole: bool
+) -> list[Passage]:
+    """In the order in which they were first read."""
+    query = select(passages).where(passages.c.page_id == page_id, *_holding(connection, needles, whole))
+    rows = connection.execute(query.order_by(passages.c.id))
+    return [Passage(row.digest, _spans(row.spans), row.folded, row.text, row.left_out) for row in rows]
 
 
 def compact_index(connection: Connection) -> None:
@@ -145,9 +145,10 @@ def _candidates(connection: Connection, needles: Sequence[str]) -> Iterator[Colu
         yield func.watcher_trigrams(passages.c.folded).collate("C").bool_op("@>")(wanted)
 
 
-def _holding(connection: Connection, needles: Sequence[str]) -> list[ColumnElement[bool]]:
+def _holding(connection: Connection, needles: Sequence[str], whole: bool) -> list[ColumnElement[bool]]:
     position = func.instr if connection.dialect.name == "sqlite" else func.strpos
-    return [position(passages.c.folded, needle) > 0 for needle in needles]
+    holding = [position(passages.c.folded, needle) > 0 for needle in needles]
+    return holding if whole else [*holding, ~passages.c.left_out]
 
 
 def _spans(stored: Iterable[Sequence[Any]]) -> list[Span]:
