@@ -7,7 +7,7 @@ import resource
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,9 +100,9 @@ def configure(home: Path, urls: Iterable[str], **settings: object) -> None:
     (home / "watcher.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in settings.items()))
 
 
-def measure(home: Path, *command: str) -> Cost:
+def measure(home: Path, *command: str | Path, variables: Mapping[str, str] | None = None) -> Cost:
     """Run to the end. Start-up and child processes are included."""
     said = subprocess.check_output(
-        [sys.executable, "-c", _COUNTER, *command], cwd=home, env=environment(home)
+        [sys.executable, "-c", _COUNTER, *command], cwd=home, env=environment(home) | dict(variables or {})
     )
     return Cost(*map(float, said.split()), (home / "output").read_text("utf-8"))

@@ -22,13 +22,14 @@ from watcher.frontier.shared.view import look_at_fleet
 from watcher.store import schema, watches
 from watcher.store.database import Database
 
-_FILLER = "".join(f"<p>Clause {n}: the goods in class {n * 7919} travel at our risk.</p>" for n in range(300))
-
 
 class Shops:
-    """Hosts on which every path is a page of 20 KB with an ETag, which changes with `days`."""
+    """Hosts on which every path is a page with an ETag, which changes with `days`. 300 clauses are 20 KB."""
 
-    def __init__(self, count: int, wait: float = 0.0) -> None:
+    def __init__(self, count: int, wait: float = 0.0, clauses: int = 300) -> None:
+        self._filler = "".join(
+            f"<p>Clause {n}: the goods in class {n * 7919} travel at our risk.</p>" for n in range(clauses)
+        )
         self.names, self.days = range(count), 30
         self.waits = dict.fromkeys(self.names, wait)
         self.served: list[tuple[float, int]] = []  # when each page was asked for, and of which host
@@ -41,7 +42,7 @@ class Shops:
         if path == "/robots.txt":
             return None
         self.served.append((time.monotonic(), host))
-        body = page(f"<p>Payment is due within {self.days} days.</p>{_FILLER}")
+        body = page(f"<p>Payment is due within {self.days} days.</p>{self._filler}")
         return Page(body.encode(), f'"{self.days}"', self.waits[host])
 
 

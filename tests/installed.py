@@ -1,4 +1,4 @@
-"""Run by scripts/test-install with a bare installation's Python: the demo, a check and the web page."""
+"""Run by scripts/test-install with the Python of a bare installation."""
 
 import json
 import re
@@ -11,6 +11,17 @@ from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 WATCHER = Path(sys.executable).with_name("watcher")
+SCRAPY = WATCHER.with_name("scrapy")
+SPIDER = """
+import scrapy
+
+class Bot(scrapy.Spider):
+    name = "bot"
+    start_urls = ["ORIGIN/bot"]
+
+    def parse(self, response):
+        yield {"url": response.url, "title": response.css("h1::text").get()}
+"""
 opener = build_opener(ProxyHandler({}))
 
 
@@ -28,6 +39,16 @@ def get(url, server):
                 raise
             assert time.monotonic() < deadline, "the server never listened"
             time.sleep(0.1)
+
+
+def crawl_twice_in_a_new_project(origin):
+    """Returns how many items each run passed on."""
+    subprocess.run([SCRAPY, "startproject", "shop"], stdout=subprocess.DEVNULL, check=True)
+    Path("shop/shop/spiders/bot.py").write_text(SPIDER.replace("ORIGIN", origin))
+    with Path("shop/shop/settings.py").open("a") as settings:
+        settings.write('ADDONS = {"watcher.Addon": 0}\nLOG_LEVEL = "ERROR"\nWATCHER_DATA = "data"\n')
+    command = [SCRAPY, "crawl", "bot", "-o", "-:jsonl"]
+    return [subprocess.check_output(command, cwd="shop").count(b"\n") for _ in range(2)]
 
 
 def main():
@@ -49,10 +70,11 @@ def main():
         assert "30 days" in json.loads(watcher("--data", "other", "extract", "--json", "page.html"))["text"]
         line = json.loads(watcher("--data", "other", "check", "--json", f"{origin}/bot"))
         assert line["result"] == "new", line
+        assert crawl_twice_in_a_new_project(origin) == [1, 0]
     finally:
         server.terminate()
         server.wait()
-    print("The installed watcher runs the demo, a check and the web page.")
+    print("The installed watcher runs the demo, a check, the web page and the add-on.")
 
 
 if __name__ == "__main__":

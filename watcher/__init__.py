@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from watcher.standalone import compare as compare
     from watcher.standalone import extract as extract
 
-__version__ = "1.0"
+__version__ = "1.1"
 
 # Imported on first use, so that `compare` loads neither Scrapy nor the store.
 _HOMES = {
