@@ -73,6 +73,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], target
 
 
+def test_the_readme_leads_to_every_page():
+    readme, *manual = PAGES
+    assert [page.name for page in manual if f"(docs/{page.name}" not in readme.read_text("utf-8")] == []
+
+
 def test_the_tutorial_runs_as_written(watcher, site):
     for days, block in zip((30, 14), blocks(PROJECT / "docs" / "getting-started.md", "console"), strict=True):
         site.pages["/terms"] = terms(days)

@@ -228,7 +228,7 @@ def test_a_key_that_was_deleted_by_hand_stops_nothing(redis, kind):
     assert drain(a) == TICKETS[:1]
 
 
-def test_the_manual_lists_every_key(redis):
+def test_every_key_is_described(redis):
     a = member(redis, "WORKER")
     a.push([Ticket(1, 0, "HOST"), Ticket(2, 0, "HOST"), Ticket(3, 0, "other")])
     a.pop()
@@ -236,5 +236,5 @@ def test_the_manual_lists_every_key(redis):
     a.take_slot("other")
     a.share_robots("ORIGIN", b"")
     keys = {key.decode().replace("other", "HOST"): redis.type(key).decode() for key in redis.scan_iter()}
-    section = (PROJECT / "docs/redis.md").read_text("utf-8").partition("## The frontier")[2]
-    assert keys == dict(re.findall(r"^\| `(watcher:\S+)` \| (\w+) \|", section, re.MULTILINE))
+    table = (PROJECT / "watcher/frontier/shared/README.md").read_text("utf-8")
+    assert keys == dict(re.findall(r"^\| `(watcher:\S+)` \| (\w+) \|", table, re.MULTILINE))
