@@ -2,22 +2,20 @@
 
     python benchmarks/histories.py FOLDER [--show]
 
-FOLDER holds a folder for each series: gzipped snapshots, and `series.json` with the page's `url` and its
-`snapshots` (`file`, and a `label` of "changed" or "same" against the one before, with the phrases that
-were `added` and `removed`). A list's snapshots also have `items`: the titles that are `new` and `gone`.
+`series.py` gives the layout of FOLDER.
 """
 
 from __future__ import annotations
 
 import argparse
-import gzip
-import json
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
+
+from series import SCORED, Series, read_series
 
 from watcher.diff.summary import summarise
 from watcher.diff.words import words
@@ -31,20 +29,14 @@ from watcher.noise.judge import Context
 from watcher.reading import read
 
 
-def replay(
-    folder: Path, series: dict[str, Any], spent: list[float]
-) -> Iterator[tuple[int, list[Edit] | str]]:
+def replay(series: Series, spent: list[float]) -> Iterator[tuple[int, list[Edit] | str]]:
     """For each snapshot, the edits that count, or why it failed."""
-    watch = Watch(series["url"])
+    watch = Watch(series.url)
     old: Version | None = None
     past: set[str] = set()
-    for step, snapshot in enumerate(series["snapshots"]):
-        body = gzip.decompress((folder / snapshot["file"]).read_bytes())
-        charset = "; charset=utf-8" * (
-            body.decode(errors="ignore").encode() == body
-        )  # archives keep no headers
+    for step, (body, content_type) in enumerate(series.replies()):
         try:
-            new = read(Snapshot(watch.url, body, f"text/html{charset}"), watch, Limits())
+            new = read(Snapshot(watch.url, body, content_type), watch, Limits())
             if found := error_page(new, old, watch):
                 raise found
         except PageError as error:
@@ -106,20 +98,19 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="print the edits of each fault")
     args = parser.parse_args()
     count, lists, spent = Counter[str](), defaultdict[Path, Counter[str]](Counter), list[float]()
-    for path in sorted(args.folder.glob("*/series.json")):
-        series = json.loads(path.read_text("utf-8"))
-        for step, outcome in replay(path.parent, series, spent):
-            snapshot, edits = series["snapshots"][step], [] if isinstance(outcome, str) else outcome
+    for series in read_series(args.folder):
+        for step, outcome in replay(series, spent):
+            snapshot, edits = series.snapshots[step], [] if isinstance(outcome, str) else outcome
             if isinstance(outcome, str):
-                print(f"failed: {path.parent.name}/{step:03} ({snapshot['label']}): {outcome}")
+                print(f"failed: {series.folder.name}/{step:03} ({snapshot['label']}): {outcome}")
             if (items := snapshot.get("items")) and items["new"] + items["gone"]:
-                lists[path].update(item_counts(items, edits))
-            if snapshot["label"] not in ("same", "changed"):
+                lists[series.folder].update(item_counts(items, edits))
+            if snapshot["label"] not in SCORED:
                 continue
             count[snapshot["label"]] += 1
             if wrong := fault(snapshot, edits):
                 count[wrong] += 1
-                print(f"{wrong}: {path.parent.name}/{step:03}")
+                print(f"{wrong}: {series.folder.name}/{step:03}")
                 for edit in edits[:8] if args.show else ():
                     print(f"    {edit.op} {edit.before!r:.100} → {edit.after!r:.100} at {edit.selector}")
     print(
