@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +13,13 @@ from typing import TYPE_CHECKING, Any
 from watcher import settings as project_settings
 from watcher.config.file import read_settings
 from watcher.config.places import config_path, data_folder, remember_config
+from watcher.config.saved import Saved
 from watcher.config.settings import Settings
 from watcher.errors import StoreError
 from watcher.frontier.connection import connect
 from watcher.store.database import Database
+from watcher.store.saved import get_saved
+from watcher.times import use_zone
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -30,6 +34,11 @@ class Workspace:
     settings: Settings
     database: Database
     scrapy_settings: Mapping[str, Any]  # with scrapy-redis's REDIS_* among them
+
+    def __post_init__(self) -> None:
+        self._from_file = self.settings
+        self._saved: Saved | None = None  # as it was last applied
+        self._applying = threading.Lock()
 
     @classmethod
     def open(cls, scrapy_settings: Mapping[str, Any] | None = None) -> Workspace:
@@ -47,7 +56,9 @@ class Workspace:
                 f"The data folder {folder} cannot be written: {error.strerror}. "
                 "Make it writable, or name another with --data."
             ) from error
-        return cls(folder, config, settings, database, given)
+        workspace = cls(folder, config, settings, database, given)
+        workspace.follow_saved()
+        return workspace
 
     @cached_property
     def redis_settings(self) -> dict[str, Any]:
@@ -71,7 +82,23 @@ class Workspace:
         return max(_LONGEST_WAIT, self.settings.delay)
 
     def reload_settings(self) -> None:
-        self.settings = read_settings(self.config)
+        from_file = read_settings(self.config)
+        with self._applying:
+            self._from_file = from_file
+            self._apply(self._saved or Saved())
+        self.follow_saved()
+
+    def follow_saved(self) -> None:
+        """Take up what the web page has saved, in this process or in another."""
+        with self._applying:
+            with self.database.read() as connection:
+                saved = get_saved(connection)
+            if saved != self._saved:
+                self._apply(saved)
+
+    def _apply(self, saved: Saved) -> None:
+        self._saved, self.settings = saved, saved.under(self._from_file)
+        use_zone(self.settings.timezone)
 
     def close(self) -> None:
         self.database.close()

@@ -37,7 +37,7 @@ def test_no_file_gives_the_defaults():
 
 def test_every_field_is_a_key():
     names = {field.name for field in (*fields(Settings), *fields(Limits))}
-    assert set(file.SETTINGS) == names - {"limits", "channels", "blank"}
+    assert set(file.SETTINGS) == names - {"limits", "channels", "blank", "in_file"}
 
 
 def test_durations_limits_and_paths(saved, tmp_path, monkeypatch):

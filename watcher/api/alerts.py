@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from watcher.api.base import Part
+from watcher.api.channels import Channels
 from watcher.errors import UsageError
 from watcher.model.events import Event
 from watcher.notify import roster
 from watcher.notify.deliver import deliver, missed_config, next_digest
-from watcher.notify.routing import Audience, describe, settings_for
+from watcher.notify.routing import Audience, channel_key, describe, settings_for
 from watcher.store import channels, inbox, judgements, outbox
 from watcher.store.judgements import Judgement as Judgement
 
@@ -26,9 +26,10 @@ class ChannelRow:
     next_digest: float | None  # with `digest_at`
 
 
-class Alerts(Part):
+class Alerts(Channels):
     def channels(self) -> list[ChannelRow]:
         """Those in use, and then those that were taken out while alerts waited for them."""
+        self.workspace.follow_saved()
         with self._read() as connection:
             present = roster.present(connection, self.settings)
             states, waiting = channels.all_channels(connection), outbox.count_waiting(connection)
@@ -57,6 +58,15 @@ class Alerts(Part):
         sent: Counter[str] = Counter()
         problems = deliver(self.workspace, flush=True, sent=sent)
         return dict(sent), problems
+
+    def retry(self, address: str) -> str | None:
+        """Send what is due without the pause after a failure. Returns this channel's error, if it has one."""
+        self._need_the_configuration()
+        with self._write() as connection:
+            channels.clear_errors(connection, [key := channel_key(address)])
+        deliver(self.workspace, only=key)
+        with self._read() as connection:
+            return outbox.failing(connection).get(key)
 
     def drop(self, chosen: Sequence[ChannelRow] = (), *, taken_out: bool = False) -> int:
         """Give up the alerts that wait for these channels, and return how many. They stay in the history."""

@@ -122,6 +122,7 @@ class PeriodicTasks:
             self._retention.begin()
 
     def _follow_files(self) -> None:
+        self._workspace.follow_saved()
         with self._workspace.database.read() as connection:
             states = {path: _state_of(path) for path in all_files(connection)}
         if states == self._file_states:

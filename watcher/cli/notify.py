@@ -22,7 +22,10 @@ app = typer.Typer()
 notify = typer.Typer(help="See where digests go, try it, and send or drop what waits.", no_args_is_help=True)
 app.add_typer(notify, name="notify")
 
-_NO_CHANNEL = 'No channel is set. Put notify = ["mailtos://…"] at the top of the configuration.'
+_NO_CHANNEL = (
+    'No channel is set. Put notify = ["mailtos://…"] at the top of the configuration, '
+    "or add one under Settings in `watcher serve`."
+)
 Channels = Annotated[
     list[str] | None,
     typer.Argument(metavar="[CHANNEL]...", help="A channel's address, or its number in `notify list`."),

@@ -16,7 +16,7 @@ from watcher.config.settings import LANGUAGES, Channel, LanguageModel, Settings
 from watcher.config.values import choice, duration, flag, lasting, positive, several, shown, text, whole
 from watcher.errors import UsageError
 from watcher.model.watch import Limits
-from watcher.times import is_cron, use_zone, validate_every, zone_named
+from watcher.times import is_cron, validate_every, zone_named
 
 
 def _contact(value: object) -> str:
@@ -166,10 +166,8 @@ _TABLES = ("watch", "channel")
 
 
 def read_settings(path: Path | None) -> Settings:
-    """The settings alone, whose `timezone` becomes the process's. Watches are read when the file changes."""
-    settings = Settings() if path is None else _settings(toml.parse(_text(path), str(path)), path)
-    use_zone(settings.timezone)
-    return settings
+    """The settings alone. Watches are read when the file changes."""
+    return Settings() if path is None else _settings(toml.parse(_text(path), str(path)), path)
 
 
 def read_watches(path: Path) -> list[dict[str, Any]]:
@@ -215,9 +213,8 @@ def _settings(document: Mapping[str, Any], path: Path) -> Settings:
     limits = Limits(
         **{field.name: values.pop(field.name) for field in fields(Limits) if field.name in values}
     )
-    settings = Settings(
-        limits=limits, channels=_channels(document, path), blank=not document, **_frozen(values)
-    )
+    origin: dict[str, Any] = {"in_file": frozenset(values), "blank": not document}
+    settings = Settings(limits=limits, channels=_channels(document, path), **origin, **_frozen(values))
     timed = [dict(channel.own).get("digest_at") or settings.digest_at for channel in settings.channels]
     if settings.heartbeat and not (settings.digest_at or any(timed)):
         raise UsageError(f"{path}: heartbeat needs digest_at, which says when it goes out")

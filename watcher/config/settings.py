@@ -20,6 +20,7 @@ class Channel:
     tags: tuple[str, ...] = ()
     watches: tuple[str, ...] = ()
     own: tuple[tuple[str, Any], ...] = ()  # settings that it has in place of those at the top
+    saved: bool = False  # it was entered in the web page, and is kept in the database
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,7 @@ class Settings:
     web_url: str | None = None  # where people reach the web page; digests link to it
     web_allow_private: bool = False  # whether addresses and channels entered there may be private
 
+    in_file: frozenset[str] = field(default=frozenset(), compare=False)  # the keys that the file sets
     blank: bool = field(default=True, compare=False)  # there is no file, or nothing in it
 
     @property

@@ -36,18 +36,24 @@ def missed_config(workspace: Workspace) -> str | None:
 
 
 def deliver(
-    workspace: Workspace, *, back_off: bool = False, flush: bool = False, sent: Counter[str] | None = None
+    workspace: Workspace,
+    *,
+    back_off: bool = False,
+    flush: bool = False,
+    sent: Counter[str] | None = None,
+    only: str | None = None,
 ) -> list[str]:
     """Returns what went wrong, and counts in `sent` the events that each channel took.
 
     With `back_off`, a channel that failed lately is left until its retry time, and not reported again.
     With `flush`, nothing waits for `digest_at`, and a channel that is gone is tried once more.
+    With `only`, all channels but the one with that key are left for later.
     """
     if missed_config(workspace):  # it knows no channels
         return []
     database, problems = workspace.database, []
     with database.exclusive("digest"):
-        present = _take_in(workspace)
+        present = {key: audience for key, audience in _take_in(workspace).items() if only in (None, key)}
         with database.read() as connection:
             states = channels.all_channels(connection)
             owed = outbox.count_queued(connection) if present else 0

@@ -24,6 +24,10 @@ _LOCAL = (
 )
 _FILE_PARAMETER = r"[?&;+\s](template|\w*file|pgp\w*|wkd|attach\w*|\w*cert\w*)\s*="
 _ONLY_OPERATOR = "only the operator may allow that, with web_allow_private"
+_OWN_NETWORK = (
+    "for a server in your own network, put web_allow_private = true in the configuration file, "
+    "or name the channel in that file"
+)
 
 _sending = threading.local()
 
@@ -38,7 +42,7 @@ def refuse_local(channel: str, settings: Settings) -> None:
         raise UsageError(f"this channel reads a file; {_ONLY_OPERATOR}")
     host = re.sub(r":[0-9]+$", "", host_of(channel) or "").strip("[]")
     if host == "localhost" or (_is_address(host) and is_private(host, settings.public_networks)):
-        raise UsageError(f"this channel is a private address; {_ONLY_OPERATOR}")
+        raise UsageError(f"this channel is a private address; {_OWN_NETWORK}")
 
 
 @contextmanager
@@ -54,7 +58,7 @@ def public_connections(settings: Settings) -> Iterator[None]:
         yield
     except Exception:
         if _sending.refused:
-            raise DeliveryError(f"it leads to a private address; {_ONLY_OPERATOR}") from None
+            raise DeliveryError(f"it leads to a private address; {_OWN_NETWORK}") from None
         raise
     finally:
         _sending.settings = None

@@ -31,6 +31,7 @@ def present(connection: Connection, settings: Settings) -> Roster:
 
 def follow(workspace: Workspace, now: float) -> Roster:
     """Notes which channels have come and gone. One whose address was edited inherits what waited for it."""
+    workspace.follow_saved()
     settings = workspace.settings
     with workspace.database.read() as connection:
         roster, known = present(connection, settings), channels.all_channels(connection)
@@ -38,7 +39,7 @@ def follow(workspace: Workspace, now: float) -> Roster:
     if settings.blank:  # release 1.0 noted only the channels that were failing, and not what they get
         is_configured = was_configured or "yes" * any(not state.gets for state in known.values())
     else:
-        is_configured = "yes" if settings.notify or settings.channels else ""
+        is_configured = "yes" if settings.notify or any(not rule.saved for rule in settings.channels) else ""
     if is_configured != was_configured:
         with workspace.database.write() as connection:
             set_fact(connection, _CONFIGURED, is_configured)

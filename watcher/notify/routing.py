@@ -33,11 +33,11 @@ def settings_for(channel: str, settings: Settings) -> Settings:
 
 def channels_for(watch: Watch, settings: Settings) -> tuple[str, ...]:
     """Each channel once, as written. They add up: naming one never silences another."""
-    chosen = (channel.url for channel in settings.channels if _takes(channel, watch))
+    chosen = (channel.url for channel in settings.channels if takes(channel, watch))
     return tuple(dict.fromkeys((*settings.notify, *chosen, *watch.notify)))
 
 
-def _takes(channel: Channel, watch: Watch) -> bool:
+def takes(channel: Channel, watch: Watch) -> bool:
     if not channel.tags and not channel.watches:
         return True
     names = {name.casefold() for name in (watch.label, watch.url, watch.url.removeprefix("https://"))}
@@ -52,7 +52,7 @@ def audiences(watches: Iterable[Watch], settings: Settings) -> list[Audience]:
     for rule in settings.channels:
         chosen = [*(f"tag {tag}" for tag in rule.tags), *rule.watches]
         gets.setdefault(rule.url, []).extend(chosen or ["everything"])
-    trusted = set(gets)
+    trusted = {*settings.notify, *(rule.url for rule in settings.channels if not rule.saved)}
     for watch in watches:
         for channel in watch.notify:
             gets.setdefault(channel, []).append(watch.label)

@@ -24,6 +24,7 @@ def send(
 def send_parcel(channel: str, parcel: Parcel, *, public_only: bool = False) -> None:
     """Blocks for at most twice `timeout`. Raises only DeliveryError, whose message holds no secret."""
     settings = parcel.settings
+    public_only = public_only and not settings.web_allow_private
 
     def deliver() -> None:
         address = _address(channel, settings, public_only)
@@ -46,7 +47,7 @@ def check(channel: str, settings: Settings, *, public_only: bool = False) -> Non
     """Raises UsageError if the channel cannot work as it is written. Nothing is sent."""
     from watcher.notify import mail, services
 
-    address = _address(channel, settings, public_only)
+    address = _address(channel, settings, public_only and not settings.web_allow_private)
     match route_of(address):
         case "webhook":
             webhook.key_of(settings)

@@ -9,12 +9,15 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from watcher.model.alerts import Failure, Heartbeat
 from watcher.model.pages import SOURCES
-from watcher.model.watch import Watch
+from watcher.model.watch import StoredWatch, Watch
 from watcher.store.database import put
 from watcher.store.pages import SHOWN_URL
 from watcher.store.schema import channels, events, outbox, pages, watches
+from watcher.store.watches import stored_watch
 
 _MOST_FAILURES = 10
+_HAS_OWN = watches.c.options["notify"].as_string().is_not(None)
+_IN_USE = watches.c.state.in_(("active", "paused"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +64,19 @@ def watches_with_channels(connection: Connection) -> list[Watch]:
         .select_from(outbox.join(events).join(pages))
         .where(pages.c.watch_id == watches.c.id)
     )
-    query = select(watches.c.id, watches.c.options).where(
-        watches.c.options["notify"].as_string().is_not(None),
-        watches.c.state.in_(("active", "paused")) | owing.exists(),
-    )
+    query = select(watches.c.id, watches.c.options).where(_HAS_OWN, _IN_USE | owing.exists())
     return [
         Watch.from_options(row.options, row.id) for row in connection.execute(query.order_by(watches.c.id))
     ]
+
+
+def stored_with_channels(connection: Connection) -> list[StoredWatch]:
+    query = select(watches).where(_HAS_OWN, _IN_USE).order_by(watches.c.id)
+    return list(map(stored_watch, connection.execute(query)))
+
+
+def any_watch_has_one(connection: Connection) -> bool:
+    return connection.scalar(select(watches.c.id).where(_HAS_OWN, _IN_USE).limit(1)) is not None
 
 
 def active_watches(connection: Connection) -> list[Watch]:

@@ -12,7 +12,7 @@ from watcher.model.pages import SOURCES, Page, Result
 from watcher.model.watch import StoredWatch
 from watcher.store.pages import pages_where
 from watcher.store.schema import events, origins, pages, versions, watches
-from watcher.store.watches import all_watches
+from watcher.store.watches import all_watches, get_watch
 
 _OF_ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & (watches.c.state == "active"))
 
@@ -36,6 +36,15 @@ def totals(connection: Connection, overdue_before: float) -> Totals:
         connection.scalar(select(func.count()).select_from(t)) or 0 for t in (versions, events)
     )
     return Totals(dict(connection.execute(by_result).all()), late, last_check, next_check, stored, alerted)
+
+
+def broken_sites(connection: Connection, limit: int) -> list[tuple[StoredWatch, int]]:
+    """The active watches with failing pages beside their first, and how many. Those with the most lead."""
+    fails = pages.c.result.in_(("failed", "blocked")), pages.c.role != "seed"
+    query = select(pages.c.watch_id, func.count()).select_from(_OF_ACTIVE).where(*fails)
+    query = query.group_by(pages.c.watch_id).order_by(func.count().desc(), pages.c.watch_id).limit(limit)
+    counts = connection.execute(query).all()
+    return [(stored, count) for id, count in counts if (stored := get_watch(connection, id))]
 
 
 def watches_with_seeds(connection: Connection, *, removed: bool = False) -> list[tuple[StoredWatch, Page]]:

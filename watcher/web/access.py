@@ -16,7 +16,7 @@ from watcher.errors import UsageError
 LOGIN_SECONDS = 30 * 86400
 _SHORTEST_PASSWORD = 8
 _SHORTEST_TOKEN = 16  # guesses at a token are not slowed down, so it must be beyond guessing
-_PASSWORD, _TOKEN, _SECRET = "web password", "web token", "web secret"
+_PASSWORD, _TOKEN = "web password", "web token"
 
 
 def set_password(browse: Browse, password: str | None) -> None:
@@ -82,13 +82,18 @@ class Access:
     """The environment wins over the database, which is asked at each request."""
 
     def __init__(self, browse: Browse) -> None:
-        self._browse, self._secret = browse, browse.first_fact(_SECRET, secrets.token_hex(32))
+        self._browse, self._secret = browse, browse.secret()
         password, token = os.environ.get("WATCHER_PASSWORD"), os.environ.get("WATCHER_TOKEN", "").strip()
         if token and len(token) < _SHORTEST_TOKEN:
             raise UsageError(f"WATCHER_TOKEN needs at least {_SHORTEST_TOKEN} characters.")
         # A steady salt, so that logins outlast a restart.
         self._password = _hash(password, _digest(self._secret)[:32]) if password else None
         self._token = _digest(token) if token else None
+
+    @property
+    def password_is_fixed(self) -> bool:
+        """Whether WATCHER_PASSWORD sets it."""
+        return self._password is not None
 
     def keys(self) -> Keys:
         password = self._password or self._browse.fact(_PASSWORD)

@@ -8,23 +8,26 @@ from fastapi import FastAPI, Request
 from fastapi.exception_handlers import request_validation_exception_handler
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from watcher import __version__
 from watcher.errors import PageError, UsageError, WatcherError
 from watcher.web import feed, service
+from watcher.web.api import channels as channels_api
 from watcher.web.api import history as history_api
 from watcher.web.api import watches as watches_api
-from watcher.web.guard import Guard, is_for_programs
-from watcher.web.screen import render
+from watcher.web.guard import Guard
+from watcher.web.refusals import is_for_programs, refuse
 from watcher.web.screens import (
     add,
     blocks,
     changes,
+    channels,
     inbox,
     login,
     prices,
     rules,
+    settings,
     status,
     versions,
     watch,
@@ -37,7 +40,6 @@ _DESCRIPTION = (
     "With a password set, send the token from `watcher token` as `Authorization: Bearer`. "
     "A list has `items` and `next`: the address of its next page, or null."
 )
-_TITLES = {403: "Not done", 404: "Not found", 405: "Not found", 413: "Too large", 503: "Not working"}
 
 
 def create_app(server: Server) -> FastAPI:
@@ -46,9 +48,23 @@ def create_app(server: Server) -> FastAPI:
         title="watcher", version=__version__, description=_DESCRIPTION, docs_url=None, redoc_url=None
     )
     app.state.server = server
-    for screens in (inbox, changes, rules, versions, watches, watch, add, blocks, prices, status, login):
+    for screens in (
+        inbox,
+        changes,
+        rules,
+        versions,
+        watches,
+        watch,
+        add,
+        blocks,
+        prices,
+        status,
+        settings,
+        channels,
+        login,
+    ):
         app.include_router(screens.router, include_in_schema=False)
-    for part in (watches_api, history_api, feed, service):
+    for part in (watches_api, channels_api, history_api, feed, service):
         app.include_router(part.router)
     for kind in (HTTPException, RequestValidationError, WatcherError):
         app.add_exception_handler(kind, _explain)
@@ -75,6 +91,4 @@ async def _explain(request: Request, error: Exception) -> Response:
             message = "There is nothing at this address."
     else:
         code, message = 400 if isinstance(error, UsageError | PageError) else 503, str(error)
-    if is_for_programs(request):
-        return JSONResponse({"detail": message}, code, headers)
-    return render("error.html", status=code, title=_TITLES.get(code, "That did not work"), message=message)
+    return refuse(request, code, message, headers)

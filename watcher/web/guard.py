@@ -13,19 +13,20 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from watcher.errors import StoreError
 from watcher.web.access import Keys, same
+from watcher.web.refusals import came_from, is_for_programs, refuse
 from watcher.web.state import Server
 from watcher.web.templating import inline_style_hash
+from watcher.web.wording import link
 
 OPEN = frozenset({"/bot", "/health", "/login"})
 LOGIN_COOKIE = "watcher_login"
 MOST_UPLOAD_MB = 5
 _TOO_LARGE = f"That is more than {MOST_UPLOAD_MB} MB. Split it, or name the list in the configuration."
-_FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed", "/metrics")
 _HEADERS = {
     "Content-Security-Policy": f"default-src 'none'; style-src 'self' {inline_style_hash()}; "
     "script-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; "
@@ -64,29 +65,24 @@ class Guard:
         server.follow_settings()
         if not _is_our_name(server, _name_in(f"//{request.headers.get('host', '')}"), path):
             advice = "The operator can name it in web_url or WATCHER_WEB_HOSTS."
-            return _refuse(request, 400, f"watcher does not answer to this host name. {advice}")
+            return refuse(request, 400, f"watcher does not answer to this host name. {advice}")
         if "\0" in path or b"%00" in request.scope["query_string"]:  # PostgreSQL cannot hold one
-            return _refuse(request, 400, "The address holds a null character.")
+            return refuse(request, 400, "The address holds a null character.")
         if _is_cross_site(server, request):
-            return _refuse(request, 403, "This request came from another site, so nothing was done.")
+            return refuse(request, 403, "This request came from another site, so nothing was done.")
         if int(request.headers.get("content-length") or 0) > MOST_UPLOAD_MB << 20:
-            return _refuse(request, 413, _TOO_LARGE)
+            return refuse(request, 413, _TOO_LARGE)
         if path in OPEN and path != "/login":
             return None
         try:
             admitted = self._admits(request)
         except StoreError:
-            return _refuse(request, 503, "watcher cannot use its database. `watcher status` says why.")
+            return refuse(request, 503, "watcher cannot use its database. `watcher status` says why.")
         if admitted or path == "/login":
             return None
-        if request.method == "GET" and not is_for_programs(request):
-            asked = quote(path) + (
-                f"?{query}" if (query := request.scope["query_string"].decode("latin-1")) else ""
-            )
-            return RedirectResponse(
-                "/login" + (f"?next={quote(asked, safe='')}" if asked != "/" else ""), 303
-            )
-        refusal = _refuse(request, 401, "Log in at /login, or send a token as Authorization: Bearer.")
+        if not is_for_programs(request):
+            return _to_login(request)
+        refusal = refuse(request, 401, "Log in at /login, or send a token as Authorization: Bearer.")
         refusal.headers["WWW-Authenticate"] = "Bearer"
         return refusal
 
@@ -101,8 +97,14 @@ class Guard:
         return bool(request.state.admitted)
 
 
-def is_for_programs(request: Request) -> bool:
-    return bool(request.scope["path"].startswith(_FOR_PROGRAMS))
+def _to_login(request: Request) -> Response:
+    """The login then leads to the screen that was asked for, or to the one whose form was sent."""
+    if request.method != "GET":
+        unsaved = None if request.scope["path"] == "/logout" else "true"
+        return RedirectResponse(link("/login", next=came_from(request), unsaved=unsaved), 303)
+    query = request.scope["query_string"].decode("latin-1")
+    asked = quote(request.scope["path"]) + (f"?{query}" if query else "")
+    return RedirectResponse(link("/login", next=None if asked == "/" else asked), 303)
 
 
 def _bounded(receive: Receive) -> Receive:
@@ -156,9 +158,3 @@ def _is_cross_site(server: Server, request: Request) -> bool:
         return site not in ("same-origin", "none")
     ours = request.headers["host"], urlsplit(server.settings.web_url or "").netloc
     return origin is not None and origin.partition("://")[2] not in filter(None, ours)
-
-
-def _refuse(request: Request, status: int, message: str) -> Response:
-    if is_for_programs(request):
-        return JSONResponse({"detail": message}, status)
-    return PlainTextResponse(message, status)

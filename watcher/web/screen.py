@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
@@ -16,11 +15,13 @@ from watcher.api.browse import Browse
 from watcher.config.settings import Settings
 from watcher.web.access import Keys, same
 from watcher.web.guard import LOGIN_COOKIE, MOST_UPLOAD_MB
+from watcher.web.refusals import own_path as own_path
 from watcher.web.state import Note, Server, Shared
 from watcher.web.templating import templates
 
 T = TypeVar("T")
 PER_SCREEN = 50
+INBOX_ONLY = "inbox only"  # the fact that someone has declined to set up a channel
 _NOTE_COOKIE = "watcher_note"
 _MOST_UNREAD_COUNTED = 1000
 
@@ -56,6 +57,11 @@ class Screen:
     def feed_token(self) -> str | None:
         return self.keys.feed_token if self.keys.password else None
 
+    @property
+    def is_fresh(self) -> bool:
+        """Whether the form was one of ours, shown under the present login and password."""
+        return same(self.form_token, self.field("csrf"))
+
     def field(self, name: str) -> str:
         return next(reversed(self.fields(name)), "")
 
@@ -71,6 +77,8 @@ class Screen:
             "csrf": self.form_token,
             "locked": self.keys.password is not None,
             "feed_token": self.feed_token,
+            "failing_channels": self.watcher.alerts.failing(),
+            "needs_channel": not (self.browse.fact(INBOX_ONLY) or self.watcher.alerts.has_channels()),
             "here": f"{url.path}?{url.query}" if url.query else url.path,
         }
         response = render(template, status=status, **frame | values)
@@ -100,19 +108,21 @@ def screenful(rows: list[T]) -> tuple[list[T], bool]:
     return rows[:PER_SCREEN], len(rows) > PER_SCREEN
 
 
-def own_path(path: str, otherwise: str = "/") -> str:
-    return path if re.fullmatch(r"/(?!/)[^\\\x00-\x20]*", path) else otherwise
-
-
-async def _screen(request: Request, server: Shared) -> AsyncIterator[Screen]:
+async def _unchecked(request: Request, server: Shared) -> AsyncIterator[Screen]:
     if request.method == "GET":
         yield Screen(request, server, FormData())
         return
     async with request.form(max_files=1, max_fields=5000, max_part_size=MOST_UPLOAD_MB << 20) as form:
-        screen = Screen(request, server, form)
-        if not same(screen.form_token, screen.field("csrf")):
-            raise HTTPException(403, "This form is out of date, so nothing was done. Load it again.")
-        yield screen
+        yield Screen(request, server, form)
 
 
-Viewing = Annotated[Screen, Depends(_screen)]
+Unchecked = Annotated[Screen, Depends(_unchecked)]  # its route must ask `is_fresh` itself
+
+
+async def _checked(screen: Unchecked) -> Screen:
+    if screen.request.method != "GET" and not screen.is_fresh:
+        raise HTTPException(403, "This form is out of date, so nothing was done. Go back and send it again.")
+    return screen
+
+
+Viewing = Annotated[Screen, Depends(_checked)]

@@ -16,7 +16,7 @@ from watcher import locks
 from watcher.api import Watcher
 from watcher.api.browse import Browse
 from watcher.config.settings import Settings
-from watcher.errors import UsageError
+from watcher.errors import WatcherError
 from watcher.model.pages import Fetch
 from watcher.web import children
 from watcher.web.access import Access
@@ -96,14 +96,15 @@ class Server:
         return self.workspace.settings
 
     def follow_settings(self) -> None:
-        """Read the configuration again if it has changed. A broken one leaves the settings as they were."""
+        """Take up changes to the file and to the saved settings. A fault leaves them as they were."""
         try:
+            self.workspace.follow_saved()
             stat = self.workspace.config.stat() if self.workspace.config else None
             stamp = stat and (stat.st_mtime_ns, stat.st_size)
             if stamp != self._config_stamp:
                 self._config_stamp = stamp
                 self.workspace.reload_settings()
-        except (OSError, UsageError) as error:
+        except (OSError, WatcherError) as error:
             logger.debug("The settings stay as they were: %s", error)
 
     def is_checking(self) -> bool:

@@ -27,9 +27,15 @@ def show_status(screen: Viewing) -> Response:
     _, troubled = screen.browse.count_chosen(Choice(standing="failing"))
     channels = _channels(screen)
     feed = home_of(screen.request, screen.server) + link("/feed.atom", token=screen.feed_token)
-    state = status(screen.server.workspace)
+    state, broken = status(screen.server.workspace), screen.browse.broken_sites(51)
     return screen.show(
-        "status.html", state=state, troubled=troubled, channels=channels, feed=feed, settings=screen.settings
+        "status.html",
+        state=state,
+        troubled=troubled,
+        broken=broken,
+        channels=channels,
+        feed=feed,
+        settings=screen.settings,
     )
 
 

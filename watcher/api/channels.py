@@ -1,0 +1,185 @@
+"""Channels as rows that a visitor of the web page can add, change, try and remove."""
+
+import hmac
+import re
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from watcher.api.base import Part
+from watcher.api.browse import Browse
+from watcher.config.channels import validate
+from watcher.config.keys import Key, read_table
+from watcher.config.options import label, words
+from watcher.config.settings import Channel
+from watcher.errors import UsageError
+from watcher.model.watch import StoredWatch, Watch
+from watcher.notify.routing import channel_key, describe, is_description, takes
+from watcher.notify.sample import sample_event
+from watcher.store import channels, outbox, watches
+from watcher.store.saved import get_saved, set_saved
+from watcher.watches import untrusted
+
+_LONGEST_ADDRESS, _LONGEST_LABEL = 4000, 80
+_KEYS = {
+    "url": Key(validate, "Its address."),
+    "tags": Key(words, "Its tags."),
+    "label": Key(label, "Its name."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    """One place where a channel is named: in the file, in the web page, or on a watch."""
+
+    id: str  # stays while its address and its watch do, and gives neither away
+    rule: Channel = field(repr=False)
+    label: str | None = None
+    watch: Watch | None = field(default=None, repr=False)  # whose own it is
+    file: str | None = None  # that owns it
+    public_only: bool = True
+    waiting: int = 0
+    error: str | None = None  # of its last digest
+
+    @property
+    def name(self) -> str:
+        """The address without its secrets."""
+        return describe(self.rule.url)
+
+
+class Channels(Part):
+    def destinations(self) -> list[Destination]:
+        """Those of the file, those saved here, and the watches' own."""
+        self.workspace.follow_saved()
+        with self._read() as connection:
+            owners = channels.stored_with_channels(connection)
+        return self._rows(self._rules(), owners)
+
+    def destinations_of(self, stored: StoredWatch) -> list[Destination]:
+        """Those that get this watch's alerts, unless it is muted."""
+        return self._rows([rule for rule in self._rules() if takes(rule, stored.watch)], [stored])
+
+    def destination(self, id: str) -> Destination | None:
+        number, is_own, _ = id.partition("-")
+        if not is_own:
+            rows = self._rows(self._rules(), [])
+        else:
+            with self._read() as connection:
+                stored = re.fullmatch("[0-9]{1,9}", number) and watches.get_watch(connection, int(number))
+            rows = self._rows([], [stored] if stored else [])
+        return next((row for row in rows if row.id == id), None)
+
+    def has_channels(self) -> bool:
+        with self._read() as connection:
+            return bool(self._rules()) or channels.any_watch_has_one(connection)
+
+    def failing(self) -> list[str]:
+        """The error of each channel that refused its last digest."""
+        with self._read() as connection:
+            return list(outbox.failing(connection).values())
+
+    def draft(
+        self, url: str, tags: str | Sequence[str] = (), label: str | None = None, watch: Watch | None = None
+    ) -> Destination:
+        """A channel as it was entered, not yet saved. Raises UsageError if it cannot or may not work."""
+        from watcher.notify.send import check  # Apprise would slow every command
+
+        given = read_table({"url": url, "tags": tags, "label": label}, _KEYS, "")
+        if not 0 < len(given.get("url", "")) <= _LONGEST_ADDRESS:
+            raise UsageError(f"url: give the channel's address, of at most {_LONGEST_ADDRESS:,} characters")
+        if is_description(given["url"]):
+            raise UsageError(
+                "url: that is how a channel is shown, without its secret; give the whole address"
+            )
+        if len(given.get("label", "")) > _LONGEST_LABEL:
+            raise UsageError(f"label: give at most {_LONGEST_LABEL} characters")
+        if watch and "tags" in given:
+            raise UsageError("tags: a channel is for one watch or for tags, and not for both")
+        check(given["url"], self.settings, public_only=True)
+        rule = Channel(given["url"], tuple(given.get("tags", ())), saved=True)
+        return Destination(_id(self._secret(), rule, watch), rule, given.get("label"), watch)
+
+    def test(self, destination: Destination) -> None:
+        """Send a sample digest. Raises DeliveryError."""
+        from watcher.notify.send import send
+
+        now, url = time.time(), destination.rule.url
+        send(url, [sample_event(now)], self.settings, now, public_only=destination.public_only)
+
+    def save(self, new: Destination, old: Destination | None = None) -> None:
+        """Add a draft, or put it in the place of `old`."""
+        self._replace(old, new)
+
+    def remove(self, destination: Destination) -> None:
+        """Its waiting alerts are kept until they are dropped."""
+        self._replace(destination, None)
+
+    def _replace(self, old: Destination | None, new: Destination | None) -> None:
+        if old and old.file:
+            raise UsageError(f"This channel comes from the file {old.file}. Change it there.")
+        owner = next((row.watch for row in (old, new) if row), None)
+        with self._write() as connection:
+            saved = get_saved(connection)
+            if owner:
+                self._replace_own(connection, owner.id, old, new)
+            else:
+                saved = replace(saved, channels=_replaced(saved.channels, old, new))
+            labels = {id: text for id, text in saved.labels.items() if not old or id != old.id}
+            named = {new.id: new.label} if new and new.label else {}
+            set_saved(connection, replace(saved, labels=labels | named))
+            if old and not (new and new.rule.url == old.rule.url):
+                channels.clear_errors(connection, [channel_key(old.rule.url)])
+        self.workspace.follow_saved()
+
+    def _replace_own(
+        self, connection: Connection, watch_id: int, old: Destination | None, new: Destination | None
+    ) -> None:
+        stored = watches.get_watch(connection, watch_id)
+        rules = _replaced([Channel(url) for url in stored.watch.notify] if stored else [], old, new)
+        untrusted.edit(connection, watch_id, {"notify": [rule.url for rule in rules] or None}, self.settings)
+
+    def _rules(self) -> list[Channel]:
+        return [*map(Channel, self.settings.notify), *self.settings.channels]
+
+    def _secret(self) -> bytes:
+        return Browse(self.workspace).secret().encode()
+
+    def _rows(self, rules: Iterable[Channel], owners: Iterable[StoredWatch]) -> list[Destination]:
+        secret, config = self._secret(), self.workspace.config
+        with self._read() as connection:
+            errors, waiting = outbox.failing(connection), outbox.count_waiting(connection)
+            labels = get_saved(connection).labels
+
+        def row(rule: Channel, watch: Watch | None, file: Path | str | None, confined: bool) -> Destination:
+            id, key = _id(secret, rule, watch), channel_key(rule.url)
+            standing = waiting.get(key, 0), errors.get(key)
+            return Destination(id, rule, labels.get(id), watch, file and str(file), confined, *standing)
+
+        rows = [row(rule, None, None if rule.saved else config, rule.saved) for rule in rules]
+        for stored in owners:
+            watch, file = stored.watch, stored.origin if stored.state in ("active", "paused") else None
+            rows += [row(Channel(url), watch, file, watch.public_only) for url in watch.notify]
+        return rows
+
+
+def _id(secret: bytes, rule: Channel, watch: Watch | None) -> str:
+    """Keyed, so that no guess at an address can be tried against it."""
+    place = watch.id if watch else "saved" if rule.saved else (rule.tags, rule.watches, rule.own)
+    digest = hmac.new(secret, f"channel {place} {rule.url}".encode(), "sha256").hexdigest()[:16]
+    return f"{watch.id}-{digest}" if watch else digest
+
+
+def _replaced(
+    rules: Sequence[Channel], old: Destination | None, new: Destination | None
+) -> tuple[Channel, ...]:
+    urls, edited = [rule.url for rule in rules], list(rules)
+    if old and old.rule.url not in urls:
+        raise UsageError("That channel has been changed or removed meanwhile.")
+    at = urls.index(old.rule.url) if old else len(urls)
+    if new and new.rule.url in urls[:at] + urls[at + 1 :]:
+        raise UsageError("That channel is there already. Change it instead of adding it again.")
+    edited[at : at + 1] = [new.rule] if new else []
+    return tuple(edited)
