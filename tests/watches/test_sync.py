@@ -115,3 +115,12 @@ def test_a_new_default_interval_counts_from_the_last_check(watcher, offline):
     states(offline.workspace)
     waits = [page.due_at - page.checked_at for page in map(offline.page, (A, B))]
     assert waits == pytest.approx([3600, 7200], abs=60)
+
+
+def test_a_followed_list_keeps_its_decimal_point_and_says_so(workspace, tmp_path):
+    listed = tmp_path / "list.csv"
+    listed.write_text(f"url,kind,below\n{A},price,1.799\n")
+    (problem,) = sync(workspace, [listed])
+    assert "line 2: below: '1.799' could be 1799 or 1.799" in problem
+    with workspace.database.read() as connection:
+        assert manage.find_watch(connection, A).watch.below == "1.799"

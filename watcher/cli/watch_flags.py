@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from watcher.cli.output import warn
+from watcher.config.values import doubtful_amounts
 from watcher.errors import UsageError
 
 Name = Annotated[str | None, typer.Option("--name", help="What to call it.")]
@@ -32,4 +34,6 @@ def given(others: list[str] | None, **flags: str | list[str] | None) -> dict[str
             raise UsageError(f"--set takes KEY=VALUE, such as min_change=5%, not {pair!r}.")
         repeated.setdefault(key.strip().replace("-", "_"), []).append(value)
     options = {key: values if len(values) > 1 else values[0] for key, values in repeated.items()}
+    for doubt in doubtful_amounts(options):
+        warn(f"{doubt}. The smaller is taken.")
     return options | {key: value for key, value in flags.items() if value}

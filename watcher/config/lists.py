@@ -15,11 +15,12 @@ from typing import Any
 from watcher.config import options, textfile
 from watcher.config.columns import heading_key, read_header
 from watcher.config.rows import ADDRESS, COMMENT_MARKS, Row, addresses_in, text_rows
-from watcher.config.values import shown
+from watcher.config.values import doubtful_amounts, shown
 from watcher.errors import UsageError
 from watcher.urls import canonical
 
 _HEADER_ROWS = 50
+_DECIDING = ("kind", "prices", "render")  # they decide which other options a row may have
 _LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
 
 
@@ -39,8 +40,11 @@ def read_list(path: Path) -> WatchList:
     return parse_list(textfile.read_bytes(path, "list"), str(path))
 
 
-def parse_list(data: bytes, name: str) -> WatchList:
-    """Raises UsageError for a file that is unreadable as a whole, which one with no address is too."""
+def parse_list(data: bytes, name: str, form: Mapping[str, Any] | None = None) -> WatchList:
+    """Raises UsageError for a file that is unreadable as a whole, which one with no address is too.
+
+    `form` has the options of the form that the list was sent with. A row must fit them or have its own.
+    """
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UsageError(f"{name} is an old or password-protected workbook; save it as plain XLSX or CSV")
     cut = False
@@ -57,7 +61,7 @@ def parse_list(data: bytes, name: str) -> WatchList:
     found = WatchList(may_be_cut=cut)
     by_page: dict[str, list[dict[str, Any]]] = {}
     for rows in tables:
-        _read_table(rows, name, found, by_page)
+        _read_table(rows, name, found, by_page, form)
     if not found.watches and not found.unsure_urls and not _all_commented_out(tables, found):
         first = f" ({found.problems[0].removeprefix(f'{name}, ')})" if found.problems else ""
         raise UsageError(f"{name} holds no web address{first}; it is empty, only half saved or not a list")
@@ -86,7 +90,13 @@ def _is_comment(row: Row) -> bool:
     return first.startswith(COMMENT_MARKS) and not re.fullmatch(r"#[0-9]+|#[A-Z/0]+[!?]|#N/A", first)
 
 
-def _read_table(rows: Sequence[Row], name: str, found: WatchList, by_page: dict[str, list[Any]]) -> None:
+def _read_table(
+    rows: Sequence[Row],
+    name: str,
+    found: WatchList,
+    by_page: dict[str, list[Any]],
+    form: Mapping[str, Any] | None,
+) -> None:
     rows = [row for row in rows if any(row.cells) or row.links]
     columns, header, body = _layout(rows)
     if header:
@@ -96,9 +106,16 @@ def _read_table(rows: Sequence[Row], name: str, found: WatchList, by_page: dict[
         if (_is_comment(row) and not selector_first) or (header and row.cells == header.cells):
             continue
         given = _options(row, columns, header)
+        if doubts := doubtful_amounts(given):
+            # Nobody is there to correct a followed list, so its point stays a decimal point.
+            taken = "" if form is not None else ". The smaller is taken"
+            found.problems.append(f"{name}, {row.place}: {doubts[0]}{taken}")
+            if form is not None:
+                found.unsure_urls.add(given["url"])
+                continue
         for url in addresses_in(given["url"]):
             try:
-                _add(_watch(row, given | {"url": url}), found.watches, by_page)
+                _add(_watch(row, given | {"url": url}, form or {}), found.watches, by_page)
             except UsageError as error:
                 found.problems.append(f"{name}, {row.place}: {error}")
                 with suppress(UsageError):
@@ -189,7 +206,7 @@ def _options(row: Row, columns: Mapping[int, str], header: Row | None) -> dict[s
     return given
 
 
-def _watch(row: Row, given: Mapping[str, str]) -> dict[str, Any]:
+def _watch(row: Row, given: Mapping[str, str], form: Mapping[str, Any]) -> dict[str, Any]:
     if row.fault:
         raise UsageError(row.fault)
     if not given["url"]:
@@ -198,11 +215,14 @@ def _watch(row: Row, given: Mapping[str, str]) -> dict[str, Any]:
         raise UsageError(f"{shown(given['url'])} is not a web address")
     if re.fullmatch(r"[0-9]{1,3}(?:\.[0-9]+)?", every := given.get("every", "")):
         raise UsageError(f"every: {every} could be minutes, hours or days; write {every}h or {every}d")
+    lent = {key: form[key] for key in _DECIDING if key in form and not given.get(key)}
+    given = {**given, **lent}
     # An office's own "Currency" or "Source" column says nothing about a row that is not a price watch.
     kind = "price" if given.get("preset") or given.get("feed") else given.get("kind", "").lower()
     idle: tuple[str, ...] = () if kind == "price" else ("currency", "source", "licence")
     idle += () if kind == "site" else ("topic", "languages", "seen", "form")
-    return options.validate({key: value for key, value in given.items() if key not in idle}, "")
+    valid = options.validate({key: value for key, value in given.items() if key not in idle}, "")
+    return {key: value for key, value in valid.items() if key not in lent}
 
 
 def _add(watch: dict[str, Any], watches: list[dict[str, Any]], by_page: dict[str, list[Any]]) -> None:

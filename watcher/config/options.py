@@ -13,7 +13,18 @@ from typing import Any
 
 from watcher.config import channels, headers
 from watcher.config.keys import Key, read_table
-from watcher.config.values import choice, decimal_text, flag, nearest, pattern, several, shown, text, whole
+from watcher.config.values import (
+    amount,
+    choice,
+    decimal_text,
+    flag,
+    nearest,
+    pattern,
+    several,
+    shown,
+    text,
+    whole,
+)
 from watcher.documents.decode import codec_name
 from watcher.documents.formats.jsonpaths import validate_jsonpath
 from watcher.documents.html.selectors import validate_selector
@@ -177,8 +188,8 @@ _PRICE = {
     "currency": Key(_currency, "The ISO 4217 code of prices that do not state theirs."),
     "price_alert": Key(choice("any", "drop", "lowest"), "Which prices alert: any, drop, or the lowest ever."),
     "min_percent": Key(_percent, "Alert only when a price moves by at least this percentage."),
-    "below": Key(decimal_text, "Alert only when a price is below this."),
-    "above": Key(decimal_text, "Alert only when a price is above this, or below `below`."),
+    "below": Key(amount, "Alert only when a price is below this."),
+    "above": Key(amount, "Alert only when a price is above this, or below `below`."),
     "stock_alert": Key(choice("any", "back", "off"), "Which stock changes alert: any, back or off."),
     "source": Key(text, "Who publishes these prices; stored and exported with each."),
     "licence": Key(text, "The licence of these prices; stored and exported with each."),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
@@ -74,10 +74,9 @@ def choice(*words: str) -> Reader:
 
 def decimal_text(value: object) -> str:
     """A number that is not negative, with a point. `12,50` is understood; `1,299` could be either."""
-    written = re.sub(r"\d", lambda digit: str(int(digit[0])), text(value)).translate(_MARKS)
+    written = _in_ascii(text(value))
     if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", written):
-        plain, pointed = written.replace(",", ""), written.replace(",", ".")
-        raise UsageError(f"{shown(value)} could be {plain} or {pointed}; write one of those")
+        raise UsageError(_two_readings(value, written))
     if re.fullmatch(r"[1-9][0-9]{0,2}(?:[ \xa0\u202f'’][0-9]{3})+(?:[.,][0-9]+)?", written):
         written = re.sub(r"[^0-9.,]", "", written)
     elif re.fullmatch(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+", written):
@@ -87,6 +86,55 @@ def decimal_text(value: object) -> str:
     if not re.fullmatch(r"[0-9]{1,18}(?:[.,][0-9]{1,18})?", written):
         raise UsageError(f"expected a number such as 20 or 19.99, not negative, got {shown(value)}")
     return written.replace(",", ".")
+
+
+def amount(value: object) -> str:
+    """As `decimal_text`, or as a shop writes a price: `100 €`, `$1,299.50`, `49,-`."""
+    try:
+        return decimal_text(value)
+    except UsageError:
+        from watcher.prices.offers.amounts import Notation, UnsettledError
+        from watcher.prices.offers.money import plain_figures, scan
+
+        written = plain_figures(text(value)).removesuffix(".")
+        money = next(scan(written, None, expected=True), None)
+        if money is None or (money.start, money.end) != (0, len(written)):
+            raise
+        try:
+            number = money.amount(Notation())
+        except UnsettledError:
+            raise UsageError(_two_readings(value, _in_ascii(money.figure))) from None
+        if number is None:
+            raise
+        return decimal_text(f"{number:f}")
+
+
+class Figure(str):
+    """The text of a workbook's number cell. Its point is a decimal point beyond doubt."""
+
+    __slots__ = ()
+
+
+def doubtful_amounts(options: Mapping[str, Any]) -> list[str]:
+    """A message for each target that is written like `1.500`. `amount` reads that as 1.5."""
+    written = {key: options.get(key) for key in ("below", "above")}
+    return [
+        f"{key}: {_two_readings(value, figure)}"
+        for key, value in written.items()
+        if isinstance(value, str)
+        and not isinstance(value, Figure)
+        and re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", figure := _in_ascii(value.strip()))
+    ]
+
+
+def _two_readings(value: object, figure: str) -> str:
+    plain, pointed = re.sub("[.,]", "", figure), figure.replace(",", ".")
+    short = pointed.rstrip("0").rstrip(".")
+    return f"{shown(value)} could be {plain} or {short}; write {plain} or {short}{'0' * (short == pointed)}"
+
+
+def _in_ascii(figure: str) -> str:
+    return re.sub(r"\d", lambda digit: str(int(digit[0])), figure).translate(_MARKS)
 
 
 def whole(least: int) -> Reader:

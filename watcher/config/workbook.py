@@ -17,6 +17,7 @@ from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from watcher.config.rows import Row
+from watcher.config.values import Figure
 from watcher.errors import UsageError
 
 MOST_UNZIPPED_MB = 64
@@ -81,7 +82,7 @@ def _text(cell: Any) -> str:
             return f"{value * 100:.10g}%"
         if re.fullmatch("00+", cell.number_format):  # a postcode with its leading zero
             return f"{value:0{len(cell.number_format)}.0f}"
-        return f"{value:.15g}"
+        return Figure(f"{value:.15g}")
     return str(value).strip()
 
 
