@@ -12,7 +12,7 @@ from watcher.model.watch import Watch
 
 
 def test_every_field_is_an_option():
-    assert set(OPTIONS) == {field.name for field in fields(Watch)} - {"id", "public_only"}
+    assert set(OPTIONS) == {field.name for field in fields(Watch)} - {"id", "public_only", "last_silenced"}
 
 
 @pytest.mark.parametrize(

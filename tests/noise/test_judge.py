@@ -60,9 +60,9 @@ def test_each_block_of_a_page_says_whether_an_edit_there_would_alert():
 @pytest.mark.parametrize(
     ("story", "reasons"),
     [
-        ('<p class="tip">Book [[early|today]].</p><p>Fee: €[[4|9]]</p>', ["in a `quiet` place", None]),
-        ('[[|<p class="tip">Book early.</p>]]', ["in a `quiet` place"]),
-        ('<p>Ask <b class="tip">[[Ada|Sam]]</b> about the €4 fee.</p>', ["in a `quiet` place"]),
+        ('<p class="tip">Book [[early|today]].</p><p>Fee: €[[4|9]]</p>', ["quiet rule “.tip”", None]),
+        ('[[|<p class="tip">Book early.</p>]]', ["quiet rule “.tip”"]),
+        ('<p>Ask <b class="tip">[[Ada|Sam]]</b> about the €4 fee.</p>', ["quiet rule “.tip”"]),
         ('<p>Ask <b class="tip">[[Ada|Sam]]</b> about the €[[4|9]] fee.</p>', [None]),
         ('<div class="tip"><p id="fee">Fee: €[[4|9]]</p></div>', [None]),
     ],

@@ -56,6 +56,16 @@ def tag_of(element: Element) -> str:
     return str(element.tag) if _PLAIN_TAG.fullmatch(str(element.tag)) else "*"
 
 
+def lasting_name(element: Element, *, ids: bool = True) -> str:
+    """Its id or first class as in CSS, less the number that tells it from its like; or nothing."""
+    name = element.get("id", "") * ids
+    if element.tag in ("body", "html"):  # theirs differ from page to page
+        return ""
+    if _STEADY_NAME.fullmatch(name) and not name[-1].isdigit():
+        return f"#{name}"
+    return "".join(f".{each.rstrip('0123456789')}" for each in _classes(element)[:1])
+
+
 def _classes(element: Element) -> list[str]:
     return [name for name in element.get("class", "").split()[:8] if _STEADY_NAME.fullmatch(name)]
 

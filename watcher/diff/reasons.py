@@ -1,6 +1,10 @@
 """Why an edit does not count. These words are what the user reads."""
 
+from __future__ import annotations
+
 from enum import StrEnum
+
+_BY_RULE = "quiet rule"
 
 
 class Reason(StrEnum):
@@ -33,7 +37,17 @@ class Reason(StrEnum):
     OUTSIDE = "outside the content"
 
     # The user's conditions
-    QUIET = "in a `quiet` place"
     TOO_SMALL = "below min_change"
     NO_TRIGGER = "no trigger matched"
     NOT_ASKED = "not among `only`"
+
+    @classmethod
+    def by_rule(cls, name: str) -> Reason:
+        """A reason that names one of the user's `quiet` rules, which no list could hold ahead."""
+        reason = str.__new__(cls, text := f"{_BY_RULE} “{name}”")
+        reason._name_, reason._value_ = "BY_RULE", text
+        return reason
+
+
+def is_by_rule(reason: str) -> bool:
+    return reason.startswith(_BY_RULE)

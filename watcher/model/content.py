@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -82,6 +82,8 @@ class Version:
     items: tuple[Item, ...] = ()
     tree: Element | None = field(default=None, compare=False, repr=False)  # the whole HTML document
     twins: Twins | None = field(default=None, compare=False, repr=False)  # for XML
+    # For a data file: itself, read without what these selectors name
+    without: Callable[[Sequence[str]], Version] | None = field(default=None, compare=False, repr=False)
     encoding: str = field(default="utf-8", compare=False)  # that of its links' queries
     unclosed: bool = field(default=False, compare=False)  # it opens <html> or <body>, and closes neither
 

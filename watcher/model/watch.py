@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -38,7 +38,9 @@ class Watch:
     # Judging
     noise: Literal["auto", "off"] = "auto"
     matters: tuple[str, ...] = ()  # selectors whose edits always count
-    quiet: tuple[str, ...] = ()  # selectors whose edits are stored, and never alert
+    quiet: tuple[str, ...] = ()  # selectors and narrow rules, whose edits are stored and never alert
+    # No option: for one page, the digests of the texts that each of those rules silenced last, by its reason
+    last_silenced: Mapping[str, Sequence[int]] = field(default_factory=dict, compare=False)
     trigger: tuple[str, ...] = ()  # regular expressions; with any, only a change that matches one alerts
     only: tuple[str, ...] = ()  # the kinds of edit that alert; with none, all do
     about: str | None = None  # what the reader cares about, for a language model

@@ -14,6 +14,8 @@ from watcher.model.watch import Watch
 from watcher.noise import guards
 from watcher.noise.evidence import Case, add_scores, gather
 from watcher.noise.explain import explain
+from watcher.noise.rules import apply, selectors
+from watcher.noise.rules.rule import is_narrow
 
 _TEMPLATE_NOISE = 0.3
 MOST_JUDGED = 3000  # a page with more changes was rewritten, and the rest simply count
@@ -67,17 +69,9 @@ def weigh(cases: Sequence[Case], new: Listing, watch: Watch, context: Context) -
 
 def apply_rules(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch) -> None:
     """The user's `quiet` and `matters`. Where both apply, the edit counts."""
-    was, now = guards.Selected(old, watch.quiet), guards.Selected(new, watch.quiet)
-    for change in changes if watch.quiet else ():
-        before, after = was.outside(change.old, change.before), now.outside(change.new, change.after)
-        if before == after and (before, after) != (change.before, change.after):
-            change.reason = Reason.QUIET
-    was, now = guards.Selected(old, watch.matters), guards.Selected(new, watch.matters)
-    for change in changes if watch.matters else ():
-        if any(was.holds(i, change.after) for i in change.old) or any(
-            now.holds(j, change.before) for j in change.new
-        ):
-            change.reason, change.matters = None, True
+    selectors.silence(changes, old, new, [value for value in watch.quiet if not is_narrow(value)])
+    apply.silence(changes, old, new, watch)
+    selectors.insist(changes, old, new, watch.matters)
 
 
 def open_cases(

@@ -1,6 +1,7 @@
 """The parts of one page where an edit would not alert. They are found by putting such edits to the judge."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from watcher.diff.change import Change
@@ -9,6 +10,9 @@ from watcher.model.content import Version
 from watcher.model.items import Item
 from watcher.model.watch import Watch
 from watcher.noise.judge import MOST_JUDGED, Context, apply_rules, open_cases, weigh
+from watcher.noise.rules.apply import covered
+from watcher.noise.rules.places import Places
+from watcher.noise.rules.rule import is_narrow, narrow_rules
 from watcher.words.senses import steady
 
 _SAMPLE = 9  # items that speak for their list
@@ -22,6 +26,11 @@ def quiet_reasons(version: Version, watch: Watch, *, model_path: Path | None = N
         for k, block in enumerate(version.blocks)
     ]
     _try(trials, page, watch, model_path)
+    places = Places(page)
+    for rule in (each for each in narrow_rules(watch.quiet) if each.edits == "any"):
+        for blocks, _ in covered(rule, places, watch.last_silenced.get(rule.reason, ())):
+            for trial in trials[blocks.start : blocks.stop]:
+                trial.reason = None if trial.matters else rule.reason
     return [trial.reason.value if trial.reason else None for trial in trials]
 
 
@@ -49,7 +58,8 @@ def _try(trials: list[Change], page: Listing, watch: Watch, model_path: Path | N
         for case in cases:
             case.features["stays_elsewhere"] = False
         weigh(cases, page, watch, Context(model_path))
-    apply_rules(trials, page, page, watch)
+    plain = tuple(value for value in watch.quiet if not is_narrow(value))
+    apply_rules(trials, page, page, replace(watch, quiet=plain))
 
 
 def _edited(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select, update
@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or
 from watcher.model.pages import CLOCK_SLACK, UNREACHED, Flips, Page, Ticket, rules_for
 from watcher.model.watch import Watch
 from watcher.store.schema import pages, watches
+from watcher.store.silences import last_silenced
 
 EARLY_SHARE = 0.1  # cron is never exact, so a single run takes pages this close to their interval
 _FIELDS = [field.name for field in fields(Page)]
@@ -61,8 +62,10 @@ def load_for_check(connection: Connection, page_id: int) -> tuple[Watch, Page, b
     row = connection.execute(_LOAD, {"page": page_id}).first()
     if row is None:
         return None
-    page = page_of(row)
-    return rules_for(Watch.from_options(row.options, row.watch_id), page), page, row.muted
+    page, watch = page_of(row), Watch.from_options(row.options, row.watch_id)
+    if watch.quiet:
+        watch = replace(watch, last_silenced=last_silenced(connection, page_id))
+    return rules_for(watch, page), page, row.muted
 
 
 def save_page(connection: Connection, page: Page) -> bool:

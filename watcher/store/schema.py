@@ -168,6 +168,17 @@ screenshots = Table(
     Column("image", LargeBinary, nullable=False),
 )
 
+# What a `quiet` rule has silenced on a page.
+silences = Table(
+    "silences",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True, autoincrement=False),
+    Column("reason", Text, primary_key=True),  # it names the rule
+    Column("edits", Integer, nullable=False),
+    Column("time", Double, nullable=False),  # of the last
+    Column("digests", JSON, nullable=False),  # of the sentences that the last brought
+)
+
 events = Table(
     "events",
     metadata,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
@@ -14,6 +14,7 @@ from watcher.errors import DamagedError
 from watcher.model.content import Snapshot
 from watcher.model.events import Edit
 from watcher.model.pages import VersionInfo
+from watcher.store import silences
 from watcher.store.database import put
 from watcher.store.packing import pack, pack_edits, unpack, unpack_edits
 from watcher.store.pages import SHOWN_URL
@@ -56,7 +57,7 @@ def add_version(
     snapshot: Snapshot,
     *,
     after: int | None = None,
-    edits: Iterable[Edit] = (),
+    edits: Sequence[Edit] = (),
     screenshot: bytes | None = None,
 ) -> None:
     """Store a version, as a delta against version `after` unless that chain is full."""
@@ -77,6 +78,7 @@ def add_version(
     else:
         stored |= {"base_id": None, "chain": 0, "body": pack(snapshot.body)}
     connection.execute(_ADD_SNAPSHOT, stored)
+    silences.record(connection, page_id, edits, info.time)
     if screenshot:
         connection.execute(insert(screenshots), {"version_id": version_id, "image": screenshot})
     if after is not None and info.result != IMPORTED:

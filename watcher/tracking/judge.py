@@ -11,6 +11,7 @@ from watcher.documents.items import field_texts, fingerprint, item_of
 from watcher.model.events import Edits, Notice, counted, silenced
 from watcher.model.items import Item
 from watcher.model.pages import Page
+from watcher.noise.rules.apply import silence_fields
 from watcher.store import items, requests, versions
 from watcher.store.items import KnownItem
 from watcher.tracking.fields import BadItem
@@ -44,7 +45,8 @@ class Judge:
         visit.note_entry(is_new=known is None or is_new or (known.found_run > run.state.complete_run))
         link = item.link or run.watch.url
         page = replace(before, url=link, request_url=link, key=item.key, result="unchanged", checked_at=now)
-        edits, notice = self._edits(visit, identity, old, item) if old else (), None
+        edits = silence_fields(self._edits(visit, identity, old, item), run.watch) if old else ()
+        notice = None
         if is_new or before.fingerprint != digest:
             differs = any(edit.ignored in (None, BY_CODE, BASELINE) for edit in edits)
             page = replace(page, version=(page.version or 0) + 1, fingerprint=digest, result="minor")
