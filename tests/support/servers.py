@@ -104,8 +104,8 @@ def start_smtp(handler, **options):
 class SmtpServer:
     spam = None  # it refuses the letters with this in their subject
 
-    def __init__(self):
-        self.messages, self._controller = [], start_smtp(self)
+    def __init__(self, **options):
+        self.messages, self._controller = [], start_smtp(self, **options)
         self.port = self._controller.port
         self.url = f"mailto://127.0.0.1:{self.port}?from=watcher@example.com&to=office@example.com"
 
