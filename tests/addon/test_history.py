@@ -59,7 +59,8 @@ def test_the_web_page_and_the_api(changed, workspace):
     assert "12 items" in watch
     assert "Check now" not in watch
     assert "Welder 12" in web.open("/watches/1/pages?q=welder+12").text
-    assert "Welder 7 › salary" in web.open("/pages/1/compare").text
+    assert web.open("/pages/1/compare").texts(".card h3") == ["Welder 12", "Welder 7", "Welder 5"]
+    assert web.texts(".card.changed .name") == ["salary"]
     events = {event["key"]: event for event in web.api("/events?kind=spider")["items"]}
     assert events["J12"]["item"] == {"id": "J12", "title": "Welder 12", "salary": "30012"}
     for key, shown in {"J5": "30005", "J7": "45000 <b>", "J12": "30012"}.items():

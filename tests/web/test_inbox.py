@@ -96,3 +96,17 @@ def test_an_edit_on_many_pages_of_a_site_is_one_row(watcher, web, offline, works
     assert web.texts("summary")[-1] == "The same on 150 pages"
     assert "Pier 3" in web.texts(".meta span")
     assert web.press("Mark these as read").note == "Marked 149 changes as read."
+
+
+def test_reading_on_keeps_the_filter(watcher, web, offline):
+    watcher.configure({"url": URL, "tags": ["R&D"]}, {"url": SHOP, "kind": "price"})
+    for page, url in ((terms(30), URL), (terms(14), URL), (shop("29.00"), SHOP), (shop("24.00"), SHOP)):
+        offline.check(page, url)
+    offline.check(terms(7))
+    inbox = web.open("/?tag=R%26D").address
+    assert web.follow("14 → 7").follow("Side by side").press("Keep unread").address == inbox
+    assert web.follow("14 → 7").follow("Next unread").texts("h1") == ["Payment: 30 → 14 days"]
+    assert web.follow("Back to the inbox").address == inbox
+    assert web.texts(".calm") == ["Nothing new under this filter. 1 unread elsewhere"]
+    web.follow("unread elsewhere").press("Mark all as read")
+    assert web.open(inbox).texts(".calm") == ["Nothing new. You have read every change."]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import logging
-import mimetypes
 import time
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
@@ -18,6 +17,7 @@ from sqlalchemy import Connection
 from watcher.config.settings import Settings
 from watcher.documents.runs import code_of, placed, runs, table_rows
 from watcher.errors import PageError, UsageError
+from watcher.history.file_names import ending_of
 from watcher.history.past import open_version
 from watcher.model.content import Version, numbered
 from watcher.model.pages import Page, VersionInfo
@@ -45,7 +45,6 @@ def evidence(connection: Connection, watch: Watch, page: Page, info: VersionInfo
     is_imported = info.result == IMPORTED
     # Retention may have erased the versions that came between.
     is_bounded = not is_imported and (later is None or later.number == info.number + 1)
-    media_type = (snapshot.content_type or "").partition(";")[0].strip()
     return _template().render(
         page=page,
         info=info,
@@ -56,7 +55,7 @@ def evidence(connection: Connection, watch: Watch, page: Page, info: VersionInfo
         days=list(_days(checked_days(connection, page.id), info, later)) if is_bounded else [],
         snapshot=snapshot,
         sha256=hashlib.sha256(snapshot.body).hexdigest(),
-        file_name=f"version-{info.number}{mimetypes.guess_extension(media_type) or '.bin'}",
+        file_name=f"version-{info.number}{ending_of(snapshot)}",
         screenshot=get_screenshot(connection, page.id, info.number),
         title=version.title,
         parts=_parts(version),

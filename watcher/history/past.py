@@ -140,6 +140,12 @@ def edits_between(
     return compare(earlier, later, watch, Context(settings.model))
 
 
+def stored_item(connection: Connection, page_id: int, number: int) -> Item | None:
+    """A spider's item in one version. None if it was removed then, or that version is erased or damaged."""
+    snapshot = versions.if_whole(versions.get_snapshot, connection, page_id, number)
+    return item_of(snapshot) if snapshot else None
+
+
 def _titled_edits(change: ItemChange) -> Iterator[Edit]:
     for edit in as_edits([change]):
         yield replace(edit, title=change.item.title, whole=change.op != "changed")
@@ -149,5 +155,4 @@ def _items_at(
     connection: Connection, watch: Watch, at: float, changed_in: tuple[float, float] | None = None
 ) -> list[Item]:
     numbers = items.versions_at(connection, watch.id, at, changed_in)
-    snapshots = (versions.if_whole(versions.get_snapshot, connection, *version) for version in numbers)
-    return [item for snapshot in snapshots if snapshot and (item := item_of(snapshot))]
+    return [item for version in numbers if (item := stored_item(connection, *version))]

@@ -23,6 +23,7 @@ class Scope:
     types: tuple[EventType, ...] = ()
     watch_id: int | None = None
     since: float | None = None
+    numbers: range | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +99,10 @@ def set_unread(connection: Connection, number: int, unread: bool) -> None:
     connection.execute(update(events).where(events.c.number == number).values(unread=unread))
 
 
+def keep_unread(connection: Connection, numbers: Sequence[int]) -> None:
+    connection.execute(update(events).where(events.c.number.in_(numbers)).values(unread=True))
+
+
 def mark_read(connection: Connection, scope: Scope, up_to: int) -> int:
     """Events that came after `up_to` stay unread: nobody has seen them. Returns how many were marked."""
     chosen = events.c.unread == true(), events.c.number <= up_to, *_conditions(connection, scope)
@@ -116,6 +121,8 @@ def _conditions(connection: Connection, scope: Scope) -> list[ColumnElement[bool
     their_pages = select(pages.c.id).where(pages.c.watch_id.in_(select(watches.c.id).where(*of_watch)))
     conditions: list[ColumnElement[bool]] = [events.c.page_id.in_(their_pages)] if of_watch else []
     conditions += [events.c.type.in_(scope.types)] if scope.types else []
+    if scope.numbers is not None:
+        conditions.append(events.c.number.between(scope.numbers.start, scope.numbers.stop - 1))
     return conditions + ([] if scope.since is None else [events.c.time >= scope.since])
 
 

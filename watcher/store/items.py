@@ -89,6 +89,13 @@ def count_items(connection: Connection, watch_id: int) -> int:
     return connection.scalar(select(func.count()).where(*own, _PRESENT)) or 0
 
 
+def item_pages(connection: Connection, watch_id: int, limit: int, *, removed: bool, after: int) -> list[Page]:
+    """In the order in which they were found."""
+    own = pages.c.watch_id == watch_id, pages.c.role == "item", ~_PRESENT if removed else _PRESENT
+    query = select(*PAGE_COLUMNS).where(*own, pages.c.id > after).order_by(pages.c.id).limit(limit)
+    return list(map(page_of, connection.execute(query)))
+
+
 def find_items(connection: Connection, text: str, watch_id: int | None = None) -> list[Page]:
     """By key, or else by link."""
     own = () if watch_id is None else (pages.c.watch_id == watch_id,)

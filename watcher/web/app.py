@@ -15,6 +15,7 @@ from watcher.errors import PageError, UsageError, WatcherError
 from watcher.web import feed, service
 from watcher.web.api import channels as channels_api
 from watcher.web.api import history as history_api
+from watcher.web.api import items as items_api
 from watcher.web.api import watches as watches_api
 from watcher.web.guard import Guard
 from watcher.web.refusals import is_for_programs, refuse
@@ -29,6 +30,7 @@ from watcher.web.screens import (
     rules,
     settings,
     status,
+    together,
     versions,
     watch,
     watches,
@@ -52,6 +54,7 @@ def create_app(server: Server) -> FastAPI:
         inbox,
         changes,
         rules,
+        together,
         versions,
         watches,
         watch,
@@ -64,7 +67,7 @@ def create_app(server: Server) -> FastAPI:
         login,
     ):
         app.include_router(screens.router, include_in_schema=False)
-    for part in (watches_api, channels_api, history_api, feed, service):
+    for part in (watches_api, channels_api, history_api, items_api, feed, service):
         app.include_router(part.router)
     for kind in (HTTPException, RequestValidationError, WatcherError):
         app.add_exception_handler(kind, _explain)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Literal
@@ -12,24 +12,24 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from watcher.api import Watcher
-from watcher.api.browse import Browse, Entry, Scope
+from watcher.api.browse import Browse, Entry
 from watcher.check.preview import preview
 from watcher.check.reader_process import is_heavy
-from watcher.config.settings import Settings
 from watcher.diff.summary import summarise
 from watcher.errors import DamagedError, PageError, UsageError
 from watcher.history import past
 from watcher.model.content import Version
-from watcher.model.events import MOST_EDITS, Edit
-from watcher.model.pages import Fetch, Page, VersionInfo
+from watcher.model.events import MOST_EDITS, Edit, counted
+from watcher.model.pages import Fetch, Page, VersionInfo, rules_for
 from watcher.model.watch import StoredWatch, Watch
-from watcher.web import lookup
+from watcher.web import cards, lookup
+from watcher.web.inbox_filter import Filtered
 from watcher.web.lines import Line, as_lines
 from watcher.web.lookup import Id, Number, Offset
 from watcher.web.offered_rules import OfferedRules
 from watcher.web.outline import outline
 from watcher.web.screen import Viewing
-from watcher.web.wording import headline
+from watcher.web.wording import headline, link
 
 router = APIRouter()
 View = Literal["inline", "side"]
@@ -39,35 +39,38 @@ _SMALL_DOCUMENT = 200_000  # bytes
 
 
 @router.get("/changes/{event_id}")
-def show_change(screen: Viewing, event_id: str, view: View = "inline", offset: Offset = 0) -> Response:
-    entry = lookup.entry(screen.browse, event_id)
+def show_change(
+    screen: Viewing, event_id: str, chosen: Filtered, view: View = "inline", offset: Offset = 0
+) -> Response:
+    watcher, entry = screen.watcher, lookup.entry(screen.browse, event_id)
     stored, page = lookup.page(screen.browse, entry.page_id)
-    known = screen.watcher.versions(page)
-    old, new = ({info.number: info for info in known}.get(n or 0) for n in (entry.since, entry.version))
-    shown = _laid_out(screen.watcher, stored, page, _edits_of(screen.browse, entry), old, new, offset)
-    if entry.type == "page.added" and new:
-        shown["opening"] = _opening(screen.browse, stored.watch, page, new, screen.settings)
-    if entry.row.item and new:
-        shown["item"] = screen.watcher.version(
-            page, (old if entry.type == "item.removed" and old else new).number
-        ).blocks
-    waiting = screen.browse.entries(Scope(), 1, unread=True, before=entry.number)
-    waiting = waiting or screen.browse.entries(Scope(), 1, unread=True, after=entry.number)
+    known = watcher.versions(page)
+    old, new = versions_of(entry, known)
+    # All the fields of a new item are shown, of which its edits are only the beginnings.
+    edits = () if entry.type == "item.added" else _edits_of(screen.browse, entry)
+    shown = _laid_out(watcher, stored, page, edits, old, new, offset)
+    if entry.type in ("page.added", "page.removed", "page.moved") and new:
+        shown["opening"] = _opening(watcher, rules_for(stored.watch, page), page, new)
+    if entry.row.item and (holding := old if entry.type == "item.removed" else new):
+        shown["item"] = watcher.version(page, holding.number).blocks
     if entry.unread:
         screen.browse.set_unread(entry.number, False)
     described = {
         "entry": entry,
+        "event": entry.event,
         "title": headline(entry),
         "more_edits": entry.row.more_edits,
         "versions": known,
+        "kept": chosen.query,
+        "has_next": chosen.next_unread(screen.browse, entry.number) is not None,
     }
-    return screen.show("change.html", **shown, **described, view=view, next_unread=next(iter(waiting), None))
+    return screen.show("change.html", **shown, **described, view=view)
 
 
 @router.post("/changes/{event_id}/unread")
-def keep_unread(screen: Viewing, event_id: str) -> Response:
+def keep_unread(screen: Viewing, event_id: str, chosen: Filtered) -> Response:
     screen.browse.set_unread(lookup.entry(screen.browse, event_id).number, True)
-    return screen.go("/")
+    return screen.go(link("/", **chosen.query))
 
 
 @router.get("/pages/{page_id}/compare")
@@ -77,33 +80,60 @@ def compare_versions(
     old: Number = None,
     new: Number = None,
     view: View = "inline",
+    whole: bool = False,
     offset: Offset = 0,
 ) -> Response:
+    """From the earlier to the later, whichever is named first. With `whole`, no rule leaves text out."""
     stored, page = lookup.page(screen.browse, page_id)
     known = screen.watcher.versions(page)
     later = screen.watcher.version_info(page) if new is None else lookup.version(known, new)
     earlier = past.before(known, later) if old is None else lookup.version(known, old)
+    earlier, later = sorted((earlier, later), key=known.index)
     # What was judged at the time says why it stayed quiet, which today's comparison may not.
-    judged = screen.browse.edits(page.id, later.number) if old is None else ()
-    edits = judged or _compared(screen.watcher, stored.watch, page.id, earlier, later)
-    shown = _laid_out(screen.watcher, stored, page, edits, earlier, later, offset)
-    counting = any(not edit.ignored for edit in edits)
-    title = summarise(edits) if counting else "Nothing that counts has changed" if edits else "No difference"
+    judged = screen.browse.edits(page.id, later.number) if old is None and not whole else ()
+    edits = judged or _compared(screen.watcher, stored.watch, page.id, earlier, later, whole)
+    shown = _laid_out(screen.watcher, stored, page, edits, earlier, later, offset, whole=whole)
+    unchanged = "No difference in the watched text" if shown["narrowing"] and not whole else "No difference"
+    title = summarise(edits) if counted(edits) else "Nothing that counts has changed" if edits else unchanged
     described: dict[str, Any] = {
         "entry": None,
         "title": title,
         "more_edits": 0,
         "versions": known,
-        "chosen": old is not None,
+        "kept": {"old": old and earlier.number, "new": later.number, "whole": whole or None},
     }
-    return screen.show("change.html", **shown, **described, view=view, next_unread=None)
+    return screen.show("change.html", **shown, **described, view=view)
+
+
+def versions_of(entry: Entry, known: Sequence[VersionInfo]) -> tuple[VersionInfo | None, VersionInfo | None]:
+    """Those before and after it, where they are stored."""
+    by_number = {info.number: info for info in known}
+    return by_number.get(entry.since or 0), by_number.get(entry.version or 0)
+
+
+def sides_of(
+    watcher: Watcher,
+    stored: StoredWatch,
+    page: Page,
+    old: VersionInfo | None,
+    new: VersionInfo | None,
+    *,
+    whole: bool = False,
+) -> list[Version]:
+    """Both versions as read, or neither: the edits can do without the text around them."""
+    if old and new and stored.watch.kind not in ("price", "spider"):
+        with suppress(PageError, UsageError, DamagedError):
+            if all(_is_light(watcher.browse, page, info) for info in (old, new)):
+                return [watcher.version(page, info.number, whole=whole) for info in (old, new)]
+    return []
 
 
 @lru_cache(4)  # each screenful of a long comparison asks for it again
 def _compared(
-    watcher: Watcher, rules: Watch, page_id: int, old: VersionInfo, new: VersionInfo
-) -> Sequence[Edit]:
-    return watcher.full_diff(lookup.page(watcher.browse, page_id)[1], old.number, new.number).edits
+    watcher: Watcher, rules: Watch, page_id: int, old: VersionInfo, new: VersionInfo, whole: bool
+) -> tuple[Edit, ...]:
+    page = lookup.page(watcher.browse, page_id)[1]
+    return watcher.full_diff(page, old.number, new.number, whole=whole).edits
 
 
 def _is_light(browse: Browse, page: Page, info: VersionInfo) -> bool:
@@ -116,7 +146,7 @@ def _edits_of(browse: Browse, entry: Entry) -> Sequence[Edit]:
     """The event's own, with the ignored ones among them where its version has those."""
     alerted = entry.event.edits
     judged = browse.edits(entry.page_id, entry.version) if alerted and entry.version else ()
-    counting = [edit for edit in judged if not edit.ignored]
+    counting = counted(judged)
     return judged if len(counting) <= MOST_EDITS and Counter(counting) == Counter(alerted) else alerted
 
 
@@ -128,17 +158,24 @@ def _laid_out(
     old: VersionInfo | None,
     new: VersionInfo | None,
     offset: int,
+    *,
+    whole: bool = False,
 ) -> dict[str, Any]:
-    watch = stored.watch
-    sides: list[Version] = []
-    if old and new and edits and watch.kind not in ("price", "spider"):
-        with suppress(PageError, UsageError, DamagedError):  # the edits can do without the text around them
-            if all(_is_light(watcher.browse, page, v) for v in (old, new)):
-                sides = [watcher.version(page, v.number) for v in (old, new)]
-    placed, below = outline(edits[: 2 * MOST_EDITS], *[side.blocks for side in sides] or [(), ()])
-    rule_for = OfferedRules(stored, page, sides)
-    end = offset + _EDITS_A_SCREEN
+    """A screenful of the edits: first those of items, as cards, and then the others within their text."""
+    sides = sides_of(watcher, stored, page, old, new, whole=whole) if edits else []
+    is_item = page.role == "item"
+    of_items = list(counted(tuple(edits))) if is_item else cards.in_card_order(edits)
+    of_text = [] if is_item else [edit for edit in edits if not cards.is_of_item(edit)]
+    placed, below = outline(of_text[: 2 * MOST_EDITS], *[side.blocks for side in sides] or [(), ()])
+    end, total = offset + _EDITS_A_SCREEN, len(of_items) + len(placed)
+    if is_item and of_items:
+        title = (new and new.title) or page.key or ""
+        shown_cards = [cards.item_card(title, page.url, of_items[offset:end])]
+    else:
+        shown_cards = cards.as_cards(of_items[offset:end], sides)
     ignored = [edit for edit in edits if edit.ignored]
+    # A rule is about the watched text, so none is offered for the whole page.
+    rule_for: Callable[[Edit], object] = (lambda _: None) if whole else OfferedRules(stored, page, sides)
     return {
         "opening": [],
         "item": (),
@@ -146,21 +183,26 @@ def _laid_out(
         "page": page,
         "old": old,
         "new": new,
-        "placed": [(each, rule_for(each.edit)) for each in placed[offset:end]],
-        "below": below if placed and end >= len(placed) else [],
-        "later": end if end < len(placed) else None,
-        "left": sum(not edit.ignored for edit in edits) - min(end, len(placed)),
-        "ignored": [(edit, rule_for(edit)) for edit in ignored[:_EDITS_A_SCREEN]],
+        "whole": whole,
+        "narrowing": past.narrowing_rules(rules_for(stored.watch, page)),
+        "rule_for": rule_for,
+        "cards": shown_cards,
+        "counts": cards.count_items(of_items),
+        "placed": placed[max(0, offset - len(of_items)) : max(0, end - len(of_items))],
+        "below": below if end >= total else [],
+        "later": end if end < total else None,
+        "left": len(edits) - len(ignored) - min(end, total),
+        "ignored": ignored[:_EDITS_A_SCREEN],
         "ignored_count": len(ignored),
         "shots": [v for v in (old, new) if v and watcher.browse.has_screenshot(page.id, v.number)],
     }
 
 
-def _opening(browse: Browse, watch: Watch, page: Page, info: VersionInfo, settings: Settings) -> list[Line]:
-    """How a new page begins, without its menus."""
-    snapshot = browse.snapshot(page.id, info.number)
+def _opening(watcher: Watcher, watch: Watch, page: Page, info: VersionInfo) -> list[Line]:
+    """How a page begins, without its menus."""
     try:
-        blocks = preview(watch, Fetch(snapshot=snapshot), settings).blocks
-    except PageError:
+        snapshot = watcher.browse.snapshot(page.id, info.number)
+        blocks = preview(watch, Fetch(snapshot=snapshot), watcher.settings).blocks
+    except (PageError, DamagedError):
         return []
     return [line for line in as_lines(blocks) if not line.quiet][:_OPENING_LINES]
