@@ -85,7 +85,7 @@ def test_a_site_shows_its_pages_and_coverage(each_database, watcher, web, offlin
     assert "2 of 4 known pages fetched" in covered
     assert "1 broken" in covered
     assert web.follow("see why").texts(".lead") == ["/old"]
-    assert web.press("Filter", q="term", failing="false").follow("/terms").texts("h1") == ["1 version"]
+    assert web.press("Filter", q="term", state="").follow("/terms").texts("h1") == ["1 version"]
 
 
 def test_a_new_page_shows_how_it_begins(watcher, web, offline, workspace):

@@ -60,9 +60,17 @@ def add(
         for path in lists:
             say(f"Following {path}: it is read again at every check.")
         added = opened.add_all(entries)
+        twins = [
+            twin
+            for stored, is_new in added
+            for twin in (opened.browse.watches_at(stored.watch.url) if is_new else ())
+            if twin.id != stored.id and twin.state != "removed"
+        ]
     for stored, is_new in added:
         advice = " `watcher edit` changes it; with --name it is watched a second time." if options else ""
         say(f"Added {stored.watch.label}" if is_new else f"{stored.watch.label} is watched already.{advice}")
+    for twin in twins:
+        warn(f"This address is also watched as {twin.watch.label} (number {twin.id}). Both will alert.")
     if look:
         look_at(stored.watch for stored, is_new in added if is_new)
 

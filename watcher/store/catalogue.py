@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,11 +11,12 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 
 from watcher.model.pages import Page
 from watcher.model.watch import Kind, StoredWatch, has_tag
-from watcher.store.pages import PAGE_COLUMNS, SHOWN_URL, page_of
+from watcher.store.pages import PAGE_COLUMNS, page_of
 from watcher.store.schema import indexed_pages, pages, screenshots, versions, watches
+from watcher.store.site_lists import BROKEN
 from watcher.store.watches import stored_watch
 
-Standing = Literal["active", "failing", "paused", "muted", "removed"]
+Standing = Literal["active", "failing", "broken", "paused", "muted", "removed"]
 
 _TAGS: ColumnElement[str] = watches.c.options["tags"].as_string()  # the list, as JSON text
 _FAILING = pages.c.result.in_(("failed", "blocked", "deferred"))
@@ -24,6 +26,7 @@ _STANDINGS: dict[Standing | None, ColumnElement[bool]] = {
     None: _PRESENT,
     "active": watches.c.state == "active",
     "failing": (watches.c.state == "active") & watches.c.id.in_(_WITH_FAILING_SEED),
+    "broken": (watches.c.state == "active") & watches.c.id.in_(select(pages.c.watch_id).where(BROKEN)),
     "paused": watches.c.state.in_(("paused", "left")),
     "muted": _PRESENT & watches.c.muted,
     "removed": ~_PRESENT,
@@ -39,9 +42,18 @@ class Choice:
 
 
 def all_tags(connection: Connection) -> list[str]:
-    lists = connection.scalars(select(_TAGS).where(_PRESENT).distinct())
-    spellings = {tag.casefold(): tag for written in lists if written for tag in json.loads(written)}
-    return [spellings[folded] for folded in sorted(spellings)]
+    return list(count_tags(connection))
+
+
+def count_tags(connection: Connection) -> dict[str, int]:
+    """How many watches have each tag, in alphabetical order."""
+    lists = select(_TAGS.label("tags")).where(_PRESENT).subquery()
+    spellings, counts = dict[str, str](), Counter[str]()
+    for written, count in connection.execute(select(lists.c.tags, func.count()).group_by(lists.c.tags)):
+        own = {tag.casefold(): tag for tag in json.loads(written or "[]")}
+        spellings |= own
+        counts.update(dict.fromkeys(own, count))
+    return {spellings[folded]: counts[folded] for folded in sorted(counts)}
 
 
 def tagged(connection: Connection, tag: str) -> ColumnElement[bool]:
@@ -59,6 +71,11 @@ def count_chosen(connection: Connection, choice: Choice) -> tuple[int, int]:
     counts = select(func.count(watches.c.id), func.count().filter(_STANDINGS["failing"]))
     total, failing = connection.execute(counts.where(*_conditions(connection, choice))).one()
     return total, failing
+
+
+def chosen_ids(connection: Connection, choice: Choice) -> list[int]:
+    query = select(watches.c.id).where(*_conditions(connection, choice))
+    return list(connection.scalars(query.order_by(watches.c.id)))
 
 
 def chosen_watches(
@@ -83,26 +100,6 @@ def sends_credentials(connection: Connection) -> bool:
     own = watches.c.options["headers"]
     tables = connection.scalars(select(own).where(_PRESENT, own.as_string().is_not(None)))
     return any(name.lower() in ("cookie", "authorization") for table in tables for name in table)
-
-
-def site_pages(
-    connection: Connection,
-    watch_id: int,
-    limit: int,
-    *,
-    words: str = "",
-    failing: bool = False,
-    offset: int = 0,
-    after: int = 0,
-) -> list[Page]:
-    """In the order in which they were found."""
-    newest = (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version)
-    title = select(versions.c.title).where(newest).scalar_subquery()
-    described = SHOWN_URL + " " + func.coalesce(pages.c.key + " " + title, "")
-    query = select(*PAGE_COLUMNS).where(pages.c.watch_id == watch_id, pages.c.id > after)
-    query = query.where(*(described.icontains(word, autoescape=True) for word in words.split()))
-    query = query.where(_FAILING) if failing else query
-    return list(map(page_of, connection.execute(query.order_by(pages.c.id).limit(limit).offset(offset))))
 
 
 def has_screenshot(connection: Connection, page_id: int, number: int) -> bool:

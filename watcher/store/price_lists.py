@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, false, or_, select, true
+from sqlalchemy import Connection, Row, Select, false, or_, select, true, update
 
-from watcher.model.offers import Observation
-from watcher.store.prices import OBSERVATION_COLUMNS, observation_of
+from watcher.model.offers import OWN_ITEM, Observation, Offer
+from watcher.model.pages import Page
+from watcher.store.prices import OBSERVATION_COLUMNS, NextMark, observation_of, record_offers
 from watcher.store.schema import observations, pages
 
 _DESCRIBING = [observations.c[name] for name in ("name", "item", "seller", "location", "brand", "gtin")]
@@ -69,6 +71,32 @@ def item_history(
         query.where(observations.c.page_id == page_id).order_by(observations.c.id.desc()).limit(limit)
     )
     return [_price(row).observation for row in rows][::-1]
+
+
+def former_offers(connection: Connection, watch_id: int, limit: int) -> list[Observation]:
+    """The last observations of what is no longer on offer, latest first."""
+    query = _query(watch_id, None).where(observations.c.latest == true(), observations.c.gone == true())
+    return list(
+        map(observation_of, connection.execute(query.order_by(observations.c.id.desc()).limit(limit)))
+    )
+
+
+def own_offers(connection: Connection, page_ids: Collection[int]) -> dict[int, Offer]:
+    """The present offer of each of these pages that is one product's."""
+    column = observations.c
+    present = column.page_id.in_(page_ids), column.latest == true(), column.gone == false()
+    rows = connection.execute(select(*OBSERVATION_COLUMNS).where(*present, column.item == OWN_ITEM))
+    return {row.page_id: observation_of(row).offer for row in rows}
+
+
+def close_history(connection: Connection, page: Page, now: float, next_mark: NextMark) -> None:
+    """End the page's offers and free their keys. One that comes back with its GTIN, SKU or name goes on."""
+    record_offers(connection, page.id, (), now, next_mark)
+    column = observations.c
+    its_rows = update(observations).where(column.page_id == page.id)
+    # The old address must not tell the product from itself at the new one.
+    connection.execute(its_rows.where(column.latest, column.item == OWN_ITEM).values(url=None))
+    connection.execute(its_rows.values(item=column.item + f" ({page.revision})"))
 
 
 def _query(watch_id: int | None, item: str | None) -> Select[Any]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
+from watcher.model.pages import FAILED
 from watcher.model.watch import StoredWatch, WatchState
-from watcher.store.schema import pages, watches
+from watcher.store.schema import latest_snapshots, pages, watches
 from watcher.urls import canonical, host_of, request_url
 
 
@@ -73,6 +74,24 @@ def set_additions(connection: Connection, watch_id: int, additions: Mapping[str,
 def set_state(connection: Connection, watch_id: int, state: WatchState) -> None:
     changes = {"state": state, "was_paused": watches.c.state == "paused" if state == "left" else False}
     connection.execute(update(watches).where(watches.c.id == watch_id).values(changes))
+
+
+def restore_state(connection: Connection, former: StoredWatch) -> None:
+    values = {"state": former.state, "was_paused": former.was_paused, "origin": former.origin}
+    connection.execute(update(watches).where(watches.c.id == former.id).values(values))
+
+
+def forget_failure(connection: Connection, page_id: int) -> None:
+    """`failing_alerted` stays, so that whoever heard of the failure also hears of its end."""
+    cleared = dict[str, Any].fromkeys(["result", "http", "reason", "code"]) | {"failures": 0}
+    connection.execute(update(pages).where(pages.c.id == page_id, pages.c.result.in_(FAILED)).values(cleared))
+
+
+def forget_baseline(connection: Connection, page_id: int) -> None:
+    """The page's next version is compared with none. Its versions stay."""
+    cleared = dict.fromkeys(["version", "alerted_version", "fingerprint", "reading", "flips"])
+    connection.execute(update(pages).where(pages.c.id == page_id).values(cleared))
+    connection.execute(delete(latest_snapshots).where(latest_snapshots.c.page_id == page_id))
 
 
 def set_origin(connection: Connection, watch_id: int, origin: str | None) -> None:

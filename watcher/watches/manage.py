@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
@@ -13,14 +14,29 @@ from watcher.config.settings import Settings
 from watcher.errors import UsageError
 from watcher.model.pages import Page
 from watcher.model.watch import StoredWatch, Watch
+from watcher.prices.alerts import next_mark
 from watcher.sites.rescoping import follow_options
-from watcher.store import items, pages
+from watcher.store import items, origins, pages, price_lists, site_lists
 from watcher.store import watches as store
 from watcher.store.facts import get_fact, set_fact
 from watcher.times import due_again, is_auto
 from watcher.urls import canonical, parse_address
+from watcher.watches.merging import pair, revived
 
 _NO_BEARING_ON_READING = {"name", "tags", "every", "notify", "keep_days", "keep_versions"}
+# With these, a watch asks for addresses that it did not ask for before.
+REACHING = (
+    "url",
+    "sitemaps",
+    "allow",
+    "deny",
+    "depth",
+    "form",
+    "form_values",
+    "render",
+    "headers",
+    "documents",
+)
 SPIDER_OPTIONS = ("name", "tags", "notify", "keep_days", "keep_versions")
 
 WatchRef = str | int | StoredWatch  # a name, a URL or a number
@@ -74,14 +90,38 @@ def add(connection: Connection, options: Mapping[str, Any], settings: Settings) 
     twins = [s for s in store.watches_at(connection, options["url"]) if name in (None, s.options.get("name"))]
     if present := [stored for stored in twins if stored.state != "removed"]:
         return present[0], False
-    if twins:
-        watch_id = twins[0].id
-        change_options(connection, twins[0], options, settings)
-        store.set_origin(connection, watch_id, None)
-        store.set_state(connection, watch_id, "active")
-    else:
-        (watch_id,) = store.add_watches(connection, [options], None, time.time())
-    return find_watch(connection, watch_id), True
+    return _start(connection, options, next(iter(twins), None), settings), True
+
+
+def add_missing(
+    connection: Connection, entries: Sequence[Mapping[str, Any]], settings: Settings
+) -> list[tuple[StoredWatch, bool]]:
+    """As `add`, for a list's entries of one address. A new name alone makes no new watch."""
+    twins = store.watches_at(connection, entries[0]["url"])
+    pairs = list(pair(entries, [stored for stored in twins if stored.state != "removed"]))
+    missing = [options for options, present in pairs if not present]
+    return [(present, False) for _, present in pairs if present] + [
+        (_start(connection, options, removed, settings), True)
+        for options, removed in pair(missing, [stored for stored in twins if stored.state == "removed"])
+    ]
+
+
+def _start(
+    connection: Connection, options: Mapping[str, Any], removed: StoredWatch | None, settings: Settings
+) -> StoredWatch:
+    """A removed watch comes back with its history, rules, tags and channels, and neither paused nor muted."""
+    if removed is None:
+        return find_watch(connection, store.add_watches(connection, [options], None, time.time())[0])
+    whole = revived(removed.options, options)
+    inherits_reach = any(whole.get(key) != options.get(key) for key in (*REACHING, "notify"))
+    if removed.watch.public_only and inherits_reach:  # the operator has not vouched for those
+        whole["public_only"] = True
+    change_options(connection, removed, whole, settings)
+    store.set_origin(connection, removed.id, None)
+    store.set_state(connection, removed.id, "active")
+    store.set_muted(connection, removed.id, False)
+    pages.set_due_times(connection, {pages.seed_of(connection, removed.id).id: time.time()})
+    return find_watch(connection, removed.id)
 
 
 def edit(
@@ -101,7 +141,7 @@ def edit(
     if stored.watch.kind == "spider":
         store.set_options(connection, stored.id, _of_spider(stored, options) | restricted)
         return
-    options = validate(options, stored.watch.label) | restricted
+    options = validate(options, "") | restricted
     for twin in store.watches_at(connection, options["url"]):
         if (
             twin.id != stored.id
@@ -109,7 +149,13 @@ def edit(
             and twin.options.get("name") == options.get("name")
         ):
             raise UsageError(f"{options['url']} is watched already. A second watch needs a name of its own.")
-    store.set_additions(connection, stored.id, {})
+    additions = {
+        key: kept
+        for key, rules in stored.additions.items()
+        if (kept := [rule for rule in rules if rule in options.get(key, ())])
+    }
+    if additions != stored.additions:
+        store.set_additions(connection, stored.id, additions)
     change_options(connection, stored, options, settings)
 
 
@@ -118,9 +164,7 @@ def _of_spider(stored: StoredWatch, options: Mapping[str, Any]) -> dict[str, Any
     fixed = {key: stored.options[key] for key in ("url", "kind")}
     if any(options.get(key) != fixed.get(key) for key in {*options, *fixed}.difference(SPIDER_OPTIONS)):
         raise _not_for_spiders(stored)
-    return fixed | validate(
-        {key: options[key] for key in SPIDER_OPTIONS if key in options}, stored.watch.label
-    )
+    return fixed | validate({key: options[key] for key in SPIDER_OPTIONS if key in options}, "")
 
 
 def _not_for_spiders(stored: StoredWatch) -> UsageError:
@@ -142,11 +186,23 @@ def resume(connection: Connection, stored: StoredWatch) -> None:
 
 
 def make_due(connection: Connection, stored: StoredWatch) -> None:
-    """Whoever crawls takes the seed when its host is free, like any other page."""
+    """Whoever crawls takes the watch's pages when their host is free, like any others."""
+    _refuse_unless_checked(stored)
+    site_lists.make_pages_due(connection, stored.id, time.time())
+
+
+def make_page_due(connection: Connection, page: Page) -> None:
+    _refuse_unless_checked(find_watch(connection, page.watch_id))
+    if page.role != "seed" and origins.get_origin(connection, page.id).parked:
+        raise UsageError(f"{page.url} is outside what this watch checks.")
+    pages.set_due_times(connection, {page.id: time.time()})
+
+
+def _refuse_unless_checked(stored: StoredWatch) -> None:
     refuse_spider(stored)
     if stored.state != "active":
-        raise UsageError(f"{stored.watch.label} is paused. Resume it first.")
-    pages.set_due_times(connection, {pages.seed_of(connection, stored.id).id: time.time()})
+        state = "removed" if stored.state == "removed" else "paused"
+        raise UsageError(f"{stored.watch.label} is {state}. Resume it first.")
 
 
 def refuse_spider(stored: StoredWatch) -> None:
@@ -173,8 +229,25 @@ def change_options(
             page.id: _due_now_that(options, page, settings) for page in pages.pages_of(connection, stored.id)
         }
         pages.set_due_times(connection, due)
+    if changed - _NO_BEARING_ON_READING and options.get("kind") != "spider":
+        _check_afresh(connection, stored, Watch.from_options(options, stored.id))
     if changed and (options.get("kind") == "site" or options.get("documents") or "documents" in changed):
         follow_options(connection, Watch.from_options(options, stored.id), settings)
+
+
+def _check_afresh(connection: Connection, before: StoredWatch, after: Watch) -> None:
+    """Another address or kind is checked at once, and so is a failing watch whose options may mend it."""
+    seed, was = pages.seed_of(connection, before.id), before.watch
+    if (was.url, was.kind) != (after.url, after.kind):
+        store.forget_failure(connection, seed.id)
+    elif seed.result != "failed":
+        return
+    pages.set_due_times(connection, {seed.id: time.time()})
+    # A feed's offers have keys of their own. A page's are "its product", which may now be another.
+    if canonical(after.url) != before.address and not (after.preset or after.feed):
+        price_lists.close_history(connection, seed, time.time(), partial(next_mark, watch=was))
+        if after.kind == "price":
+            store.forget_baseline(connection, seed.id)
 
 
 def follow_default_interval(connection: Connection, settings: Settings) -> None:

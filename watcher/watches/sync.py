@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection
 
@@ -20,9 +20,9 @@ from watcher.store import watches as store
 from watcher.store.files import all_files, replace_files
 from watcher.urls import canonical
 from watcher.watches.manage import change_options, follow_default_interval
+from watcher.watches.merging import Options, pair
 from watcher.workspace import Workspace
 
-Options = Mapping[str, Any]
 Claims = list[tuple[str, Options]]  # the files that have a watch, each with its entry
 
 
@@ -91,7 +91,7 @@ def _apply(
             grouped[canonical(entry["url"])].append(entry)
         new: list[tuple[str, Options]] = []
         for address, group in grouped.items():
-            for options, match in _pair(group, at_address[address], path):
+            for options, match in pair(group, at_address[address], partial(_comes_from, path)):
                 if match:
                     claims[match.id].append((path, options))
                 else:
@@ -109,32 +109,16 @@ def _apply(
                 store.set_state(connection, stored.id, "left")
 
 
+def _comes_from(path: str, stored: StoredWatch) -> bool:
+    return stored.origin == path
+
+
 def _has_left(stored: StoredWatch, entries: Mapping[str, WatchList]) -> bool:
     """A row with a typing error, or a file that looks cut off, is no reason to pause a watch."""
     in_file = entries.get(stored.origin or "")
     if in_file is None or stored.state not in ("active", "paused"):
         return False
     return not in_file.may_still_hold(stored.options["url"])
-
-
-def _pair(
-    group: Sequence[Options], candidates: Sequence[StoredWatch], path: str
-) -> Iterable[tuple[Options, StoredWatch | None]]:
-    """Match one file's entries for a URL with the watches of that URL: by name, then by likeness."""
-    free = list(candidates)
-    names = {stored.options.get("name") for stored in free}
-    for options in sorted(group, key=lambda options: options.get("name") not in names):
-        name = options.get("name")
-
-        def fit(stored: StoredWatch, options: Options = options) -> tuple[bool, bool, int]:
-            alike = sum(stored.options.get(key) == value for key, value in options.items())
-            return stored.options.get("name") == options.get("name"), stored.origin == path, alike
-
-        possible = [s for s in free if s.origin == path or not name or s.options.get("name") in (None, name)]
-        match = max(possible, key=fit, default=None)
-        if match:
-            free.remove(match)
-        yield options, match
 
 
 def _update(
@@ -150,6 +134,8 @@ def _update(
         options[key] = list(dict.fromkeys([*options.get(key, ()), *rules]))
     if not keeps_own_options and stored.origin not in paths:
         store.set_origin(connection, stored.id, paths[0])
+    if stored.state == "removed":
+        store.set_muted(connection, stored.id, False)
     if dormant:
         store.set_state(connection, stored.id, "paused" if stored.was_paused else "active")
     change_options(connection, stored, options, workspace.settings)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import Connection
 
+from watcher.config import headers
 from watcher.config.options import validate
 from watcher.config.settings import Settings
 from watcher.errors import UsageError
@@ -17,20 +18,7 @@ from watcher.store import catalogue
 from watcher.store.watches import set_muted
 from watcher.urls import host_of, is_private, origin_of
 from watcher.watches import manage
-
-# With these, a watch asks for addresses that it did not ask for before.
-_REACHING = (
-    "url",
-    "sitemaps",
-    "allow",
-    "deny",
-    "depth",
-    "form",
-    "form_values",
-    "render",
-    "headers",
-    "documents",
-)
+from watcher.watches.merging import Options, fitting, rebased
 
 
 def admit(options: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
@@ -43,12 +31,31 @@ def admit(options: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
     return valid | {"public_only": True} if confined else valid
 
 
-def add(connection: Connection, admitted: Mapping[str, Any], settings: Settings) -> tuple[StoredWatch, bool]:
-    """The watch, and whether it is new."""
-    stored, is_new = manage.add(connection, admitted, settings)
-    if is_new and stored.watch.public_only:  # a removed site comes back with the pages that it had
-        catalogue.keep_pages_public(connection, stored.id)
-    return stored, is_new
+def add(
+    connection: Connection, admitted: Sequence[Options], settings: Settings, *, second: bool
+) -> list[tuple[StoredWatch, bool]]:
+    """Each watch of one address, and whether it is new. With `second`, another name makes another watch."""
+    added = (
+        [manage.add(connection, options, settings) for options in admitted]
+        if second
+        else manage.add_missing(connection, admitted, settings)
+    )
+    for stored, is_new in added:
+        if is_new and stored.watch.public_only:  # a removed site comes back with the pages that it had
+            catalogue.keep_pages_public(connection, stored.id)
+    return added
+
+
+def revise(
+    connection: Connection, watch_id: int, before: Options, after: Options, settings: Settings
+) -> None:
+    """Make the changes that lead from `before` to `after`. What others changed meanwhile stays."""
+    current = manage.find_watch(connection, watch_id).options
+    wanted = fitting(rebased(current, before, after))
+    if changes := {
+        key: wanted.get(key) for key in {*current, *wanted} if wanted.get(key) != current.get(key)
+    }:
+        edit(connection, watch_id, changes, settings)
 
 
 def edit(connection: Connection, watch_id: int, changes: Mapping[str, Any], settings: Settings) -> None:
@@ -59,14 +66,13 @@ def edit(connection: Connection, watch_id: int, changes: Mapping[str, Any], sett
     manage.edit(connection, stored, changes, [key for key in unset if key in stored.options], settings)
     edited = manage.find_watch(connection, stored.id)
     before, after = stored.watch, edited.watch
-    if after.headers and before.headers == after.headers and origin_of(before.url) != origin_of(after.url):
-        raise UsageError(
-            "headers: they are for the old address. Give them again for the new one, or clear them."
-        )
+    secrets = (before.headers or {}).items() - headers.masked(before.headers or {}).items()
+    if origin_of(before.url) != origin_of(after.url) and secrets & (after.headers or {}).items():
+        raise UsageError("headers: they are for the old address. Clear them, save, and give them again.")
     new_channels = [channel for channel in after.notify if channel not in before.notify]
     reaches_further = (
         bool(new_channels)
-        or any(getattr(before, key) != getattr(after, key) for key in _REACHING)
+        or any(getattr(before, key) != getattr(after, key) for key in manage.REACHING)
         or (after.kind == "site" and before.kind != "site")
     )
     if not reaches_further:

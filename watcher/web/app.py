@@ -13,6 +13,7 @@ from starlette.responses import Response
 from watcher import __version__
 from watcher.errors import PageError, UsageError, WatcherError
 from watcher.web import feed, service
+from watcher.web.api import actions as actions_api
 from watcher.web.api import channels as channels_api
 from watcher.web.api import history as history_api
 from watcher.web.api import items as items_api
@@ -24,6 +25,7 @@ from watcher.web.screens import (
     blocks,
     changes,
     channels,
+    edit,
     inbox,
     login,
     prices,
@@ -56,6 +58,7 @@ def create_app(server: Server) -> FastAPI:
         rules,
         together,
         versions,
+        edit,
         watches,
         watch,
         add,
@@ -67,7 +70,7 @@ def create_app(server: Server) -> FastAPI:
         login,
     ):
         app.include_router(screens.router, include_in_schema=False)
-    for part in (watches_api, channels_api, history_api, items_api, feed, service):
+    for part in (watches_api, actions_api, channels_api, history_api, items_api, feed, service):
         app.include_router(part.router)
     for kind in (HTTPException, RequestValidationError, WatcherError):
         app.add_exception_handler(kind, _explain)

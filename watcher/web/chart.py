@@ -8,6 +8,8 @@ from decimal import Decimal
 
 from watcher.model.offers import Observation, show_amount
 
+_LINE_OF_TEXT = 10  # percent of the height
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -22,13 +24,14 @@ class Step:
 class Chart:
     steps: list[Step]
     marks: list[tuple[float, str]]  # levels, and their amounts
+    targets: list[tuple[float, str]]
     lowest: str
     highest: str
     since: float
     until: float
 
 
-def chart(history: Sequence[Observation], until: float) -> Chart | None:
+def chart(history: Sequence[Observation], until: float, targets: Sequence[Decimal] = ()) -> Chart | None:
     """There is a gap while the item was gone or had no price. Only its latest currency is drawn."""
     currency = next((each.offer.currency for each in reversed(history) if each.offer.price is not None), None)
     prices = [None if each.gone or each.offer.currency != currency else each.offer.price for each in history]
@@ -36,11 +39,12 @@ def chart(history: Sequence[Observation], until: float) -> Chart | None:
     if not known:
         return None
     low, high, since = min(known), max(known), history[0].time
+    bottom, top = min([low, *targets]), max([high, *targets])
     until = max(until, history[-1].time)
     length = (until - since) or 1.0
 
     def level(price: Decimal) -> float:
-        return round(88 - 76 * float((price - low) / (high - low)), 2) if high > low else 50.0
+        return round(88 - 76 * float((price - bottom) / (top - bottom)), 2) if top > bottom else 50.0
 
     # The last price gets some room even when it is only a moment old.
     edges = [*(round(1 + 95 * (each.time - since) / length, 2) for each in history), 100.0]
@@ -50,6 +54,7 @@ def chart(history: Sequence[Observation], until: float) -> Chart | None:
         for k, here in enumerate(levels)
         if here is not None
     ]
-    marks = [(level(price), show_amount(price)) for price in sorted({low, high})]
+    ends = [low, high] if level(low) - level(high) > _LINE_OF_TEXT else [high]
+    marks, aims = ([(level(price), show_amount(price)) for price in amounts] for amounts in (ends, targets))
     lowest, highest = (f"{show_amount(price)} {currency or ''}".strip() for price in (low, high))
-    return Chart(steps, marks, lowest, highest, since, until)
+    return Chart(steps, marks, aims, lowest, highest, since, until)

@@ -2,59 +2,111 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from watcher.config.options import KIND_OF_OPTION
+from watcher.config import headers
+from watcher.config.values import doubtful_amounts
 from watcher.errors import UsageError
+from watcher.watches.merging import Options, fitting, rebased
 from watcher.web.screen import Screen
 from watcher.web.state import Note
 from watcher.web.wording import LABELS
 
 # What the forms offer. Other options are for the API and the command line, and a form leaves them alone.
-FIELDS = (*LABELS, "kind", "render", "price_alert", "new_pages_only")
-_DEFAULTS = {"kind": "page", "price_alert": "any"}
+FIELDS = tuple(LABELS)
+_DEFAULTS = {"kind": "page", "price_alert": "any", "stock_alert": "any"}
+_BY_LINE = ("select", "exclude", "item", "matters", "quiet", "ignore", "trigger", "notify", "allow", "deny")
+_BY_COMMA = ("tags", "only", "key")
+_CONDITIONS = {
+    'kind = "price"': "“Its price”",
+    'kind = "site"': "“The whole site”",
+    'price_alert = "any"': f"“Every change” under “{LABELS['price_alert']}”",
+    "render": f"“{LABELS['render']}”",
+}
 
 
-def as_fields(options: Mapping[str, Any]) -> dict[str, str]:
+def as_fields(options: Options) -> dict[str, str]:
     return {name: _as_text(name, options.get(name)) for name in FIELDS}
 
 
 def sent_fields(screen: Screen) -> dict[str, str]:
-    sent = {name: screen.field(name).replace("\r\n", "\n") for name in FIELDS}
-    return {name: text or _DEFAULTS.get(name, "") for name, text in sent.items()}
+    sent = {name: _sent(screen, name) for name in FIELDS} | {"only": ", ".join(screen.fields("only"))}
+    second = {"second": "true"} if screen.field("second") else {}
+    return {name: text or _DEFAULTS.get(name, "") for name, text in sent.items()} | second
 
 
-def edited(options: Mapping[str, Any], sent: Mapping[str, str]) -> dict[str, Any]:
+def opened_fields(screen: Screen) -> dict[str, str]:
+    """The fields that the form had, with their text at the time when it was opened."""
+    return {name: _sent(screen, f"was-{name}") for name in FIELDS if f"was-{name}" in screen.form}
+
+
+def typed(shown: Mapping[str, str], sent: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options whose fields were touched: as they were shown, and as they were sent."""
+    touched = [name for name in shown if sent[name] != shown[name]]
+    before, after = ({name: _as_option(name, fields[name]) for name in touched} for fields in (shown, sent))
+    if "every" in after:
+        refuse_bare_interval(sent["every"])
+    if doubts := doubtful_amounts(fitting({**after, "kind": sent["kind"], "prices": sent["prices"]})):
+        raise UsageError(doubts[0])
+    for name, value in (after.get("headers") or {}).items():
+        if value == headers.HIDDEN and name not in (before["headers"] or {}):
+            raise UsageError(f"headers: give the value of {name}")
+    return before, after
+
+
+def edited(options: Options, sent: Mapping[str, str]) -> dict[str, Any]:
     """The options after a form was sent. Those of another kind of watch fall away."""
-    shown, kinds = (
-        as_fields(options),
-        {sent["kind"], *["price"] * bool(options.get("prices") and sent["kind"] == "site")},
-    )
-    if (shown["price_alert"], sent["price_alert"]) == ("lowest", "any"):  # the form's box knows only "drop"
-        sent = {**sent, "price_alert": "lowest"}
-    if (every := sent["every"].strip()).isdecimal():  # in a file that means seconds, and here nobody does
+    changed = fitting(rebased(options, *typed(as_fields(options), sent)))
+    return {name: value for name, value in changed.items() if name != "public_only"}
+
+
+def refuse_bare_interval(every: str) -> None:
+    """In a file a bare number means seconds, and in a form nobody does."""
+    if re.fullmatch(r"\d+(?:[.,]\d+)?", every := every.strip()):
         raise UsageError(f"every: give a unit, as in {every} hours or {every} days")
-    changed = {**options, **{name: text for name, text in sent.items() if text != shown[name]}}
-    return {
-        name: value
-        for name, value in changed.items()
-        if name != "public_only"
-        and not (isinstance(value, str) and not value.strip())
-        and KIND_OF_OPTION.get(name, sent["kind"]) in kinds
-        and (name != "wait_for" or sent["render"])
-    }
 
 
 def refusal(error: UsageError) -> Note:
-    """It names the field as the form does."""
-    key, _, said = str(error).partition(": ")
-    return Note(f"{LABELS[key]}: {said}" if key in LABELS else str(error), problem=True)
+    return Note(labelled(str(error)), problem=True)
+
+
+def labelled(message: str) -> str:
+    """A message about an option, with the words that the form has for it."""
+    key, _, said = message.partition(": ")
+    if key in LABELS:
+        return f"{LABELS[key]}: {said}"
+    conflict = re.search(r"(\w+) works only with (.*)$", message)
+    if conflict and conflict[1] in LABELS and conflict[2] in _CONDITIONS:
+        condition = _CONDITIONS[conflict[2]]
+        return f"{message[: conflict.start()]}{LABELS[conflict[1]]}: this works only with {condition}"
+    return message
+
+
+def _sent(screen: Screen, name: str) -> str:
+    return screen.field(name).replace("\r\n", "\n")
 
 
 def _as_text(name: str, value: object) -> str:
     if isinstance(value, list):
-        return (", " if name == "tags" else "\n").join(value)
+        return (", " if name in _BY_COMMA else "\n").join(each for each in value if isinstance(each, str))
+    if isinstance(value, dict):
+        return "\n".join(f"{header}: {text}" for header, text in value.items())
     if isinstance(value, bool):
         return "true" if value else ""
     return _DEFAULTS.get(name, "") if value is None else str(value)
+
+
+def _as_option(name: str, text: str) -> object:
+    """Lists and tables are taken apart, so that they can be merged. All else is validated later."""
+    if not text.strip():
+        return None
+    if name in _BY_LINE:
+        return [line for line in text.split("\n") if line.strip()]
+    if name in _BY_COMMA:
+        return [word.strip() for word in text.split(",") if word.strip()]
+    try:
+        return headers.validate(text) if name == "headers" else text
+    except UsageError as error:
+        raise UsageError(f"{name}: {error}") from None

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from watcher.config.lists import WatchList, parse_list
 
@@ -10,13 +12,13 @@ _WITH_SCHEME = re.compile(r"[a-z][\w+.-]*://\S*", re.IGNORECASE)
 _BARE = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?P<path>/\S*)?")
 
 
-def read_pasted(text: str) -> WatchList:
+def read_pasted(text: str, form: Mapping[str, Any]) -> WatchList:
     pieces = [piece for word in text.split() for piece in _pieces(word)]
     if len(pieces) == 1 and _WITH_SCHEME.fullmatch(text.strip()):
         return WatchList([{"url": text.strip()}])  # taken to the letter, so that its own fault is named
     if _only_addresses(pieces):
         text = "\n".join(pieces)
-    return parse_list(text.encode(errors="replace") + b"\n", "The pasted text")
+    return parse_list(text.encode(errors="replace") + b"\n", "The pasted text", form)
 
 
 def _pieces(word: str) -> list[str]:

@@ -18,6 +18,7 @@ from watcher.api.browse import Browse
 from watcher.config.settings import Settings
 from watcher.errors import WatcherError
 from watcher.model.pages import Fetch
+from watcher.watches.actions import Change
 from watcher.web import children
 from watcher.web.access import Access
 from watcher.web.attempts import Attempts
@@ -79,6 +80,7 @@ class Server:
     checks: bool = False  # it keeps a `run` of its own at work
     attempts: Attempts = field(default_factory=Attempts)
     notes: Shelf[Note] = field(default_factory=lambda: Shelf(200))
+    undos: Shelf[list[Change]] = field(default_factory=lambda: Shelf(20))
     drafts: Shelf[Draft] = field(default_factory=lambda: Shelf(20))
     _fetching: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2, "preview"))
     _config_stamp: object = None

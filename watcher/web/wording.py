@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable
+from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import unquote, urlencode
@@ -12,8 +13,10 @@ from urllib.parse import unquote, urlencode
 from markupsafe import Markup
 
 from watcher.api.browse import Entry
+from watcher.diff.summary import summarise
 from watcher.diff.words import Mark, mark
 from watcher.model.events import Edit, iso_time
+from watcher.model.offers import Offer, show_amount
 from watcher.model.watch import Watch
 from watcher.times import is_auto, is_cron, local, seconds
 from watcher.web.rule_wording import rule_in_words
@@ -38,16 +41,40 @@ LABELS = {
     "name": "Name",
     "tags": "Tags",
     "every": "Check every",
+    "kind": "What to watch",
     "below": "Alert only below",
+    "above": "Alert only above",
+    "price_alert": "Price alerts",
+    "stock_alert": "Stock alerts",
     "min_percent": "Least move, in percent",
+    "currency": "Currency",
+    "decimal": "The page’s decimal mark",
+    "new_pages_only": "Tell of new pages only",
+    "prices": "Watch the prices of its products",
     "depth": "Links to follow from the start",
     "max_pages": "Most pages",
+    "allow": "Follow only",
+    "deny": "Never follow",
     "select": "Watch only",
     "exclude": "Leave out",
-    "matters": "Always count",
     "ignore": "Ignore text",
+    "item": "Items",
+    "key": "Key fields",
+    "documents": "Also watch the PDF, Office and CSV files that it links to",
+    "only": "Edits that alert",
+    "quiet": "Keep quiet about",
+    "matters": "Always count",
     "trigger": "Alert only on",
+    "min_change": "Least change",
+    "about": "What you care about",
+    "noise": "Count every edit, also those that look like noise",
     "notify": "Also tell",
+    "render": "Load the page in a browser, so that its scripts run",
+    "wait_for": "Wait for",
+    "headers": "Headers",
+    "encoding": "Encoding",
+    "keep_days": "Days to keep",
+    "keep_versions": "Versions to keep",
 }
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _SUMMARY = re.compile(r"([^“→]+?: )?(.*?)( \(\+[\d,]+ more\)|, and [\d,]+ more)?", re.DOTALL)
@@ -149,6 +176,12 @@ def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).capitalize()
 
 
+def is_on_target(offer: Offer, watch: Watch) -> bool:
+    if offer.price is None or (watch.currency and offer.currency not in (None, watch.currency)):
+        return False
+    return not Decimal(watch.below or "-inf") <= offer.price <= Decimal(watch.above or "inf")
+
+
 def marked(edit: Edit) -> list[Mark]:
     return [("same", edit.after or "")] if edit.op == "moved" else mark(edit.before, edit.after)
 
@@ -161,7 +194,10 @@ def _time(moment: float, text: str) -> Markup:
 FILTERS: dict[str, Callable[..., Any]] = {
     "event_name": _EVENT_NAMES.get,
     "file_name": lambda file: PurePath(file).name,
+    "amount": lambda written: show_amount(Decimal(written)),
+    "is_on_target": is_on_target,
     "iso": iso_time,
+    "summarise": summarise,
     "number": "{:,}".format,
     **{f.__name__: f for f in (ago, bare, called, counted, dated, day, due, minute, outward, schedule)},
     **{

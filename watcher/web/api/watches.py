@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import time
+
 from fastapi import Request, Response
+from pydantic import BaseModel, Field
 
 from watcher.api.browse import Browse, Choice, Standing
 from watcher.model.watch import Kind
@@ -14,6 +17,16 @@ from watcher.web.masking import unmasked
 from watcher.web.state import Shared
 
 router = api_router()
+
+
+class Progress(BaseModel):
+    waiting: int = Field(description="How many of its pages are due.")
+    page: PageOut = Field(description="The last of those; with none, its seed.")
+
+
+class TagOut(BaseModel):
+    name: str
+    watches: int = Field(description="How many have it, the removed ones apart.")
 
 
 @router.get("/watches", tags=["watches"])
@@ -33,10 +46,13 @@ def list_watches(
 
 
 @router.post("/watches", tags=["watches"], status_code=201, responses={200: {"model": WatchOut}})
-def add_watch(server: Shared, response: Response, given: WatchIn) -> WatchOut:
-    """Only `url` is needed. If it is watched already, that watch comes back unchanged, with status 200."""
+def add_watch(server: Shared, response: Response, given: WatchIn, second: bool = True) -> WatchOut:
+    """Only `url` is needed. If it is watched already, that watch comes back unchanged, with status 200.
+
+    Under another `name` it is watched a second time, unless `second` is false.
+    """
     admitted = untrusted.admit(given.options(), server.settings)
-    ((stored, is_new),) = server.browse.add([admitted], paused=given.paused, muted=given.muted)
+    ((stored, is_new),) = server.browse.add([admitted], second=second, paused=given.paused, muted=given.muted)
     response.status_code = 201 if is_new else 200
     return _described(server.browse, stored.id)
 
@@ -63,7 +79,7 @@ def remove_watch(server: Shared, watch_id: Id) -> None:
 
 @router.post("/watches/{watch_id}/check", tags=["watches"], status_code=202)
 def check_watch(server: Shared, watch_id: Id) -> WatchOut:
-    """Make it due now. It has been checked when `page.checked_at` moves."""
+    """Make it due now, with all its pages. `/progress` tells when they have been checked."""
     server.watcher.make_due(lookup.watch(server.browse, watch_id))
     return _described(server.browse, watch_id)
 
@@ -79,8 +95,29 @@ def list_pages(
 ) -> Listing[PageOut]:
     """A site's pages or a spider's items, in the order in which they were found."""
     lookup.watch(server.browse, watch_id)
-    found = server.browse.pages(watch_id, limit + 1, failing=failing, after=after)
+    found = server.browse.pages(watch_id, limit + 1, state="failing" if failing else None, after=after)
     return listing(request, [(page.id, PageOut.of(page)) for page in found], limit)
+
+
+@router.get("/watches/{watch_id}/progress", tags=["watches"])
+def get_progress(server: Shared, watch_id: Id) -> Progress:
+    lookup.watch(server.browse, watch_id)
+    waiting, last = server.browse.waiting_pages(watch_id, time.time())
+    return Progress(waiting=waiting, page=PageOut.of(last or server.browse.seed(watch_id)))
+
+
+@router.post("/pages/{page_id}/check", tags=["watches"], status_code=202)
+def check_page(server: Shared, page_id: Id) -> PageOut:
+    """Make one page due now."""
+    server.browse.make_page_due(lookup.page(server.browse, page_id)[1])
+    return PageOut.of(lookup.page(server.browse, page_id)[1])
+
+
+@router.get("/tags", tags=["watches"])
+def list_tags(request: Request, server: Shared, offset: Offset = 0, limit: Limit = 100) -> Listing[TagOut]:
+    """In alphabetical order. Their case makes no difference. `/actions` adds them and takes them off."""
+    tags = [TagOut(name=name, watches=count) for name, count in server.browse.count_tags().items()]
+    return listing(request, list(enumerate(tags, 1))[offset : offset + limit + 1], limit, "offset")
 
 
 def _described(browse: Browse, watch_id: int) -> WatchOut:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
@@ -10,31 +11,36 @@ from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from watcher.config.lists import WatchList, parse_list
+from watcher.config.options import validate
 from watcher.errors import UsageError
+from watcher.urls import canonical_url
 from watcher.watches import untrusted
+from watcher.watches.merging import fitting
 from watcher.web import forms
+from watcher.web.lookup import AnyKind
 from watcher.web.pasting import read_pasted
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Draft, Note
-from watcher.web.wording import called, counted
+from watcher.web.wording import called, counted, link
 
 router = APIRouter()
 MOST_AT_ONCE = 10_000
-_A_TRANSACTION = 100  # so few that a crawl hardly waits for its own
-_PROBLEMS_SHOWN = 50
+_PROBLEMS_SHOWN = 500
 
 
 @router.get("/add")
-def show_form(screen: Viewing, url: str = "") -> Response:
-    return screen.show("add.html", fields=forms.as_fields({"url": url}))
+def show_form(screen: Viewing, url: str = "", kind: AnyKind = "", report: str = "") -> Response:
+    """`report` names the outcome of a list that had bad rows, which is shown for as long as it is kept."""
+    shown = {"note": note} if (note := screen.server.notes.get(report)) else {}
+    return screen.show("add.html", fields=forms.as_fields({"url": url, "kind": kind or None}), **shown)
 
 
 @router.post("/add")
 def take_form(screen: Viewing) -> Response:
     sent = forms.sent_fields(screen)
     try:
-        common = forms.edited({}, sent | {"url": ""})
-        listed = _listed(screen, sent["url"])
+        common = validate(forms.edited({}, sent | {"url": ""}), "")
+        listed = _listed(screen, sent["url"], common)
         if len(listed.watches) != 1 or listed.problems:
             return _add_all(screen, listed, common)
         admitted = untrusted.admit(_merged(common, listed.watches[0]), screen.settings)
@@ -42,28 +48,36 @@ def take_form(screen: Viewing) -> Response:
             return add_one(screen, admitted)
     except UsageError as error:
         return screen.show("add.html", status=400, fields=sent, note=forms.refusal(error))
-    return screen.go(f"/add/{screen.server.drafts.put(Draft(admitted, screen.server.fetch(admitted)))}")
+    key = screen.server.drafts.put(Draft(admitted, screen.server.fetch(admitted)))
+    return screen.go(link(f"/add/{key}", second=sent.get("second")))
 
 
 def add_one(screen: Screen, admitted: Mapping[str, Any]) -> Response:
-    ((stored, is_new),) = screen.browse.add([admitted])
-    if is_new:
-        said = f"Watching {called(stored.watch)}. The first check stores it; later ones tell what changed."
-    else:
-        said = (
-            "This address is watched already. To watch it a second time, give that watch a name of its own."
+    ((stored, is_new),) = screen.browse.add([admitted], second=bool(screen.field("second")))
+    home, name = f"/watches/{stored.id}", called(stored.watch)
+    if not is_new and screen.field("second"):
+        raise UsageError("name: a second watch of this address needs a name of its own")
+    if not is_new:
+        again = "Watch it a second time", link("/add", url=admitted["url"], second="true")
+        return screen.go(home, Note("This address is watched already. Nothing was changed.", True, see=again))
+    if screen.browse.seed(stored.id).checked_at:
+        return screen.go(
+            home, f"Watching {name} again, with the history, rules, tags and channels that it had."
         )
-    return screen.go(f"/watches/{stored.id}", Note(said, problem=not is_new))
+    return screen.go(home, f"Watching {name}. The first check stores it; later ones tell what changed.")
 
 
-def _listed(screen: Screen, pasted: str) -> WatchList:
-    lists = [read_pasted(pasted)] if pasted.strip() else []
+def _listed(screen: Screen, pasted: str, common: Mapping[str, Any]) -> WatchList:
+    lists = [read_pasted(pasted, common)] if pasted.strip() else []
     upload = screen.form.get("list")
     if isinstance(upload, UploadFile) and upload.filename:
-        lists.append(parse_list(upload.file.read(), upload.filename))
+        lists.append(parse_list(upload.file.read(), upload.filename, common))
     if not lists:
         raise UsageError("Paste an address, or choose a list.")
-    found = [watch for each in lists for watch in each.watches]
+    found = lists[-1].watches
+    if len(lists) > 1:  # an address that is both pasted and uploaded counts once
+        uploaded = {canonical_url(watch["url"]) for watch in found}
+        found = [watch for watch in lists[0].watches if canonical_url(watch["url"]) not in uploaded] + found
     if len(found) > MOST_AT_ONCE:
         raise UsageError(f"That is more than {MOST_AT_ONCE:,} addresses. Name the list in the configuration.")
     return WatchList(found, [problem for each in lists for problem in each.problems])
@@ -71,26 +85,26 @@ def _listed(screen: Screen, pasted: str) -> WatchList:
 
 def _merged(common: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
     """A row's own options win over the form's, and tags add up."""
-    tags = ",".join([common.get("tags", ""), *own.get("tags", ())])
-    return {**common, **own, "tags": tags}
+    return fitting({**common, **own}) | {**own, "tags": [*common.get("tags", ()), *own.get("tags", ())]}
 
 
 def _add_all(screen: Screen, listed: WatchList, common: Mapping[str, Any]) -> Response:
-    problems, admitted, added = list(listed.problems), [], 0
+    problems, admitted = list(map(forms.labelled, listed.problems)), []
     shared = {name: value for name, value in common.items() if name != "name"}
     for own in listed.watches:
         try:
             admitted.append(untrusted.admit(_merged(shared, own), screen.settings))
         except UsageError as error:
-            problems.append(f"{own['url']}: {error}")
-    for start in range(0, len(admitted), _A_TRANSACTION):
-        batch = admitted[start : start + _A_TRANSACTION]
-        added += sum(is_new for _, is_new in screen.browse.add(batch))
+            problems.append(f"{own['url']}: {forms.labelled(str(error))}")
+    added = sum(is_new for _, is_new in screen.browse.add(admitted, second=bool(screen.field("second"))))
     said = f"Added {counted(added, 'watch')}."
     said += f" Watched already: {len(admitted) - added:,}." if added < len(admitted) else ""
-    said += f" {counted(len(problems), 'problem')}:" if problems else ""
+    if not problems:
+        return screen.go("/watches", said)
     rest = [f"and {len(problems) - _PROBLEMS_SHOWN:,} more"] if problems[_PROBLEMS_SHOWN:] else []
-    note = Note(said, bool(problems), (*problems[:_PROBLEMS_SHOWN], *rest))
+    details = (*problems[:_PROBLEMS_SHOWN], *rest)
+    note = Note(f"{said} {counted(len(problems), 'problem')}:", True, details)
     if not admitted:
         return screen.show("add.html", status=400, fields=forms.sent_fields(screen), note=note)
-    return screen.go("/watches", note)
+    report = screen.server.notes.put(replace(note, see=("See the watches", "/watches")))
+    return screen.go(link("/add", kind=common.get("kind"), report=report))

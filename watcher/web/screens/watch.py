@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import time
-from typing import Any
+from decimal import Decimal
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from watcher.api.browse import Browse, Scope
-from watcher.model.pages import Page
+from watcher.api.browse_watches import PageState
+from watcher.model.pages import Page, follows_links
+from watcher.model.watch import Watch
 from watcher.web import lookup
 from watcher.web.chart import chart
 from watcher.web.destinations import destinations
 from watcher.web.lookup import Id, Number, Offset, Words
 from watcher.web.rule_list import listed_rules
 from watcher.web.screen import PER_SCREEN, Viewing, screenful
-from watcher.web.wording import link
+from watcher.web.screens.watches import NO_WORKER
+from watcher.web.wording import link, path
 
 router = APIRouter()
 _AT_A_GLANCE = 8
+_QUIET_VERSIONS = 5
 _MOST_STEPS = 500
 
 
@@ -30,10 +35,11 @@ def show_watch(
     stored = lookup.watch(screen.browse, watch_id)
     seed, kind = screen.browse.seed(watch_id), stored.watch.kind
     rows, more = screenful(screen.browse.entries(Scope(watch_id=watch_id), PER_SCREEN + 1, before=before))
-    site = _site(screen.browse, watch_id) if kind == "site" else None
+    site = _site(screen.browse, watch_id) if follows_links(stored.watch) else None
     items = _items(screen.browse, seed) if kind == "spider" else None
-    prices = _prices(screen.browse, seed, item, page) if stored.watch.has_offers else None
-    due = stored.state == "active" and seed.due_at is not None and seed.due_at <= time.time()
+    prices = _prices(screen.browse, stored.watch, seed, item, page) if stored.watch.has_offers else None
+    is_checked = stored.state == "active" and kind != "spider"
+    due, last_due = screen.browse.waiting_pages(watch_id, time.time()) if is_checked else (0, None)
     return screen.show(
         "watch.html",
         stored=stored,
@@ -41,7 +47,9 @@ def show_watch(
         rows=rows,
         older=more and link(f"/watches/{watch_id}", before=rows[-1].number),
         every=stored.watch.every or screen.settings.every,
-        waiting=due and screen.server.is_checking(),
+        due=due,
+        waiting=last_due if due and screen.server.is_checking() else None,
+        quiet=screen.browse.quiet_versions(watch_id, _QUIET_VERSIONS),
         site=site,
         items=items,
         prices=prices,
@@ -52,21 +60,31 @@ def show_watch(
 
 @router.get("/watches/{watch_id}/pages")
 def list_pages(
-    screen: Viewing, watch_id: Id, q: Words = "", failing: bool = False, offset: Offset = 0
+    screen: Viewing,
+    watch_id: Id,
+    q: Words = "",
+    state: PageState | Literal[""] = "",
+    failing: bool = False,
+    offset: Offset = 0,
 ) -> Response:
-    stored = lookup.watch(screen.browse, watch_id)
-    after = screen.browse.seed(watch_id).id if stored.watch.kind == "spider" else 0
-    found = screen.browse.pages(
-        watch_id, PER_SCREEN + 1, words=q, failing=failing, offset=offset, after=after
+    browse, state = screen.browse, "failing" if failing else state
+    stored = lookup.watch(browse, watch_id)
+    after = browse.seed(watch_id).id if stored.watch.kind == "spider" else 0
+    rows, more = screenful(
+        browse.pages(watch_id, PER_SCREEN + 1, words=q, state=state or None, offset=offset, after=after)
     )
-    rows, more = screenful(found)
-    titles = screen.browse.titles([page.id for page in rows])
-    later = more and link(
-        f"/watches/{watch_id}/pages", q=q, failing=failing or None, offset=offset + PER_SCREEN
-    )
-    return screen.show(
-        "pages.html", stored=stored, rows=rows, titles=titles, q=q, failing=failing, later=later
-    )
+    ids = [page.id for page in rows]
+    later = more and link(f"/watches/{watch_id}/pages", q=q, state=state, offset=offset + PER_SCREEN)
+    described = {"titles": browse.titles(ids), "referrers": browse.referrers(ids)}
+    return screen.show("pages.html", stored=stored, rows=rows, **described, q=q, state=state, later=later)
+
+
+@router.post("/pages/{page_id}/check")
+def check_page(screen: Viewing, page_id: Id) -> Response:
+    stored, page = lookup.page(screen.browse, page_id)
+    screen.browse.make_page_due(page)
+    when = "is checked next." if screen.server.is_checking() else f"is due now. {NO_WORKER}"
+    return screen.back(f"/watches/{stored.id}", f"The page {path(page.url)} {when}")
 
 
 @router.get("/watches/{watch_id}/offers")
@@ -79,7 +97,15 @@ def list_offers(screen: Viewing, watch_id: Id, q: Words = "", offset: Offset = 0
 
 
 def _site(browse: Browse, watch_id: int) -> dict[str, Any]:
-    return {"coverage": browse.coverage(watch_id), "pages": browse.pages(watch_id, _AT_A_GLANCE)}
+    broken = browse.broken_pages(watch_id, _AT_A_GLANCE)
+    return {
+        "coverage": browse.coverage(watch_id),
+        "broken": broken,
+        "broken_count": browse.count_broken([watch_id]).get(watch_id, 0),
+        "referrers": browse.referrers([page.id for page in broken]),
+        "new": browse.pages(watch_id, _AT_A_GLANCE, state="new"),
+        "pages": browse.pages(watch_id, _AT_A_GLANCE),
+    }
 
 
 def _items(browse: Browse, seed: Page) -> dict[str, Any]:
@@ -91,16 +117,22 @@ def _items(browse: Browse, seed: Page) -> dict[str, Any]:
     }
 
 
-def _prices(browse: Browse, seed: Page, item: str | None, page_id: int | None) -> dict[str, Any] | None:
+def _prices(
+    browse: Browse, watch: Watch, seed: Page, item: str | None, page_id: int | None
+) -> dict[str, Any] | None:
     offered = browse.prices(_AT_A_GLANCE + 1, watch_id=seed.watch_id)
     if item is None:
         item = browse.first_offer(seed.watch_id)
     history = browse.offer_history(seed.watch_id, item, _MOST_STEPS, page_id) if item is not None else []
     if not history:
         return None
+    is_comparable = watch.currency is None or history[-1].offer.currency in (None, watch.currency)
+    targets = [Decimal(amount) for amount in (watch.below, watch.above) if amount and is_comparable]
+    former = browse.former_offers(seed.watch_id, _AT_A_GLANCE) if len(offered) < 2 else []
     return {
         "history": history,
-        "chart": chart(history, (browse.page(history[-1].page_id) or seed).succeeded_at or 0.0),
+        "former": [seen for seen in former if seen.offer.item != item],
+        "chart": chart(history, (browse.page(history[-1].page_id) or seed).succeeded_at or 0.0, targets),
         "offered": offered[:_AT_A_GLANCE],
         "more": len(offered) > _AT_A_GLANCE,
     }
