@@ -1,5 +1,7 @@
 """A list's change as cards, and its items in the API."""
 
+import feedparser
+
 from tests.support.offline import URL
 from tests.support.site import Reply, page
 from tests.web.test_api import walk
@@ -45,6 +47,15 @@ def test_items_that_came_changed_and_went_are_cards(changed):
         "€1100 a month",
         "€1050 a month",
     ]
+
+
+def test_a_feed_reader_gets_the_items_with_their_links(changed):
+    feed = feedparser.parse(changed(flats(FLATS), flats(LATER)).http.get("/feed.atom").content)
+    content = feed.entries[0].content[0].value
+    assert (feed.bozo, len(feed.entries)) == (False, 1)
+    assert "New: <ins>Cottage &lt;b&gt; on the green" in content
+    assert "Gone: <del>Studio above the bakery" in content
+    assert 'href="https://example.com/flat/5"' in content
 
 
 def test_a_rows_cells_have_their_columns_names(changed):

@@ -43,6 +43,8 @@ def test_a_sites_shared_edit_and_its_removed_and_moved_pages(watcher, web, site)
     address = f"{site.host}:{site.port}"
     (moved,) = (screen for screen in screens if "its history goes on" in screen)
     assert f"From{address}/travel To{address}/trips" in moved
+    (event,) = web.api("/events?type=page.moved")["items"]
+    assert (event["from"], event["url"]) == (site.url("/travel"), site.url("/trips"))
 
 
 def test_a_spiders_many_items_are_one_row_and_one_screen(board, web, monkeypatch):

@@ -59,7 +59,7 @@ def _add_entry(feed: etree._Element, entry: Entry, home: str) -> None:
     _add(element, "id", f"urn:uuid:{entry.id}")
     _add(element, "updated", iso_time(entry.time))
     _add(element, "link", rel="alternate", href=f"{home}/changes/{entry.id}")
-    _add(element, "link", rel="related", href=entry.url)
+    _add(element, "link", rel="related", href=event.url)
     for tag in entry.watch.tags:
         _add(element, "category", term=tag)
     more = event.more_edits + len(event.edits[_MOST_EDITS:])

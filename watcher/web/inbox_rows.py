@@ -16,7 +16,7 @@ MOST_ENTRIES = 1000  # behind one screen
 BURSTING_KINDS = ("site", "spider")
 _ONE_GO = 3600.0  # seconds from one entry to the next
 _MOST_ALIKE = 5  # entries of one type that get a row each
-_MANY: dict[EventType, str] = {
+MANY: dict[EventType, str] = {
     "page.added": "new pages",
     "page.removed": "pages removed",
     "page.moved": "pages moved",
@@ -68,7 +68,7 @@ def row_for(entry: Entry, beside: Sequence[Entry]) -> Row:
 
 def many(type: EventType, count: int) -> str:
     """Such as "12 new pages"."""
-    return f"{count:,} {_MANY[type]}"
+    return f"{count:,} {MANY[type]}"
 
 
 def edited(burst: Sequence[Entry]) -> Iterator[Row]:
@@ -106,7 +106,7 @@ def _bursts(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 def _folded(burst: Sequence[Entry]) -> Iterator[Row]:
     counts = Counter(entry.type for entry in burst)
-    frequent = [type for type in _MANY if counts[type] > _MOST_ALIKE]
+    frequent = [type for type in MANY if counts[type] > _MOST_ALIKE]
     for type in frequent:
         alike = [entry for entry in burst if entry.type == type]
         named = [(entry, entry.row.key or path(entry.url)) for entry in alike]

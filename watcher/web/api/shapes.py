@@ -96,6 +96,9 @@ class EventOut(BaseModel):
     more_edits: int
     key: str | None = Field(None, description="An item's.")
     item: dict[str, Any] | None = Field(None, description="Its fields.")
+    title: str | None = Field(None, description="A new page's.")
+    text: str | None = Field(None, description="How a new page begins.")
+    moved_from: str | None = Field(None, alias="from", description="A moved page's old address.")
     number: int = Field(description="Grows with each event: poll with `after` set to the last one seen.")
     watch_id: int
     page_id: int

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from starlette.responses import Response
 
 from watcher.api import Watcher
@@ -43,8 +43,10 @@ def show_together(
     entries = lookup.found(screen.browse.entries(scope, MOST_ENTRIES) or None, "such change")
     if type == "page.changed":
         shown, read, total = _site_wide(screen.watcher, entries, offset)
-    else:
+    elif type in inbox_rows.MANY:
         shown, read, total = _alike(screen.watcher, entries, offset)
+    else:
+        raise HTTPException(404, "These changes are read one by one, in the inbox.")
     screen.watcher.alerts.mark_read(read)
     end = offset + len(shown["groups"])
     query = {"watch": watch, "type": type, "first": first, "last": last, "view": view, **chosen.query}
