@@ -9,6 +9,7 @@ from typing import Any
 from watcher.config import headers
 from watcher.config.values import doubtful_amounts
 from watcher.errors import UsageError
+from watcher.noise.rules.rule import is_narrow
 from watcher.watches.merging import Options, fitting, rebased
 from watcher.web.screen import Screen
 from watcher.web.state import Note
@@ -89,8 +90,10 @@ def _sent(screen: Screen, name: str) -> str:
 
 
 def _as_text(name: str, value: object) -> str:
+    if name == "quiet" and isinstance(value, list):  # the rules that clicks made are on the watch's screen
+        value = [each for each in value if not is_narrow(each)]
     if isinstance(value, list):
-        return (", " if name in _BY_COMMA else "\n").join(each for each in value if isinstance(each, str))
+        return (", " if name in _BY_COMMA else "\n").join(value)
     if isinstance(value, dict):
         return "\n".join(f"{header}: {text}" for header, text in value.items())
     if isinstance(value, bool):
@@ -98,7 +101,7 @@ def _as_text(name: str, value: object) -> str:
     return _DEFAULTS.get(name, "") if value is None else str(value)
 
 
-def _as_option(name: str, text: str) -> object:
+def _as_option(name: str, text: str) -> Any:
     """Lists and tables are taken apart, so that they can be merged. All else is validated later."""
     if not text.strip():
         return None

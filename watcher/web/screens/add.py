@@ -31,7 +31,7 @@ _PROBLEMS_SHOWN = 500
 @router.get("/add")
 def show_form(screen: Viewing, url: str = "", kind: AnyKind = "", report: str = "") -> Response:
     """`report` names the outcome of a list that had bad rows, which is shown for as long as it is kept."""
-    shown = {"note": note} if (note := screen.server.notes.get(report)) else {}
+    shown: dict[str, Any] = {"note": note} if (note := screen.server.notes.get(report)) else {}
     return screen.show("add.html", fields=forms.as_fields({"url": url, "kind": kind or None}), **shown)
 
 

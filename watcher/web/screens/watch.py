@@ -75,7 +75,7 @@ def list_pages(
     )
     ids = [page.id for page in rows]
     later = more and link(f"/watches/{watch_id}/pages", q=q, state=state, offset=offset + PER_SCREEN)
-    described = {"titles": browse.titles(ids), "referrers": browse.referrers(ids)}
+    described: dict[str, Any] = {"titles": browse.titles(ids), "referrers": browse.referrers(ids)}
     return screen.show("pages.html", stored=stored, rows=rows, **described, q=q, state=state, later=later)
 
 

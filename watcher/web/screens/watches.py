@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends
 from starlette.responses import Response
@@ -90,7 +90,7 @@ def act_on_several(screen: Viewing, choice: Filter) -> Response:
             raise UsageError("Choose what to do with the watches.")
         if name == "reschedule":
             forms.refuse_bare_interval(screen.field("every"))
-        action = Action.of(cast(ActionName, name), screen.field("tags"), screen.field("every"))
+        action = Action.of(name, screen.field("tags"), screen.field("every"))
     except UsageError as error:
         return screen.back("/watches", forms.refusal(error))
     return screen.back("/watches", _summary(screen, action, screen.browse.act(action, watch_ids)))
