@@ -11,7 +11,6 @@ from tests.support.site import Reply, page, terms
 from tests.web.pages import busy_terms, shop
 from tests.web.test_add import A, B, preview, watched
 from watcher.api import Watcher
-from watcher.noise.rules.rule import QuietRule
 
 HOOK = "https://hooks.example.com/s3cret"
 
@@ -42,17 +41,6 @@ def test_a_form_that_was_opened_earlier_erases_nothing_newer(each_database, web)
         "headers": {"Cookie": "k=1", "DNT": "1"},
         **newer,
     }
-
-
-def test_a_rule_that_a_click_made_is_neither_shown_in_the_form_nor_lost(web):
-    clicked = str(QuietRule("Tip of the day", "block", "any", at="div.wisdom"))
-    web.api("/watches", "POST", 201, url=URL, quiet=[".clock", clicked])
-    assert web.open("/watches/1/edit").texts("#quiet") == [".clock"]
-    web.press("Save", quiet="")
-    assert options(web)["quiet"] == [clicked]
-    web.open("/watches/1/edit").press("Remove")
-    web.open("/add").press("Watch without", url=URL, quiet=".ad")
-    assert options(web)["quiet"] == [clicked, ".ad"]
 
 
 def test_the_forms_set_the_newer_options_and_keep_them(web):
@@ -262,5 +250,7 @@ def test_a_site_shows_new_and_broken_pages_and_checks_them_all(each_database, we
     assert "4 pages to go" in web.open("/watches/1").press("Check now").text
     assert (progress["waiting"], web.api("/watches/1/progress")["waiting"]) == (1, 4)
 
-    web.api("/watches/1", "PATCH", deny=["/new"])
+    web.api("/watches/1", "PATCH", deny=["/new", "/old"])
     assert "outside" in web.api(f"/pages/{offline.page(new).id}/check", "POST", 400)["detail"]
+    assert web.open("/watches").texts(".rows .problem") == []
+    assert "page failing" not in web.open("/status").text

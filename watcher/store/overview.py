@@ -12,6 +12,7 @@ from watcher.model.pages import SOURCES, Page, Result
 from watcher.model.watch import StoredWatch
 from watcher.store.pages import pages_where
 from watcher.store.schema import events, origins, pages, versions, watches
+from watcher.store.site_lists import BROKEN
 from watcher.store.watches import all_watches, get_watch
 
 _OF_ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & (watches.c.state == "active"))
@@ -40,8 +41,7 @@ def totals(connection: Connection, overdue_before: float) -> Totals:
 
 def broken_sites(connection: Connection, limit: int) -> list[tuple[StoredWatch, int]]:
     """The active watches with failing pages beside their first, and how many. Those with the most lead."""
-    fails = pages.c.result.in_(("failed", "blocked")), pages.c.role != "seed"
-    query = select(pages.c.watch_id, func.count()).select_from(_OF_ACTIVE).where(*fails)
+    query = select(pages.c.watch_id, func.count()).select_from(_OF_ACTIVE).where(BROKEN)
     query = query.group_by(pages.c.watch_id).order_by(func.count().desc(), pages.c.watch_id).limit(limit)
     counts = connection.execute(query).all()
     return [(stored, count) for id, count in counts if (stored := get_watch(connection, id))]

@@ -17,10 +17,10 @@ from watcher.store.schema import origins, pages, versions
 PageState = Literal["new", "changed", "failing", "removed"]
 
 _MOST_EDIT_BYTES = 50_000  # compressed: some thousands of edits, which take about 20 ms to read
-# Guessed sitemaps and feeds fail all the time, and a seed's failure is that of its watch.
+# A seed's failure is that of its watch. A page that only leads to the watched ones counts no failures.
 BROKEN = (
-    pages.c.result.in_(("failed", "blocked"))
-    & pages.c.role.not_in(("seed", *SOURCES))
+    ((pages.c.result == "blocked") | ((pages.c.result == "failed") & (pages.c.failures > 0)))
+    & (pages.c.role != "seed")
     & pages.c.due_at.is_not(None)
 )
 _IS_NEWS = select(origins.c.page_id).where(origins.c.page_id == pages.c.id, origins.c.is_news).exists()

@@ -67,7 +67,7 @@ def edit(connection: Connection, watch_id: int, changes: Mapping[str, Any], sett
     edited = manage.find_watch(connection, stored.id)
     before, after = stored.watch, edited.watch
     secrets = (before.headers or {}).items() - headers.masked(before.headers or {}).items()
-    if origin_of(before.url) != origin_of(after.url) and secrets & (after.headers or {}).items():
+    if secrets & (after.headers or {}).items() and origin_of(before.url) != origin_of(after.url):
         raise UsageError("headers: they are for the old address. Clear them, save, and give them again.")
     new_channels = [channel for channel in after.notify if channel not in before.notify]
     reaches_further = (
