@@ -23,7 +23,9 @@ def test_of_two_webhooks_on_one_host_the_chosen_one_goes(each_database, web, hom
     web.press("Remove")
     assert addresses(web) == [SECOND]
     assert [row["id"] for row in web.api("/channels")["items"]] == ids[1:]
-    web.tree = before
+    web.press("Undo")
+    assert addresses(web) == [SECOND, FIRST]
+    web.press("Remove", nth=1).tree = before
     web.press("Remove", 404)
     web.open(home).follow("Change").press("Save without", label="Desk")
     assert (web.texts(".channels .lead"), addresses(web)) == (["Desk"], [SECOND])
@@ -116,6 +118,8 @@ def test_a_failing_channel_shows_on_every_screen_until_it_is_mended(watcher, web
     deliver(offline.workspace)
     hook.up = True
     web.open("/settings").follow("Change").press("Save without", url=hook.url("/new"))
+    web.api("/channels", "POST", 201, url=hook.url("/later"))
+    assert [row["waiting"] for row in web.api("/channels")["items"]] == [1, 0]
     assert warned() == {False}
     assert deliver(offline.workspace) == []
     assert [event["summary"] for event in hook.take_events()] == ["Payment: 14 → 7 days"]

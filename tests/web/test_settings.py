@@ -74,7 +74,6 @@ def test_a_key_of_the_file_wins_and_is_shown_as_its_own(watcher, web):
     ("typed", "said"),
     [
         ({"days": "*", "hour": "25:00"}, "Send: choose the days"),
-        ({"heartbeat": "true"}, "Also with no news: it needs an hour"),
         ({"timezone": "Berlin"}, "Time zone: 'Berlin' is not a time zone"),
         ({"contact_email": "nobody"}, "E-mail for site owners: 'nobody' is not"),
     ],
@@ -83,6 +82,13 @@ def test_a_bad_value_is_named_by_its_label_and_nothing_is_saved(web, typed, said
     assert said in web.open("/settings").press("Save the digest", 400, language="fr", **typed).note
     assert web.tree.xpath("//select[@name='language']")[0].value == "fr"
     assert web.server.settings.language == "en"
+
+
+def test_the_heartbeat_goes_with_the_hour(web):
+    web.open("/settings").press("Save the digest", days="*", heartbeat="true")
+    assert web.server.settings.heartbeat
+    web.press("Save the digest", days="")
+    assert (web.server.settings.digest_at, web.server.settings.heartbeat) == (None, False)
 
 
 def test_a_saved_value_that_this_machine_cannot_use_costs_only_itself():

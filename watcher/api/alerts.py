@@ -27,14 +27,21 @@ class ChannelRow:
 
 
 class Alerts(Channels):
-    def channels(self) -> list[ChannelRow]:
-        """Those in use, and then those that were taken out while alerts waited for them."""
+    def channels(self, limit: int | None = None) -> list[ChannelRow]:
+        """Those in use, and then those that were taken out while alerts waited for them.
+
+        Beyond the first `limit` in use, only those with waiting alerts are listed, and as many at most.
+        """
         self.workspace.follow_saved()
         with self._read() as connection:
             present = roster.present(connection, self.settings)
             states, waiting = channels.all_channels(connection), outbox.count_waiting(connection)
         rows = []
-        for key, audience in present.items():
+        keys = list(present)
+        if limit:
+            keys = keys[:limit] + [key for key in keys[limit:] if waiting.get(key)][:limit]
+        for key in keys:
+            audience = present[key]
             own = settings_for(audience.channel, self.settings)
             hour = next_digest([own], time.time())
             error = states[key].error if key in states else None

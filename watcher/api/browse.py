@@ -44,9 +44,6 @@ class Browse(BrowseWatches, BrowseHistory):
         if owned := changes.keys() & self.settings.in_file:
             raise UsageError(f"{min(owned)}: it is set in the file {self.workspace.config}; change it there")
         given = read_table(changes, KEYS, "")
-        hour = given.get("digest_at") if "digest_at" in changes else self.settings.digest_at
-        if given.get("heartbeat") and not hour:
-            raise UsageError("heartbeat: it needs an hour at which the digest goes out")
         with self._write() as connection:
             saved = get_saved(connection)
             kept = {name: value for name, value in saved.values.items() if name not in changes}

@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -17,6 +16,8 @@ from watcher.config.options import label, words
 from watcher.config.settings import Channel
 from watcher.errors import UsageError
 from watcher.model.watch import StoredWatch, Watch
+from watcher.notify import roster
+from watcher.notify.deliver import missed_config
 from watcher.notify.routing import channel_key, describe, is_description, takes
 from watcher.notify.sample import sample_event
 from watcher.store import channels, outbox, watches
@@ -49,13 +50,24 @@ class Destination:
         """The address without its secrets."""
         return describe(self.rule.url)
 
+    @property
+    def title(self) -> str:
+        """Two webhooks of one host have the same name, so the end of the id tells them apart."""
+        return self.label or (f"{self.name} ({self.id[-4:]})" if self.name.endswith("…") else self.name)
+
 
 class Channels(Part):
-    def destinations(self) -> list[Destination]:
-        """Those of the file, those saved here, and the watches' own."""
-        self.workspace.follow_saved()
+    def destinations(self, most_watches: int | None = None) -> list[Destination]:
+        """Those of the file, those saved here, and the watches' own.
+
+        With `most_watches`, only the own channels of that many, and first those with a failing one.
+        """
         with self._read() as connection:
-            owners = channels.stored_with_channels(connection)
+            own = channels.own_addresses(connection)
+            ids = list(own)
+            if most_watches and (failing := outbox.failing(connection)):
+                ids.sort(key=lambda id: failing.keys().isdisjoint(map(channel_key, own[id])))
+            owners = channels.stored_watches(connection, ids[:most_watches])
         return self._rows(self._rules(), owners)
 
     def destinations_of(self, stored: StoredWatch) -> list[Destination]:
@@ -130,9 +142,11 @@ class Channels(Part):
             labels = {id: text for id, text in saved.labels.items() if not old or id != old.id}
             named = {new.id: new.label} if new and new.label else {}
             set_saved(connection, replace(saved, labels=labels | named))
-            if old and not (new and new.rule.url == old.rule.url):
-                channels.clear_errors(connection, [channel_key(old.rule.url)])
         self.workspace.follow_saved()
+        # At once, so that what waits for the old address goes to this one and not to the next that is added.
+        if not missed_config(self.workspace):
+            with self.workspace.database.exclusive("digest"):
+                roster.follow(self.workspace, time.time())
 
     def _replace_own(
         self, connection: Connection, watch_id: int, old: Destination | None, new: Destination | None
@@ -148,15 +162,15 @@ class Channels(Part):
         return Browse(self.workspace).secret().encode()
 
     def _rows(self, rules: Iterable[Channel], owners: Iterable[StoredWatch]) -> list[Destination]:
-        secret, config = self._secret(), self.workspace.config
+        secret, config = self._secret(), str(self.workspace.config)
         with self._read() as connection:
             errors, waiting = outbox.failing(connection), outbox.count_waiting(connection)
             labels = get_saved(connection).labels
 
-        def row(rule: Channel, watch: Watch | None, file: Path | str | None, confined: bool) -> Destination:
+        def row(rule: Channel, watch: Watch | None, file: str | None, confined: bool) -> Destination:
             id, key = _id(secret, rule, watch), channel_key(rule.url)
             standing = waiting.get(key, 0), errors.get(key)
-            return Destination(id, rule, labels.get(id), watch, file and str(file), confined, *standing)
+            return Destination(id, rule, labels.get(id), watch, file, confined, *standing)
 
         rows = [row(rule, None, None if rule.saved else config, rule.saved) for rule in rules]
         for stored in owners:

@@ -72,7 +72,7 @@ def queued_events(connection: Connection) -> list[Queued]:
 def load(connection: Connection, numbers: Sequence[int]) -> Iterator[Queued]:
     """Those that still exist. A caller that stops early has unpacked no more than it took."""
     query = EVENT_ROWS.add_columns(judgements.c.summary.label("model_summary")).outerjoin(judgements)
-    for batch in _batches(numbers):
+    for batch in batches(numbers):
         for row in connection.execute(
             query.where(events.c.number.in_(batch)).order_by(events.c.number)
         ).all():
@@ -101,7 +101,7 @@ def _with_watches(connection: Connection, numbers: Any) -> dict[int, Watch]:
     owners = dict(connection.execute(query.order_by(events.c.number)).all())
     found = {
         row.id: Watch.from_options(row.options, row.id)
-        for batch in _batches(set(owners.values()))
+        for batch in batches(set(owners.values()))
         for row in connection.execute(select(watches.c.id, watches.c.options).where(watches.c.id.in_(batch)))
     }
     return {number: found[watch_id] for number, watch_id in owners.items() if watch_id in found}
@@ -109,7 +109,7 @@ def _with_watches(connection: Connection, numbers: Any) -> dict[int, Watch]:
 
 def route(connection: Connection, routes: dict[int, list[str]], *, for_good: bool) -> None:
     """Gives each event a row for each channel that has none. Unless `for_good`, it can be routed again."""
-    for batch in _batches(routes):
+    for batch in batches(routes):
         # An event may have been purged meanwhile.
         queued = connection.scalars(select(outbox.c.event).where(outbox.c.event.in_(batch))).all()
         known = select(deliveries.c.event, deliveries.c.channel).where(deliveries.c.event.in_(batch))
@@ -129,7 +129,7 @@ def hand_over(connection: Connection, old: str, new: str, numbers: Collection[in
     """An edited address takes over these waiting alerts, and the record of what the old one has got."""
     rows = update(deliveries).where(deliveries.c.channel == old).values(channel=new)
     connection.execute(rows.where(deliveries.c.state == "done"))
-    for batch in _batches(numbers):
+    for batch in batches(numbers):
         connection.execute(rows.where(deliveries.c.event.in_(batch)))
 
 
@@ -165,7 +165,7 @@ def _numbers(connection: Connection, which: ColumnElement[bool]) -> list[int]:
 
 
 def change(connection: Connection, channel: str, numbers: Collection[int], **values: object) -> None:
-    for batch in _batches(numbers):
+    for batch in batches(numbers):
         own = deliveries.c.channel == channel, deliveries.c.event.in_(batch)
         connection.execute(update(deliveries).where(*own).values(**values))
 
@@ -173,7 +173,7 @@ def change(connection: Connection, channel: str, numbers: Collection[int], **val
 def finish(connection: Connection, channel: str, numbers: Collection[int]) -> None:
     """They were delivered, or a person has dropped them."""
     change(connection, channel, numbers, state="done")
-    for batch in _batches(numbers):
+    for batch in batches(numbers):
         _sweep(connection, batch)
 
 
@@ -183,10 +183,10 @@ def _sweep(connection: Connection, numbers: Sequence[int]) -> None:
 
 
 def unqueue(connection: Connection, numbers: Collection[int]) -> None:
-    for batch in _batches(numbers):
+    for batch in batches(numbers):
         connection.execute(delete(outbox).where(outbox.c.event.in_(batch)))
 
 
-def _batches(numbers: Iterable[int]) -> Iterator[list[int]]:
+def batches(numbers: Iterable[int]) -> Iterator[list[int]]:
     listed = list(numbers)
     return (listed[start : start + _BATCH] for start in range(0, len(listed), _BATCH))

@@ -15,6 +15,7 @@ from fastapi import Depends, Request
 from watcher import locks
 from watcher.api import Watcher
 from watcher.api.browse import Browse
+from watcher.api.channels import Destination
 from watcher.config.settings import Settings
 from watcher.errors import WatcherError
 from watcher.model.pages import Fetch
@@ -82,6 +83,7 @@ class Server:
     notes: Shelf[Note] = field(default_factory=lambda: Shelf(200))
     undos: Shelf[list[Change]] = field(default_factory=lambda: Shelf(20))
     drafts: Shelf[Draft] = field(default_factory=lambda: Shelf(20))
+    removed_channels: Shelf[Destination] = field(default_factory=lambda: Shelf(20))  # for Undo
     _fetching: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2, "preview"))
     _config_stamp: object = None
 

@@ -72,7 +72,7 @@ def try_channel(screen: Viewing, id: str) -> Response:
         screen.watcher.alerts.test(row)
     except DeliveryError as error:
         return screen.back(_home(row.watch), Note(f"The test did not arrive. {error}", problem=True))
-    return screen.back(_home(row.watch), f"A test was sent: {row.label or row.name}")
+    return screen.back(_home(row.watch), f"A test was sent: {row.title}")
 
 
 @router.post("/channels/{id}/retry")
@@ -80,18 +80,27 @@ def retry(screen: Viewing, id: str) -> Response:
     row = lookup.found(screen.watcher.alerts.destination(id), "such channel")
     if error := screen.watcher.alerts.retry(row.rule.url):
         return screen.back(_home(row.watch), Note(f"It still fails. {error}", problem=True))
-    return screen.back(_home(row.watch), f"What was due has been sent: {row.label or row.name}")
+    return screen.back(_home(row.watch), f"What was due has been sent: {row.title}")
 
 
 @router.post("/channels/{id}/remove")
 def remove(screen: Viewing, id: str) -> Response:
     row = _changeable(screen, id)
     screen.watcher.alerts.remove(row)
-    said = f"Removed: {row.label or row.name}"
-    if not row.waiting:
-        return screen.go(_home(row.watch), said)
-    kept = f"{said}. What waited for it is kept: {counted(row.waiting, 'alert')}"
-    return screen.go(_home(row.watch), Note(kept, see=("Drop them on the status screen", "/status")))
+    note = Note(f"Removed: {row.title}", undo=f"/channels/{screen.server.removed_channels.put(row)}/restore")
+    if row.waiting:
+        kept = (
+            f"What waited for it is kept for a channel that takes its place: {counted(row.waiting, 'alert')}."
+        )
+        note = replace(note, details=(kept,), see=("See what waits", "/status#channels"))
+    return screen.go(_home(row.watch), note)
+
+
+@router.post("/channels/{key}/restore")
+def restore(screen: Viewing, key: str) -> Response:
+    row = lookup.found(screen.server.removed_channels.take(key), "such channel")
+    screen.watcher.alerts.save(row)
+    return screen.go(_home(row.watch), f"It is back: {row.title}")
 
 
 def _save(screen: Screen, kind: Kind, watch: Watch | None, old: Destination | None) -> Response:
@@ -109,7 +118,7 @@ def _save(screen: Screen, kind: Kind, watch: Watch | None, old: Destination | No
     except DeliveryError as error:
         note = Note(f"The test did not arrive, so nothing was saved. {error}", problem=True)
         return _show(screen, kind, typed, watch, old, status=400, note=note)
-    return screen.go(_home(watch), f"Saved{', and a test was sent' * tested}: {new.label or new.name}")
+    return screen.go(_home(watch), f"Saved{', and a test was sent' * tested}: {new.title}")
 
 
 def _mail_address(typed: Mapping[str, str], old: Destination | None) -> str:

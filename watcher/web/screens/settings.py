@@ -19,9 +19,8 @@ from watcher.config.settings import LANGUAGES, Settings
 from watcher.errors import UsageError
 from watcher.notify.deliver import next_digest
 from watcher.web.destinations import refusal
-from watcher.web.screen import INBOX_ONLY, PER_SCREEN, Screen, Viewing
+from watcher.web.screen import INBOX_ONLY, PER_SCREEN, Screen, Viewing, screenful
 from watcher.web.screens.login import may_be_open
-from watcher.web.state import Note
 
 router = APIRouter()
 
@@ -50,10 +49,12 @@ def save_settings(screen: Viewing) -> Response:
         changes = {name: text for name, text in typed.items() if name in KEYS and name != "digest_at"}
         if "days" in typed:
             changes["digest_at"] = _cron_line(typed["days"], screen.field("hour"))
+        if changes.get("digest_at") == "" and "heartbeat" in changes:  # its box is hidden then
+            changes["heartbeat"] = ""
         screen.browse.save_settings(changes)
     except UsageError as error:
         return _show(screen, _as_fields(screen.settings) | typed, status=400, note=refusal(error, _LABELS))
-    return screen.go("/settings", Note("Saved."))
+    return screen.go("/settings", "Saved.")
 
 
 @router.post("/settings/inbox-only")
@@ -63,13 +64,13 @@ def decline_channels(screen: Viewing) -> Response:
 
 
 def _show(screen: Screen, fields: Mapping[str, str], **more: Any) -> Response:
-    rows, workspace = screen.watcher.alerts.destinations(), screen.server.workspace
-    own = sorted((row for row in rows if row.watch), key=lambda row: row.error is None)
+    rows, workspace = screen.watcher.alerts.destinations(PER_SCREEN + 1), screen.server.workspace
+    own, more_own = screenful([row for row in rows if row.watch])
     return screen.show(
         "settings.html",
         shared=[row for row in rows if not row.watch],
-        own=own[:PER_SCREEN],
-        more_own=len(own[PER_SCREEN:]),
+        own=own,
+        more_own=more_own,
         fields=fields,
         names=_LABELS,
         settings=screen.settings,

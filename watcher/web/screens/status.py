@@ -20,12 +20,13 @@ from watcher.web.state import Note
 from watcher.web.wording import counted, link
 
 router = APIRouter()
+_MOST_LISTED = 100
 
 
 @router.get("/status")
 def show_status(screen: Viewing) -> Response:
     _, troubled = screen.browse.count_chosen(Choice(standing="failing"))
-    channels = _channels(screen)
+    channels = _channels(screen, _MOST_LISTED)
     feed = home_of(screen.request, screen.server) + link("/feed.atom", token=screen.feed_token)
     state, broken = status(screen.server.workspace), screen.browse.broken_sites(51)
     return screen.show(
@@ -34,6 +35,9 @@ def show_status(screen: Viewing) -> Response:
         troubled=troubled,
         broken=broken,
         channels=channels,
+        titles={
+            row.rule.url: row.title for row in reversed(screen.watcher.alerts.destinations(_MOST_LISTED))
+        },
         feed=feed,
         settings=screen.settings,
     )
@@ -58,6 +62,6 @@ def drop_waiting(screen: Viewing, key: str) -> Response:
     )
 
 
-def _channels(screen: Screen) -> dict[str, ChannelRow]:
-    rows = screen.watcher.alerts.channels()
+def _channels(screen: Screen, limit: int | None = None) -> dict[str, ChannelRow]:
+    rows = screen.watcher.alerts.channels(limit)
     return {screen.keys.alias(row.audience.channel if row.audience else row.key): row for row in rows}
