@@ -22,7 +22,7 @@ http {
   client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
   server {
     listen 127.0.0.1:PORT ssl; ssl_certificate key.pem; ssl_certificate_key key.pem;
-    client_max_body_size 0;
+    client_max_body_size 100m;
     location / {
       proxy_pass UPSTREAM;
       proxy_set_header Host $http_host;
