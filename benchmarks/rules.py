@@ -38,7 +38,9 @@ def versions_of(folder: Path, series: dict[str, Any], watch: Watch) -> Iterator[
         yield read(Snapshot(watch.url, body, f"text/html{charset}"), watch, Limits())
 
 
-def replay(versions: Sequence[Version], rules: dict[int, list[str]], watch: Watch) -> Iterator[tuple[int, Edits]]:
+def replay(
+    versions: Sequence[Version], rules: dict[int, list[str]], watch: Watch
+) -> Iterator[tuple[int, Edits]]:
     """The edits of each later step. `rules` are by the step at which they are made."""
     for step in range(min(rules) + 1, len(versions)):
         watch = replace(watch, quiet=(*watch.quiet, *rules.get(step - 1, ())))
@@ -81,7 +83,9 @@ def measure(folder: Path, series: dict[str, Any], show: bool) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--half", type=int, choices=(0, 1), help="every other host, in the order of their names")
+    parser.add_argument(
+        "--half", type=int, choices=(0, 1), help="every other host, in the order of their names"
+    )
     parser.add_argument("--show", action="store_true", help="print the edits that still alert")
     args = parser.parse_args()
     found = {path.parent: json.loads(path.read_text("utf-8")) for path in args.folder.glob("*/series.json")}
@@ -93,7 +97,9 @@ def main() -> None:
             total += (count := measure(folder, series, args.show))
             if count["later"]:
                 shares.append(count["quiet"] / count["later"])
-                print(f"{folder.name}: {count['quiet']}/{count['later']} quiet after {count['clicks']} clicks")
+                print(
+                    f"{folder.name}: {count['quiet']}/{count['later']} quiet after {count['clicks']} clicks"
+                )
     print(f"Clicks {total['clicks']}, of which {total['without a rule']} made no rule")
     print(f"Quiet in {total['quiet']}/{total['later']} later changes; mean of {len(shares)} series", end=" ")
     print(f"{sum(shares) / max(1, len(shares)):.3f}")

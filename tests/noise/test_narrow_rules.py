@@ -42,7 +42,7 @@ class History:
     def untick(self, *texts):
         listing = Listing(self.new)
         unwanted = {k for k, block in enumerate(listing.blocks) if any(text in block.text for text in texts)}
-        return self._keep(for_blocks(listing, unwanted, set(listing.everything) - unwanted))
+        return self._keep(lesson.rule for lesson in for_blocks(listing, unwanted))
 
     def _keep(self, rules):
         self.watch = replace(self.watch, quiet=(*self.watch.quiet, *map(str, rules)))

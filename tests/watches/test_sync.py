@@ -5,7 +5,7 @@ from watcher.check.runs import checking
 from watcher.errors import UsageError
 from watcher.store.watches import all_watches
 from watcher.watches import manage
-from watcher.watches.rules import set_rule
+from watcher.watches.rules import set_rules
 from watcher.watches.sync import forget_list, sync
 
 A, B = "https://example.com/a", "https://example.com/b"
@@ -83,7 +83,7 @@ def test_a_pause_and_a_rule_outlive_a_change_to_the_file(watcher, workspace):
     states(workspace)
     with workspace.database.write() as connection:
         stored = manage.find_watch(connection, A)
-        set_rule(connection, stored, "exclude", ".clock", workspace.settings, present=True)
+        set_rules(connection, stored, [("exclude", ".clock")], workspace.settings, present=True)
         manage.pause(connection, stored)
     watcher.configure({"url": A, "exclude": ".advert"})
     assert states(workspace)[A][1] == "paused"

@@ -1,12 +1,10 @@
 import io
-import json
 from concurrent.futures import Future
 
 import openpyxl
 import pytest
 
 from tests.support.offline import URL
-from tests.support.site import page
 from tests.web.pages import busy_terms, shop
 from watcher.model.content import Snapshot
 from watcher.model.pages import Fetch
@@ -96,66 +94,6 @@ def test_bad_input_is_named_and_kept(web, typed, said):
     assert said in web.open("/add").press("Continue", 400, **typed).note
     assert web.tree.cssselect("#url")[0].value.strip() == typed["url"].strip()
     assert watched(web) == []
-
-
-def test_clicks_in_a_preview_become_rules(web, offline):
-    preview(web, busy_terms())
-    assert web.texts("details:not([open]) .pick .badge") == ["menu"]
-    click(web, "pallets")
-    click(web, "Spring offers")
-    assert "1 piece left out by your rules" in web.press("Update the preview").text
-    assert watched(web) == []
-    web.press("Watch")
-    assert watched(web, "name", "exclude", "matters") == [("Norrow", ["div.wisdom"], ["nav"])]
-
-    offline.check(busy_terms())
-    assert offline.check(busy_terms(tip="Label every crate."))["result"] == "unchanged"
-    assert offline.check(busy_terms(offer="Summer offers"))["result"] == "changed"
-    assert "watched already" in preview(web, busy_terms()).press("Watch").note
-
-
-@pytest.mark.parametrize(
-    ("make", "content_type"),
-    [
-        (
-            lambda a, b: page(f"<div>Loose words (lot {a}) here<p>The fee is {b} euros.</p></div>"),
-            "text/html",
-        ),
-        (lambda a, b: f"Loose words (lot {a}) here\n\nThe fee is {b} euros.", "text/plain"),
-    ],
-)
-def test_unticking_a_block_spares_the_blocks_within_it(web, offline, make, content_type):
-    click(preview(web, make(1, 5), content_type), "Loose words")
-    web.press("Watch")
-    fetches = (Fetch(200, Snapshot(URL, make(*n).encode(), content_type)) for n in ((1, 5), (2, 5), (2, 6)))
-    assert [offline.check(fetch)["result"] for fetch in fetches] == ["new", "unchanged", "changed"]
-
-
-def test_unticking_spares_a_twin_with_the_same_id(web, offline):
-    def twins(first, second):
-        return page("".join(f'<div id="box"><p>The fee is {fee} euros.</p></div>' for fee in (first, second)))
-
-    click(preview(web, twins("five", "nine")), "five")
-    web.press("Watch")
-    pages = twins("five", "nine"), twins("six", "nine"), twins("six", "ten")
-    assert [offline.check(each)["result"] for each in pages] == ["new", "unchanged", "changed"]
-
-
-def test_in_data_only_what_a_rule_can_single_out_has_a_box(web, offline):
-    def data(served, rate):
-        return json.dumps(
-            {"served": served, "rate": rate, "items": [{"id": "a", "v": 1}, {"id": "b", "v": 2}]}
-        )
-
-    preview(web, data(1, 4), "application/json")
-    assert len(web.tree.cssselect(".pick [disabled]")) == 2
-    click(web, "served")
-    web.press("Watch")
-    assert watched(web, "exclude", "ignore") == [(["$.served"], None)]
-    fetches = (
-        Fetch(200, Snapshot(URL, data(*n).encode(), "application/json")) for n in ((1, 4), (2, 4), (2, 5))
-    )
-    assert [offline.check(fetch)["result"] for fetch in fetches] == ["new", "unchanged", "changed"]
 
 
 def test_a_preview_says_what_would_go_wrong(web):

@@ -13,6 +13,7 @@ from typing import Any
 
 from watcher.config import channels, headers
 from watcher.config.keys import Key, read_table
+from watcher.config.rules import narrow_rule
 from watcher.config.values import (
     amount,
     choice,
@@ -30,6 +31,7 @@ from watcher.documents.formats.jsonpaths import validate_jsonpath
 from watcher.documents.html.selectors import validate_selector
 from watcher.errors import UsageError
 from watcher.model.watch import Watch
+from watcher.noise.rules.rule import is_narrow
 from watcher.times import validate_every
 from watcher.urls import parse_address
 
@@ -73,6 +75,11 @@ def _selector_or_path(value: object) -> str:
         return _selector(written)
     validate_jsonpath(written)
     return written
+
+
+def _quiet(value: object) -> str:
+    is_rule = isinstance(value, dict) or is_narrow(_written(value))
+    return narrow_rule(value) if is_rule else _selector_or_path(value)
 
 
 def _encoding(value: object) -> str:
@@ -170,8 +177,8 @@ _GENERAL = {
     "render": Key(flag, "Load the page in a browser, so that its scripts run."),
     "wait_for": Key(_selector, "With render: wait until this selector matches."),
     "noise": Key(choice("auto", "off"), "auto leaves out edits that look like noise; off counts them all."),
-    "matters": Key(several(_selector), "Selectors for places whose edits always count."),
-    "quiet": Key(several(_selector), "Selectors for places whose edits are stored, and never alert."),
+    "matters": Key(several(_selector_or_path), "Selectors for places whose edits always count."),
+    "quiet": Key(several(_quiet), "Selectors for places whose edits are stored, and never alert."),
     "item": Key(several(_selector), "Selectors for the page's items, where the guess is wrong."),
     "only": Key(
         several(choice("added", "removed", "changed", "moved"), ","), "The kinds of edit that alert."

@@ -7,12 +7,12 @@ of a site. A rule that says "between these two" then matches nothing, and so hid
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from cssselect import HTMLTranslator
 from lxml.etree import _Element as Element
 
-from watcher.diff.locator import Locator, tag_of
+from watcher.diff.locator import tag_of
 from watcher.documents.html.selectors import find_elements
 
 IsSteady = Callable[["Element"], bool]
@@ -74,18 +74,6 @@ def place_of(element: Element, is_steady: IsSteady) -> str:
 def neighbours(selector: str) -> dict[str, str]:
     """The nearest words to which a selector is tied, under "preceding", "following" and "." (its own)."""
     return dict(_ANCHOR.findall(selector))
-
-
-def origins(root: Element | None, rules: Iterable[str]) -> dict[str, str]:
-    """For each of a Locator's selectors whose place in this page an anchored rule covers, that rule."""
-    locator = Locator()
-    return {
-        locator.selector(element, whole_list=whole_list): rule
-        for rule in rules
-        if root is not None and rule.startswith("/html/")
-        for element in find_elements(root, rule)[:20]
-        for whole_list in (False, True)
-    }
 
 
 def _side(node: Element, axis: str, is_steady: IsSteady) -> str:

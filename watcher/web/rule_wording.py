@@ -4,10 +4,36 @@ from __future__ import annotations
 
 import re
 
+from watcher.noise.rules import patterns
+from watcher.noise.rules.rule import parse_rule
 from watcher.web.anchors import neighbours
 
 _VARYING = (r"-?\d+(?:[.,:]\d+)*", r"\d+(?:[.,:]\d+)*", r"[^.!?。]+", r"\S+")
 _LITERAL = re.compile(r"(?:\\\W|[^\\.^$*+?()\[\]{}|])*")
+_EDITS = {
+    "presence": "When it comes or goes",
+    "moved": "When the order there changes",
+    "relinked": "When this link leads to another file",
+    "entries": "When entries there come, go or move",
+    "any": "When it changes",
+}
+
+
+def described(value: str) -> str:
+    """The edits that a narrow rule is for."""
+    rule = parse_rule(value)
+    if rule.edits != "changed":
+        edits = _EDITS[rule.edits]
+    elif patterns.is_whole(rule.text):
+        edits = "When another text of this kind takes its place"
+    else:
+        edits = (
+            "When only these words change"
+            if patterns.has_words(rule.text)
+            else "When only the figure changes"
+        )
+    rows = "wherever this field stands" if rule.unit == "field" and not rule.row else ""
+    return ", ".join(filter(None, (edits, rows, rule.page and f"on {rule.page}"))) + "."
 
 
 def rule_in_words(value: str, key: str) -> str | None:

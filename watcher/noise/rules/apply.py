@@ -104,6 +104,20 @@ def silence_fields(edits: Edits, watch: Watch) -> Edits:
     )
 
 
+def was_made_from(rule: QuietRule, edit: Edit) -> bool:
+    """As far as the edit's own words show, where its versions are not at hand."""
+    change = Change(edit.op, edit.before, edit.after, (), (), 0)
+    if rule.unit == "field" and not rule.at and rule.field == edit.section:
+        return _is_of_kind(rule, change)
+    shows_examples = all(text in f"{edit.before} {edit.after}" for text in rule.examples)
+    return (
+        bool(rule.examples)
+        and shows_examples
+        and rule.row in (edit.section or "")
+        and _is_of_kind(rule, change)
+    )
+
+
 def covered(rule: QuietRule, places: Places, last: Collection[int] = ()) -> list[tuple[range, str]]:
     """The blocks and the texts that a rule stands for in one version."""
     page = places.page

@@ -97,10 +97,10 @@ def for_item_field(edit: Edit) -> QuietRule:
     return QuietRule(_name(field, _said(pattern)), "field", "changed", text=pattern, field=field)
 
 
-def for_blocks(page: Listing, unwanted: Collection[int], spared: Collection[int]) -> list[QuietRule]:
-    """Rules for any edit in these blocks. A box that holds none of the `spared` ones is taken as a whole."""
-    places, rules, done = Places(page), [], set[int]()
-    holders = {element for index in spared for element in page.line(index)}
+def for_blocks(page: Listing, unwanted: Collection[int]) -> list[Lesson]:
+    """For any edit in these blocks. A box that holds no others is taken as a whole."""
+    places, lessons, done = Places(page), [], set[int]()
+    holders = {element for index in page.everything if index not in unwanted for element in page.line(index)}
     for index in sorted(unwanted):
         if index in done:
             continue
@@ -115,8 +115,8 @@ def for_blocks(page: Listing, unwanted: Collection[int], spared: Collection[int]
             )
         else:
             rule = _at_spot(places, "block", index, "any", ((block.text,),))
-        rules.append(rule)
-    return list(dict.fromkeys(rules))
+        lessons.append(Lesson(rule, is_site_wide=not _FRAME.isdisjoint(page.regions(index))))
+    return list(dict.fromkeys(lessons))
 
 
 def _lessons(change: Change, pair: Pair) -> Iterator[Lesson]:

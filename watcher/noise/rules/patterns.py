@@ -50,6 +50,16 @@ def is_worded(pattern: Pattern) -> bool:
     return sum(map(str.isalpha, "".join(part for part in pattern if isinstance(part, str)))) >= 2
 
 
+def has_words(pattern: Pattern) -> bool:
+    """Whether words vary, and not only figures."""
+    return open_parts(tuple(filter(None, pattern))) > 0
+
+
+def open_parts(pattern: Pattern) -> int:
+    """How many stand for any words."""
+    return sum(part is None or (isinstance(part, tuple) and not _are_figures(part)) for part in pattern)
+
+
 def fits(pattern: Pattern, text: str) -> bool:
     return _split(pattern, text) is not None
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from itertools import chain, count
 from typing import Any, Literal, get_args
 
 from watcher.diff import sentences
@@ -61,6 +63,24 @@ def narrow_rules(quiet: Iterable[str]) -> list[QuietRule]:
 
 def name_of(value: str) -> str:
     return parse_rule(value).name if is_narrow(value) else value
+
+
+def id_of(value: str) -> str:
+    """Short enough for an address, which a rule's value may not be."""
+    return hashlib.sha256(value.encode(errors="replace")).hexdigest()[:12]
+
+
+def named_apart(rules: Iterable[QuietRule], quiet: Iterable[str]) -> list[QuietRule]:
+    """An edit's reason names its rule, so twins are numbered. A rule that `quiet` has keeps its name."""
+    known = {replace(rule, name=""): rule for rule in narrow_rules(quiet)}
+    names, found = {rule.name for rule in known.values()}, []
+    for rule in rules:
+        if (nameless := replace(rule, name="")) not in known:
+            numbered = chain([rule.name], (f"{rule.name} ({n})" for n in count(2)))
+            known[nameless] = replace(rule, name=next(name for name in numbered if name not in names))
+            names.add(known[nameless].name)
+        found.append(known[nameless])
+    return found
 
 
 @lru_cache(maxsize=4096)

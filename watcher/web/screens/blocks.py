@@ -10,16 +10,16 @@ from starlette.responses import Response
 
 from watcher.api.browse import Browse
 from watcher.check.preview import preview
-from watcher.diff.rules import Rule
 from watcher.errors import PageError, UsageError
 from watcher.model.pages import Fetch, Page
 from watcher.model.watch import Watch
+from watcher.noise.rules.rule import id_of
 from watcher.reading import reading_key
 from watcher.watches import untrusted
 from watcher.web import forms, lookup
 from watcher.web.lines import as_lines
 from watcher.web.lookup import Id
-from watcher.web.picking import MOST_LINES, fixed_lines, rules_for, with_rules
+from watcher.web.picking import MOST_LINES, Picked, fixed_lines, picked
 from watcher.web.screen import Screen, Viewing
 from watcher.web.screens.add import add_one
 from watcher.web.state import Draft, Note
@@ -51,7 +51,7 @@ def take_draft(screen: Viewing, key: str) -> Response:
     seen = _seen(screen, Watch.from_options(draft.options), draft.fetch.result())
     try:
         typed = untrusted.admit(forms.edited(draft.options, sent), screen.settings)
-        admitted = with_rules(typed, _picked(screen, seen))
+        admitted = _picked(screen, seen).applied_to(typed)
         if screen.field("do") == "watch":
             return add_one(screen, admitted)
     except UsageError as error:
@@ -66,7 +66,7 @@ def take_draft(screen: Viewing, key: str) -> Response:
 def show_blocks(screen: Viewing, page_id: Id) -> Response:
     stored, page = lookup.page(screen.browse, page_id)
     fetch = _as_stored(screen.browse, page)
-    seen = _seen(screen, stored.watch, fetch)
+    seen = _seen(screen, screen.watcher.rules_on(page), fetch)
     return screen.show("blocks.html", stored=stored, page=page, stamp=_stamp(stored.watch, page), **seen)
 
 
@@ -77,9 +77,12 @@ def save_blocks(screen: Viewing, page_id: Id) -> Response:
     if screen.field("stamp") != _stamp(stored.watch, page):
         stale = Note("The page or its rules changed meanwhile, so nothing was saved. Choose again.", True)
         return screen.go(f"/pages/{page_id}/blocks", stale)
-    rules = _picked(screen, _seen(screen, stored.watch, fetch))
-    screen.watcher.set_rules(stored, [(rule.key, rule.value) for rule in rules])
-    return screen.go(f"/watches/{stored.id}", f"Made {counted(len(rules), 'rule')}." if rules else None)
+    rules = _picked(screen, _seen(screen, screen.watcher.rules_on(page), fetch))
+    screen.watcher.set_rules(stored, rules.taken_back, present=False)
+    screen.watcher.set_rules(stored, rules.made, page=page)
+    done = (("Made", rules.made), ("Took back", rules.taken_back))
+    said = " ".join(f"{verb} {counted(len(each), 'rule')}." for verb, each in done if each)
+    return screen.go(f"/watches/{stored.id}#rules", said)
 
 
 def _draft(screen: Screen, key: str) -> Draft:
@@ -95,7 +98,9 @@ def _as_stored(browse: Browse, page: Page) -> Fetch:
 
 def _stamp(watch: Watch, page: Page) -> str:
     """All that the numbers of the lines, and their ticks, depend on."""
-    return f"{page.version} {reading_key(watch)} {len(watch.matters)} {watch.noise}"
+    return id_of(
+        repr((page.version, reading_key(watch), watch.matters, watch.quiet, watch.item, watch.noise))
+    )
 
 
 def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
@@ -105,13 +110,13 @@ def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
         return {"seen": None, "lines": [], "problem": plainly(str(error), getattr(error, "code", None))}
     lines = [] if watch.kind == "price" else as_lines(seen.blocks)
     ticked = {number for number, line in enumerate(lines) if not line.quiet}
-    fixed = fixed_lines(lines, is_json=seen.version.format == "json")
     return {
         "seen": seen,
         "lines": lines,
         "most": MOST_LINES,
         "ticked": ticked,
-        "fixed": fixed,
+        "fixed": fixed_lines(lines),
+        "rules_of": watch,
         "problem": None,
     }
 
@@ -120,7 +125,7 @@ def _ticked(screen: Screen) -> set[int]:
     return {int(number) for number in screen.fields("line") if number.isdecimal() and len(number) < 9}
 
 
-def _picked(screen: Screen, seen: Mapping[str, Any]) -> list[Rule]:
+def _picked(screen: Screen, seen: Mapping[str, Any]) -> Picked:
     if not seen["lines"]:
-        return []
-    return rules_for(seen["lines"], _ticked(screen), is_json=seen["seen"].version.format == "json")
+        return Picked()
+    return picked(seen["lines"], _ticked(screen), seen["seen"].version, seen["rules_of"])

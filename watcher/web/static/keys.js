@@ -58,3 +58,23 @@ async function look(pause) {
   else setTimeout(look, pause, Math.min(pause * 1.2, 30000));
 }
 if (waiting) setTimeout(look, 1000, 1000);
+
+// A rule's button leads back to itself. It is then put where it stood, with the same folds open.
+const folds = [...document.querySelectorAll("main details")];
+const anchorOf = (form) => document.getElementById(new URL(form.action).searchParams.get("at"));
+document.addEventListener("submit", ({ target }) => {
+  if (!target.matches("[data-stay]")) return;
+  const anchor = anchorOf(target);
+  const row = anchor.closest(".edit") ?? anchor;
+  const place = { id: anchor.id, top: row.getBoundingClientRect().top, open: folds.map((fold) => fold.open) };
+  sessionStorage.setItem("place", JSON.stringify(place));
+});
+const place = JSON.parse(sessionStorage.getItem("place"));
+sessionStorage.removeItem("place");
+if (place && location.hash === `#${place.id}`) {
+  folds.forEach((fold, n) => (fold.open = place.open[n] ?? fold.open));
+  addEventListener("load", () => {
+    const anchor = document.getElementById(place.id);
+    if (anchor) scrollBy(0, (anchor.closest(".edit") ?? anchor).getBoundingClientRect().top - place.top);
+  });
+}
