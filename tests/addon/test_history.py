@@ -66,13 +66,20 @@ def test_the_web_page_and_the_api(changed, workspace):
     for key, shown in {"J5": "30005", "J7": "45000 <b>", "J12": "30012"}.items():
         screen = web.open(f"/changes/{events[key]['id']}").text
         assert shown in screen
-        assert "Ignore this" not in screen
+        assert ("Ignore this" in screen) == (key == "J7")
         assert web.open(f"/pages/{events[key]['page_id']}").text
     version = web.api(f"/pages/{events['J7']['page_id']}/versions/1")
     assert version["items"][0]["fields"]["salary"] == "30007"
     assert "scrapy crawl" in web.api("/watches/1/check", "POST", 400)["detail"]
     web.open("/watches/1/edit").press("Save", name="Norrow", tags="work")
     assert web.api("/watches/1")["tags"] == ["work"]
+
+    assert "Ignored from now on" in web.open(f"/changes/{events['J7']['id']}").press("Ignore this").text
+    changed.salaries |= {2: "46000 &lt;b&gt;", 3: "by agreement, as the post is withdrawn"}
+    assert changed.crawl(WATCHER_ALL="1") == ["J3"]
+    (row,) = web.open("/watches/1").texts(".rules li")
+    assert ("salary: …" in row, "silenced 1 edit" in row) == (True, True)
+    assert "46000" in web.server.watcher.version("J2").text
 
 
 def test_seen(board, workspace, cli, tmp_path):

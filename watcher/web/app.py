@@ -17,6 +17,7 @@ from watcher.web.api import actions as actions_api
 from watcher.web.api import channels as channels_api
 from watcher.web.api import history as history_api
 from watcher.web.api import items as items_api
+from watcher.web.api import rules as rules_api
 from watcher.web.api import watches as watches_api
 from watcher.web.guard import Guard
 from watcher.web.refusals import is_for_programs, refuse
@@ -70,7 +71,7 @@ def create_app(server: Server) -> FastAPI:
         login,
     ):
         app.include_router(screens.router, include_in_schema=False)
-    for part in (watches_api, actions_api, channels_api, history_api, items_api, feed, service):
+    for part in (watches_api, actions_api, channels_api, history_api, items_api, rules_api, feed, service):
         app.include_router(part.router)
     for kind in (HTTPException, RequestValidationError, WatcherError):
         app.add_exception_handler(kind, _explain)

@@ -249,7 +249,7 @@ def _traits(text: str) -> frozenset[object]:
     senses = 0
     for start in range(0, len(text), LONGEST - 20):
         senses |= senses_of(text[start : start + LONGEST])
-    traits = {"figures": senses & (FIGURE | Sense.CODE), "clauses": re.search(_CLAUSE, text)}
+    traits = {"figures": senses & (FIGURE | Sense.CODE), "clauses": re.search(_CLAUSE, _masked(text))}
     return frozenset({*filter(traits.get, traits), *(fact for fact in _FACTS if senses & fact)})
 
 

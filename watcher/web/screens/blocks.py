@@ -24,7 +24,7 @@ from watcher.web.screen import Screen, Viewing
 from watcher.web.screens.add import add_one
 from watcher.web.state import Draft, Note
 from watcher.web.troubles import plainly
-from watcher.web.wording import counted
+from watcher.web.wording import counted, link
 
 router = APIRouter()
 _LONGEST_NAME = 80
@@ -39,7 +39,7 @@ def show_draft(screen: Viewing, key: str) -> Response:
         return response
     seen = _seen(screen, Watch.from_options(draft.options), draft.fetch.result())
     twins = [twin for twin in screen.browse.watches_at(draft.options["url"]) if twin.state != "removed"]
-    # With a name, an address that is watched already would be watched twice.
+    # A second watch needs a name of its own, and the first may have this title.
     title = seen["seen"].version.title if seen["seen"] and not twins else None
     fields = forms.as_fields({"name": title and title[:_LONGEST_NAME], **draft.options})
     return screen.show("preview.html", fields=fields, twins=twins, **seen)
@@ -59,7 +59,9 @@ def take_draft(screen: Viewing, key: str) -> Response:
         return screen.show("preview.html", status=400, twins=(), **seen | refused)
     same_page = all(admitted.get(name) == draft.options.get(name) for name in ("url", "render"))
     fetch = draft.fetch if same_page and draft.fetch.result().snapshot else screen.server.fetch(admitted)
-    return screen.go(f"/add/{screen.server.drafts.put(Draft(admitted, fetch))}")
+    return screen.go(
+        link(f"/add/{screen.server.drafts.put(Draft(admitted, fetch))}", second=sent.get("second"))
+    )
 
 
 @router.get("/pages/{page_id}/blocks")
