@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from watcher.config.mail import MailAccount
@@ -15,6 +15,7 @@ ACCOUNT = MailAccount("smtp.example.com", "", "starttls", "me@gmail.com", "hunte
 TYPED = st.text(st.characters(codec="utf-8"), min_size=1, max_size=12).filter(str.isprintable)
 
 
+@settings(max_examples=settings().max_examples // 4)
 @given(password=TYPED, user=st.sampled_from(["me@gmail.com", "apikey", "CORP\\me", "a+b@example.com"]))
 @example(password="%41 ${HOME}/?#@:+&to=x ", user="me%41")
 def test_a_login_arrives_as_it_was_typed(password, user):

@@ -1,5 +1,3 @@
-import pytest
-
 from tests.support.offline import URL
 from tests.support.site import terms
 from watcher.notify.deliver import deliver
@@ -12,23 +10,24 @@ def addresses(web):
     return [row.rule.url for row in web.server.watcher.alerts.destinations()]
 
 
-@pytest.mark.parametrize(("home", "add"), [("/settings", "Add chat"), ("/watches/1", "add chat")])
-def test_of_two_webhooks_on_one_host_the_chosen_one_goes(each_database, web, home, add):
+def test_of_two_webhooks_on_one_host_the_chosen_one_goes(each_database, web):
     web.api("/watches", "POST", 201, url=URL)
-    for url in (FIRST, SECOND):
-        web.open(home).follow(add).press("Save without", url=url)
-    assert "there already" in web.follow(add).press("Save without", 400, url=FIRST).note
-    assert len(set(web.open(home).texts(".channels .lead"))) == 2
-    before, ids = web.tree, [row["id"] for row in web.api("/channels")["items"]]
-    web.press("Remove")
-    assert addresses(web) == [SECOND]
-    assert [row["id"] for row in web.api("/channels")["items"]] == ids[1:]
-    web.press("Undo")
-    assert addresses(web) == [SECOND, FIRST]
-    web.press("Remove", nth=1).tree = before
-    web.press("Remove", 404)
-    web.open(home).follow("Change").press("Save without", label="Desk")
-    assert (web.texts(".channels .lead"), addresses(web)) == (["Desk"], [SECOND])
+    for home, add in (("/settings", "Add chat"), ("/watches/1", "add chat")):
+        for url in (FIRST, SECOND):
+            web.open(home).follow(add).press("Save without", url=url)
+        assert "there already" in web.follow(add).press("Save without", 400, url=FIRST).note
+        assert len(set(web.open(home).texts(".channels .lead"))) == 2
+        before, ids = web.tree, [row["id"] for row in web.api("/channels")["items"]]
+        web.press("Remove")
+        assert addresses(web) == [SECOND]
+        assert [row["id"] for row in web.api("/channels")["items"]] == ids[1:]
+        web.press("Undo")
+        assert addresses(web) == [SECOND, FIRST]
+        web.press("Remove", nth=1).tree = before
+        web.press("Remove", 404)
+        web.open(home).follow("Change").press("Save without", label="Desk")
+        assert (web.texts(".channels .lead"), addresses(web)) == (["Desk"], [SECOND])
+        web.press("Remove")
 
 
 def test_a_watch_says_where_its_alerts_go(watcher, web):

@@ -1,12 +1,10 @@
-import pytest
-
 FIRST, SECOND = "https://hooks.example.com/first", "https://hooks.example.com/second"
 SHOWN = "https://hooks.example.com/…"
 
 
-@pytest.mark.parametrize(
-    ("sent", "kept", "cause"),
-    [
+def test_a_masked_channel_is_never_guessed_or_saved(web):
+    web.api("/watches", "POST", 201, url="https://example.com/")
+    for sent, kept, cause in (
         ([SHOWN, SHOWN], (FIRST, SECOND), None),
         ([SHOWN, FIRST], (SECOND, FIRST), None),
         ([SECOND], (SECOND,), None),
@@ -14,10 +12,8 @@ SHOWN = "https://hooks.example.com/…"
         ([SHOWN] * 3, (FIRST, SECOND), "give the whole address"),
         ([SHOWN, SHOWN, "https://other.example.com/…"], (FIRST, SECOND), "give the whole address"),
         ([SHOWN, SHOWN, "e-mail to a@example.com"], (FIRST, SECOND), "give the whole address"),
-    ],
-)
-def test_a_masked_channel_is_never_guessed_or_saved(web, sent, kept, cause):
-    web.api("/watches", "POST", 201, url="https://example.com/", notify=[FIRST, SECOND])
-    reply = web.api("/watches/1", "PATCH", 400 if cause else 200, notify=sent)
-    assert cause is None or cause in reply["detail"]
-    assert web.server.watcher.watch(1).watch.notify == kept
+    ):
+        web.api("/watches/1", "PATCH", notify=[FIRST, SECOND])
+        reply = web.api("/watches/1", "PATCH", 400 if cause else 200, notify=sent)
+        assert cause is None or cause in reply["detail"], sent
+        assert web.server.watcher.watch(1).watch.notify == kept, sent

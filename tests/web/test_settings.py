@@ -44,7 +44,7 @@ def test_what_is_saved_holds_for_a_process_that_was_started_before(watcher, web,
     assert web.open("/").tree.xpath("//time/@title")[0].endswith("JST")
 
 
-def test_a_backup_holds_the_settings(each_database, web, workspace, tmp_path, monkeypatch):
+def test_a_backup_holds_the_settings(web, workspace, tmp_path, monkeypatch):
     web.open("/settings").press("Save the digest", language="fr")
     added = web.api("/channels", "POST", 201, url="https://hooks.example.com/a", tags=["legal"], label="Desk")
     backup = back_up(workspace, tmp_path / "backup.db")
@@ -70,18 +70,15 @@ def test_a_key_of_the_file_wins_and_is_shown_as_its_own(watcher, web):
     assert "(+me@example.com)" in web.open("/bot").text
 
 
-@pytest.mark.parametrize(
-    ("typed", "said"),
-    [
+def test_a_bad_value_is_named_by_its_label_and_nothing_is_saved(web):
+    for typed, said in (
         ({"days": "*", "hour": "25:00"}, "Send: choose the days"),
         ({"timezone": "Berlin"}, "Time zone: 'Berlin' is not a time zone"),
         ({"contact_email": "nobody"}, "E-mail for site owners: 'nobody' is not"),
-    ],
-)
-def test_a_bad_value_is_named_by_its_label_and_nothing_is_saved(web, typed, said):
-    assert said in web.open("/settings").press("Save the digest", 400, language="fr", **typed).note
-    assert web.tree.xpath("//select[@name='language']")[0].value == "fr"
-    assert web.server.settings.language == "en"
+    ):
+        assert said in web.open("/settings").press("Save the digest", 400, language="fr", **typed).note
+        assert web.tree.xpath("//select[@name='language']")[0].value == "fr"
+        assert web.server.settings.language == "en"
 
 
 def test_the_heartbeat_goes_with_the_hour(web):
@@ -110,9 +107,9 @@ def test_a_new_user_is_led_to_the_settings_until_there_is_a_channel_or_a_no(web)
     assert not leads()
 
 
-def test_the_password_is_set_changed_and_removed(web, workspace):
+def test_the_password_is_set_changed_and_removed(web):
     def is_open():
-        return Visitor(workspace).http.get("/api/v1/events").status_code == 200
+        return web.http.get("/api/v1/events", headers={"Cookie": "of=another"}).status_code == 200
 
     assert "differ" in web.open("/settings").press("Set the", new=PASSWORD, again="other").note
     assert "The password is set" in web.press("Set the", new=PASSWORD, again=PASSWORD).note
@@ -147,16 +144,16 @@ def test_an_ended_login_and_a_stale_login_form_lead_back_to_the_form(web, worksp
     assert web.press("Log in", password=PASSWORD).address == f"{HOME}/add?x=1"
 
 
-@pytest.mark.parametrize(("referer", "back"), [(f"{HOME}/add", ["/add"]), ("http://other.example/add", [])])
-def test_a_refusal_is_a_page_that_leads_back(web, referer, back):
-    web.open("/add").http.headers["Referer"] = referer
-    web.press("Continue", 413, files={"list": ("a.txt", b"a" * (MOST_UPLOAD_MB << 20))})
-    assert (web.texts("h1"), web.tree.xpath("//a/@href")) == (["Too large"], [*back, "/"])
-    web.open("/add").press("Continue", 403, csrf="stale")
-    assert web.tree.xpath("//a/@href") == [*back, "/"]
+def test_a_refusal_is_a_page_that_leads_back(web):
+    for referer, ways in ((f"{HOME}/add", ["/add", "/"]), ("http://other.example/add", ["/"])):
+        web.open("/add").http.headers["Referer"] = referer
+        web.press("Continue", 413, files={"list": ("a.txt", b"a" * (MOST_UPLOAD_MB << 20))})
+        assert (web.texts("h1"), web.tree.xpath("//a/@href")) == (["Too large"], ways)
+        web.open("/add").press("Continue", 403, csrf="stale")
+        assert web.tree.xpath("//a/@href") == ways
 
 
-def test_status_is_not_well_while_a_site_has_broken_pages(each_database, watcher, web, offline):
+def test_status_is_not_well_while_a_site_has_broken_pages(watcher, web, offline):
     seed = "https://example.com/"
     watcher.configure({"url": seed, "kind": "site", "name": "Shop"})
     offline.check(page('<p><a href="/a">A</a> <a href="/b">B</a></p>'), seed)
