@@ -96,6 +96,7 @@ def test_an_edit_on_many_pages_of_a_site_is_one_row(watcher, web, offline, works
     assert web.texts("summary")[-1] == "The same on 150 pages"
     assert "Pier 3" in web.texts(".meta span")
     assert web.press("Mark these as read").note == "Marked 149 changes as read."
+    assert len(web.texts(".lead")) == 2
 
 
 def test_reading_on_keeps_the_filter(watcher, web, offline):

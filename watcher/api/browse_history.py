@@ -23,6 +23,7 @@ class BrowseHistory(Part):
     count_unindexed = reads(catalogue.count_unindexed)
     item = reads(past.stored_item)
     item_pages = reads(items.item_pages)
+    versions = reads(versions.list_versions)
 
     entries = reads(inbox.entries)
     entry = reads(inbox.get_entry)

@@ -1,4 +1,4 @@
-"""The main content of a stored version, as Markdown."""
+"""The main content of a stored version, as blocks or as Markdown."""
 
 from __future__ import annotations
 
@@ -26,16 +26,21 @@ _NAMED_BY_TOPIC = {"dt", "h1", "h2", "h3", "h4", "h5", "h6"}  # their ids are ma
 def main_markdown(
     version: Version, snapshot: Snapshot | None, watch: Watch, settings: Settings
 ) -> tuple[str | None, str]:
-    """The title and the text. What the watch's `select` names is all content."""
+    """The title and the text."""
     is_source = version.format in ("text", "json", "xml") and sees_whole_page(watch)
     if is_source and snapshot and sniff(snapshot.body, snapshot.content_type) not in ("gzip", "zip"):
         lines = decode(snapshot.body, snapshot.content_type, watch.encoding).splitlines()
         return version.title, fenced("\n".join(lines), version.format)
+    title, blocks = main_content(version, watch, settings)
+    return title, as_markdown(version, blocks, title)
+
+
+def main_content(version: Version, watch: Watch, settings: Settings) -> tuple[str | None, Sequence[Block]]:
+    """The title and the blocks. What the watch's `select` names is all content."""
     if version.tree is None or watch.select:
-        return version.title, as_markdown(version, version.blocks, version.title)
+        return version.title, version.blocks
     article = read_article(version, load_model(settings.model))
-    blocks = _widened(version.blocks, article.blocks)
-    return article.title, as_markdown(version, blocks, article.title)
+    return article.title, _widened(version.blocks, article.blocks)
 
 
 def _widened(blocks: Sequence[Block], chosen: Sequence[Block]) -> list[Block]:

@@ -67,9 +67,10 @@ def entries(
         query = select(events.c.number).where(events.c.unread == state, *conditions)
         numbers += connection.scalars(query.order_by(order).limit(limit))
     chosen = sorted(numbers, reverse=after is None)[:limit]
-    return list(
-        map(_entry, connection.execute(EVENT_ROWS.where(events.c.number.in_(chosen)).order_by(order)))
-    )
+    rows = connection.execute(EVENT_ROWS.where(events.c.number.in_(chosen)).order_by(order)).all()
+    options = {row.watch_id: row.options for row in rows}
+    owners = {watch_id: Watch.from_options(each, watch_id) for watch_id, each in options.items()}
+    return [_entry(row, owners[row.watch_id]) for row in rows]
 
 
 def get_entry(connection: Connection, event_id: str) -> Entry | None:
@@ -126,7 +127,7 @@ def _conditions(connection: Connection, scope: Scope) -> list[ColumnElement[bool
     return conditions + ([] if scope.since is None else [events.c.time >= scope.since])
 
 
-def _entry(row: Row[Any]) -> Entry:
-    watch = Watch.from_options(row.options, row.watch_id)
+def _entry(row: Row[Any], watch: Watch | None = None) -> Entry:
+    watch = watch or Watch.from_options(row.options, row.watch_id)
     described = row.number, row.id, row.type, row.time, row.summary, row.unread
     return Entry(*described, watch, row.page_id, row.url, row.version, row.since, row)

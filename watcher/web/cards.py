@@ -45,7 +45,9 @@ def in_card_order(edits: Iterable[Edit]) -> list[Edit]:
 def count_items(edits: Sequence[Edit]) -> Counter[Op]:
     """How many cards each group has."""
     changed = {_item_of(edit) for edit in edits if not edit.whole}
-    return Counter(edit.op for edit in edits if edit.whole) + Counter(changed=len(changed))
+    counts = Counter(edit.op for edit in edits if edit.whole)
+    counts["changed"] = len(changed)
+    return +counts
 
 
 def as_cards(edits: Iterable[Edit], sides: Sequence[Version]) -> list[Card]:

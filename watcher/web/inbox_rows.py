@@ -15,6 +15,7 @@ from watcher.web.wording import headline, link, path
 MOST_ENTRIES = 1000  # behind one screen
 BURSTING_KINDS = ("site", "spider")
 _ONE_GO = 3600.0  # seconds from one entry to the next
+_MOST_ROWS = 3 * PER_SCREEN
 _MOST_ALIKE = 5  # entries of one type that get a row each
 MANY: dict[EventType, str] = {
     "page.added": "new pages",
@@ -51,13 +52,14 @@ def screenful(fetch: Callable[[int], list[Entry]]) -> tuple[list[Row], Entry | N
     """The rows, and the last entry that they hold if more follow."""
     entries = fetch(PER_SCREEN + 1)
     rows, count = _rows(entries[:PER_SCREEN]), PER_SCREEN
+    folded = {(row.entry.watch.id, row.entry.unread) for row in rows if row.pages}
     # Where entries fold into one row, the screen reaches on, so that the row has all of them.
-    while len(entries) > count and count < MOST_ENTRIES and len(rows) <= 2 * PER_SCREEN:
-        if not any(row.pages and row.entry.watch.id == entries[count].watch.id for row in rows):
-            break
-        count = min(4 * count, MOST_ENTRIES)
-        entries = fetch(count + 1)
-        rows = _rows(entries[:count])
+    if any((entry.watch.id, entry.unread) in folded for entry in entries[count:]):
+        entries = fetch(MOST_ENTRIES + 1)
+        others = [n for n, entry in enumerate(entries) if (entry.watch.id, entry.unread) not in folded]
+        count = max(count, min([*others[PER_SCREEN:], MOST_ENTRIES]))
+        while len(rows := _rows(entries[:count])) > _MOST_ROWS and count > PER_SCREEN:
+            count = max(PER_SCREEN, count // 3)
     return rows, entries[count - 1] if len(entries) > count else None
 
 

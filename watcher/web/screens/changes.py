@@ -13,18 +13,18 @@ from starlette.responses import Response
 
 from watcher.api import Watcher
 from watcher.api.browse import Browse, Entry
-from watcher.check.preview import preview
 from watcher.check.reader_process import is_heavy
 from watcher.diff.summary import summarise
 from watcher.errors import DamagedError, PageError, UsageError
 from watcher.history import past
+from watcher.history.content import main_content
 from watcher.model.content import Version
 from watcher.model.events import MOST_EDITS, Edit, counted
-from watcher.model.pages import Fetch, Page, VersionInfo, rules_for
+from watcher.model.pages import Page, VersionInfo, rules_for
 from watcher.model.watch import StoredWatch, Watch
 from watcher.web import cards, lookup
 from watcher.web.inbox_filter import Filtered
-from watcher.web.lines import Line, as_lines
+from watcher.web.lines import Line, plain_lines
 from watcher.web.lookup import Id, Number, Offset
 from watcher.web.offered_rules import OfferedRules
 from watcher.web.outline import outline
@@ -200,9 +200,8 @@ def _laid_out(
 
 def _opening(watcher: Watcher, watch: Watch, page: Page, info: VersionInfo) -> list[Line]:
     """How a page begins, without its menus."""
-    try:
-        snapshot = watcher.browse.snapshot(page.id, info.number)
-        blocks = preview(watch, Fetch(snapshot=snapshot), watcher.settings).blocks
-    except (PageError, DamagedError):
-        return []
-    return [line for line in as_lines(blocks) if not line.quiet][:_OPENING_LINES]
+    with suppress(PageError, UsageError, DamagedError):
+        if _is_light(watcher.browse, page, info):
+            _, blocks = main_content(watcher.version(page, info.number), watch, watcher.settings)
+            return plain_lines(blocks)[:_OPENING_LINES]
+    return []

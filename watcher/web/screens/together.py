@@ -11,6 +11,7 @@ from starlette.responses import Response
 from watcher.api import Watcher
 from watcher.api.browse import Entry, Scope
 from watcher.model.events import EventType
+from watcher.model.watch import StoredWatch
 from watcher.web import inbox_rows, lookup
 from watcher.web.cards import Card, item_card
 from watcher.web.inbox_filter import Filtered
@@ -42,9 +43,9 @@ def show_together(
     scope = Scope(types=(type,), watch_id=watch, numbers=range(first, last + 1))
     entries = lookup.found(screen.browse.entries(scope, MOST_ENTRIES) or None, "such change")
     if type == "page.changed":
-        shown, read, total = _site_wide(screen.watcher, entries, offset)
+        shown, read, total = _site_wide(screen.watcher, stored, entries, offset)
     elif type in inbox_rows.MANY:
-        shown, read, total = _alike(screen.watcher, entries, offset)
+        shown, read, total = _alike(screen.watcher, stored, entries, offset)
     else:
         raise HTTPException(404, "These changes are read one by one, in the inbox.")
     screen.watcher.alerts.mark_read(read)
@@ -65,7 +66,7 @@ def show_together(
 
 
 def _site_wide(
-    watcher: Watcher, entries: Sequence[Entry], offset: int
+    watcher: Watcher, stored: StoredWatch, entries: Sequence[Entry], offset: int
 ) -> tuple[dict[str, Any], list[int], int]:
     shared = lookup.found([row for row in inbox_rows.edited(entries) if row.pages] or None, "such change")
     end = offset + _MOST_SHARED
@@ -74,26 +75,28 @@ def _site_wide(
     title = f"{shared[0].summary if len(shared) == 1 else edits}, on {counted(len(pages), 'page')}"
     read = {number for row in shared[offset:end] for number in row.covers}
     read -= {number for row in shared[end:] for number in row.covers}
-    groups = [_about(watcher, row.entry, row=row) for row in shared[offset:end]]
+    groups = [_about(watcher, stored, row.entry, row=row) for row in shared[offset:end]]
     return {"title": title, "groups": groups}, sorted(read), len(shared)
 
 
-def _alike(watcher: Watcher, entries: Sequence[Entry], offset: int) -> tuple[dict[str, Any], list[int], int]:
+def _alike(
+    watcher: Watcher, stored: StoredWatch, entries: Sequence[Entry], offset: int
+) -> tuple[dict[str, Any], list[int], int]:
     shown = entries[offset : offset + PER_SCREEN]
     titles = watcher.browse.titles([entry.page_id for entry in shown])
-    groups = [_about(watcher, entry, card=_card(entry, titles.get(entry.page_id))) for entry in shown]
+    groups = [_about(watcher, stored, entry, card=_card(entry, titles.get(entry.page_id))) for entry in shown]
     title = inbox_rows.many(entries[0].type, len(entries))
     return {"title": title, "groups": groups}, [entry.number for entry in shown], len(entries)
 
 
 def _about(
-    watcher: Watcher, entry: Entry, *, row: Row | None = None, card: Card | None = None
+    watcher: Watcher, stored: StoredWatch, entry: Entry, *, row: Row | None = None, card: Card | None = None
 ) -> dict[str, Any]:
     """With what the buttons beside its edits need: a rule is made on the page of this entry."""
     about: dict[str, Any] = {"entry": entry, "row": row, "card": card}
     if row or (card and card.edits):
-        stored, page = lookup.page(watcher.browse, entry.page_id)
-        old, new = versions_of(entry, watcher.versions(page))
+        page = lookup.found(watcher.browse.page(entry.page_id), "such page")
+        old, new = versions_of(entry, watcher.browse.versions(page.id))
         rule_for = OfferedRules(stored, page, sides_of(watcher, stored, page, old, new))
         about |= {"page": page, "old": old, "new": new, "rule_for": rule_for}
     return about

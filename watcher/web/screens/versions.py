@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ from starlette.responses import Response
 from watcher.diff.align import differences
 from watcher.documents.folding import fold
 from watcher.documents.passages import marked
+from watcher.errors import PageError
 from watcher.history.file_names import ending_of, stem_of
 from watcher.history.past import narrowing_rules
 from watcher.history.search import needles_of
@@ -47,8 +49,10 @@ def show_version(
     stored, page = lookup.page(screen.browse, page_id)
     info = lookup.version(screen.watcher.versions(page), number)
     narrowing = narrowing_rules(rules_for(stored.watch, page))
-    watched = screen.watcher.version(page, info.number)
-    everything = screen.watcher.version(page, info.number, whole=True) if narrowing else watched
+    watched = everything = screen.watcher.version(page, info.number)
+    if narrowing:
+        with nullcontext() if whole else suppress(PageError):  # the whole page may be beyond the limits
+            everything = screen.watcher.version(page, info.number, whole=True)
     version = everything if whole else watched
     has_shot = screen.browse.has_screenshot(page_id, number)
     lines: Sequence[Block | Line] = version.blocks if version.items else plain_lines(version.blocks)
