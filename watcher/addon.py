@@ -10,7 +10,7 @@ from scrapy.utils.misc import load_object
 
 from watcher import compat
 from watcher import settings as project
-from watcher.errors import UsageError
+from watcher.errors import UsageError, WatcherError
 from watcher.spiders.watch import WatchSpider
 from watcher.tracking.course import is_fed
 from watcher.workspace import named
@@ -26,6 +26,8 @@ _SHARED_SCHEDULER = "watcher.tracking.sharing.SharedScheduler"
 class Addon:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        for name in ("asyncio", "twisted"):  # one of them logs the error of a crawl that could not start
+            logging.getLogger(name).addFilter(_without_traceback)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -48,6 +50,13 @@ class Addon:
         if not compat.is_tool(self._crawler):
             _refuse_conflicts(settings)
             _choose_scheduler(settings, fed=is_fed(self._crawler.spider))
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A log filter that reduces a record of one of watcher's own errors to its message."""
+    if record.exc_info and isinstance(error := record.exc_info[1], WatcherError):
+        record.name, record.msg, record.args, record.exc_info = "watcher", str(error), (), None
+    return True
 
 
 def _refuse_conflicts(settings: Settings) -> None:

@@ -43,14 +43,14 @@ def test_bad_input_is_named_and_counted_and_removes_nothing(board, spoil, said, 
     ("setting", "said"),
     [
         ({"JOBDIR": "job"}, "JOBDIR cannot be used with watcher"),
-        ({"WATCHER_EVERY": "often"}, "WATCHER_EVERY"),
-        ({"SCHEDULER_SERIALIZER": "pickle"}, "SCHEDULER_SERIALIZER cannot be pickle"),
+        pytest.param({"WATCHER_EVERY": "often"}, "WATCHER_EVERY", marks=pytest.mark.slow),
+        pytest.param({"SCHEDULER_SERIALIZER": "pickle"}, "cannot be pickle", marks=pytest.mark.slow),
     ],
 )
-@pytest.mark.slow
 def test_a_setting_that_cannot_work_is_refused_by_name(board, setting, said):
     board.crawl(code=1, **setting)
     assert said in board.log
+    assert "Traceback" not in board.log
     assert board.site.hits == []
 
 
@@ -115,6 +115,7 @@ def test_a_second_process_needs_redis_and_a_paused_spider_does_not_run(board):
     until(lambda: "/list/0" in [hit.path for hit in board.site.hits], "the first has begun")
     board.crawl(code=1)
     assert "is running already" in board.log
+    assert "Traceback" not in board.log
     hold.set()
     first.wait()
     assert len(ids(first.items())) == 12
