@@ -72,7 +72,7 @@ def test_a_failed_training_leaves_the_old_model(tmp_path):
     [
         (["dataset", "-o", "blocks.xlsx"], r"must end in \.arff or \.csv"),
         (["train", "-o", "."], "is a folder"),
-        (["train", "-o", "missing/own.npz"], "cannot be written"),
+        (["train", "-o", "missing/own.npz"], "does not exist"),
         (["evaluate", "--folds", "9"], "9 folds need pages of 9 sites"),
     ],
 )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from enum import StrEnum
 from pathlib import Path
@@ -12,12 +10,11 @@ from typing import Annotated
 import typer
 
 from watcher import api
-from watcher.cli.options import Tag
-from watcher.cli.output import say_json
-from watcher.cli.spreadsheet import write_csv, write_workbook
+from watcher.cli.options import Tag, WatchNames
+from watcher.cli.spreadsheet import print_rows, write_workbook
 from watcher.errors import UsageError
 from watcher.history.drafts import drafting
-from watcher.history.export import EXPORTS, NUMBERS
+from watcher.history.export import EXPORTS
 
 app = typer.Typer()
 _FORMATS = {
@@ -38,10 +35,7 @@ class What(StrEnum):
 
 @app.command()
 def export(
-    names: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="WATCH...", help="Watches, or pages of sites. Default: all."),
-    ] = None,
+    names: WatchNames = None,
     what: Annotated[
         What | None, typer.Option(help="A row for each edit (the default), version, price or page.")
     ] = None,
@@ -67,7 +61,7 @@ def export(
     columns, as_json = EXPORTS[table].columns, format == "json"
     with api.open() as opened, opened.export(table, *names or (), tag=tag, since=since) as rows:
         if output is None:
-            _print(columns, rows, as_json)
+            print_rows(columns, rows, as_json=as_json)
             return
         if format == "xlsx":
             with drafting(output.expanduser()) as draft:
@@ -79,7 +73,7 @@ def export(
             draft.open("w", encoding="utf-8" if as_json else "utf-8-sig", newline="") as file,
             redirect_stdout(file),
         ):
-            _print(columns, rows, as_json)
+            print_rows(columns, rows, as_json=as_json)
 
 
 def _format(output: Path | None, as_csv: bool, as_json: bool) -> str:
@@ -91,11 +85,3 @@ def _format(output: Path | None, as_csv: bool, as_json: bool) -> str:
         if output.name.lower().endswith(ending):
             return format
     raise UsageError(f"{output}: name a .csv, .jsonl, .xlsx or .warc.gz file, or add --csv or --json.")
-
-
-def _print(columns: Sequence[str], rows: Iterable[Mapping[str, object]], as_json: bool) -> None:
-    if as_json:
-        for row in rows:
-            say_json(row)
-    else:
-        write_csv(sys.stdout, columns, rows, NUMBERS)

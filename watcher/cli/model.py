@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +11,8 @@ import typer
 
 from watcher.cli.options import AsJson
 from watcher.cli.output import counted, say, say_json, table, warn
-from watcher.errors import UsageError, WatcherError
+from watcher.errors import UsageError
+from watcher.history.drafts import drafting
 
 if TYPE_CHECKING:
     from watcher.training.evaluate import Figures
@@ -46,7 +45,7 @@ def dataset(
     write = {".arff": write_arff, ".csv": write_csv}.get(output.suffix.lower())
     if write is None:
         raise UsageError(f"The name {output} must end in .arff or .csv.")
-    with _replacing(output) as draft, draft.open("w", encoding="utf-8") as file:
+    with drafting(output) as draft, draft.open("w", encoding="utf-8") as file:
         examples = read_corpus(folders, warn)
         blocks = write(examples, file)
     say(f"Wrote {counted(blocks, 'block')} of {counted(len(examples), 'page')} to {output}.")
@@ -59,7 +58,7 @@ def train(folders: Folders, output: Output, credit: Credit = "") -> None:
     from watcher.training.corpus import read_corpus
     from watcher.training.train import train as fit
 
-    with _replacing(output) as draft:
+    with drafting(output) as draft:
         examples = read_corpus(folders, warn)
         size = draft.write_bytes(fit(examples, credit).to_bytes())
     say(f"Trained on {counted(len(examples), 'page')}; wrote {size / 1000:,.0f} KB to {output}.")
@@ -78,7 +77,7 @@ def train_judge(
     _need_libraries()
     from watcher.training.judge import fit
 
-    with _replacing(output) as draft:
+    with drafting(output) as draft:
         judge, score = fit.train(fit.collect(pairs, folders, generated), credit)
         size = draft.write_bytes(judge.to_bytes())
     say(f"Wrote {size / 1000:,.0f} KB to {output}. An edit is noise from {judge.threshold:.2f} on.")
@@ -93,7 +92,7 @@ def train_errors(pairs: Pairs, folders: Folders, output: Output, credit: Credit 
     from watcher.noise.model import pack
     from watcher.training.error_pages import fit
 
-    with _replacing(output) as draft:
+    with drafting(output) as draft:
         trees, score = fit.train(fit.collect(pairs, folders))
         size = draft.write_bytes(pack({"errors": trees}, {"credit": credit}))
     say(f"Wrote {size / 1000:,.0f} KB to {output}.")
@@ -113,7 +112,7 @@ def train_prices(
     from watcher.noise.model import pack
     from watcher.training.prices import examples, fit, written
 
-    with _replacing(output) as draft:
+    with drafting(output) as draft:
         pages, found = examples.collect(folders)
         found += written.written(generated)
         size = draft.write_bytes(pack(fit.fit(found), {"credit": credit}))
@@ -171,20 +170,3 @@ def _print_table(results: dict[str, Figures]) -> None:
 def _need_libraries() -> None:
     if not (find_spec("lightgbm") and find_spec("sklearn")):
         raise UsageError("This needs LightGBM and scikit-learn: install watcher with its `train` extra.")
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the file's place once it is whole. A bad place shows before the long work."""
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder; --output takes a file's name.")
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.touch()
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise WatcherError(f"{path} cannot be written: {error.strerror or error}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated
@@ -11,8 +10,8 @@ import typer
 
 from watcher import api
 from watcher.cli.options import AsJson, Tag
-from watcher.cli.output import counted, local_time, say, say_json, table
-from watcher.cli.spreadsheet import write_csv
+from watcher.cli.output import counted, local_time, say, table
+from watcher.cli.spreadsheet import print_rows
 from watcher.errors import UsageError
 from watcher.history import prices as lookup
 from watcher.history.prices import Series
@@ -63,11 +62,8 @@ def prices(
         watches = found or watch or any(row.stored.watch.has_offers for row in opened.watches(tag))
     found = lookup.lowest(found) if lowest else found
     lines = (line for series in found for line in series.lines())
-    if as_csv:
-        write_csv(sys.stdout, lookup.COLUMNS, lines, numbers=("price",))
-    elif as_json:
-        for line in lines:
-            say_json(line)
+    if as_csv or as_json:
+        print_rows(lookup.COLUMNS, lines, as_json=as_json)
     elif found:
         _print(found, history=history)
     elif not watches:
@@ -78,11 +74,8 @@ def prices(
 
 def _compare(found: Sequence[Match], *, as_csv: bool, as_json: bool) -> None:
     lines = (line for match in found for line in match.lines())
-    if as_csv:
-        write_csv(sys.stdout, comparing.COLUMNS, lines, numbers=("price",))
-    elif as_json:
-        for line in lines:
-            say_json(line)
+    if as_csv or as_json:
+        print_rows(comparing.COLUMNS, lines, as_json=as_json)
     elif found:
         shops = comparing.shops_of(shown := found[:_MOST_ITEMS])
         table(["Product", *shops], [[match.name, *(_cell(match, shop) for shop in shops)] for match in shown])

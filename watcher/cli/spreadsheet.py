@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+import sys
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -11,7 +12,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from watcher.cli.output import counted, plain, warn
+from watcher.cli.output import counted, plain, say_json, warn
 from watcher.history.export import NUMBERS, TIMES
 
 _FORMULA = re.compile(r"""[\s"]*[=+\-@＝＋－＠]""")
@@ -20,6 +21,15 @@ _INNER_FORMULA = re.compile(r"""([;\t\n])(?=[ "]*[=+\-@＝＋－＠])""")
 _SHEET_ROWS, _CELL_LENGTH = 1_048_575, 32_767  # Excel's limits; the first is without the header
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0041_ as A
 _SAMPLE, _NARROWEST, _WIDEST = 200, 10, 60
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Mapping[str, object]], *, as_json: bool) -> None:
+    """Print JSON Lines, or else CSV."""
+    if as_json:
+        for row in rows:
+            say_json(row)
+    else:
+        write_csv(sys.stdout, columns, rows, NUMBERS)
 
 
 def write_csv(

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from watcher import api
-from watcher.cli.options import AsJson, Tag
+from watcher.cli.options import AsJson, Tag, WatchNames
 from watcher.cli.output import counted, say, say_json
 from watcher.history import backup as backups
 from watcher.workspace import Workspace
@@ -19,10 +19,7 @@ app = typer.Typer()
 
 @app.command()
 def prune(
-    names: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="WATCH...", help="Watches, or pages of sites. Default: all."),
-    ] = None,
+    names: WatchNames = None,
     tag: Tag = None,
     keep_days: Annotated[
         int | None, typer.Option(min=1, max=10**6, help="Keep what pages showed in this many days.")

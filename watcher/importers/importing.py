@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
 from sqlalchemy import Connection
 
+from watcher.batches import batches
 from watcher.config.headers import masked
 from watcher.diff.summary import summarise
 from watcher.errors import PageError
@@ -156,7 +156,7 @@ def _read_history(job: Job, known: set[float], limits: Limits) -> Iterator[_Past
 def _store_history(workspace: Workspace, page_id: int, history: Iterator[_Past]) -> int:
     """The page's baseline is left alone: another monitor's rendering would differ from ours everywhere."""
     count, after = 0, None
-    while batch := list(islice(history, _BATCH)):
+    for batch in batches(history, _BATCH):
         with workspace.database.write() as connection:
             for past in batch:
                 number = versions.next_number(connection, page_id)

@@ -19,10 +19,6 @@ def read_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     if not watch.preset and watch.feed is None:
         return _with_offers(read_document(snapshot, watch, limits), watch, _day_of(snapshot))
     check_body(snapshot.body, limits)
-    return _read_data_feed(snapshot, watch, limits)
-
-
-def _read_data_feed(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     offers = feed_offers(snapshot, watch, limits)
     blocks = tuple(
         Block(f"{offer.label}: {offer.price_text or offer.availability}", "item") for offer in offers

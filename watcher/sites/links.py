@@ -45,7 +45,7 @@ class HtmlLinks:
             if (unsigned := without_tokens(addresses[href] or url)) in self._files:
                 urls[href] = canonical(unsigned)  # a file's link is often signed anew for each visitor
         self.links = [(urls[link.href], link) for link in self.found.links if link.href in urls]
-        self._addresses = addresses
+        self._addresses = {href: address for href, address in addresses.items() if address}
         self.endless = False  # whether `followed` left out addresses that come from a loop
 
     @cached_property
@@ -55,7 +55,7 @@ class HtmlLinks:
 
     @cached_property
     def listing(self) -> ListPage:
-        return self._listing(self.pager.urls)
+        return ListPage(self.version, self.links, self.pager.urls)
 
     @property
     def declared(self) -> str | None:
@@ -121,7 +121,7 @@ class HtmlLinks:
         relevance = topic.relevance(self.version.text) if scope.watch.topic else 0.0
         foreign = not scope.speaks(self.found.language) and page.role != "seed"
         for url, link in self._distinct():
-            language = link.element.get("hreflang")
+            address, language = self._addresses[link.href], link.element.get("hreflang")
             if (
                 url == self.here
                 or url in scope.own_urls
@@ -130,13 +130,7 @@ class HtmlLinks:
             ):
                 continue
             if self._is_file(url, link):
-                yield Link(
-                    url,
-                    self._addresses[link.href] or url,
-                    "document",
-                    page.depth + 1,
-                    priority("page", page.depth + 1),
-                )
+                yield Link(url, address, "document", page.depth + 1, priority("page", page.depth + 1))
                 continue
             turns = url in self.pager.urls
             if turns and url != self.pager.next and is_first_page(url):
@@ -148,15 +142,15 @@ class HtmlLinks:
             if is_endless(url):
                 self.endless = True
                 continue
-            promise = topic.promise(link.words, url, relevance) if scope.watch.topic else 0.0
-            yield Link(url, self._addresses[link.href] or url, role, depth, priority(role, depth, promise))
+            promise = topic.promise(link.words, url, relevance)
+            yield Link(url, address, role, depth, priority(role, depth, promise))
         if page.role == "seed":
             yield from source_links((join(self._base, href) for href in self.found.feeds), "feed", 0, scope)
 
     def _is_file(self, url: str, link: Hyperlink) -> bool:
         """Whether it is watched as a document. Without `documents`, those of other hosts are only counted."""
         scope = self._scope
-        if not self._files or without_tokens(self._addresses[link.href] or url) not in self._files:
+        if not self._files or without_tokens(self._addresses[link.href]) not in self._files:
             return False
         is_left_out = not scope.is_on_host(url)
         return (
@@ -188,13 +182,10 @@ class HtmlLinks:
                 chosen[url] = link
         return chosen.items()
 
-    def _listing(self, pager_urls: frozenset[str]) -> ListPage:
-        return ListPage(self.version, self.links, pager_urls)
-
     def _lists_things(self, apart_from: set[str]) -> bool:
         if self.page.role == "list":
             return True
-        listing = self._listing(frozenset())
+        listing = ListPage(self.version, self.links, ())
         items = [
             entry
             for entry in listing.content
@@ -221,5 +212,5 @@ def listed_links(listed: Iterable[Listed], base: str, page: Page, scope: Scope) 
         role: Role = "sitemap" if item.is_sitemap else "page"
         depth = page.depth + (not item.is_sitemap)
         if scope.holds(url, role, depth, direct=page.role == "seed") and not is_endless(url):
-            promise = topic.promise(item.title, url, 0.0) if scope.watch.topic else 0.0
+            promise = topic.promise(item.title, url, 0.0)
             yield Link(url, address, role, depth, priority(role, depth, promise), item.modified_at)

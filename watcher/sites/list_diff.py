@@ -124,6 +124,10 @@ def _name(entry: Entry) -> str:
     return entry.targets[0] if entry.targets else entry.title
 
 
+def _url_shape(entry: Entry) -> str | None:
+    return shape_of(entry.targets[0]) if entry.targets else None
+
+
 def _boxes(entries: list[Entry]) -> list[list[Entry]]:
     return [list(box) for _, box in groupby(entries, lambda entry: entry.element.getparent())]
 
@@ -144,13 +148,13 @@ def _without_fixtures(
     """Entries slide past what is pinned in a list, such as a note, an advert or "All news"."""
     staying = {*map(_name, before)} & {*map(_name, after)}
     moving = [entry for entry in (*before, *after) if _name(entry) not in staying]
-    shapes = {shape_of(entry.targets[0]) if entry.targets else None for entry in moving}
+    shapes = set(map(_url_shape, moving))
     titles = Counter(entry.title for entry in after)
 
     def is_fixture(entry: Entry) -> bool:
         is_pinned = context.paginated and entry.digest in context.elsewhere and titles[entry.title] == 1
         return _name(entry) in staying and (
-            (shape_of(entry.targets[0]) if entry.targets else None) not in shapes
+            _url_shape(entry) not in shapes
             or is_pinned
             or (len(entry.title) <= _LONGEST_POINTER and bool(_TO_THE_REST.search(entry.title)))
         )

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from watcher.model.comparison import PageDiff
 from watcher.model.content import Version
-from watcher.model.events import Edits, counted
+from watcher.model.events import Edit, Edits, counted
 from watcher.model.pages import FAILURES_TO_ALERT, Check
 from watcher.sites import list_diff
 from watcher.sites.links import HtmlLinks
@@ -69,8 +69,7 @@ def diff_html(
 
 def without_offers(connection: Connection, check: Check, links: PageLinks, diff: PageDiff) -> PageDiff:
     """In a shop, what a product's card says of it is told by the product's own page."""
-    targets = {edit: join(edit.link, "") for edit in counted(diff.edits) if edit.link and not edit.whole}
-    urls = {edit: links.scope.canonical(target) for edit, target in targets.items() if target}
+    urls = _linked_urls(links, (edit for edit in counted(diff.edits) if not edit.whole))
     known = origins.known_at(connection, check.watch.id, set(urls.values()))
     products = {url: page for url, (page, _) in known.items() if page.is_product}
     edits = (
@@ -81,12 +80,15 @@ def without_offers(connection: Connection, check: Check, links: PageLinks, diff:
 
 
 def diff_feed(connection: Connection, check: Check, links: PageLinks, plan: Plan, edits: Edits) -> PageDiff:
-    targets = {edit: join(edit.link, "") for edit in edits if edit.op == "added" and edit.link}
-    urls = {edit: links.scope.canonical(target) for edit, target in targets.items() if target}
+    urls = _linked_urls(links, (edit for edit in edits if edit.op == "added"))
     new_pages = _announced(connection, check, links, plan, urls.values())
     held = {edit: url for edit, url in urls.items() if url in new_pages}
     marked = (replace(edit, ignored=list_diff.NEW_PAGE) if edit in held else edit for edit in edits)
     return PageDiff(tuple(marked), {url: edit.after or "" for edit, url in held.items()})
+
+
+def _linked_urls(links: PageLinks, edits: Iterable[Edit]) -> dict[Edit, str]:
+    return {edit: links.scope.canonical(url) for edit in edits if edit.link and (url := join(edit.link, ""))}
 
 
 def _announced(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from watcher.diff.summary import shortened
 from watcher.documents.outline import Outline
 from watcher.model.content import Version
 from watcher.noise.error_pages.evidence import own_blocks
@@ -23,7 +24,7 @@ def page_title(version: Version, is_repeated: Callable[[str], bool] = lambda tex
         if is_its_name
         else title or unquote(version.url.partition("?")[0].rstrip("/").rpartition("/")[2])
     )
-    return _cut(name, _LONGEST_TITLE)
+    return shortened(name, _LONGEST_TITLE)
 
 
 def opening(version: Version, title: str, is_repeated: Callable[[str], bool]) -> str:
@@ -34,8 +35,4 @@ def opening(version: Version, title: str, is_repeated: Callable[[str], bool]) ->
         0,
     )
     texts = (block.labelled for block in blocks[start : start + 40] if block.linked < len(block.text))
-    return _cut(" ".join(text for text in texts if not is_repeated(text)), _OPENING)
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+    return shortened(" ".join(text for text in texts if not is_repeated(text)), _OPENING)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from watcher.documents.folding import fold
 from watcher.model.pages import Role
 
 # All that makes a page important adds up to less than one level, so the crawl stays breadth first,
@@ -18,7 +18,7 @@ _LINKS = 2.0
 _CHANGES = 2.0
 _TOPIC = 1000.0
 _INHERITED = 0.3  # the share of a link's promise that comes from the page it is on
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f]")  # Thai; `fold` puts spaces into the other scripts that have none
 
 
 def priority(role: Role, depth: int, promise: float = 0.0) -> float:
@@ -37,7 +37,7 @@ class Topic:
     """Scores from 0 to 1. A word also matches its longer forms, whatever their case and accents."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        folded = (" ".join(_fold(word).split()) for word in words)
+        folded = map(fold, words)
         self._patterns = [
             re.compile(
                 ("" if _UNSPACED.match(word) else r"(?<![^\W_])") + re.escape(word).replace(r"\ ", r"[\W_]+")
@@ -49,16 +49,14 @@ class Topic:
     def relevance(self, text: str) -> float:
         if not self._patterns:
             return 0.0
-        folded = _fold(text)
+        folded = fold(text)
         counts = [len(pattern.findall(folded)) for pattern in self._patterns]
         evidence = sum(1 + math.log(count) for count in counts if count)
         return evidence / (evidence + 1)
 
     def promise(self, words: str, url: str, page_relevance: float) -> float:
         """How likely a link is to lead to the topic."""
+        if not self._patterns:
+            return 0.0
         own = self.relevance(f"{words} {unquote(url.split('/', 3)[-1])}")
         return (1 - _INHERITED) * own + _INHERITED * page_relevance
-
-
-def _fold(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())).replace("ı", "i")

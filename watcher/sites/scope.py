@@ -32,17 +32,7 @@ _LANGUAGE = re.compile(
     r"(?:[/&?]|$)",
     re.IGNORECASE,
 )
-_SCOPE_OPTIONS = (
-    "url",
-    "depth",
-    "allow",
-    "deny",
-    "sitemaps",
-    "languages",
-    "file_types",
-    "form",
-    "form_values",
-)
+_SCOPE_OPTIONS = "url depth allow deny sitemaps languages file_types form form_values new_pages_only"
 
 
 def page_limit(watch: Watch, limits: Limits) -> int:
@@ -73,7 +63,7 @@ class Scope:
     @property
     def key(self) -> str:
         """A digest of all that decides which pages the site has, and which of them are fetched again."""
-        options = [getattr(self.watch, name) for name in (*_SCOPE_OPTIONS, "new_pages_only")]
+        options = [getattr(self.watch, name) for name in _SCOPE_OPTIONS.split()]
         options += ["documents"] * self.watch.documents
         return hashlib.sha256(
             json.dumps([self._host, self._folder, self.limit, options]).encode()

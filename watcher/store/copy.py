@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from sqlalchemy import JSON, Column, Connection, MetaData, Table, delete, func, insert, select, text
@@ -19,20 +19,13 @@ _BATCH_ROWS, _BATCH_BYTES = 2000, 32_000_000
 _FETCHED_ROWS = 50  # a row may hold a body of many megabytes
 
 
-def copy_database(
-    source: Database,
-    target: Database,
-    *,
-    replace: bool = False,
-    on_table: Callable[[str, int], None] = lambda name, rows: None,
-) -> dict[str, int]:
+def copy_database(source: Database, target: Database, *, replace: bool = False) -> dict[str, int]:
     """Copy one moment of `source`, which may be in use. Returns each table's number of rows.
 
     The target changes in one transaction, and only if every table reads back the same.
     """
     if _identity(source) == _identity(target):
         raise UsageError(f"{target.name} is the database that would be copied. Name another.")
-    copied = {}
     with source.snapshot() as reader, target.write() as writer:
         old, new = _tables(reader), _tables(writer)
         if strays := old.keys() - new.keys():
@@ -42,10 +35,7 @@ def copy_database(
         new = {name: table for name, table in new.items() if name in old}
         for table in reversed(new.values()):
             writer.execute(delete(table))
-        for name, table in new.items():
-            copied[name] = _copy_table(reader, old[name], writer, table)
-            on_table(name, copied[name])
-    return copied
+        return {name: _copy_table(reader, old[name], writer, table) for name, table in new.items()}
 
 
 def _identity(database: Database) -> object:

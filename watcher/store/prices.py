@@ -5,20 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import fields, replace
 from decimal import Decimal
-from itertools import islice
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import (
-    Connection,
-    Row,
-    Select,
-    bindparam,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import Connection, Row, Select, bindparam, insert, select, update
 
+from watcher.batches import batches
 from watcher.model.offers import OWN_ITEM, UNAVAILABLE, Observation, Offer, show_amount
 from watcher.prices.identity import renamed, untangled
 from watcher.store.schema import observations, pages, watches
@@ -80,7 +72,7 @@ def record_offers(
         | {"mark_currency": None if mark.currency == offer.currency else mark.currency}
         for offer, gone, mark in additions
     )
-    while batch := list(islice(rows, _BATCH)):
+    for batch in batches(rows, _BATCH):
         connection.execute(insert(observations), batch)
     return len(additions)
 
@@ -117,7 +109,7 @@ def _lowest_ever(connection: Connection, page_id: int) -> tuple[Offer, ...]:
     """
     column, rows = observations.c, connection.execute(_latest(page_id)).all()
     codes = sorted({row.gtin.lstrip("0").zfill(n) for row in rows if row.gtin for n in (8, 12, 13, 14)})
-    scopes = [column.gtin.in_(codes[at : at + _BATCH]) for at in range(0, len(codes), _BATCH)]
+    scopes = [column.gtin.in_(batch) for batch in batches(codes, _BATCH)]
     past: Select[Any] = select(
         column.page_id, column.item, column.gtin, column.currency, column.price, column.availability
     )

@@ -6,31 +6,14 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import TypeVar
 
-from sqlalchemy import (
-    Connection,
-    bindparam,
-    delete,
-    func,
-    select,
-)
+from sqlalchemy import Connection, bindparam, delete, func, select
 
+from watcher.batches import batches as batches
 from watcher.model.pages import SOURCES, is_site
 from watcher.model.watch import Watch
 from watcher.store.database import put, upsert
-from watcher.store.schema import (
-    imported_filters,
-    list_texts,
-    pages,
-    requests,
-    sites,
-    versions,
-    watches,
-)
-
-T = TypeVar("T")
-
+from watcher.store.schema import imported_filters, list_texts, pages, requests, sites, versions, watches
 
 _SITE = select(sites).where(sites.c.watch_id == bindparam("watch"))
 _SITE_FOR_UPDATE = _SITE.with_for_update()
@@ -63,13 +46,6 @@ class Site:
     waiting: int = 0  # pages beyond it
     sources: int = 0  # sitemaps and feeds
     session_ids: str = ""  # the parameters that it was found to ignore, with spaces between
-
-
-def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
-    """A statement takes only so many values."""
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 def get_site(connection: Connection, watch_id: int, *, lock: bool = False) -> Site | None:

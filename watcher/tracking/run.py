@@ -1,6 +1,5 @@
 """One process's part in a spider's run. With Redis, several share one, and the last to leave ends it."""
 
-import logging
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,8 +19,6 @@ from watcher.store import items, requests, sites, watches
 from watcher.store.sites import Site
 from watcher.store.spiders import SpiderState, get_state, save_state
 from watcher.workspace import Workspace
-
-logger = logging.getLogger(__name__)
 
 
 class SpiderRun:

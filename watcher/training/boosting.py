@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import lightgbm
@@ -9,6 +11,7 @@ import numpy as np
 
 from watcher.documents.classifier.forest import Forest
 from watcher.documents.classifier.layout import Array
+from watcher.noise.model import Trees, as_rows
 
 _COMMON = {
     "max_bin": 63,
@@ -27,6 +30,21 @@ def boost(rows: Array, labels: Array, weights: Array, options: dict[str, Any]) -
     options = _COMMON | {"min_data_in_leaf": min(100, 1 + len(rows) // 200)} | options
     data = lightgbm.Dataset(rows, labels, weight=weights / weights.mean(), params=options)
     return to_forest(lightgbm.train(options, data).dump_model())
+
+
+def boosted(
+    rows: Sequence[Mapping[str, float]],
+    features: Iterable[str],
+    labels: Array,
+    weights: Array,
+    options: dict[str, Any],
+    directions: tuple[str, str],
+) -> Trees:
+    """`directions` match the features that may only raise the chance, and those that may only lower it."""
+    names, (raising, lowering) = sorted(features), directions
+    signs = [bool(re.fullmatch(raising, name)) - bool(re.fullmatch(lowering, name)) for name in names]
+    forest = boost(as_rows(rows, names), labels, weights, options | {"monotone_constraints": signs})
+    return Trees(names, forest)
 
 
 def to_forest(dump: dict[str, Any]) -> Forest:

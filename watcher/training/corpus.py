@@ -20,6 +20,7 @@ from watcher.model.content import Snapshot, Version
 from watcher.model.watch import Limits, Watch
 from watcher.training.labels import Truth, label_blocks
 
+FOLDS = 4
 _TEXT_KEYS = ("url", "type", "title", "author", "date", "text")
 _SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "ac", "edu", "or", "ne", "go"})
 
@@ -37,7 +38,7 @@ def read_corpus(folders: Iterable[Path], report: Callable[[str], None]) -> list[
     """Every usable page. The others are reported and passed over."""
     examples = []
     for folder in folders:
-        for key, entry in sorted(_read_truth(folder / "truth.json").items()):
+        for key, entry in sorted(read_truth(folder / "truth.json").items()):
             try:
                 examples.append(_example(folder, key, _truth(entry)))
             except (PageError, OSError, EOFError, ValueError, zlib.error) as error:
@@ -49,8 +50,8 @@ def read_corpus(folders: Iterable[Path], report: Callable[[str], None]) -> list[
 
 def labelled_pages(folder: Path) -> list[tuple[Path, Truth]]:
     return [
-        (_path(folder, key), _truth(entry))
-        for key, entry in sorted(_read_truth(folder / "truth.json").items())
+        (page_path(folder, key), _truth(entry))
+        for key, entry in sorted(read_truth(folder / "truth.json").items())
     ]
 
 
@@ -80,11 +81,15 @@ def read_saved(body: bytes, url: str) -> Version | None:
 def split_by_site(examples: Sequence[Example], folds: int) -> list[int]:
     """Each example's fold. A site's pages share one, since they share a template."""
     sites = sorted({example.site for example in examples}, key=lambda site: (zlib.crc32(site.encode()), site))
-    fold_of = {site: place % folds for place, site in enumerate(sites)}
-    return [fold_of[example.site] for example in examples]
+    places = {site: place for place, site in enumerate(sites)}
+    return [places[example.site] % folds for example in examples]
 
 
-def _read_truth(path: Path) -> dict[str, Any]:
+def fold_of(site: str) -> int:
+    return zlib.crc32(site.encode()) % FOLDS
+
+
+def read_truth(path: Path) -> dict[str, Any]:
     try:
         entries = json.loads(path.read_bytes())
     except OSError as error:
@@ -111,7 +116,7 @@ def _truth(entry: object) -> Truth:
 
 
 def _example(folder: Path, key: str, truth: Truth) -> Example:
-    path = _path(folder, key)
+    path = page_path(folder, key)
     version = read_page(path, truth.url)
     if not version.blocks:
         raise PageError("it has no text")
@@ -120,7 +125,7 @@ def _example(folder: Path, key: str, truth: Truth) -> Example:
     )
 
 
-def _path(folder: Path, key: str) -> Path:
+def page_path(folder: Path, key: str) -> Path:
     packed = folder / f"{key}.html.gz"
     return packed if packed.exists() else folder / f"{key}.html"
 

@@ -9,10 +9,9 @@ import numpy as np
 
 from watcher.documents.classifier.layout import Array
 from watcher.documents.classifier.model import HEADLINE, INFO, MAIN
-from watcher.training.corpus import Example, split_by_site
+from watcher.training.corpus import FOLDS, Example, split_by_site
 from watcher.training.labels import UNKNOWN
 
-FOLDS = 4
 _BLOCKS_A_PAGE = 150
 
 

@@ -12,8 +12,8 @@ from watcher.documents.classifier.lexicon import Lexicon, text_tokens
 from watcher.documents.classifier.model import HEADLINE, MAIN, Model, as_rows
 from watcher.errors import UsageError
 from watcher.training.boosting import boost
-from watcher.training.corpus import Example
-from watcher.training.sample import FOLDS, Sample, draw_sample
+from watcher.training.corpus import FOLDS, Example
+from watcher.training.sample import Sample, draw_sample
 from watcher.training.vocabulary import TokenTable, path_tokens
 
 # A corpus has many blocks but few sites, and thresholds drawn at random carry over better to other sites.

@@ -5,23 +5,22 @@ from __future__ import annotations
 import struct
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha512
-from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from bitarray import bitarray
 from pybloom_live import ScalableBloomFilter
 
+from watcher.batches import batches
 from watcher.frontier.seen.bloom import filter_stats, new_filter, new_stage
 from watcher.frontier.seen.protocol import SeenStats
 
 if TYPE_CHECKING:
     from redis import Redis
 
-_BATCH = 500  # a script holds up every other client, so each is kept to some milliseconds
 _MOST_STAGES = 12  # one more would pass the 512 MB that a Redis string can hold
 
 _RESTAMP = """
@@ -127,13 +126,13 @@ class RedisSet(_RedisSeen):
 
     def unseen(self, urls: Iterable[str]) -> list[str]:
         unseen = []
-        for batch in _batches(urls):
+        for batch in batches(urls):
             flags = self._redis.smismember(self._key("urls"), batch)
             unseen += [url for url, held in zip(batch, flags, strict=True) if not held]
         return unseen
 
     def add(self, urls: Iterable[str]) -> None:
-        for batch in _batches(urls):
+        for batch in batches(urls):
             self._redis.sadd(self._key("urls"), *batch)
 
     def stats(self) -> SeenStats:
@@ -141,7 +140,7 @@ class RedisSet(_RedisSeen):
         return SeenStats("set", key, self._redis.scard(key), self._memory([key]))
 
     def export(self, file: BinaryIO) -> None:
-        urls = set(self._redis.sscan_iter(self._key("urls"), count=_BATCH))
+        urls = set(self._redis.sscan_iter(self._key("urls"), count=500))
         file.writelines(url + b"\n" for url in sorted(urls))
 
 
@@ -156,10 +155,10 @@ class RedisBloom(_RedisSeen):
         self._stages = 1  # as last heard; the script corrects it
 
     def unseen(self, urls: Iterable[str]) -> list[str]:
-        return [url for batch in _batches(urls) for url in self._absent(batch, adding=False)]
+        return [url for batch in batches(urls) for url in self._absent(batch, adding=False)]
 
     def add(self, urls: Iterable[str]) -> None:
-        for batch in _batches(urls):
+        for batch in batches(urls):
             self._absent(batch, adding=True)
 
     def stats(self) -> SeenStats:
@@ -205,7 +204,7 @@ class Fingerprints:
 
     def add(self, fingerprints: Iterable[str]) -> int:
         """Returns how many of them were not there."""
-        return sum(self._redis.sadd(self._key("fingerprints"), *batch) for batch in _batches(fingerprints))
+        return sum(self._redis.sadd(self._key("fingerprints"), *batch) for batch in batches(fingerprints))
 
     def __contains__(self, fingerprint: str) -> bool:
         return bool(self._redis.sismember(self._key("fingerprints"), fingerprint))
@@ -224,9 +223,3 @@ class _Shape:
 def _shape(number: int) -> _Shape:
     stage = new_stage(number)
     return _Shape(stage.capacity, stage.num_slices, stage.bits_per_slice)
-
-
-def _batches(items: Iterable[str]) -> Iterator[list[str]]:
-    rest = iter(items)
-    while batch := list(islice(rest, _BATCH)):
-        yield batch

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import fields
-from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from watcher.batches import batches
 from watcher.errors import StoreError, WatcherError
 from watcher.frontier.connection import explained
 from watcher.frontier.ownership import owner_of
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from redis import Redis
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
-_BATCH = 500  # a script holds up every other client, so each is kept to some milliseconds
 _HUNG_LEASES = 8
 _FIELDS = [field.name for field in fields(Ticket)]
 
@@ -44,7 +42,7 @@ class SharedFrontier:
         self._pulse = time.monotonic()
 
     def push(self, tickets: Iterable[Ticket]) -> None:
-        for batch in _batches(tickets):
+        for batch in batches(tickets):
             encoded, hosts = [_encode(ticket) for ticket in batch], sorted({ticket.host for ticket in batch})
             with self._working():
                 while not self._assign(encoded, [(h, owner_of(h, self.member.weights)) for h in hosts]):
@@ -145,8 +143,7 @@ class SharedFrontier:
     def pulse(self) -> None:
         """The worker can work. One that hangs, or is cut off from the database, gives up its hosts."""
         self._pulse = time.monotonic()
-        if fault := self.member.fault:
-            raise type(fault)(*fault.args)
+        self._raise_fault()
 
     @contextmanager
     def beating(self) -> Iterator[None]:
@@ -183,10 +180,13 @@ class SharedFrontier:
     @contextmanager
     def _working(self) -> Iterator[None]:
         """While Redis is away only the heartbeat waits for it."""
-        if fault := self.member.fault:
-            raise type(fault)(*fault.args)
+        self._raise_fault()
         with self._lock:
             yield
+
+    def _raise_fault(self) -> None:
+        if fault := self.member.fault:
+            raise type(fault)(*fault.args)
 
     def _call(self, operation: str, **arguments: Any) -> Reply:
         reply = self.member.call(operation, **arguments)
@@ -212,12 +212,12 @@ class SharedFrontier:
         me, weights = self.member.worker.id, self.member.weights
         try:
             with explained(self._redis):
-                listed = self._redis.hscan_iter("watcher:owners", count=_BATCH)
+                listed = self._redis.hscan_iter("watcher:owners", count=500)
                 others = [host.decode() for host, owner in listed if owner.decode() != me]
         except StoreError as error:
             self.member.fault = error
             raise
-        for batch in _batches((host, me) for host in others if owner_of(host, weights) == me):
+        for batch in batches((host, me) for host in others if owner_of(host, weights) == me):
             with self._lock:
                 if self.member.weights is not weights or not self._assign([], batch):
                     return False
@@ -227,9 +227,3 @@ class SharedFrontier:
 def _encode(ticket: Ticket) -> dict[str, Any]:
     values = {name: value for name in _FIELDS if (value := getattr(ticket, name)) is not None}
     return values | {"key": ticket.key}
-
-
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch

@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
 from typing import IO, Any, cast
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from watcher.batches import batches
 from watcher.documents.formats.sizes import check_count, too_deep
 from watcher.documents.formats.tables import column_index, read_table
 from watcher.documents.formats.xmls import PARSER_OPTIONS, drop_namespaces, syntax_error
@@ -110,7 +110,7 @@ def json_rows(text: str, record: str | None, paths: Sequence[str], limits: Limit
 
 def _bounded(events: Iterator[tuple[str, Any]], limits: Limits) -> Iterator[tuple[str, Any]]:
     depth = values = 0
-    while batch := list(islice(events, 4096)):
+    for batch in batches(events, 4096):
         for event, _ in batch:
             if event in ("start_map", "start_array"):
                 if (depth := depth + 1) > limits.max_nesting:

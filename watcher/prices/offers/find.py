@@ -104,14 +104,14 @@ def _page_offers(shop: Shop) -> list[Offer]:
         return as_own(shop, product_offers(shop, own), is_declared=True)
     everywhere = _without_terms(shop, listing_rows(shop, shop.surface.root), own)
     rows = _in_view(shop, everywhere)
-    if len(rows) < 2 and not best_shown(shop) and not _sells_one_thing(shop, own):
+    if len(rows) < 2 and not best_shown(shop) and not _states_stock(own):
         rows = _veiled(shop, everywhere, own) or rows
     is_list = _lists_things(shop, rows)
     declared = [] if own else _declared_list(shop)
     if len(declared) >= max(2, len(rows)) and (is_list or not best_shown(shop)):
         return as_listed(shop, declared)
     # A category may call itself a product, to get stars in search results.
-    is_category = len(rows) >= _FULL_LIST and not _sells_one_thing(shop, own)
+    is_category = len(rows) >= _FULL_LIST and not _states_stock(own)
     if is_list and (is_category or not any(product.name for product in own)):
         shown = best_shown(shop)
         rows.sort(key=lambda row: not (shown and _is_featured(shop, shown, [row])))
@@ -165,7 +165,7 @@ def _veiled(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
     return []
 
 
-def _sells_one_thing(shop: Shop, own: list[Product]) -> bool:
+def _states_stock(own: list[Product]) -> bool:
     return any(offer.availability for product in own for offer in product.offers)
 
 

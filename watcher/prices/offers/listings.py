@@ -18,6 +18,7 @@ from watcher.prices.offers.landmarks import HEADINGS
 from watcher.prices.offers.links import link_key, steady_link
 from watcher.prices.offers.rows import Row, best_in, is_name
 from watcher.prices.offers.shop import Shop
+from watcher.prices.offers.stock import by_button
 from watcher.prices.offers.tables import table_rows
 
 _LONGEST_CARD = 2500  # characters
@@ -85,10 +86,7 @@ def card_row(shop: Shop, card: Element, name: str | None = None, link: str | Non
     usable = [c for c in usable if not name or not _is_in_title(shop, c, name)] or usable
     price = best_in(usable, is_named=is_named)
     span = shop.surface.spans[card]
-    can_buy = shop.page.can_buy(*span)
-    availability = (
-        shop.page.availability(*span) or {True: "InStock", False: "OutOfStock", None: None}[can_buy]
-    )
+    availability = shop.page.availability(*span) or by_button(shop.page.can_buy(*span))
     if price is None and availability != "OutOfStock":
         return None
     if not name or not is_name(name) or (price and _is_in_title(shop, price, name)):

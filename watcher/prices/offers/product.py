@@ -18,6 +18,7 @@ from watcher.prices.offers.links import link_key, steady_link
 from watcher.prices.offers.placing import ELSEWHERE
 from watcher.prices.offers.rows import Row
 from watcher.prices.offers.shop import Shop
+from watcher.prices.offers.stock import by_button
 
 # Chances. The least for a price is where F1 peaks on shops that were left out, without their markup.
 PLAUSIBLE = 0.12
@@ -121,9 +122,7 @@ def _with_stock(shop: Shop, offer: Offer, declared: str | None) -> Offer:
     """The page's words count most, then a disabled button that no script may enable, then markup."""
     can_buy, said = shop.page.can_buy(), shop.page.availability()
     if declared is None:
-        return replace(
-            offer, availability=said or {True: "InStock", False: "OutOfStock", None: None}[can_buy]
-        )
+        return replace(offer, availability=said or by_button(can_buy))
     is_out = declared in UNAVAILABLE
     # Against markup, only words near the price count: further down are other sellers and other sizes.
     price = best_shown(shop)

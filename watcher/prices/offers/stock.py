@@ -34,6 +34,11 @@ def availability_name(text: str | None) -> str | None:
     return (_BY_LETTERS.get(re.sub("[^a-z]", "", last)) or stated_availability(last)) if last else None
 
 
+def by_button(can_buy: bool | None) -> str | None:
+    """The availability that an enabled or a disabled buy button implies."""
+    return None if can_buy is None else "InStock" if can_buy else "OutOfStock"
+
+
 def stated_availability(line: str) -> str | None:
     """What a line of a page states, judged by its first sentence."""
     line = line.strip().lower()

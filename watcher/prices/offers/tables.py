@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -90,8 +89,8 @@ def _cell_price(shop: Shop, cell: Element, heading: str) -> Candidate | None:
         return None
     bare = bare_amounts(shop, cell)
     is_whole = len(bare) == 1 and bare[0].end - bare[0].start >= len(shop.surface.words(cell))
-    is_money = currency_in_label(heading, shop.surface.local) or not re.search(
-        "month|year|annual|amount", heading.lower()
+    is_money = currency_in_label(heading, shop.surface.local) or not (
+        cues.PERIOD.search(heading.lower()) or "amount" in heading.lower()
     )
     return (
         best_in(candidates(shop.surface, bare, shop.model))

@@ -10,9 +10,10 @@ import numpy as np
 
 from watcher.noise.error_pages.detect import is_error
 from watcher.noise.model import Trees
-from watcher.training.corpus import labelled_pages, pair_folders
+from watcher.training.boosting import boosted
+from watcher.training.corpus import FOLDS, fold_of, labelled_pages, pair_folders
 from watcher.training.error_pages.examples import Example, from_page, from_pairs
-from watcher.training.judge.fit import FOLDS, boosted, filler_from, fold_of
+from watcher.training.judge.fit import filler_from
 
 _OPTIONS = {
     "objective": "binary",

@@ -1,8 +1,6 @@
 """Fitting the judge, and setting its threshold on sites that it has not seen."""
 
 import html
-import re
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -10,25 +8,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from watcher.diff import sentences
 from watcher.documents.classifier.layout import Array
 from watcher.noise.evidence import SCORE
-from watcher.noise.model import Judge, Trees, as_rows, is_unsure
+from watcher.noise.model import Judge, is_unsure
 from watcher.noise.wording import Features
-from watcher.training.boosting import boost
-from watcher.training.corpus import labelled_pages, pair_folders
+from watcher.training.boosting import boosted
+from watcher.training.corpus import FOLDS, fold_of, labelled_pages, pair_folders
 from watcher.training.judge.examples import Example, from_page, from_pairs, from_seed
 from watcher.training.judge.speech import Filler
 from watcher.training.labels import Truth
 from watcher.words.senses import senses_of
 from watcher.words.vocabulary import Sense
 
-FOLDS = 4
-GENERATED = 3000  # pages
 _MISLABELLED = 0.006  # of the pairs that are labelled changed, 2 in 374 differ only in a button
 _MARGIN = 0.4
 _SHARES = {"pairs": 1.8, "pages": 0.7, "planted": 0.7, "generated": 2.0}  # of the weight
@@ -71,7 +66,7 @@ class Score:
     missed: Sequence[str]
 
 
-def collect(pairs: Path, pages: Sequence[Path], generated: int = GENERATED) -> list[Example]:
+def collect(pairs: Path, pages: Sequence[Path], generated: int) -> list[Example]:
     labelled = [page for folder in pages for page in labelled_pages(folder)]
     filler = filler_from([truth for _, truth in labelled])
     with ProcessPoolExecutor() as pool:
@@ -134,15 +129,11 @@ def fit(examples: Sequence[Example]) -> Judge:
         for name in each.features
     }
     worded = np.flatnonzero(by_words | ~labels)
+    word_rows, word_weights = [rows[n] for n in worded], (weights * (1 + by_words))[worded]
+    names, directions = {name for row in rows for name in row}, (_FOR_NOISE, _AGAINST_NOISE)
     return Judge(
-        boosted(
-            [rows[n] for n in worded],
-            unplaced,
-            labels[worded],
-            (weights * (1 + by_words))[worded],
-            _WORD_OPTIONS,
-        ),
-        boosted(rows, {name for row in rows for name in row}, labels, weights, _OPTIONS),
+        boosted(word_rows, unplaced, labels[worded], word_weights, _WORD_OPTIONS, directions),
+        boosted(rows, names, labels, weights, _OPTIONS, directions),
         threshold=0.5,
     )
 
@@ -168,26 +159,6 @@ def chances(judge: Judge, examples: Sequence[Example]) -> list[float]:
 
 def _unscored(features: Features) -> Features:
     return {name: value for name, value in features.items() if not name.startswith(SCORE)}
-
-
-def boosted(
-    rows: Sequence[Features],
-    features: set[str],
-    labels: Array,
-    weights: Array,
-    options: dict[str, Any],
-    directions: tuple[str, str] = (_FOR_NOISE, _AGAINST_NOISE),
-) -> Trees:
-    """`directions` match the features that may only raise the chance, and those that may only lower it."""
-    names, (raising, lowering) = sorted(features), directions
-    signs = [bool(re.fullmatch(raising, name)) - bool(re.fullmatch(lowering, name)) for name in names]
-    return Trees(
-        names, boost(as_rows(rows, names), labels, weights, options | {"monotone_constraints": signs})
-    )
-
-
-def fold_of(site: str) -> int:
-    return zlib.crc32(site.encode()) % FOLDS
 
 
 def _weights(examples: Sequence[Example]) -> Array:

@@ -1,6 +1,5 @@
 """Pages whose price is known, and their amounts as examples."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
-from watcher.errors import PageError, UsageError
+from watcher.errors import PageError
 from watcher.model.content import Version
 from watcher.model.watch import Watch
 from watcher.prices.offers.evidence import FORMER, Candidate
@@ -16,7 +15,7 @@ from watcher.prices.offers.model import Model
 from watcher.prices.offers.placing import ELSEWHERE
 from watcher.prices.offers.product import own_products
 from watcher.prices.offers.shop import Shop
-from watcher.training.corpus import read_page, site_of
+from watcher.training.corpus import page_path, read_page, read_truth, site_of
 
 _UNTRAINED = Model({})
 _MOST_AMOUNTS = 80  # of a page; those after them repeat its lists
@@ -57,12 +56,8 @@ def collect(folders: Sequence[Path]) -> tuple[list[Page], list[Example]]:
     pages: list[Page] = []
     examples: list[Example] = []
     for folder in folders:
-        try:
-            truth = sorted(json.loads((folder / "truth.json").read_bytes()).items())
-        except (OSError, ValueError, AttributeError) as error:
-            raise UsageError(f"{folder} needs a truth.json with an object for each page: {error}") from error
-        for key, entry in truth:
-            path = next((each for each in folder.glob(f"{key}.html*")), folder / f"{key}.html")
+        for key, entry in sorted(read_truth(folder / "truth.json").items()):
+            path = page_path(folder, key)
             if "price" not in entry and entry.get("type", "product") not in ("product", "collection"):
                 continue
             with suppress(PageError):

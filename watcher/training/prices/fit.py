@@ -14,7 +14,8 @@ from watcher.noise.model import Trees
 from watcher.prices.offers.evidence import FOR, NEUTRAL, OWN_SIGNS
 from watcher.prices.offers.find import find_offers
 from watcher.prices.offers.model import Model
-from watcher.training.judge.fit import FOLDS, boosted, fold_of
+from watcher.training.boosting import boosted
+from watcher.training.corpus import FOLDS, fold_of
 from watcher.training.prices.examples import Example, Page, hide_markup
 
 # Shallow trees: with eight leaves they learn single shops, and with two they lose 0.05 of F1.
@@ -64,7 +65,7 @@ def _part(examples: Sequence[Example], names: frozenset[str]) -> Trees:
     """Each feature may move the chance one way only, which is what carries over to other shops."""
     labels, weights = np.array([e.is_price for e in examples]), np.array([e.weight for e in examples])
     directions = "|".join(_FOR), "|".join(names - _FOR - _FREE)
-    return boosted([each.features for each in examples], set(names), labels, weights, _OPTIONS, directions)
+    return boosted([each.features for each in examples], names, labels, weights, _OPTIONS, directions)
 
 
 def left_out(
