@@ -1,9 +1,11 @@
 """A job board, and a user's spider for it that `scrapy runspider` runs under the add-on."""
 
 import json
+import os
 import zlib
 from textwrap import dedent
 
+from tests.support.command import PROJECT
 from tests.support.site import Reply, page
 
 PER_PAGE = 5
@@ -52,7 +54,8 @@ class Board:
         self.write(JOBS)
         site.default = self.answer
         watcher.configure(notify=[hook.url()])
-        watcher.variables |= {"PYTHONPATH": str(watcher.home), "PYTHONDONTWRITEBYTECODE": "1"}
+        path = os.pathsep.join(map(str, (watcher.home, PROJECT)))
+        watcher.variables |= {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1"}
 
     def post(self, *numbers):
         self.salaries = {n: 30_000 + n for n in reversed(numbers)} | self.salaries
