@@ -17,13 +17,12 @@ from watcher.documents.links import Hyperlink, in_chrome
 from watcher.documents.outline import Outline, shape
 from watcher.model.content import Block, Version
 from watcher.sites.anchors import Anchor, anchored, wordless
-from watcher.sites.paging import is_paging_word, tells_position
+from watcher.sites.wording import FRACTION, is_paging_word, states_position
 from watcher.words.senses import steady
 
 _TITLE_SHARE = 0.4  # of a block's text; a link with less is a remark in a sentence
 _TITLE_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt"})
 _NUMBER_OR_MARK = re.compile(r"[\W\d]*")
-_FRACTION = re.compile(r"\d+ ?(?:/|of|von|sur|de) ?\d+")
 _STOCK = 3  # a text that stands so often on a page names no entry
 
 
@@ -109,7 +108,7 @@ class ListPage:
         return [
             entry
             for entry in self.entries
-            if not in_chrome(entry.element) and not tells_position(entry.title)
+            if not in_chrome(entry.element) and not states_position(entry.title)
         ]
 
     def share_of(self, entries: Sequence[Entry]) -> float:
@@ -172,7 +171,7 @@ class ListPage:
             return (
                 turns(index)
                 or is_paging_word(text)
-                or tells_position(text)
+                or states_position(text)
                 or bool(_NUMBER_OR_MARK.fullmatch(text))
             )
 
@@ -189,4 +188,4 @@ class ListPage:
                     break
                 found.update(around)
         beside = {i + step for i in found for step in (-1, 1) if 0 <= i + step < len(self.blocks)}
-        return found | {index for index in beside if _FRACTION.fullmatch(self.blocks[index].text)}
+        return found | {index for index in beside if FRACTION.fullmatch(self.blocks[index].text)}

@@ -14,11 +14,11 @@ from watcher.errors import PageError
 from watcher.model.content import Version
 from watcher.model.pages import Link, Page, Role, is_site
 from watcher.sites.entries import ListPage
-from watcher.sites.list_metadata import NOTHING_YET
-from watcher.sites.paging import Pager, find_pager, is_first_page, is_paging_word
+from watcher.sites.paging import Pager, find_pager, is_first_page
 from watcher.sites.priority import Topic, priority
 from watcher.sites.scope import Scope, is_document
 from watcher.sites.traps import LONGEST_URL, is_alike, is_endless
+from watcher.sites.wording import NOTHING_YET, is_paging_word
 from watcher.urls import canonical, join, with_query_in
 
 # How much of a page must be entries before an unmarked "next" turns a list, by the page's role.

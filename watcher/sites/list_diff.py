@@ -5,7 +5,6 @@ The entries that new pages explain are taken out of both versions, and what is l
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,8 +14,8 @@ from watcher.model.content import Version
 from watcher.model.events import Edit, Op
 from watcher.sites import list_metadata
 from watcher.sites.entries import Entry, ListPage
-from watcher.sites.list_metadata import GROUP_HEADING
 from watcher.sites.traps import shape_of
+from watcher.sites.wording import GROUP_HEADING, TO_THE_REST
 
 NEW_PAGE = "links to a new page, which is told by itself"
 GONE_PAGE = "linked to a page that is gone, which is told by itself"
@@ -27,7 +26,6 @@ PAGER = "the list's pager or count"
 _SHORTEST_PAGE = 3
 _MOST_COLUMNS = 3
 _LONGEST_SIDE = 4  # blocks of an entry before or after its link
-_TO_THE_REST = re.compile(r"\b(?:all|more|archives?|older|alle|mehr|toute?s|tod[ao]s)\b|更多", re.IGNORECASE)
 _LONGEST_POINTER = 30
 
 
@@ -156,7 +154,7 @@ def _without_fixtures(
         return _name(entry) in staying and (
             _url_shape(entry) not in shapes
             or is_pinned
-            or (len(entry.title) <= _LONGEST_POINTER and bool(_TO_THE_REST.search(entry.title)))
+            or (len(entry.title) <= _LONGEST_POINTER and bool(TO_THE_REST.search(entry.title)))
         )
 
     return [e for e in before if not is_fixture(e)], [e for e in after if not is_fixture(e)]

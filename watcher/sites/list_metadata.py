@@ -6,30 +6,19 @@ import re
 from collections.abc import Container, Iterable
 
 from watcher.sites.entries import ListPage
-from watcher.sites.paging import is_paging_word, tells_position
+from watcher.sites.wording import (
+    BADGE,
+    COUNT,
+    GROUP_HEADING,
+    NOTHING_YET,
+    TOTAL,
+    is_paging_word,
+    states_position,
+)
 
 _TALLY = re.compile(r"(.{1,60}?) ?\(\d+\)")  # "January (12)"
 _RANK = re.compile(r"#?(\d{1,6})[.)]?")
 _LONGEST_COUNT = 100
-NOTHING_YET = re.compile(
-    r"\b(?:there are|currently)(?: currently)? no\b"
-    r"|\bno(?:thing)?\b.*\b(?:yet|found|at the moment|at present)\b"
-    r"|\b(?:derzeit|zurzeit|aktuell|noch) keine\b|\baucune?\b.*\bpour le moment|暂无",
-    re.IGNORECASE,
-)
-GROUP_HEADING = re.compile(r"\w|.{0,24}\d.{0,12}|today|yesterday", re.IGNORECASE)
-_COUNT = re.compile(
-    r"(?<![\w$€£.,])\d{1,9}\b"
-    r"(?![.,:/]\d| ?(?:[%$€£]|(?:minute|hour|day|week|month|year|euro|dollar|pound)s?\b))"
-)
-_TOTAL = re.compile(
-    r"\D{1,40} \((\d{1,9})\)|(?:[^\W\d]+:? ){0,3}(\d{1,9}) (?:\w+ )?(?:\w+ (?:found|listed|in total)"
-    r"|notices|jobs|vacancies|positions|tenders|documents|publications|products|records|topics|threads)\W*",
-    re.IGNORECASE,
-)
-_BADGE = re.compile(
-    r"^\W*(?:NEW|NEU|New[!:]|\W[Nn]ew\W)\W* | \W*(?:new|neu|nouveau|nuevo|新)\W*$", re.IGNORECASE
-)
 
 
 def list_metadata_of(listing: ListPage, other: ListPage, explained: Container[int]) -> Iterable[int]:
@@ -46,7 +35,7 @@ def list_metadata_of(listing: ListPage, other: ListPage, explained: Container[in
         is_bare_pager = (
             other.pager and not listing.pager and (block.text == "1" or is_paging_word(block.text))
         )
-        if heads_group or is_tally or is_bare_pager or (not block.link and tells_position(block.text)):
+        if heads_group or is_tally or is_bare_pager or (not block.link and states_position(block.text)):
             yield index
 
 
@@ -55,7 +44,7 @@ def counts(old: ListPage, new: ListPage, sizes: Iterable[tuple[int, int]]) -> It
     lengths = {(str(before), str(after)) for before, after in sizes}
     places = {block.text: index for index, block in enumerate(new.blocks) if block.text not in old.texts}
     for index, text in _short_lines(old, new):
-        for found in _COUNT.finditer(text):
+        for found in COUNT.pattern.finditer(text):
             for before, after in lengths:
                 counted = text[: found.start()] + after + text[found.end() :]
                 if found[0] == before and counted in places:
@@ -67,7 +56,7 @@ def totals(old: ListPage, new: ListPage, arrivals: int) -> list[tuple[int, int]]
     shown = max(map(len, old.lists.values()), default=0)
 
     def stated(listing: ListPage, other: ListPage) -> set[int]:
-        matches = (_TOTAL.fullmatch(text) for _, text in _short_lines(listing, other))
+        matches = (TOTAL.fullmatch(text) for _, text in _short_lines(listing, other))
         return {int(found[1] or found[2]) for found in matches if found}
 
     return [
@@ -87,7 +76,7 @@ def lost_badges(old: ListPage, new: ListPage) -> Iterable[tuple[int, int]]:
     """Entries that are no longer marked as new, by their places in both versions."""
     places = {block.text: index for index, block in enumerate(new.blocks) if block.text not in old.texts}
     for index, block in enumerate(old.blocks):
-        bare = _BADGE.sub("", block.text) if old.anchors[index] else ""
+        bare = BADGE.pattern.sub("", block.text) if old.anchors[index] else ""
         if bare in places and all(anchor.words in bare for anchor in old.anchors[index]):
             yield index, places[bare]
 

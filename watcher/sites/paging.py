@@ -10,41 +10,11 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from watcher.documents.links import Hyperlink, relations
+from watcher.sites.wording import ARROWS, LONGEST_PAGING_WORD, ONWARD, PAGE_LABEL, PAGING, is_paging_word
 
 Direction = Literal["next", "previous"]
 
-_ARROWS = " \u00a0\u200c«»‹›<>←→⟵⟶◀▶◄►❮❯|[]().…-–"
-_NOUN = (
-    r"(?:pages?|posts?|entries|articles?|news|stories|results?|comments|items|seite|beiträge|artikel|einträge"
-    r"|pagina|página|berichten|entradas|articoli|sayfa|strona|страница|sida|side|stránka|halaman|صفحه|\d+)"
-)
-_NEXT = (
-    r"next|older|earlier|(?:load|show|view|see) more|more|weiter|vor|nächste|ältere|mehr laden|suivante?s?"
-    r"|plus anciens|siguientes?|más antiguas|anteriores|próxim[ao]|seguinte|successiv[aoi]|avanti|volgende"
-    r"|oudere?|sonraki|ileri|i̇leri|daha eski|następna|dalej|далее|дальше|следующая|впер[её]д|nästa|neste"
-    r"|næste|seuraava|další|következő|berikutnya|selanjutnya|بعدی?|التالي|下一?[页頁]|后一?页|加载更多|次へ?"
-    r"|次のページへ?|다음(?: 페이지)?"
-)
-_PREVIOUS = (
-    r"prev|previous|newer|zurück|vorherige|neuere|précédente?s?|plus récents|anterior|precedent[ei]|indietro"
-    r"|vorige|nieuwere?|önceki|geri|poprzednia|назад|предыдущая|föregående|forrige|edellinen|předchozí|előző"
-    r"|sebelumnya|قبلی?|السابق|上一?[页頁]|前一?页|前へ|前のページへ?|이전(?: 페이지)?"
-)
-_ENDS = r"first|last|erste|letzte|première|dernière|primera|última|eerste|laatste|ilk|son|[首尾末][页頁]"
-_WORDING = re.compile(rf"(?:go to )?(?:{_NOUN} )?(?:({_NEXT})|({_PREVIOUS})|{_ENDS})(?: {_NOUN}){{0,2}}")
 _CLASS = re.compile(r"(?:^|[\s_-])(?:(next|older)|prev|previous|newer)(?:$|[\s_-])")
-_LABEL = re.compile(rf"{_NOUN} \d+|第 ?\d+ ?[页頁]|\d+ ?[-–] ?\d+")
-_ONWARD = re.compile(rf"\b(?:{_NEXT})\b")
-_POSITION = re.compile(
-    r"\b(?:page|seite|pagina|página|sayfa|strona|страница|صفحه):? ?\d+"
-    r"|^(\d+) ?/ ?\1$|第 ?\d+(?:/\d+)? ?[页頁]|共 ?\d+ ?[页頁条]"
-    r"|\d+ ?(?:-|–|to|bis|à|a) ?\d+ (?:of|von|sur|de|van|di|из) \d+"
-    r"|^\W*(?:\w+:? ){0,2}\d[\d,.]* (?:results|posts|articles|entries|stories|comments|replies|items"
-    r"|ergebnisse|beiträge|artikel|résultats|resultados|resultaten|sonuç)(?: found| in total)?\W*$",
-    re.IGNORECASE,
-)
-_LONGEST_POSITION = 80
-_LONGEST_WORDING = 32
 _FIRST_YEAR = 1900
 
 _PAGE = r"page|paged|pg|pagina|seite|sayfa|strona|pagenum(?:ber)?|page_?(?:no|nr|index)|pn"
@@ -76,15 +46,6 @@ class Pager:
     urls: frozenset[str] = frozenset()
     next: str | None = None
     previous: str | None = None
-
-
-def is_paging_word(text: str) -> bool:
-    return len(text) <= _LONGEST_WORDING and bool(_WORDING.fullmatch(text.strip(_ARROWS).lower()))
-
-
-def tells_position(text: str) -> bool:
-    """Such as "Page 2 of 7" and "63 results"."""
-    return len(text) <= _LONGEST_POSITION and bool(_POSITION.search(text))
 
 
 def is_first_page(url: str) -> bool:
@@ -129,13 +90,13 @@ def find_pager(
         if url == here or not (is_kin or is_later):
             continue
         words = link.words
-        direction, bare = _direction(link, words), words.strip(_ARROWS)
+        direction, bare = _direction(link, words), words.strip(ARROWS)
         shown = int(bare) if bare.isdecimal() and len(bare) < 10 else None
         is_plain = _is_plain(words)
         turn = _Turn(url, direction, shown if (number := _number(url)) is None else number, shown)
         if is_later and (direction or (is_kin and is_plain)):
             sure.append(turn)
-        elif is_kin and (is_plain or _LABEL.fullmatch(bare.lower()) or (direction and own is not None)):
+        elif is_kin and (is_plain or PAGE_LABEL.fullmatch(bare.lower()) or (direction and own is not None)):
             (sure if is_later and "?" in url else doubtful).append(turn)
         elif is_kin:
             worded[url] = words
@@ -160,7 +121,7 @@ def find_pager(
 
 def _is_plain(words: str) -> bool:
     """Whether a link says no more than a pager's would."""
-    bare = words.strip(_ARROWS)
+    bare = words.strip(ARROWS)
     return not bare or bare.isdecimal() or is_paging_word(words)
 
 
@@ -181,8 +142,8 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
     onward = [
         url
         for url, words in worded.items()
-        if len(words) <= 2 * _LONGEST_WORDING
-        and ((says_so := bool(_ONWARD.search(words.lower()))) or is_later_page(url))
+        if len(words) <= 2 * LONGEST_PAGING_WORD
+        and ((says_so := bool(ONWARD.search(words.lower()))) or is_later_page(url))
         and (_comes_after(url, here, says_so) or (says_so and "?" in url and _number(url) is None))
     ]
     return (
@@ -222,7 +183,7 @@ def _back_to_first(here: str, links: Sequence[tuple[str, Hyperlink]]) -> list[_T
 
 
 def _leads_on(link: Hyperlink) -> bool:
-    return _direction(link, link.words) == "next" or bool(_ONWARD.search(link.words.lower()))
+    return _direction(link, link.words) == "next" or bool(ONWARD.search(link.words.lower()))
 
 
 def _following(turns: list[_Turn], here: str) -> str | None:
@@ -255,10 +216,10 @@ def _direction(link: Hyperlink, words: str) -> Direction | None:
         return "next"
     if "prev" in related or "previous" in related:
         return "previous"
-    if len(words) > _LONGEST_WORDING:
+    if len(words) > LONGEST_PAGING_WORD:
         return None
     for text in (words, element.get("aria-label"), element.get("title")):
-        if text and (found := _WORDING.fullmatch(text.strip(_ARROWS).lower())):
+        if text and (found := PAGING.fullmatch(text.strip(ARROWS).lower())):
             return "next" if found[1] else "previous" if found[2] else None
     parent = element.getparent()
     classes = element.get("class", "") + (" " + parent.get("class", "") if parent is not None else "")

@@ -5,6 +5,7 @@ number, and ^ for the start or the end of the text.
 """
 
 import re
+from abc import ABC, abstractmethod
 from functools import cached_property
 
 from watcher.words.vocabulary import entries
@@ -12,8 +13,25 @@ from watcher.words.vocabulary import entries
 _LETTER = r"[^\W\d_\u0e00-\u0eff\u3040-\ud7ff]"
 
 
-class Phrases:
-    """These lists of a table, in all languages, for text in lower case. They are read on first use."""
+class _Lazy(ABC):
+    """A pattern that is compiled on first use, since reading the language files takes time."""
+
+    @property
+    @abstractmethod
+    def pattern(self) -> re.Pattern[str]: ...
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self.pattern.search(text)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self.pattern.match(text)
+
+    def fullmatch(self, text: str) -> re.Match[str] | None:
+        return self.pattern.fullmatch(text)
+
+
+class Phrases(_Lazy):
+    """Any entry of these lists of a table, in all languages, for text in lower case."""
 
     def __init__(self, table: str, *names: str) -> None:
         self._table, self._names = table, names
@@ -25,11 +43,20 @@ class Phrases:
         others = [_pattern(entry) for entry in found if not re.match(_LETTER, entry)]
         return re.compile("|".join([f"(?<!{_LETTER})(?:{'|'.join(spaced)})", *others]))
 
-    def search(self, text: str) -> re.Match[str] | None:
-        return self.pattern.search(text)
 
-    def match(self, text: str) -> re.Match[str] | None:
-        return self.pattern.match(text)
+class Wording(_Lazy):
+    """A regular expression in which `<name>` stands for any entry of that list, and sets no boundaries."""
+
+    def __init__(self, table: str, expression: str, flags: int = 0) -> None:
+        self._table, self._expression, self._flags = table, expression, flags
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(re.sub(r"<(\w+)>", self._alternatives, self._expression), self._flags)
+
+    def _alternatives(self, name: re.Match[str]) -> str:
+        found = sorted(set(entries(self._table, name[1])), reverse=True)
+        return "(?:" + "|".join(map(re.escape, found)).replace(r"\*", r"\w*") + ")"
 
 
 def _pattern(entry: str) -> str:

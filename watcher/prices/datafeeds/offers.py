@@ -30,11 +30,10 @@ from watcher.prices.offers.currencies import currency_code, currency_in_label
 from watcher.prices.offers.declared import valid_gtin
 from watcher.prices.offers.money import parse_price
 from watcher.prices.offers.stock import availability_name
+from watcher.words.phrases import Wording
 
 Reader = Callable[[Row], str | None]
-_TOTAL = re.compile(
-    r"(?:(?:grand |sub)?total|sum|summe|gesamt|totale|totaal|итого|合計|合计)\W*", re.IGNORECASE
-)
+_TOTAL = Wording("prices", r"<total>\W*", re.IGNORECASE)  # names a last row that sums up the others
 
 # Places and names repeat from record to record: one string serves them all.
 _clean = lru_cache(maxsize=256)(normalise)

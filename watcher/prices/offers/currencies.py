@@ -4,32 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from importlib.resources import files
 from unicodedata import normalize
 
-# Each code with its marks. A shared mark means the first code that has it, unless the page points to another.
-# After the bar come marks that are also ordinary words or letters: they need the page's support.
-_MARKS = """
-USD $ US$ U$S U$ $US USD$ dollar dollars долл 美元 ドル 달러; EUR € euro euros евро eura 欧元 ユーロ ευρώ avro
-GBP £ UK£ GB£ ₤ stg | pound pounds; JPY ¥ 円 JP¥ yen; CNY ¥ 元 CN¥ RMB yuan 人民币 | 圆 圓 块; KRW ₩ 원 | won
-CAD $ C$ CA$ CAN$ CAD$ CDN$ $CA $CAD CND; AUD $ A$ AU$ AUD$; NZD $ NZ$; SGD $ S$ SG$; HKD $ HK$ 元
-TWD $ NT$ NTD 元 | NT 圓; MXN $ MX$ Mex$ pesos; ARS $ AR$ pesos; CLP $ CL$ CLP$ pesos; COP $ COL$ pesos
-UYU $ $U; DOP $ RD$; JMD $ J$; TTD $ TT$; BZD $ BZ$; GYD $ G$ GY$; MOP MOP$; TOP T$; ZWG Z$; CUP $ CUC$
-NAD $ N$; BRL R$ reais; NIO C$; BOB $b | Bs; VES | Bs; PEN S/ soles; PAB B/; PYG ₲ | Gs; CRC ₡; GTQ | Q
-HNL | L; HTG | G; CHF SFr Franken | Fr franc francs; SEK kr kronor; NOK kr kroner; DKK kr kroner; ISK kr
-PLN zł zl złotych; CZK Kč | Kc; HUF forint | Ft; RON lei leu; MDL lei | L; BGN лв лева; HRK | kn; BAM | KM км
-RSD дин dinara | din; MKD ден | den; ALL lek lekë | L; TRY ₺ TL; RUB ₽ руб рублей рубля рубль р | rbl p
-BYN руб р б.р бел.руб | Br; UAH ₴ грн hrn гривень; KZT ₸ тг тенге; UZS so'm soʻm сум сўм | sum S' Sʻ
-KGS сом | som с; TJS сомони; GEL ₾ ლ ლარი lari; AMD ֏ դր драм; AZN ₼ manat; MNT ₮; AFN ؋
-INR ₹ Rs ₨ र रु ரூ rupees | Re; PKR Rs ₨ rupees; LKR Rs ₨ රු; NPR Rs ₨ रु; MUR Rs ₨; BDT ৳ | Tk; BTN | Nu
-MVR | Rf; IDR Rp; MYR RM; THB ฿ บาท baht; VND ₫ đ VNĐ đồng; PHP ₱ | P; KHR ៛; LAK ₭; MMK | Ks K; VUV | Vt
-ILS ₪ ש״ח ש"ח ש'ח שח | NIS; SAR ر.س ريال ﷼ | SR; AED د.إ درهم Dhs | Dh; QAR ر.ق ريال | QR; OMR ر.ع ريال
-KWD د.ك دينار | KD; BHD د.ب .د.ب دينار | BD; JOD د.أ د.ا دينار | JD; IQD ع.د د.ع دينار | ID; YER ر.ي ريال
-IRR ریال ﷼ ريال; IRT تومان; EGP E£ ج.م جنيه | LE; LBP ل.ل; SYP ل.س; MAD د.م درهم Dhs | Dh; DZD دج د.ج | DA
-TND د.ت دينار | DT; LYD ل.د د.ل | LD; SDG ج.س; SOS ش.ص; ZAR | R; NGN ₦ | N; GHS ₵ GH₵ GH¢; KES KSh KShs
-TZS TSh; UGX USh; ETB ብር | Br; ERN Nfk ናቕፋ نافكا; RWF FRw R₣ | RF; BIF FBu; DJF Fdj; GNF GFr | FG
-XOF CFA FCFA; XAF CFA FCFA; BWP | P; ZMW | ZK K; MWK | MK; MZN | MT; AOA Kz kwz; MGA | Ar; GMD | D
-SZL | E; CVE | Esc; STN | Db; MRU | UM; AWG ƒ; KMF; XPF ₣; BTC ₿ Ƀ
-"""
 # Codes that are also words, brands or names of things.
 _WORDLIKE_CODES = frozenset({"ALL", "AMD", "BAM", "BOB", "CUP", "GEL", "MAD", "MOP", "PEN", "SOS", "TOP"})
 _CODES_IN_ANY_CASE = frozenset({"EUR", "USD", "GBP", "CHF", "PLN", "SEK", "NOK", "DKK", "CZK", "NZD", "VND"})
@@ -41,7 +18,8 @@ LONGEST_MARK = 9
 def _read_marks() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     sure: dict[str, list[str]] = {}
     doubtful: dict[str, list[str]] = {}
-    for entry in re.split("[;\n]", _MARKS.strip()):
+    lines = (files(__package__) / "currencies.txt").read_text("utf-8").splitlines()
+    for entry in ";".join(line for line in lines if not line.startswith("#")).split(";"):
         clear, _, unclear = entry.partition("|")
         code, *marks = clear.split()
         for table, written in ((sure, marks), (doubtful, unclear.split())):

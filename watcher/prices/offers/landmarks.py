@@ -107,7 +107,7 @@ class Landmarks:
         return False
 
     def is_aside(self, element: Element) -> bool:
-        return not self.zone(element).isdisjoint(("others", "chrome", "hidden"))
+        return not self.zone(element).isdisjoint(("others", "boilerplate", "hidden"))
 
     @cached_property
     def _buttons(self) -> dict[int, bool]:

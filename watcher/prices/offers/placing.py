@@ -22,7 +22,7 @@ _ZONES = {
     "hidden": "hidden",
     "others": "among others",
     "titled others": "under a heading for others",
-    "chrome": "in the page's frame",
+    "boilerplate": "in the page's frame",
     "product": "in a product box",
 }
 _IN_SCRIPT = re.compile(

@@ -12,11 +12,12 @@ from watcher.model.offers import Offer
 from watcher.prices.offers.evidence import DISQUALIFYING, Candidate
 from watcher.prices.offers.shop import Shop
 from watcher.prices.offers.stock import BUY, stated_availability
+from watcher.words.phrases import Wording
 
-_BADGE = re.compile(
-    r"(?:new|sale|from|to|quick \w+|(?:most )?popular|best ?(?:seller|value)|recommended|sponsored"
-    r"|(?:subscribe (?:and|&) )?save\b.*|(?:\w+ ){0,2}[-−]?\d+ ?%(?: off| rabatt)?|only \d+ left.*"
-    r"|(?:original|current|regular|sale|unit) price(?: was| is)?)\W*",
+_BADGE = Wording(
+    "prices",
+    r"(?:<badge>|<price_label>(?: was| is)?|(?:subscribe (?:and|&) )?save\b.*|only \d+ left.*"
+    r"|(?:\w+ ){0,2}[-−]?\d+ ?%(?: off| rabatt)?)\W*",
     re.IGNORECASE,
 )
 

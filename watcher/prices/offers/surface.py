@@ -31,7 +31,10 @@ _TAG_CUES = {**dict.fromkeys(("s", "del", "strike"), "struck"), "ins": "present"
 _REGION_CUES = {
     "teaser": {"others", "neighbours"},
     "carousel": {"others"},
-    **{name: {"chrome"} for name in ("nav", "menu", "contentinfo", "footer", "dialog", "filter", "cookies")},
+    **{
+        name: {"boilerplate"}
+        for name in ("nav", "menu", "contentinfo", "footer", "dialog", "filter", "cookies")
+    },
 }
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-price-type")
 _CENTS_NAME = re.compile("fraction|decimal|cents?\\b|pence|penny", re.IGNORECASE)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 
 from watcher.prices.offers import cues
+from watcher.words.phrases import Wording
 
 _CLAUSE_END = re.compile(r"[!|•]|[a-z]{5}\. |\d[.,]\d\d|%\)? ?(?:off)?")
-_SURELY_PRESENT = re.compile(
-    r"\b(?:now|jetzt|ahora|ora|nu|maintenant|por|only|nur)\W*$|(?:our|sale|your|discount\w*) price\W*$"
-)
+_SURELY_PRESENT = Wording("prices", r"\b<now>\W*$|(?:our|sale|your|discount\w*) price\W*$")
 _LABELS = {
     "labelled former": cues.FORMER,
     "labelled regular": cues.REGULAR,
@@ -18,11 +17,10 @@ _LABELS = {
     "labelled threshold": cues.THRESHOLD,
     "for some buyers": cues.CONDITIONAL,
 }
-_BEFORE_A_FEE = re.compile(r"^(?:de|di|for|in|flat(?:[ -]rate)?|standard|express|next[ -]day) ")
+_BEFORE_A_FEE = Wording("prices", "^<kind> ")  # "$5 standard shipping"
+_BEFORE_A_PERIOD = Wording("prices", r"^(?:/|<each> )\s?")  # "$5 a month"
 # Words after a price that only sound like its label: "Delivery info", "Delivery: today", "Save".
-_ANOTHER_MATTER = re.compile(
-    r"\d|free|grat|kostenlos|incl|offert|calculated|info|details|options|policy|returns|^\w+ ?:|^save\b"
-)
+_ANOTHER_MATTER = Wording("prices", r"\d|<unpriced>|^\w+ ?:|^save\b")
 
 
 def label_signs(before: str) -> set[str]:
@@ -53,13 +51,13 @@ def tail_signs(after: str, *, is_last: bool) -> set[str]:
     signs = set()
     if cues.PER_UNIT.match(after):
         signs.add("per unit")
-    if cues.INSTALMENT.match(re.sub(r"^(?:/|per |a |pro |par |al |por |в |im )\s?", "", after)):
+    if cues.INSTALMENT.match(_BEFORE_A_PERIOD.pattern.sub("", after)):
         signs.add("instalment")
     if cues.NET.match(after.lstrip("(* ")):
         signs.add("without tax")
     elif cues.TAX.search(after[:16]) and not cues.NET.search(after):
         signs.add("with tax")
-    word = _BEFORE_A_FEE.sub("", after)
+    word = _BEFORE_A_FEE.pattern.sub("", after)
     if is_last and not _ANOTHER_MATTER.search(word):
         signs |= {"labelled extra"} if cues.EXTRA.match(word) else set()
         signs |= {"labelled saving"} if cues.SAVING.match(word) else set()
@@ -68,5 +66,5 @@ def tail_signs(after: str, *, is_last: bool) -> set[str]:
 
 def _without_inclusions(before: str) -> str:
     """What follows "Price incl. delivery:" is the price; what follows "Free delivery from" is not."""
-    rest = cues.INCLUDED.sub("", before)
+    rest = cues.INCLUDED.pattern.sub("", before)
     return rest if not rest.strip(" .:()") or cues.is_price_caption(rest) else before
