@@ -12,7 +12,7 @@ from watcher import compat
 from watcher import settings as project
 from watcher.errors import UsageError, WatcherError
 from watcher.spiders.watch import WatchSpider
-from watcher.tracking.course import is_fed
+from watcher.tracking.course import is_redis_spider
 from watcher.workspace import named
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Addon:
 
     @classmethod
     def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
-        """A RedisSpider connects before `update_settings` is called."""
+        """Set REDIS_URL early: a RedisSpider connects before `update_settings` is called."""
         if (url := named(settings, "WATCHER_REDIS_URL")) and not settings["REDIS_HOST"]:
             settings.set("REDIS_URL", url, "addon")
 
@@ -49,7 +49,7 @@ class Addon:
         settings.set_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", RobotsTxtMiddleware, None)
         if not compat.is_tool(self._crawler):
             _refuse_conflicts(settings)
-            _choose_scheduler(settings, fed=is_fed(self._crawler.spider))
+            _choose_scheduler(settings, needs_redis=is_redis_spider(self._crawler.spider))
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
@@ -76,14 +76,14 @@ def _refuse_conflicts(settings: Settings) -> None:
         logger.warning("ROBOTSTXT_OBEY = False is set aside: watcher always obeys robots.txt.")
 
 
-def _choose_scheduler(settings: Settings, *, fed: bool) -> None:
-    """With Redis, scrapy-redis's. A scheduler of the project's own stays."""
+def _choose_scheduler(settings: Settings, *, needs_redis: bool) -> None:
+    """With Redis, use scrapy-redis's scheduler. One of the project's own stays."""
     chosen = settings["SCHEDULER"]
     path, *bases = (f"{kind.__module__}.{kind.__name__}" for kind in load_object(chosen).__mro__)
     has_redis = any(
         named(settings, "WATCHER_REDIS_URL") or settings[name] for name in ("REDIS_URL", "REDIS_HOST")
     )
-    if not has_redis and (fed or path == _REDIS_SCHEDULER):
+    if not has_redis and (needs_redis or path == _REDIS_SCHEDULER):
         has_redis = True
         settings.set("REDIS_HOST", "localhost", "addon")  # scrapy-redis's default
     if has_redis and path in (*_OWN_SCHEDULERS, _REDIS_SCHEDULER):

@@ -32,7 +32,7 @@ def take(workspace: Workspace, role: Role, until_closed: ExitStack, wait: float 
 
 
 def take_place(workspace: Workspace, until_closed: ExitStack) -> int | None:
-    """The lowest free slot. None while a process without Redis crawls: it knows of no shared turns."""
+    """Take a worker's lowest free slot. None while a process without Redis crawls: it shares no hosts."""
     with ExitStack() as meanwhile:
         if not _take(workspace, "crawl.lock", meanwhile, wait=0.2):
             return None

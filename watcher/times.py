@@ -148,7 +148,7 @@ def next_due(every: str, now: float, zone: tzinfo | None = None) -> float:
 
 
 def due_again(every: str, failures: int, now: float) -> float:
-    """A page that failed is tried sooner than a long interval says: in an hour, then two, and so on."""
+    """When a page is next due. After failures that is at most an hour on, then two, and so on."""
     regular = next_due(every, now)
     return min(regular, now + _FIRST_RETRY * 2.0 ** min(failures - 1, 20)) if failures else regular
 

@@ -7,7 +7,7 @@ from scrapy.http import Response
 
 
 class Tracker:
-    """This one remembers nothing, which suits `scrapy fetch` and `scrapy shell`.
+    """The base, which remembers nothing and serves `scrapy fetch` and `scrapy shell`.
 
     `watching.WatchTracker` serves the spider `watch`, and `tracking.tracker.SpiderTracker` any other.
     """

@@ -11,7 +11,7 @@ from watcher.model.items import Item
 
 
 def print_version(version: Version, reasons: Iterable[str | None] | None = None) -> None:
-    """A block with a reason is dimmed, and the reason follows it."""
+    """Print its offers, or else its blocks. A block with a reason is dimmed, and the reason follows it."""
     out = console()
     for offer in version.offers:
         parts = offer.name, offer.price, offer.currency, offer.availability, offer.location

@@ -13,12 +13,12 @@ from watcher.model.pages import Fetch
 from watcher.parent import end_with
 from watcher.workspace import Workspace
 
-_LOOK_SECONDS = 2.0
-_IDLE_LOOKS = 30
+_POLL_SECONDS = 2.0
+_IDLE_POLLS = 30
 
 
 def _fetch(options: dict[str, object]) -> None:
-    """Writes a line of JSON, and then the body."""
+    """Fetch one page, and write a line of JSON and then the body."""
     try:
         with Watcher(Workspace.open()) as opened:
             (fetch,) = opened.fetch(options)
@@ -31,16 +31,16 @@ def _fetch(options: dict[str, object]) -> None:
 
 
 def _index() -> None:
-    """Stays for as long as versions keep coming, which spares a crawl many starts."""
+    """Index versions for as long as they keep coming, which spares a crawl many starts."""
     if hasattr(os, "nice"):
         os.nice(10)
     with Watcher(Workspace.open()) as opened:
         idle = 0
-        while idle < _IDLE_LOOKS:
+        while idle < _IDLE_POLLS:
             idle = 0 if opened.browse.count_unindexed() else idle + 1
             if not idle:
                 opened.index()
-            time.sleep(_LOOK_SECONDS)
+            time.sleep(_POLL_SECONDS)
 
 
 if __name__ == "__main__":

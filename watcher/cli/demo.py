@@ -27,7 +27,7 @@ def demo(
     """Watch a small local site change; needs no network."""
     if keep is None:
         with TemporaryDirectory(prefix="watcher-demo-") as folder:
-            _tell(Path(folder))
+            _run(Path(folder))
         say("\nNow a page of your own: watcher check https://example.com/terms")
         return
     try:
@@ -36,22 +36,22 @@ def demo(
             raise UsageError(f"{keep} is not empty. Name a new folder.")
     except OSError as error:
         raise UsageError(f"{keep} cannot be made: {error.strerror}.") from error
-    _tell(keep.absolute())
+    _run(keep.absolute())
     say(f"\nTo see this in a browser: watcher --data {shlex.quote(str(keep))} serve --no-check")
 
 
-def _tell(folder: Path) -> None:
-    from watcher.demo.story import telling
+def _run(folder: Path) -> None:
+    from watcher.demo.server import serving
 
-    with telling(folder) as story:
-        say(f"Serving a supplier's site at {story.url}.")
-        pages, jobs = counted(len(story.check()), "page"), counted(story.crawl(), "job")
+    with serving(folder) as server:
+        say(f"Serving a supplier's site at {server.url}.")
+        pages, jobs = counted(len(server.check()), "page"), counted(server.crawl(), "job")
         say(f"First check: {pages} stored, and {jobs} from `scrapy crawl example`. Nothing to tell.")
-        story.change()
+        server.change()
         say("A day passes, and every page differs. Second check:")
-        lines = story.check()
-        story.crawl()
-    events = sorted(story.events, key=lambda event: event["type"])
+        lines = server.check()
+        server.crawl()
+    events = sorted(server.events, key=lambda event: event["type"])
     for event in sorted(events, key=lambda event: ("key" not in event, event["watch"]), reverse=True):
         _print_event(event)
     reasons = Counter(edit["ignored"] for line in lines for edit in line["edits"] if "ignored" in edit)

@@ -84,7 +84,7 @@ def _snapshots(sources: Sequence[str], limits: Limits) -> Iterator[Snapshot | Pa
 
 
 def _is_address(source: str) -> bool:
-    """A name that could be either is a file if there is one, or if it ends as files do."""
+    """Whether it is a URL. A name that could be either is a file if there is one, or if it ends as one."""
     if "://" in source:
         return True
     host = source.partition("/")[0]

@@ -110,11 +110,12 @@ def train_prices(
     """Train the judge of prices, and measure it on shops that are left out."""
     _need_libraries()
     from watcher.noise.model import pack
-    from watcher.training.prices import examples, fit, written
+    from watcher.training.prices import examples, fit
+    from watcher.training.prices.generated import generate
 
     with drafting(output) as draft:
         pages, found = examples.collect(folders)
-        found += written.written(generated)
+        found += generate(generated)
         size = draft.write_bytes(pack(fit.fit(found), {"credit": credit}))
         scores = fit.validate(pages, found)
     shops = counted(len({page.shop for page in pages}), "shop")

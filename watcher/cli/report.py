@@ -91,7 +91,7 @@ def _tally(counts: Counter[str]) -> str:
 
 
 def _print_rules(found: WatchReport) -> None:
-    """An option's new value replaces its old one, so the rules that it has are written out too."""
+    """Print the suggested rules, with the watch's present ones: a new value replaces the old."""
     stored = found.stored
     options: dict[str, list[str]] = {}
     say("  Keeps changing")

@@ -13,8 +13,8 @@ from watcher.api import Watcher
 from watcher.cli.options import AsJson
 from watcher.cli.output import counted, say, say_json, table, warn
 from watcher.errors import UsageError
-from watcher.sites.holdings import Holding, intersection, read_holding, union
 from watcher.sites.seen import SeenSet
+from watcher.sites.url_sets import UrlSet, intersection, read_url_set, union
 
 app = typer.Typer()
 commands = typer.Typer(
@@ -101,7 +101,7 @@ def import_file(
 ) -> None:
     """Mark a file's URLs as seen: they will be neither fetched nor announced."""
     with api.open() as opened:
-        _take_in(opened, site, _read(file))
+        _import_into(opened, site, _read(file))
 
 
 @commands.command()
@@ -126,7 +126,7 @@ def merge(
             _write(output, joined.as_bytes(listed=_is_list(output)))
             say(f"Wrote {'about ' * (joined.bloom is not None)}{counted(len(joined), 'URL')} to {output}.")
         if into:
-            _take_in(opened, into, joined)
+            _import_into(opened, into, joined)
 
 
 def _each(opened: Watcher, name: str | None) -> Iterator[SeenSet]:
@@ -136,30 +136,30 @@ def _each(opened: Watcher, name: str | None) -> Iterator[SeenSet]:
             yield seen
 
 
-def _source(opened: Watcher, name: str) -> Holding:
+def _source(opened: Watcher, name: str) -> UrlSet:
     if "://" not in name and Path(name).exists():
         return _read(Path(name))
     try:
         with opened.seen(name) as seen:
-            return seen.holding()
+            return seen.contents()
     except UsageError as error:
         raise UsageError(f"{error} Nor is {name} a file.") from None
 
 
-def _take_in(opened: Watcher, name: str, holding: Holding) -> None:
+def _import_into(opened: Watcher, name: str, url_set: UrlSet) -> None:
     with opened.seen(name) as seen:
-        say(f"{seen.watch.label}: {counted(seen.take_in(holding), 'URL')} added as seen.")
-        if holding.bloom is not None:
+        say(f"{seen.watch.label}: {counted(seen.import_urls(url_set), 'URL')} added as seen.")
+        if url_set.bloom is not None:
             say(
                 f"The chance that a new page is taken for a seen one is now {seen.stats()['error_rate']:.1g}."
             )
 
 
-def _read(file: Path) -> Holding:
-    holding = read_holding(file)
-    for problem in holding.problems:
+def _read(file: Path) -> UrlSet:
+    url_set = read_url_set(file)
+    for problem in url_set.problems:
         warn(problem)
-    return holding
+    return url_set
 
 
 def _is_list(file: Path) -> bool:

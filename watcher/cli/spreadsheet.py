@@ -35,7 +35,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Mapping[str, object]], *, 
 def write_csv(
     file: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str, object]], numbers: Container[str] = ()
 ) -> None:
-    """`numbers` are the columns of watcher's own figures, whose minus sign is no formula."""
+    """Write CSV. `numbers` are the columns of watcher's own figures, whose minus sign is no formula."""
     writer = csv.writer(file)
     writer.writerow(columns)
     writer.writerows([_cell(row.get(name), name in numbers) for name in columns] for row in rows)
@@ -54,7 +54,7 @@ def _cell(value: object, is_number: bool) -> str:
 def write_workbook(
     path: Path, name: str, columns: Sequence[str], rows: Iterable[Mapping[str, object]]
 ) -> None:
-    """Rows that one sheet cannot hold go on in the next."""
+    """Write XLSX. Rows that one sheet cannot hold go on in the next."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font

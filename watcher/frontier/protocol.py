@@ -12,11 +12,11 @@ ROBOTS_SECONDS = 3600.0  # how long a robots.txt is good for
 
 
 class Frontier(Protocol):
-    """It can be lost at any time: the database says what is due."""
+    """The queue of due pages. It can be lost at any time: the database says what is due."""
 
     on_tickets: Callable[[], object]  # called, in any thread, when another worker may have pushed some
     checked: int  # pages, for `status`
-    left_last: bool  # once it has left: nobody is there to send what it has found
+    left_last: bool  # it was the last to leave, so no other will send its digests
 
     @property
     def workers(self) -> int:
@@ -56,7 +56,7 @@ class Frontier(Protocol):
     def take_slot(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
         """0 if the caller may now send one request, and must call `free_slot`; else seconds to wait.
 
-        HostSlots are apart from tickets because redirects and robots.txt reach other hosts. No request
+        Slots are apart from tickets because redirects and robots.txt reach other hosts. No request
         holds two slots, so none can wait for another for ever. `pause` follows the slot if its
         holder dies. An `unpaced` slot waits for the request in flight, but not for the pause.
         """

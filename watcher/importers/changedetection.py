@@ -10,7 +10,7 @@ from typing import Any
 
 from watcher.errors import UsageError
 from watcher.importers.backup import Backup
-from watcher.importers.job import NO_POST, Haul, Job, Past, listed, literal, table, whole_lines
+from watcher.importers.job import NO_POST, DatedText, Job, Source, as_list, as_table, literal, whole_lines
 
 SETTINGS_FILES = ("changedetection.json", "url-watches.json")  # an upgrade leaves the old one behind
 _UNITS = {"weeks": "w", "days": "d", "hours": "h", "minutes": "m", "seconds": "s"}
@@ -33,7 +33,7 @@ _NOT_IN_NAMES = re.compile(r"[\W_]")
 Entry = Mapping[str, Any]
 
 
-def read_backup(backup: Backup) -> Haul:
+def read_backup(backup: Backup) -> Source:
     found = [name for last in SETTINGS_FILES for name in sorted(backup.names) if name.split("/")[-1] == last]
     if not found:
         raise UsageError(
@@ -44,17 +44,17 @@ def read_backup(backup: Backup) -> Haul:
         top = backup.table(found[0])
     except UsageError as error:
         raise UsageError(f"{backup.path}: {error}.") from None
-    settings, lost = table(top.get("settings")), list[str]()
-    application = table(settings.get("application"))
-    tags = table(application.get("tags")) | _own_files(backup, root, "tag.json", lost)
+    settings, lost = as_table(top.get("settings")), list[str]()
+    application = as_table(settings.get("application"))
+    tags = as_table(application.get("tags")) | _own_files(backup, root, "tag.json", lost)
     jobs = []
     for uuid, found_entry in (
-        table(top.get("watching")) | _own_files(backup, root, "watch.json", lost)
+        as_table(top.get("watching")) | _own_files(backup, root, "watch.json", lost)
     ).items():
-        entry, folder = table(found_entry), f"{root}{uuid}/"
-        by_address = (tag for tag in tags if _matches(table(tags[tag]), str(entry.get("url"))))
-        named = dict.fromkeys([*map(str, listed(entry.get("tags"))), *by_address])
-        groups = [table(tags.get(tag)) for tag in named]
+        entry, folder = as_table(found_entry), f"{root}{uuid}/"
+        by_address = (tag for tag in tags if _matches(as_table(tags[tag]), str(entry.get("url"))))
+        named = dict.fromkeys([*map(str, as_list(entry.get("tags"))), *by_address])
+        groups = [as_table(tags.get(tag)) for tag in named]
         jobs.append(job := _job(entry, groups, settings))
         if not job.refusal:
             files = [f"{root}headers.txt", f"{folder}headers.txt"]
@@ -62,19 +62,21 @@ def read_backup(backup: Backup) -> Haul:
                 f"{root}headers-{_NOT_IN_NAMES.sub('', str(each.get('title'))).lower()}.txt"
                 for each in groups
             ]
-            job.take_request(
-                table(settings.get("headers")) | table(entry.get("headers")) | _header_files(backup, files)
+            job.set_headers(
+                as_table(settings.get("headers"))
+                | as_table(entry.get("headers"))
+                | _header_files(backup, files)
             )
         if job.options.get("kind") == "price":
             _price_alerts(job, entry, groups, _restock_file(backup, folder))
         job.history = partial(_history, backup, folder, entry, job.lost)
     if application.get("notification_urls"):
         lost.append(_CHANNELS)
-    return Haul(str(backup.path), jobs, lost)
+    return Source(str(backup.path), jobs, lost)
 
 
 def _matches(tag: Entry, url: str) -> bool:
-    """A tag's pattern has wildcards, or is a part of the address."""
+    """Whether the tag's pattern fits the address: with wildcards, or as a part of it."""
     pattern = str(tag.get("url_match_pattern") or "").strip().lower()
     has_wildcards = any(mark in pattern for mark in "*?[")
     return fnmatchcase(url.lower(), pattern) if has_wildcards else bool(pattern) and pattern in url.lower()
@@ -104,7 +106,7 @@ def _own_files(backup: Backup, root: str, kind: str, lost: list[str]) -> dict[st
 
 
 def _job(entry: Entry, groups: Sequence[Entry], settings: Entry) -> Job:
-    url, application = str(entry.get("url") or ""), table(settings.get("application"))
+    url, application = str(entry.get("url") or ""), as_table(settings.get("application"))
     job = Job.at(url.removeprefix("source:"), entry.get("title") or entry.get("page_title"))
     if "{{" in url or "{%" in url:
         job.refusal = "its address is a template, and nothing in a file is executed"
@@ -115,7 +117,7 @@ def _job(entry: Entry, groups: Sequence[Entry], settings: Entry) -> Job:
     job.paused = bool(entry.get("paused"))
     job.muted = any(owner.get("notification_muted") for owner in (entry, *groups))
     job.add("tags", [*(group.get("title") for group in groups), *str(entry.get("tag") or "").split(",")])
-    job.set("every", _interval(entry, table(settings.get("requests"))))
+    job.set("every", _interval(entry, as_table(settings.get("requests"))))
     backend = entry.get("fetch_backend")
     backend = application.get("fetch_backend") if backend in (None, "system") else backend
     if backend and backend != "html_requests":
@@ -134,17 +136,17 @@ def _job(entry: Entry, groups: Sequence[Entry], settings: Entry) -> Job:
 
 def _interval(entry: Entry, requests: Entry) -> str | None:
     for owner in (requests,) if entry.get("time_between_check_use_default") else (entry, requests):
-        parts = table(owner.get("time_between_check")) or {"minutes": owner.get("minutes_between_check")}
+        parts = as_table(owner.get("time_between_check")) or {"minutes": owner.get("minutes_between_check")}
         if written := "".join(f"{parts[name]}{unit}" for name, unit in _UNITS.items() if parts.get(name)):
             return written
     return None
 
 
 def _rules(job: Job, owners: Sequence[Entry]) -> None:
-    """A watch's own rules, its tags' and the global ones add up."""
+    """Set the rules of the watch, its tags and the global settings together."""
 
     def gathered(*keys: str) -> list[str]:
-        rules = (str(rule).strip() for owner in owners for key in keys for rule in listed(owner.get(key)))
+        rules = (str(rule).strip() for owner in owners for key in keys for rule in as_list(owner.get(key)))
         return [rule for rule in rules if rule]
 
     selectors = [_selector(job, rule) for rule in gathered("include_filters", "css_filter")]
@@ -165,7 +167,7 @@ def _selector(job: Job, rule: str) -> str | None:
 
 
 def _pattern(rule: str) -> str:
-    """Words match in any case, and so does /an expression/ that has no flags."""
+    """A rule as a pattern. Words match in any case, and so does /an expression/ without flags."""
     if slashed := re.fullmatch(r"/(.+)/([a-z]*)", rule, re.DOTALL):
         flags = "".join(flag for flag in slashed[2] or "i" if flag in "imsx")
         return f"(?{flags}:{slashed[1]})"
@@ -173,15 +175,15 @@ def _pattern(rule: str) -> str:
 
 
 def _losses(job: Job, entry: Entry, groups: Sequence[Entry]) -> None:
-    steps = [table(step).get("operation") for step in listed(entry.get("browser_steps"))]
+    steps = [as_table(step).get("operation") for step in as_list(entry.get("browser_steps"))]
     if any(step not in (None, "Choose one", "Goto site") for step in steps):
-        job.hold("its browser steps: watcher does not click, type or log in")
+        job.pause_without("its browser steps: watcher does not click, type or log in")
     for key, reason in _REASONS.items():
         if any(owner.get(key) for owner in (entry, *groups)):
             job.lost.append(f"{key}: {reason}")
     if any(owner.get("notification_urls") for owner in (entry, *groups)):
         job.lost.append(_CHANNELS)
-    if table(entry.get("time_schedule_limit")).get("enabled"):
+    if as_table(entry.get("time_schedule_limit")).get("enabled"):
         job.lost.append("its hours of the day: a cron line in every can say them")
     if str(entry.get("url")).startswith("source:"):
         job.lost.append("source: watcher reads the visible text, not the markup")
@@ -191,7 +193,7 @@ def _losses(job: Job, entry: Entry, groups: Sequence[Entry]) -> None:
 
 def _restock_file(backup: Backup, folder: str) -> Entry:
     try:
-        return table(backup.table(f"{folder}restock_diff.json").get("restock_diff"))
+        return as_table(backup.table(f"{folder}restock_diff.json").get("restock_diff"))
     except UsageError:
         return {}
 
@@ -199,9 +201,9 @@ def _restock_file(backup: Backup, folder: str) -> Entry:
 def _price_alerts(job: Job, entry: Entry, groups: Sequence[Entry], own_file: Entry) -> None:
     owner = next((group for group in groups if group.get("overrides_watch")), None)
     rules = {
-        **table(entry.get("restock_settings")),
+        **as_table(entry.get("restock_settings")),
         **own_file,
-        **table((owner or {}).get("restock_settings")),
+        **as_table((owner or {}).get("restock_settings")),
     }
     stock = rules.get("in_stock_processing") or ("in_stock_only" if entry.get("in_stock_only") else "")
     job.set("stock_alert", {"in_stock_only": "back", "off": "off"}.get(str(stock)))
@@ -212,8 +214,8 @@ def _price_alerts(job: Job, entry: Entry, groups: Sequence[Entry], own_file: Ent
         job.lost.append("stock without prices: price changes alert too")
 
 
-def _history(backup: Backup, folder: str, entry: Entry, lost: list[str]) -> Iterator[Past]:
-    index = [f"{time},{file}" for time, file in table(entry.get("history")).items()]
+def _history(backup: Backup, folder: str, entry: Entry, lost: list[str]) -> Iterator[DatedText]:
+    index = [f"{time},{file}" for time, file in as_table(entry.get("history")).items()]
     faults: list[UsageError] = []
     for name in (f"{folder}history.txt", f"{folder}history-{entry.get('processor')}.txt"):
         try:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from watcher.config.values import shown
-from watcher.importers.job import Job, listed, literal, table, whole_lines
+from watcher.importers.job import Job, as_list, as_table, literal, whole_lines
 
 _TO_TEXT = ("html2text", "pdf2text", "pypdf", "bs4", "csv2text", "ical2text")
 # They only lay the text out, which watcher does by itself.
@@ -31,7 +31,7 @@ def apply_filters(job: Job, chain: object) -> None:
         elif name in ("grep", "keep_lines_containing") and is_text and "trigger" not in job.options:
             job.set("trigger", _line_patterns(name, argument))
             job.lost.append(f"the filter {name} became a trigger, which is matched by sentence, not by line")
-        elif name == "re.sub" and not table(argument).get("repl"):
+        elif name == "re.sub" and not as_table(argument).get("repl"):
             job.add("ignore", [_main(argument, "pattern")])
         elif name in ("shellpipe", "execute"):
             job.lost.append(f"the filter {name}: it runs a command, and watcher executes nothing")
@@ -46,8 +46,8 @@ def _steps(chain: object) -> Iterator[tuple[str, Any]]:
             name, _, argument = step.partition(":")
             yield name.strip(), argument
         return
-    for step in listed(chain):
-        yield from ((str(name), value) for name, value in (table(step) or {str(step): None}).items())
+    for step in as_list(chain):
+        yield from ((str(name), value) for name, value in (as_table(step) or {str(step): None}).items())
 
 
 def _main(argument: object, key: str) -> str:
@@ -57,7 +57,7 @@ def _main(argument: object, key: str) -> str:
 
 
 def _line_patterns(name: str, argument: object) -> list[str]:
-    is_pattern = name.startswith("grep") or "re" in table(argument)
+    is_pattern = name.startswith("grep") or "re" in as_table(argument)
     pattern = _main(argument, "re") if is_pattern else literal(_main(argument, "text"))
     return [pattern] if pattern else []
 
@@ -72,11 +72,11 @@ def _selector(job: Job, name: str, argument: object) -> str | None:
         if attribute != "style" and re.fullmatch(r"[A-Za-z_][\w-]*", value):
             return ("#" if attribute == "id" else ".") + value
         return f"[{attribute}={json.dumps(value, ensure_ascii=False)}]"
-    details = table(argument)
+    details = as_table(argument)
     if details.get("namespaces"):
         job.lost.append(f"the filter {name}: it declares namespaces, so the whole document is watched")
         return None
-    job.add("exclude", [str(rule).strip() for rule in listed(details.get("exclude"))])
+    job.add("exclude", [str(rule).strip() for rule in as_list(details.get("exclude"))])
     job.lost += [
         f"{key} of {name}: every match is watched" for key in ("skip", "maxitems") if details.get(key)
     ]
@@ -84,7 +84,7 @@ def _selector(job: Job, name: str, argument: object) -> str | None:
 
 
 def _narrow(job: Job, selectors: list[str]) -> None:
-    """Each selector worked on what the one before it had left."""
+    """Join a chain of selectors, each of which worked on what the one before had left."""
     if not selectors:
         return
     joined, *inner = selectors

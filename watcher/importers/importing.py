@@ -48,7 +48,7 @@ class Imported:
 
 
 @dataclass(frozen=True, slots=True)
-class _Past:
+class _ReadSnapshot:
     time: float
     snapshot: Snapshot
     fingerprint: str
@@ -57,21 +57,21 @@ class _Past:
 
 def import_files(workspace: Workspace, paths: Sequence[Path], *, dry_run: bool = False) -> Iterator[Imported]:
     with ExitStack() as stack:
-        for haul in open_sources(paths, stack):
-            jobs = [job for job in haul.jobs if not job.refusal]
-            _name_twins(jobs)
+        for source in open_sources(paths, stack):
+            jobs = [job for job in source.jobs if not job.refusal]
+            _make_names_unique(jobs)
             names = {(canonical(job.options["url"]), job.options.get("name")) for job in jobs}
-            for job in haul.jobs:
+            for job in source.jobs:
                 if job.refusal:
-                    yield Imported(haul.source, "skipped", job.label, lost=[job.refusal])
+                    yield Imported(source.name, "skipped", job.label, lost=[job.refusal])
                 else:
-                    yield _import(workspace, haul.source, job, names, dry_run)
-            if haul.lost:
-                yield Imported(haul.source, "note", lost=haul.lost)
+                    yield _import(workspace, source.name, job, names, dry_run)
+            if source.lost:
+                yield Imported(source.name, "note", lost=source.lost)
 
 
-def _name_twins(jobs: Sequence[Job]) -> None:
-    """Watches of one URL need names that differ, and the same ones at every import."""
+def _make_names_unique(jobs: Sequence[Job]) -> None:
+    """Give the watches of one URL names that differ, the same ones at every import."""
     at_address = Counter(canonical(job.options["url"]) for job in jobs)
     taken: set[tuple[str, str]] = set()
     for job in jobs:
@@ -132,8 +132,8 @@ def _add(connection: Connection, job: Job) -> int:
     return watch_id
 
 
-def _read_history(job: Job, known: set[float], limits: Limits) -> Iterator[_Past]:
-    """Their text has been through their filters, so no selector applies. It is stored whole."""
+def _read_history(job: Job, known: set[float], limits: Limits) -> Iterator[_ReadSnapshot]:
+    """The job's new versions, read without selectors: the other monitor has filtered them already."""
     as_text = Watch(job.options["url"], noise="off", ignore=tuple(job.options.get("ignore", ())))
     last: Version | None = None
     last_text = None
@@ -147,14 +147,14 @@ def _read_history(job: Job, known: set[float], limits: Limits) -> Iterator[_Past
             continue
         if when not in known and text != last_text:
             edits = compare(last, version, as_text) if last else ()
-            yield _Past(when, snapshot, version.fingerprint, edits)
+            yield _ReadSnapshot(when, snapshot, version.fingerprint, edits)
         last, last_text = version, text
     if faults:
         job.lost.append(f"{len(faults):,} of its versions: {faults[0]}")
 
 
-def _store_history(workspace: Workspace, page_id: int, history: Iterator[_Past]) -> int:
-    """The page's baseline is left alone: another monitor's rendering would differ from ours everywhere."""
+def _store_history(workspace: Workspace, page_id: int, history: Iterator[_ReadSnapshot]) -> int:
+    """Store the versions and count them. None becomes the baseline, as our text would differ from it."""
     count, after = 0, None
     for batch in batches(history, _BATCH):
         with workspace.database.write() as connection:

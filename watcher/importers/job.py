@@ -12,14 +12,14 @@ from watcher.config.options import validate
 from watcher.config.values import shown
 from watcher.errors import UsageError
 
-Past = tuple[float, str]  # when, and the text as the other monitor rendered it
+DatedText = tuple[float, str]  # when, and the text as the other monitor rendered it
 
 NO_POST = "it sends a POST or another method, and watcher only uses GET"
 
 
 @dataclass(slots=True)
 class Job:
-    """Built up step by step. A rule that cannot be translated leaves more watched, never less."""
+    """A watch in the making. A rule that cannot be translated leaves more watched, never less."""
 
     label: str
     options: dict[str, Any] = field(default_factory=dict)
@@ -27,7 +27,7 @@ class Job:
     muted: bool = False
     refusal: str | None = None  # why it is not imported at all
     lost: list[str] = field(default_factory=list)  # what did not carry over, and why
-    history: Callable[[], Iterable[Past]] = tuple  # oldest first; read late, since it can be large
+    history: Callable[[], Iterable[DatedText]] = tuple  # oldest first; read late, since it can be large
 
     @classmethod
     def at(cls, url: object, name: object) -> Job:
@@ -53,24 +53,22 @@ class Job:
         for value in values:
             self.set(key, [*self.options.get(key, ()), value])
 
-    def take_request(self, given: object, cookies: object = None) -> None:
-        """Those of its headers that a watch may set, and its cookies."""
-        wanted = {str(name): value for name, value in table(given).items()}
+    def set_headers(self, given: object, cookies: object = None) -> None:
+        """Set those of its headers that a watch may set, and its cookies."""
+        wanted = {str(name): value for name, value in as_table(given).items()}
         if cookies:
-            wanted["Cookie"] = "; ".join(f"{name}={value}" for name, value in table(cookies).items())
+            wanted["Cookie"] = "; ".join(f"{name}={value}" for name, value in as_table(cookies).items())
         if own := [name for name in wanted if not headers.is_allowed(name)]:
             self.lost.append(f"the headers {', '.join(own)}: watcher sends its own")
         for name in (name for name in wanted if name not in own):
             value = str(wanted[name])
-            if (
-                "{{" in value or "{%" in value or "${" in value
-            ):  # a file must not read this machine's variables
-                self.hold(f"the header {name}: it is a template, and nothing in a file is executed")
+            if "{{" in value or "{%" in value or "${" in value:  # it would read this machine's variables
+                self.pause_without(f"the header {name}: it is a template, and nothing in a file is executed")
             else:
                 self.set("headers", self.options.get("headers", {}) | {name: value})
 
-    def hold(self, lost: str) -> None:
-        """Without this part, watcher might watch the wrong page and stay silent for ever."""
+    def pause_without(self, lost: str) -> None:
+        """Pause it for lack of a part without which it might watch the wrong page, and never alert."""
         self.lost.append(f"{lost}. It is paused: preview it, then resume it")
         self.paused = True
 
@@ -85,16 +83,16 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Haul:
-    """All that one source holds."""
+class Source:
+    """The jobs of one file or backup."""
 
-    source: str
+    name: str
     jobs: list[Job]
     lost: list[str] = field(default_factory=list)  # what concerns no single job
 
 
 def whole_lines(pattern: str) -> str:
-    """The others ignore every line that matches, where `ignore` takes out only the match."""
+    """A pattern for the whole line: other monitors ignore that, and `ignore` only the match."""
     return f"^.*(?:{pattern}).*$"
 
 
@@ -102,9 +100,9 @@ def literal(text: str) -> str:
     return re.escape(" ".join(text.split())).replace("\\ ", " ")
 
 
-def listed(value: object) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def table(value: object) -> dict[Any, Any]:
+def as_table(value: object) -> dict[Any, Any]:
     return value if isinstance(value, dict) else {}

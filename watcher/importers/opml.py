@@ -7,11 +7,11 @@ import re
 from lxml import etree
 
 from watcher.errors import UsageError
-from watcher.importers.job import Haul, Job
+from watcher.importers.job import Job, Source
 
 
-def read_outlines(text: str, name: str) -> Haul:
-    """Each feed is a watch, and the folders that it stands in are its tags."""
+def read_outlines(text: str, name: str) -> Source:
+    """A job for each feed, with the folders that it stands in as its tags."""
     # Many readers write a bare & in an address.
     text = re.sub(r"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)", "&amp;", text.lstrip())
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
@@ -31,4 +31,4 @@ def read_outlines(text: str, name: str) -> Haul:
         job.add("tags", [*reversed(folders), *re.split("[,/]", given.get("category", ""))])
     if not jobs:
         raise UsageError(f"{name} holds no feed.")
-    return Haul(name, list(jobs.values()))
+    return Source(name, list(jobs.values()))

@@ -11,21 +11,21 @@ from watcher.config import textfile
 from watcher.errors import UsageError
 from watcher.importers import changedetection, opml, urlwatch
 from watcher.importers.backup import Backup
-from watcher.importers.job import Haul, Past
+from watcher.importers.job import DatedText, Source
 from watcher.store.importing import ForeignHistory
 
 _NO_DATABASE = "history: no database was found; name it too, as in `watcher import urls.yaml cache.db`"
 
 
-def open_sources(paths: Sequence[Path], stack: ExitStack) -> list[Haul]:
-    """Every source is parsed before anything is stored, so a bad one changes nothing."""
+def open_sources(paths: Sequence[Path], stack: ExitStack) -> list[Source]:
+    """Parse every source before anything is stored, so that a bad one changes nothing."""
     databases = [path for path in paths if _starts_with(path, b"SQLite format 3\0")]
     sources = [path for path in paths if path not in databases] or [path.parent for path in databases]
     histories = [stack.enter_context(closing(ForeignHistory(path))) for path in databases]
     return [_open(source, histories, stack) for source in dict.fromkeys(sources)]
 
 
-def _open(path: Path, histories: Sequence[ForeignHistory], stack: ExitStack) -> Haul:
+def _open(path: Path, histories: Sequence[ForeignHistory], stack: ExitStack) -> Source:
     if path.name in changedetection.SETTINGS_FILES and path.is_file():
         path = path.parent
     if _starts_with(path, b"PK") or any((path / name).is_file() for name in changedetection.SETTINGS_FILES):
@@ -39,8 +39,8 @@ def _open(path: Path, histories: Sequence[ForeignHistory], stack: ExitStack) -> 
     return _jobs(text, path, beside or histories or _histories_in(path.parent, stack))
 
 
-def _jobs(text: str, path: Path, histories: Sequence[ForeignHistory]) -> Haul:
-    def history_of(keys: list[str], lost: list[str]) -> Iterable[Past]:
+def _jobs(text: str, path: Path, histories: Sequence[ForeignHistory]) -> Source:
+    def history_of(keys: list[str], lost: list[str]) -> Iterable[DatedText]:
         # Two monitors render one page differently, so their histories are not mixed.
         return next((history.texts(keys, lost) for history in histories if history.holds(keys)), ())
 
@@ -50,10 +50,10 @@ def _jobs(text: str, path: Path, histories: Sequence[ForeignHistory]) -> Haul:
             defaults |= urlwatch.job_defaults(
                 textfile.decode(textfile.read_bytes(config, "file"), str(config)), str(config)
             )
-    haul = urlwatch.read_jobs(text, str(path), history_of, defaults)
+    source = urlwatch.read_jobs(text, str(path), history_of, defaults)
     if not histories:
-        haul.lost.append(_NO_DATABASE)
-    return haul
+        source.lost.append(_NO_DATABASE)
+    return source
 
 
 def _job_file_in(folder: Path) -> Path:

@@ -11,21 +11,21 @@ import yaml
 
 from watcher.errors import UsageError
 from watcher.importers.filters import apply_filters
-from watcher.importers.job import NO_POST, Haul, Job, Past, listed, table
+from watcher.importers.job import NO_POST, DatedText, Job, Source, as_list, as_table
 
 _MOST_NODES = 100_000
-_SLIPS = {
+_YAML_HINTS = {
     "\t": "indent with spaces, not tabs",
     "\xa0": "retype a no-break space",
     "```": "delete the ``` lines",
 }
 _SHELL = "it runs a shell command, and watcher executes nothing"
-_READ = (
+_READ_KEYS = (
     "kind name url navigate user_visible_url tags enabled filter filters method headers cookies encoding "
     "http_credentials use_browser wait_for wait_for_selector additions_only deletions_only"
 )
 # These only shape a report, a cache or the retries after errors, which watcher has its own ways for.
-_NEEDLESS = (
+_IGNORED_KEYS = (
     "max_tries retries differ diff_tool contextlines monospace is_markdown markdown_padded_tables "
     "ignore_cached ignore_connection_errors ignore_http_error_codes ignore_timeout_errors "
     "ignore_too_many_redirects ignore_incomplete_reads suppress_errors suppress_error_ended "
@@ -43,17 +43,17 @@ _REASONS = {
 
 
 def job_defaults(text: str, name: str) -> dict[Any, Any]:
-    """Those of the monitor's configuration file, by the kind of job."""
-    return table(table(next(_documents(text, name), None)).get("job_defaults"))
+    """The defaults in the monitor's configuration file, by the kind of job."""
+    return as_table(as_table(next(_documents(text, name), None)).get("job_defaults"))
 
 
 def read_jobs(
     text: str,
     name: str,
-    history_of: Callable[[list[str], list[str]], Iterable[Past]],
+    history_of: Callable[[list[str], list[str]], Iterable[DatedText]],
     defaults: Mapping[Any, Any] | None = None,
-) -> Haul:
-    """`history_of` looks a job up in the database by the keys that it may have, and notes what is lost."""
+) -> Source:
+    """The file's jobs. `history_of` looks one up in the database by its keys, and notes what is lost."""
     jobs = []
     for number, entry in enumerate(_documents(text, name), 1):
         if isinstance(entry, str):
@@ -68,7 +68,7 @@ def read_jobs(
         raise UsageError(
             f"{name} holds no job of urlwatch or webchanges{reason}. See `watcher import --help`."
         )
-    return Haul(name, jobs)
+    return Source(name, jobs)
 
 
 def _documents(text: str, name: str) -> Iterator[dict[Any, Any] | str]:
@@ -82,7 +82,7 @@ def _documents(text: str, name: str) -> Iterator[dict[Any, Any] | str]:
             except (yaml.YAMLError, ValueError):
                 yield f"it is not plain YAML (line {node.start_mark.line + 1}), and nothing is executed"
                 continue
-            for entry in listed(document):
+            for entry in as_list(document):
                 yield entry if isinstance(entry, dict) else "it is not a table of keys"
     except RecursionError:
         raise UsageError(f"{name} is nested too deeply.") from None
@@ -90,8 +90,8 @@ def _documents(text: str, name: str) -> Iterator[dict[Any, Any] | str]:
         mark = getattr(error, "problem_mark", None)  # the error's own text would quote the line, secrets too
         place = f" at line {mark.line + 1}" if mark else ""
         near = "\n".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1]) if mark else ""
-        slip = next((f": {words}" for sign, words in _SLIPS.items() if sign in near), "")
-        raise UsageError(f"{name} is not valid YAML{place}{slip}.") from None
+        hint = next((f": {words}" for sign, words in _YAML_HINTS.items() if sign in near), "")
+        raise UsageError(f"{name} is not valid YAML{place}{hint}.") from None
 
 
 def _size(node: Any, known: dict[int, int]) -> int:
@@ -103,14 +103,18 @@ def _size(node: Any, known: dict[int, int]) -> int:
 
 
 def _with_defaults(entry: Mapping[Any, Any], defaults: Mapping[Any, Any]) -> dict[Any, Any]:
-    """A job's own value wins, but tables such as `headers` add up."""
+    """The job over its defaults. Tables such as `headers` add up."""
     in_browser = (
-        "navigate" in entry or entry.get("use_browser") or table(defaults.get("all")).get("use_browser")
+        "navigate" in entry or entry.get("use_browser") or as_table(defaults.get("all")).get("use_browser")
     )
     merged: dict[Any, Any] = {}
-    for layer in (table(defaults.get("all")), table(defaults.get("browser" if in_browser else "url")), entry):
+    for layer in (
+        as_table(defaults.get("all")),
+        as_table(defaults.get("browser" if in_browser else "url")),
+        entry,
+    ):
         for key, value in layer.items():
-            merged[key] = table(merged.get(key)) | value if isinstance(value, dict) else value
+            merged[key] = as_table(merged.get(key)) | value if isinstance(value, dict) else value
     return {key: value for key, value in merged.items() if not str(key).startswith("_")}  # _note is a comment
 
 
@@ -123,21 +127,21 @@ def _job(entry: Mapping[Any, Any], number: int) -> Job:
     if job.refusal:
         return job
     job.paused = entry.get("enabled") is False
-    job.add("tags", listed(entry.get("tags")))
+    job.add("tags", as_list(entry.get("tags")))
     job.set("encoding", entry.get("encoding"))
     if "navigate" in entry or entry.get("use_browser"):
         job.set("render", True)
         wait = entry.get("wait_for_selector") or entry.get("wait_for")
         job.set("wait_for", wait.get("selector") if isinstance(wait, dict) else wait)
-    job.take_request(entry.get("headers"), entry.get("cookies"))
+    job.set_headers(entry.get("headers"), entry.get("cookies"))
     if entry.get("http_credentials"):
-        job.hold("its login: watcher does not log in")
+        job.pause_without("its login: watcher does not log in")
     # To them, a changed line is one that went and one that came.
     if entry.get("additions_only") or entry.get("deletions_only"):
         job.set("only", ["added" if entry.get("additions_only") else "removed", "changed"])
     apply_filters(job, entry.get("filters") or entry.get("filter"))
     for key, value in entry.items():
-        if value and key not in (*_READ.split(), *_NEEDLESS.split()):
+        if value and key not in (*_READ_KEYS.split(), *_IGNORED_KEYS.split()):
             reasons = (reason for keys, reason in _REASONS.items() if key in keys.split())
             job.lost.append(f"{key}: {next(reasons, 'watcher has no such option')}")
     return job

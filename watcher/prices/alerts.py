@@ -1,7 +1,7 @@
-"""Which changes of price and stock are told.
+"""Which changes of price and stock alert.
 
-Each item has a mark: the price from which its next move is measured. That is the price last told, so that
-small steps add up; where only drops are told it also follows rises, so that a drop is measured from the peak.
+Each item has a mark: the price from which its next move is measured. That is the price of its last alert, so
+that small steps add up; where only drops alert it also follows rises, so that a drop counts from the peak.
 For `price_alert = "lowest"` it is the lowest price ever. A price in another currency leaves the mark alone.
 """
 
@@ -15,7 +15,7 @@ from typing import NamedTuple
 from watcher.model.events import Edit, EventType, Notice
 from watcher.model.offers import OWN_ITEM, Offer, show_amount
 from watcher.model.watch import Watch
-from watcher.prices.identity import renamed, untangled
+from watcher.prices.identity import renamed, renumbered
 
 _AWAITED = ("BackOrder", "PreOrder", "PreSale")
 _STOCK_WORDS = {"InStock": "in stock", "OutOfStock": "out of stock", "PreOrder": "on pre-order"}
@@ -34,7 +34,7 @@ def compare_offers(
     marks = {offer.item: offer for offer in alerted or ()}
     if marks:  # they may have been stored under other keys
         marks |= renamed(list(marks.values()), old)
-    if keys := untangled(old, new, marks):
+    if keys := renumbered(old, new, marks):
         old = [replace(o, item=keys[o.item]) if o.item in keys else o for o in old]
         marks = {keys.get(item, item): mark for item, mark in marks.items()}
     # The lowest ever is known for each currency, but a target is meant in one.
@@ -97,7 +97,7 @@ def _price_findings(
         edit = Edit("removed", before.label, before=_state(before), ignored=_why_not_news(None, watch))
         yield _Finding(edit, f"{before.label}: no longer offered")
     elif before is None and after:
-        yield _came(after, mark, watch)
+        yield _added(after, mark, watch)
     elif before and after and after.price is not None:
         start = mark or before
         if before.price == after.price and _same_currency(before, after):
@@ -107,15 +107,15 @@ def _price_findings(
             elif before.label != after.label:
                 yield _Finding(Edit("changed", after.label, before.label, after.label, ignored="same price"))
         elif start.price is None:
-            # Its return to stock is told as such; the price is news only against a target.
+            # Its return to stock alerts as such; the price is news only against a target.
             is_back = after.availability is not None and not after.unavailable
             if _has_targets(watch) or watch.stock_alert == "off" or not is_back:
-                yield _came(after, None, watch)
+                yield _added(after, None, watch)
         elif before.price is not None or start.price != after.price:
             yield _moved(start, before, after, watch)
 
 
-def _came(offer: Offer, mark: Offer | None, watch: Watch) -> _Finding:
+def _added(offer: Offer, mark: Offer | None, watch: Watch) -> _Finding:
     reason = _why_foreign(offer, watch) or _why_not_news(offer.price, watch)
     if reason and mark and offer.price is not None and offer.price != mark.price:
         return _moved(mark, mark, offer, watch)  # back after an absence, perhaps cheaper
@@ -126,10 +126,10 @@ def _came(offer: Offer, mark: Offer | None, watch: Watch) -> _Finding:
 def _moved(start: Offer, before: Offer, after: Offer, watch: Watch) -> _Finding:
     if _same_currency(before, after) and not _same_currency(start, after) and before.price is not None:
         if _has_targets(watch) and after.currency != watch.currency:
-            return _untold(before, after, _foreign(start.currency))
+            return _ignored(before, after, _foreign(start.currency))
         start = before
     if start.price is None or after.price is None or not _same_currency(start, after):
-        return _untold(before if before.price_text else start, after, "another currency")
+        return _ignored(before if before.price_text else start, after, "another currency")
     reason = _why_foreign(after, watch) or _why_no_alert(start.price, after.price, watch)
     is_rise = before.price is not None and _same_currency(before, after) and after.price > before.price
     if reason is None and is_rise and _follows(after.price, watch) > 0:
@@ -137,7 +137,7 @@ def _moved(start: Offer, before: Offer, after: Offer, watch: Watch) -> _Finding:
     if watch.price_alert == "lowest" and after.unavailable:
         reason = "out of stock"
     if reason:
-        return _untold(before if before.price_text else start, after, reason)
+        return _ignored(before if before.price_text else start, after, reason)
     record = ""
     if watch.price_alert == "lowest":
         record = f", the lowest ever (was {show_amount(start.price)})"
@@ -151,7 +151,7 @@ def _moved(start: Offer, before: Offer, after: Offer, watch: Watch) -> _Finding:
     return _Finding(edit, f"{summary} ({percent(was, after.price)}){record}", abs(after.price / was - 1))
 
 
-def _untold(before: Offer, after: Offer, reason: str) -> _Finding:
+def _ignored(before: Offer, after: Offer, reason: str) -> _Finding:
     return _Finding(Edit("changed", after.label, before.price_text, after.price_text, ignored=reason))
 
 
@@ -171,7 +171,7 @@ def _why_no_alert(mark: Decimal, price: Decimal, watch: Watch) -> str | None:
     if watch.price_alert == "lowest" and price >= mark:
         return f"not below the lowest ever, {show_amount(mark)}"
     if side != _side(mark, watch):
-        return None  # crossing the target is told, however small the step
+        return None  # crossing the target alerts, however small the step
     if price == mark:
         return "back at the price last told"
     if (price - mark) * _follows(price, watch) > 0:
@@ -182,7 +182,7 @@ def _why_no_alert(mark: Decimal, price: Decimal, watch: Watch) -> str | None:
 
 
 def _why_not_news(price: Decimal | None, watch: Watch) -> str | None:
-    """Why an offer that came (at this price) or went is not told."""
+    """Why an offer that came (at this price) or went does not alert."""
     if _has_targets(watch):
         return None if price is not None and _side(price, watch) else _off_target(watch)
     return None if watch.price_alert == "any" else "only drops are told"

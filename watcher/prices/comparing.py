@@ -53,7 +53,7 @@ class Match:
         return self.tag or min((quote.offer.name or "" for quote in self.quotes), key=len) or self.gtin or ""
 
     def is_lowest(self, quote: Quote) -> bool:
-        """Of what can be bought in its currency: amounts are never converted. No currency may be any."""
+        """Whether no offer in stock is cheaper in its currency. One without a currency competes with all."""
         offer = quote.offer
         rivals = (each.offer for each in self.quotes if offer.currency in (None, each.offer.currency))
         prices = (rival.price or 0 for rival in rivals if _can_be_bought(rival))
@@ -104,7 +104,7 @@ def shops_of(found: Iterable[Match]) -> list[str]:
 
 
 def _are_of_one_product(quotes: Sequence[Quote]) -> bool:
-    """Variants have one page between them, and the rows of a list have many, or none."""
+    """Whether they are one offer, or variants with one page between them, and not rows of a list."""
     pages = {(quote.offer.url or "").partition("?")[0] for quote in quotes}
     return (len(pages) == 1 and "" not in pages) or [quote.offer.item for quote in quotes] == [OWN_ITEM]
 

@@ -12,7 +12,7 @@ _MOST_PAIRS = 1_000_000
 _NUMBERED = re.compile(r" #\d+$")
 
 
-def untangled(old: Sequence[Offer], new: Sequence[Offer], gone: Collection[str] = ()) -> dict[str, str]:
+def renumbered(old: Sequence[Offer], new: Sequence[Offer], gone: Collection[str] = ()) -> dict[str, str]:
     """The keys that old offers must take, since twins ("a", "a #2") are numbered by position alone.
 
     One without a successor makes way, as do the keys in `gone`, where a new offer has its key.
@@ -47,7 +47,7 @@ def _groups(offers: Iterable[Offer], stems: set[str]) -> dict[str, list[Offer]]:
 
 
 def _paired_twins(old: list[Offer], new: list[Offer]) -> dict[str, str]:
-    """By what they show; the rest in their order, but only if none came or went."""
+    """Old keys to new: by label, price and stock, and the rest in their order if none came or went."""
     old, new = (sorted(side, key=lambda offer: (len(offer.item), offer.item)) for side in (old, new))
     signs: list[Callable[[Offer], Hashable]] = [
         attrgetter("label", "price", "availability"),
@@ -66,7 +66,7 @@ def _paired_twins(old: list[Offer], new: list[Offer]) -> dict[str, str]:
 
 
 def _known_by(offer: Offer) -> tuple[Hashable, ...]:
-    """Surest first."""
+    """What may identify an offer, surest first."""
     codes = (offer.gtin and offer.gtin.lstrip("0"), offer.sku, offer.url)
     return *(code and (code, offer.seller, offer.location) for code in codes), offer.label
 
@@ -113,18 +113,18 @@ def renamed(old: Sequence[Offer], new: Sequence[Offer]) -> dict[str, Offer]:
 
 
 def _may_be_one(was: Offer, now: Offer) -> bool:
-    """A shop may move a product to a new address, but two of one name at two prices are two."""
+    """Whether they have one price, or no GTIN, SKU or address that differs."""
     codes = ((was.gtin, now.gtin), (was.sku, now.sku), (was.url, now.url))
     return was.price == now.price or not any(one and other and one != other for one, other in codes)
 
 
 def _was_keyed_by_link(was: Offer, now: Offer) -> bool:
-    """Release 1.0 stored no links, but told rows of one name apart as "name / link"."""
+    """Whether `was` has the "name / link" key by which release 1.0 told rows of one name apart."""
     link = was.item.removeprefix(f"{was.name} / ")
     return was.url is None and link != was.item and (now.url or "").endswith(link.lstrip("."))
 
 
 def _was_named_alike(was: Offer, now: Offer) -> bool:
-    """Release 1.0 may have taken more or less of a card for its name."""
+    """Whether one name holds the other: release 1.0 took more or less of a card for its name."""
     names = sorted((was.name or "", now.name or ""), key=len)
     return was.url is None and now.url is not None and bool(names[0]) and names[0] in names[1]

@@ -18,14 +18,14 @@ def check_whole(old: Sequence[Offer], new: Sequence[Offer], watch: Watch) -> Non
     """Raises PageError where only the last version shows that this one has lost its prices."""
     if watch.feed is not None or watch.preset is not None:
         _check_feed(old, new, watch)
-    elif old and new and _stands_in(old[0], new):
+    elif old and new and _is_substitute(old[0], new):
         raise PageError(
             "the product's price is gone, and the page shows only other amounts; "
             "if one of them is the price now, `select` can point at it"
         )
 
 
-def _stands_in(was: Offer, offers: Sequence[Offer]) -> bool:
+def _is_substitute(was: Offer, offers: Sequence[Offer]) -> bool:
     """Whether a fee, or the prices of other products, were read for want of the product's own."""
     then, now = was.spot, offers[0].spot
     if then is None or now is None or then.is_listed or now.is_declared:
@@ -38,7 +38,7 @@ def _stands_in(was: Offer, offers: Sequence[Offer]) -> bool:
 
 
 def _check_feed(old: Sequence[Offer], new: Sequence[Offer], watch: Watch) -> None:
-    """A feed that was cut between two rows is well-formed, so only its loss of records gives it away."""
+    """Raise PageError where so many records are lost that the feed was probably cut between two rows."""
     lost = len(old) - len(new)
     if lost <= 0:
         return

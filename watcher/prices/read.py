@@ -15,7 +15,7 @@ from watcher.prices.offers.fingerprint import offers_fingerprint
 
 
 def read_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
-    """Raises PageError where there is no price."""
+    """The version with its offers. Raises PageError where there is no price."""
     if not watch.preset and watch.feed is None:
         return _with_offers(read_document(snapshot, watch, limits), watch, _day_of(snapshot))
     check_body(snapshot.body, limits)

@@ -55,7 +55,7 @@ def original_of(
     for url, (other, origin) in origins.known_at(connection, page.watch_id, candidates).items():
         if other.version is not None and (
             not candidates[url]
-            or shared(version, stored_version(connection, check.watch, other, limits)) >= candidates[url]
+            or text_share(version, stored_version(connection, check.watch, other, limits)) >= candidates[url]
         ):
             return origin.alias_of or other.id
     return _moved_here(connection, limits, check, version) if page.announce else None
@@ -68,32 +68,33 @@ def _moved_here(connection: Connection, limits: Limits, check: Check, version: V
     for other in missing[:_MOST_MISSING]:
         last = stored_version(connection, check.watch, other, limits)
         is_namesake = last and page_title(last) == page_title(version)
-        if last and is_namesake and min(shared(version, last), shared(last, version)) >= _MOVED_SHARE:
+        if last and is_namesake and min(text_share(version, last), text_share(last, version)) >= _MOVED_SHARE:
             return other.id
     return None
 
 
 class SessionIds:
-    """An id is dropped once it has made copies of two pages, unless it tells any two pages apart."""
+    """Learns a site's session ids: parameters that made copies of two pages, and tell no pages apart."""
 
     def __init__(self) -> None:
-        self._witnesses: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
+        self._copied_pages: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
         self._texts: dict[tuple[int, str], int] = {}  # by the address less its ids
 
     def shown_by(self, connection: Connection, alias: Page, original_id: int) -> set[str]:
+        """The parameters that this alias confirms as session ids."""
         original = get_page(connection, original_id)
         names = sessions.suspects(alias.url, canonical(original.url)) if original else set()
         return {
             name
-            for name in self._witnessed(alias, names)
+            for name in self._confirmed(alias, names)
             if not sessions.tells_apart(name, origins.originals(connection, alias))
         }
 
     def renewed_by(self, links: HtmlLinks) -> set[str]:
-        """The ids that copies which are no aliases, as they show the time or the id, hand out anew."""
+        """The session ids that a copy confirms which is no alias, since it shows the time or the id."""
         page, text = links.page, links.version.text
         urls = [url for url, _ in links.links]
-        if not (names := sessions.handed_out(page.url, urls)):
+        if not (names := sessions.renewed(page.url, urls)):
             return set()
         for value in {
             value for url in (page.url, *urls) for name, value in sessions.ids(url) if name in names
@@ -104,13 +105,13 @@ class SessionIds:
         is_copy = self._texts.get(key) == digest
         if len(self._texts) < _MOST_TEXTS:
             self._texts[key] = digest
-        return self._witnessed(page, names) if is_copy else set()
+        return self._confirmed(page, names) if is_copy else set()
 
-    def _witnessed(self, copy: Page, names: set[str]) -> set[str]:
+    def _confirmed(self, copy: Page, names: set[str]) -> set[str]:
         """Those of the names that have now made a copy of their second page."""
         proved = set()
         for name in names:
-            pages = self._witnesses[copy.watch_id, name]
+            pages = self._copied_pages[copy.watch_id, name]
             if len(pages) < 2:
                 pages.add(sessions.without(copy.url, names))
                 if len(pages) == 2:
@@ -118,7 +119,7 @@ class SessionIds:
         return proved
 
 
-def shared(version: Version, other: Version | None) -> float:
+def text_share(version: Version, other: Version | None) -> float:
     """How much of a version's text, menus and sidebars aside, the other has too."""
     texts = {block.text for block in other.blocks} if other else set()
     own = [block.text for block in version.blocks if block.element is None or not in_chrome(block.element)]

@@ -37,7 +37,7 @@ def anchored(page: Outline, links: Sequence[tuple[str, Hyperlink]]) -> list[tupl
     return [piece for pair in zip(page.blocks, found, strict=True) for piece in _split(*pair)]
 
 
-def wordless(links: Iterable[tuple[str, Hyperlink]]) -> dict[Element, set[str]]:
+def picture_links(links: Iterable[tuple[str, Hyperlink]]) -> dict[Element, set[str]]:
     """Where pictures and empty links lead, by the boxes around them. Many cards have no other link."""
     boxes: defaultdict[Element, set[str]] = defaultdict(set)
     for url, link in links:

@@ -27,7 +27,7 @@ _REFUSED = {None: "waiting", "blocked": "blocked", "deferred": "deferred", "fail
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """Sitemaps and feeds are not counted, nor pages that are removed or that new rules leave out."""
+    """Counts a site's pages, but not sitemaps, feeds, removed pages and those that its rules leave out."""
 
     fetched: int
     missing: dict[str, int]

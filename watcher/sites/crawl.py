@@ -35,17 +35,21 @@ from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 
-_FRESH_SECONDS = 600.0  # in `run`, a page that was checked so lately is not called forward
+_FRESH_SECONDS = 600.0  # in `run`, a page that was checked so lately is not made due
 DEAD_END = "some of its links were not followed, since they seem to go on without end"
 
 
 @dataclass(frozen=True, slots=True)
 class SitePlan:
+    """All that a check has found out about its site, before anything is written."""
+
     placement: Placement
     origin: Origin  # as it stands
     links: PageLinks | None = None
     plan: Plan = field(default_factory=Plan)
-    findings: dict[str, Any] = field(default_factory=dict)  # the fields of its origin that the page has shown
+    origin_fields: dict[str, Any] = field(
+        default_factory=dict
+    )  # the fields of its origin that the page has shown
     session_ids: frozenset[str] = frozenset()
     unique: Version | None = None  # content that is announced because no other page had it
     before: HtmlLinks | None = None  # the links of its last version
@@ -53,15 +57,17 @@ class SitePlan:
     returners: Sequence[Page] = ()  # the removed ones that it links to again
 
     def links_after(self, outcome: Outcome) -> PageLinks | None:
-        """None for an error page, whose links are not the site's."""
+        """The page's links; None for an error page, whose links are not the site's."""
         return self.links if self.links and (outcome.worked or self.links.unselected) else None
 
     def origin_after(self, outcome: Outcome) -> Origin:
-        return replace(self.origin, **self.findings) if self.links_after(outcome) else self.origin
+        return replace(self.origin, **self.origin_fields) if self.links_after(outcome) else self.origin
 
 
 @dataclass(frozen=True, slots=True)
 class Written:
+    """What is left to do once a check's transaction has committed."""
+
     tickets: Sequence[Ticket] = ()  # the pages to check next
     marks: tuple[list[str], str, str] | None = None  # for the seen filter: URLs, the old stamp, the new one
     fingerprint: str | None = None  # of the content that was stored
@@ -91,12 +97,12 @@ class SiteCrawl:
         unseen: Sequence[Link],
         versions: tuple[Version | None, Version | None],
     ) -> SitePlan:
-        """`versions` are the last one and the one that was just read."""
+        """Decide which links to take and what the page is. `versions` are the last one and the new one."""
         page, settings, (old, new) = check.page, self._workspace.settings, versions
         # Most checks are a 304 for an ordinary page, whose origin has no say.
         is_plain = page.role == "page" and page.due_at is not None and page.version is not None
         origin = links.origin if links else Origin() if is_plain else origins.get_origin(connection, page.id)
-        plan, placement, findings, session_ids, unique = Plan(), Placement(), {}, set(), None
+        plan, placement, origin_fields, session_ids, unique = Plan(), Placement(), {}, set(), None
         before, was, now = None, set[str](), set[str]()
         if links and links.html and old:
             before = HtmlLinks(old, page, links.scope, settings.agent, fetch.robots_tag)
@@ -112,7 +118,10 @@ class SiteCrawl:
                 unique = new if page.announce and alias_of is None else None
                 alias_of = alias_of or original_of(connection, settings.limits, check, links, new)
             plan = plan_links(connection, settings, check, links, unseen, before, alias_of)
-            placement, findings = place(connection, check, links, plan, new), _findings(check, links, plan)
+            placement, origin_fields = (
+                place(connection, check, links, plan, new),
+                _origin_fields(check, links, plan),
+            )
             if plan.alias_of:
                 session_ids = self._session_ids.shown_by(connection, page, plan.alias_of)
             elif links.html and page.version is None:
@@ -131,7 +140,7 @@ class SiteCrawl:
             origin,
             links,
             plan,
-            findings,
+            origin_fields,
             frozenset(session_ids),
             unique,
             before,
@@ -147,6 +156,7 @@ class SiteCrawl:
         old: Version,
         new: Version,
     ) -> PageDiff:
+        """The page's edits, with those ignored that only reflect new and removed pages."""
         links, plan = planned.links, planned.plan
         if links is None:
             return PageDiff(compare(old, new))
@@ -168,10 +178,10 @@ class SiteCrawl:
             *diff.products,
             *planned.returners,
         ]
-        return departures.first_in_line(page for page in wanted if (page.checked_at or 0) < since)
+        return departures.urgent_tickets(page for page in wanted if (page.checked_at or 0) < since)
 
     def named(self, check: Check, notice: Notice, version: Version) -> Notice:
-        """With the page's own title, and for a new page its first words."""
+        """The notice with the page's own title, and for a new page its first words."""
         if notice.page_id:
             return notice
         repeated = self.templates.repeated(check)
@@ -202,7 +212,7 @@ class SiteCrawl:
         outcome: Outcome,
         now: float,
     ) -> Written:
-        """Inside the check's transaction."""
+        """Store the plan, inside the check's transaction."""
         watch, page, links = check.watch, check.page, planned.links_after(outcome)
         if not outcome.worked and outcome.notices and planned.placement.promised:
             origins.change_origins(connection, [page.id], held=False)
@@ -212,7 +222,7 @@ class SiteCrawl:
         if page.result == "removed" and outcome.worked:
             origins.change_origins(connection, [page.id], found_at=now)  # so that its lists keep quiet
         if (slid := self._slid.pop((watch.id, page.url), None)) and not links and outcome.worked:
-            return Written(departures.first_in_line(slid))  # they have not come here, so they may be gone
+            return Written(departures.urgent_tickets(slid))  # they have not come here, so they may be gone
         if links and links.html and links.html.pager.next and diff.slid:
             slid = [known.page for url, known in planned.leavers.items() if url in diff.slid]
             self._slid[watch.id, links.html.pager.next] = slid
@@ -220,7 +230,7 @@ class SiteCrawl:
         to = leaving.to if leaving and leaving.keeps_history and page.result != "removed" else None
         if not links and not to and not (outcome.worked and page.role == "seed"):
             is_missing = departures.is_gone(outcome.page) and not departures.is_gone(page)
-            return Written([departures.ask_again(page)] * is_missing, fingerprint=fingerprint)
+            return Written([departures.retry_ticket(page)] * is_missing, fingerprint=fingerprint)
         stored = sites.get_site(connection, watch.id, lock=True)
         if not (links or stored):
             return Written(fingerprint=fingerprint)
@@ -248,7 +258,7 @@ class SiteCrawl:
             if not links:  # it was found by its text, and has not been read there
                 writer.tickets += origins.wake(connection, [page.id], now, afresh=True)
         if page.role == "seed":
-            writer.attend_seed(links)
+            writer.queue_with_seed(links)
         marks = None
         if writer.shrunk:
             writer.site = replace(writer.site, stamp=new_stamp())
@@ -260,7 +270,7 @@ class SiteCrawl:
         return Written(writer.tickets, marks, fingerprint)
 
     def committed(self, check: Check, written: Written) -> None:
-        """The links have their rows, so they may be marked as seen."""
+        """Mark the links as seen, now that they have their rows."""
         if written.marks:
             self.filters.mark(check.watch, *written.marks)
         if check.page.role == "seed":
@@ -270,7 +280,7 @@ class SiteCrawl:
 
     def _write_links(self, writer: LinkWriter, links: PageLinks, planned: SitePlan, diff: PageDiff) -> None:
         connection, check, plan, html = writer.connection, writer.check, planned.plan, links.html
-        origin = replace(origins.get_origin(connection, check.page.id), **planned.findings)
+        origin = replace(origins.get_origin(connection, check.page.id), **planned.origin_fields)
         origins.save_origin(connection, check.page, origin)
         if origin.alias_of is None:
             shown = html.listing.digests if html and html.paginated else set()
@@ -284,11 +294,11 @@ class SiteCrawl:
         imported = self._imported.of(connection, check.watch.id) if plan.taken else ()
         writer.take_links(links, plan, imported, diff.held)
         if check.watch.depth is not None:
-            writer.shorten_paths()
+            writer.update_depths()
         if links.earlier is not None:
-            writer.follow_dates(links.earlier)
+            writer.queue_redated(links.earlier)
         if html and plan.brings_new and (links.origin.links_read or check.page.announce):
-            writer.turn_page(links)
+            writer.queue_next_page(links)
 
     def _problems(
         self, connection: Connection, check: Check, links: PageLinks | None, plan: Plan
@@ -312,7 +322,7 @@ class SiteCrawl:
         return (*problems, DEAD_END) if plan.dead_end else tuple(problems)
 
 
-def _findings(check: Check, links: PageLinks, plan: Plan) -> dict[str, Any]:
+def _origin_fields(check: Check, links: PageLinks, plan: Plan) -> dict[str, Any]:
     html = links.html
     found: dict[str, Any] = {
         "links_read": True,

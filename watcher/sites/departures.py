@@ -9,7 +9,7 @@ from watcher.model.pages import GONE, HEAD_START, Check, Departure, Fetch, Link,
 from watcher.model.watch import Limits
 from watcher.noise.error_pages.detect import error_page
 from watcher.reading import is_current
-from watcher.sites.aliases import shared
+from watcher.sites.aliases import text_share
 from watcher.sites.naming import page_title
 from watcher.sites.scope import Scope
 from watcher.store import origins, sites
@@ -38,7 +38,7 @@ def departure(
     versions: tuple[Version | None, Version | None],
     limits: Limits,
 ) -> Departure | None:
-    """A 404 is believed at the second asking, and only while the site's start page is there."""
+    """Whether the page is removed or has moved. That takes two 404s, while the seed gives none."""
     page, watch = check.page, check.watch
     is_missing = fetch.http in GONE and is_gone(page)
     if not (is_missing or (fetch.moved and fetch.snapshot)) or not (
@@ -49,8 +49,8 @@ def departure(
     if site is None or seed_of(connection, watch.id).http in GONE:
         return None
     scope, origin = Scope(watch, site.home, limits, site.session_ids), origins.get_origin(connection, page.id)
-    is_told = page.failing_alerted and page.http in GONE and not is_current(watch, page)  # by release 1.0
-    is_silent = is_told or watch.new_pages_only or scope.is_waypoint(page.url, "html")
+    has_alerted = page.failing_alerted and page.http in GONE and not is_current(watch, page)  # by release 1.0
+    is_silent = has_alerted or watch.new_pages_only or scope.is_waypoint(page.url, "html")
     if origin.alias_of is not None and origins.twin_showing(connection, page, origin.alias_of):
         return Departure(is_silent=True) if is_missing else None
     if is_missing:
@@ -74,17 +74,17 @@ def departure(
         or there.page.version is None
         or (there.origin.alias_of, there.page.version) == (page.id, 1)
     )
-    is_itself = not (old and new) or page_title(old) == page_title(new) or shared(new, old) >= 0.5
+    is_itself = not (old and new) or page_title(old) == page_title(new) or text_share(new, old) >= 0.5
     return Departure(to, is_free and is_itself, is_silent)
 
 
 def _place(url: str) -> str:
-    """A new scheme, a `www.` or a closing slash is no move."""
+    """The address without its scheme, a `www.` and a closing slash, a change in which is no move."""
     return url.partition("://")[2].removeprefix("www.").removesuffix("/")
 
 
 def move(connection: Connection, page: Page, to: Link, now: float) -> None:
-    """The page takes its new address. The old one gets an empty row, in case a page comes to be there."""
+    """Give the page its new address. The old one gets an empty row, in case a page comes to be there."""
     if there := origins.known_at(connection, page.watch_id, [to.url]).get(to.url):
         origins.drop_page(connection, there.page.id)
     # As news, so that the lists which link to it anew keep quiet.
@@ -98,8 +98,8 @@ def move(connection: Connection, page: Page, to: Link, now: float) -> None:
     )
 
 
-def ask_again(page: Page) -> Ticket:
-    """For a page whose first 404 is being committed. It goes last, so that a new address is known by then."""
+def retry_ticket(page: Page) -> Ticket:
+    """The ticket that confirms a first 404. It goes last, so that a new address is known by then."""
     return Ticket(page.id, page.revision + 1, host_of(page.request_url), _LAST)
 
 
@@ -120,6 +120,6 @@ def returners(connection: Connection, check: Check, urls: Iterable[str]) -> list
     return [page for page, _ in known if page.result == "removed" and page.due_at]
 
 
-def first_in_line(pages: Iterable[Page]) -> list[Ticket]:
-    """Before the new pages, one of which may be where it has moved."""
+def urgent_tickets(pages: Iterable[Page]) -> list[Ticket]:
+    """Tickets that go before those of new pages, one of which may be where a page has moved."""
     return [Ticket(page.id, page.revision, host_of(page.request_url), _FIRST) for page in pages]

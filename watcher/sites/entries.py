@@ -16,14 +16,14 @@ from watcher.documents.cards import Box, find_boxes
 from watcher.documents.links import Hyperlink, in_chrome
 from watcher.documents.outline import Outline, shape
 from watcher.model.content import Block, Version
-from watcher.sites.anchors import Anchor, anchored, wordless
+from watcher.sites.anchors import Anchor, anchored, picture_links
 from watcher.sites.wording import FRACTION, is_paging_word, states_position
 from watcher.words.senses import steady
 
 _TITLE_SHARE = 0.4  # of a block's text; a link with less is a remark in a sentence
 _TITLE_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt"})
 _NUMBER_OR_MARK = re.compile(r"[\W\d]*")
-_STOCK = 3  # a text that stands so often on a page names no entry
+_COMMON_COUNT = 3  # a text that stands so often on a page names no entry
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,7 +45,7 @@ class Entry:
 
     @property
     def is_item(self) -> bool:
-        """Paragraphs and headings stand beside their like in any prose."""
+        """Whether it has a link, or is other than a plain paragraph or heading, which any prose has."""
         is_prose = self.element.tag in _TITLE_TAGS or (
             self.element.tag == "p" and not self.element.get("class")
         )
@@ -53,18 +53,18 @@ class Entry:
 
 
 def digest(text: str, owner: str = "") -> int:
-    """It fits a signed 64-bit column, and outlasts "3 hours ago"."""
+    """A 63-bit digest of a text, which an age such as "3 hours ago" does not change."""
     return xxh3_64_intdigest((owner + steady(text)).encode()) >> 1
 
 
 class ListPage:
-    """Its version has a block for each link where the page has a row of links in one."""
+    """A page's entries, lists and pager. A row of links is split into a block for each."""
 
     def __init__(
         self, version: Version, links: Sequence[tuple[str, Hyperlink]], pager_urls: Collection[str]
     ) -> None:
         pieces = anchored(Outline(version), links)
-        self._wordless = wordless(links)
+        self._picture_links = picture_links(links)
         self.blocks = tuple(block for block, _ in pieces)
         self.anchors = [anchors for _, anchors in pieces]
         self.version = replace(version, blocks=self.blocks)
@@ -121,7 +121,7 @@ class ListPage:
 
     @cached_property
     def digests(self) -> set[int]:
-        """Of each text, both alone and as a part of its entry."""
+        """The digest of each text, both alone and as a part of its entry."""
         return {
             found
             for entry in self.content
@@ -130,7 +130,7 @@ class ListPage:
         }
 
     def known_blocks(self, entry: Entry, known: Container[int]) -> list[int]:
-        """Those that the entry had before. That another entry said "Cancelled" does not count."""
+        """The blocks that the entry had before. That another entry said "Cancelled" does not count."""
         within = [index for index in entry.blocks if self._digest_within(entry, index) in known]
         return within or [index for index in entry.blocks if digest(self.blocks[index].text) in known]
 
@@ -153,13 +153,15 @@ class ListPage:
             for anchor in (self.anchors[index] if is_item else self.titles(index))
         ]
         targets = dict.fromkeys(url for *_, url in sorted(named, reverse=True))
-        if not targets and len(pictured := self._wordless.get(box.element, ())) == 1 and is_item:
+        if not targets and len(pictured := self._picture_links.get(box.element, ())) == 1 and is_item:
             targets = dict.fromkeys(pictured)
         return Entry(box.blocks, box.element, self._title(box.blocks), tuple(targets))
 
     def _title(self, blocks: range) -> str:
         texts = [self.blocks[index].text for index in blocks]
-        own = [text for text in texts if self.texts[text] < _STOCK and not _NUMBER_OR_MARK.fullmatch(text)]
+        own = [
+            text for text in texts if self.texts[text] < _COMMON_COUNT and not _NUMBER_OR_MARK.fullmatch(text)
+        ]
         return max(own or texts, key=len)
 
     def _pager_blocks(self, urls: Collection[str]) -> set[int]:

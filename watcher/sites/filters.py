@@ -26,7 +26,7 @@ _MOST_OPEN = 64
 
 
 def new_stamp(after: str | None = None) -> str:
-    """Random, since a counter would repeat itself after a backup is restored.
+    """A name for a state of a seen set. It is random, since a counter would repeat after a restore.
 
     Where URLs were only added, it names the stamp that it comes `after`.
     """
@@ -101,9 +101,9 @@ class Filters:
 
     def close(self) -> None:
         while self._open:
-            self._put_away(*self._open.popitem())
+            self._close_set(*self._open.popitem())
 
-    def _put_away(self, watch_id: int, entry: _Open) -> None:
+    def _close_set(self, watch_id: int, entry: _Open) -> None:
         entry.seen.close()
         # If the database is away, that has been said, and must not be said again in place of the cause.
         with suppress(StoreError), self._workspace.database.read() as connection, self.explained():
@@ -117,7 +117,7 @@ class Filters:
                 seen = open_seen(watch, self._workspace.folder, self._workspace.redis)
             entry = self._open[watch.id] = _Open(watch.seen, seen)
             if len(self._open) > _MOST_OPEN:
-                self._put_away(*self._open.popitem(last=False))
+                self._close_set(*self._open.popitem(last=False))
         self._open.move_to_end(watch.id)
         return entry
 

@@ -1,4 +1,4 @@
-"""Inside a check's transaction: giving its links rows, and calling pages forward."""
+"""Inside a check's transaction: giving its links rows, and making pages due early."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _MOST_SOURCES = 1000
 _FEWEST_WAITING = 1000  # pages beyond the limit are remembered too, up to the limit again or this many
 _LONGEST_WORDS = 200
 _NAMED = "named in robots.txt or by the watch"
-_CREDIBLE_HINTS = 20  # a sitemap that dates more pages anew than this, and most of them, only dates itself
+_CREDIBLE_HINTS = 20  # with more new dates than this, on most pages, they are a sitemap's build time
 
 
 @dataclass(slots=True)
@@ -38,7 +38,7 @@ class LinkWriter:
     site: Site
     scope: Scope
     now: float
-    fresh_since: float  # a page that was checked after this is not called forward
+    fresh_since: float  # a page that was checked after this is not made due
     tickets: list[Ticket] = field(default_factory=list)
     seen: list[str] = field(default_factory=list)  # for the filter, once the rows are committed
     shrunk: bool = False  # some URLs are seen no more, so the filter must be rebuilt
@@ -52,15 +52,12 @@ class LinkWriter:
         for link in plan.taken:
             # One that has a row was forgotten, which outweighs a filter.
             is_imported = link.role == "page" and link.url not in plan.known and link.url in imported
+            is_left_out = link.role == "document" and not watch.documents
             origin = Origin(
                 found_at=self.now,
                 referrer=page.id,
                 words=plan.news.get(link.url, "")[:_LONGEST_WORDS] or None,
-                parked="imported"
-                if is_imported
-                else "other host"
-                if link.role == "document" and not watch.documents
-                else None,
+                parked="imported" if is_imported else "other host" if is_left_out else None,
                 doubt=plan.doubts.get(link.url),
                 is_news=link.url in plan.news,
                 direct=link.role == "list"
@@ -81,8 +78,8 @@ class LinkWriter:
                     self.connection, [known.page.id], held=True, words=held[url][:_LONGEST_WORDS]
                 )
 
-    def attend_seed(self, page_links: PageLinks | None) -> None:
-        """Whenever the seed is checked, so are the site's sitemaps, feeds and searches."""
+    def queue_with_seed(self, page_links: PageLinks | None) -> None:
+        """Make the site's sitemaps, feeds and searches due, and park those that the seed has dropped."""
         check = self.check
         # A sitemap that robots.txt names counts as one link from the seed.
         named = source_links(
@@ -109,7 +106,7 @@ class LinkWriter:
             can_tell = page_links is not None or (page.role == "sitemap" and origin.words == _NAMED)
             is_own = origin.with_seed and origin.referrer == check.page.id
             (dropped if is_own and can_tell and page.url not in offered else companions).append(known)
-        self._call(companions)
+        self._make_due(companions)
         if dropped:
             origins.park(self.connection, [page.id for page, _ in dropped], "scope")
             sources = sum(page.role in SOURCES for page, _ in dropped)
@@ -117,25 +114,25 @@ class LinkWriter:
             self.site = replace(self.site, sources=self.site.sources - sources, taken=taken)
             self.shrunk = True
 
-    def turn_page(self, page_links: PageLinks) -> None:
-        """Call forward the list's next page, since this one brought something new."""
+    def queue_next_page(self, page_links: PageLinks) -> None:
+        """Make the list's next page due, since this one brought something new."""
         assert page_links.html
         pager = page_links.html.pager
         neighbours = self._known(filter(None, [pager.next, pager.previous]))
-        self._call(
+        self._make_due(
             known
             for url, known in neighbours.items()
             if url == pager.next
             or (known.origin.alias_of is None and known.origin.referrer == self.check.page.id)
         )
 
-    def follow_dates(self, earlier: dict[str, float | None]) -> None:
-        """A new `lastmod` calls a page forward. Being only a hint, an old one never holds it back."""
+    def queue_redated(self, earlier: dict[str, float | None]) -> None:
+        """Make the pages due whose `lastmod` is new. An old one never delays a page, being only a hint."""
         links = [link for link in self.followed if link.url in earlier]
         redated = [link for link in links if link.modified_at not in (None, earlier[link.url])]
         if len(redated) > max(_CREDIBLE_HINTS, len(links) / 2):
             redated = [link for link in redated if link.role == "sitemap"]
-        self._call(self._known(link.url for link in redated).values())
+        self._make_due(self._known(link.url for link in redated).values())
         undated = {link.url: not self._is_dated(link) for link in links if link.role == "sitemap"}
         for url, known in self._known(undated).items():
             if known.origin.referrer == self.check.page.id and known.origin.with_seed != undated[url]:
@@ -161,12 +158,12 @@ class LinkWriter:
             self.tickets += tickets_for_pages(self.connection, queued)
         waiting = [page for page, origin in raised if origin.parked == "limit"]
         waiting.sort(key=lambda page: -page.priority)
-        promoted = [page.id for page in waiting[: self._oust([page.priority for page in waiting])]]
+        promoted = [page.id for page in waiting[: self._evict([page.priority for page in waiting])]]
         origins.change_origins(self.connection, promoted, parked=None)
         self.tickets += origins.wake(self.connection, promoted, self.now)
 
-    def shorten_paths(self) -> None:
-        """A page that turns out to be nearer the seed may have links that `depth` now lets in."""
+    def update_depths(self) -> None:
+        """Lower the depth of pages that are found nearer the seed, and read their links again."""
         depths = {link.url: link.depth for link in self.followed}
         nearer = [known for url, known in self._known(depths).items() if depths[url] < known.page.depth]
         origins.change_pages(self.connection, {page.id: {"depth": depths[page.url]} for page, _ in nearer})
@@ -178,7 +175,7 @@ class LinkWriter:
         return not self.shrunk and any(page.version is not None for page, _ in known.values())
 
     def _admit(self, arrivals: Sequence[Arrival]) -> int:
-        """Returns how many of them have a row now."""
+        """Give new links their rows. Returns how many of them all have one now."""
         known = self._known(arrival.link.url for arrival in arrivals)
         fresh = [a for a in arrivals if a.link.url not in known or known[a.link.url].origin.parked in UNSEEN]
         if not fresh:
@@ -188,41 +185,41 @@ class LinkWriter:
         self.tickets += origins.add_pages(self.connection, self.site.watch_id, rows, self.now)
         for arrival in placed:
             if arrival.link.url in known:
-                self._take_up(known[arrival.link.url], arrival)
+                self._reactivate(known[arrival.link.url], arrival)
         self.seen += [arrival.link.url for arrival in placed]
         return len(arrivals) - len(fresh) + len(placed)
 
     def _within_limits(self, arrivals: list[Arrival]) -> list[Arrival]:
-        """The best come first. Those past max_pages wait, unless they promise more than others."""
+        """The arrivals that get a row. Those past max_pages are parked, unless they evict others."""
         site, limit = self.site, self.scope.limit
         sources = [a for a in arrivals if a.link.role in SOURCES][: max(_MOST_SOURCES - site.sources, 0)]
         imported = [a for a in arrivals if a.origin.parked]
         wanted = [a for a in arrivals if a.link.role not in SOURCES and not a.origin.parked]
         room = max(limit - site.taken, 0)
         surplus = wanted[room:]
-        ousted = self._oust([arrival.link.priority for arrival in surplus])
-        taken, surplus = wanted[: room + ousted], surplus[ousted:]
+        evicted = self._evict([arrival.link.priority for arrival in surplus])
+        taken, surplus = wanted[: room + evicted], surplus[evicted:]
         waiting = surplus[: max(max(limit, _FEWEST_WAITING) - site.waiting, 0)]
         self.site = replace(
             site,
-            taken=site.taken + len(taken) - ousted,
-            waiting=site.waiting + len(waiting) + ousted,
+            taken=site.taken + len(taken) - evicted,
+            waiting=site.waiting + len(waiting) + evicted,
             sources=site.sources + len(sources),
         )
         return [*sources, *imported, *taken, *(_parked(arrival, "limit") for arrival in waiting)]
 
-    def _oust(self, priorities: list[float]) -> int:
-        """With a topic, make room for the first of these that promise more than pages yet to be fetched."""
+    def _evict(self, priorities: list[float]) -> int:
+        """With a topic, park unfetched pages of a lower priority than these. Returns how many."""
         if not (priorities and self.check.watch.topic):
             return 0
         weakest = origins.least_wanted(self.connection, self.check.page, len(priorities))
-        ousted = [
+        evicted = [
             page.id for (page, _), rival in zip(weakest, priorities, strict=False) if rival > page.priority
         ]
-        origins.park(self.connection, ousted, "limit")
-        return len(ousted)
+        origins.park(self.connection, evicted, "limit")
+        return len(evicted)
 
-    def _take_up(self, known: Known, arrival: Arrival) -> None:
+    def _reactivate(self, known: Known, arrival: Arrival) -> None:
         page, link = known.page, arrival.link
         found = {
             "parked": arrival.origin.parked,
@@ -237,7 +234,7 @@ class LinkWriter:
         if arrival.origin.parked is None:
             self.tickets += origins.wake(self.connection, [page.id], self.now, afresh=True)
 
-    def _call(self, wanted: Iterable[Known]) -> None:
+    def _make_due(self, wanted: Iterable[Known]) -> None:
         ids = [
             page.id
             for page, _ in wanted

@@ -119,13 +119,13 @@ class HtmlLinks:
             return
         topic = Topic(scope.watch.topic)
         relevance = topic.relevance(self.version.text) if scope.watch.topic else 0.0
-        foreign = not scope.speaks(self.found.language) and page.role != "seed"
+        foreign = not scope.takes_language(self.found.language) and page.role != "seed"
         for url, link in self._distinct():
             address, language = self._addresses[link.href], link.element.get("hreflang")
             if (
                 url == self.here
                 or url in scope.own_urls
-                or not scope.speaks(language)
+                or not scope.takes_language(language)
                 or (foreign and not language)
             ):
                 continue

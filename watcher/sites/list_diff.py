@@ -53,10 +53,11 @@ class Explained:
 
 
 def explain(old: ListPage, new: ListPage, context: Context) -> Explained:
+    """Find the blocks of both versions that only reflect new, removed and shifted entries."""
     found = Explained()
     was, now = old.lists, new.lists
-    whole = [_without_still_boxes(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
-    pairs = [_without_fixtures(before, after, context) for before, after in whole]
+    whole = [_without_unchanged_boxes(was.get(key, []), now.get(key, [])) for key in {**was, **now}]
+    pairs = [_without_pinned(before, after, context) for before, after in whole]
     shown = {entry.targets[0] for entry in old.content if entry.targets}
     has_news = any(url in context.new_pages for entry in new.entries for url in entry.targets)
     demoted: set[str] = set()  # pages that were pushed out of one list, as a lead story is into the next
@@ -93,6 +94,7 @@ def explain(old: ListPage, new: ListPage, context: Context) -> Explained:
 
 
 def remainder(listing: ListPage, explained: Collection[int]) -> Version:
+    """The version without the explained blocks."""
     if not explained:
         return listing.version
     # A rank that has been taken out must not stay behind as its row's label.
@@ -130,8 +132,8 @@ def _boxes(entries: list[Entry]) -> list[list[Entry]]:
     return [list(box) for _, box in groupby(entries, lambda entry: entry.element.getparent())]
 
 
-def _without_still_boxes(before: list[Entry], after: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """A menu with a list's markup is not that list's end. It shows by standing still in a box of its own."""
+def _without_unchanged_boxes(before: list[Entry], after: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """The entries without unchanged boxes at either end: those are menus with the list's markup."""
 
     old, new = _boxes(before), _boxes(after)
     for end in (0, -1):
@@ -140,16 +142,16 @@ def _without_still_boxes(before: list[Entry], after: list[Entry]) -> tuple[list[
     return [entry for box in old for entry in box], [entry for box in new for entry in box]
 
 
-def _without_fixtures(
+def _without_pinned(
     before: list[Entry], after: list[Entry], context: Context
 ) -> tuple[list[Entry], list[Entry]]:
-    """Entries slide past what is pinned in a list, such as a note, an advert or "All news"."""
+    """The entries without those that stay in place, such as a note, an advert or "All news"."""
     staying = {*map(_name, before)} & {*map(_name, after)}
     moving = [entry for entry in (*before, *after) if _name(entry) not in staying]
     shapes = set(map(_url_shape, moving))
     titles = Counter(entry.title for entry in after)
 
-    def is_fixture(entry: Entry) -> bool:
+    def is_fixed(entry: Entry) -> bool:
         is_pinned = context.paginated and entry.digest in context.elsewhere and titles[entry.title] == 1
         return _name(entry) in staying and (
             _url_shape(entry) not in shapes
@@ -157,7 +159,7 @@ def _without_fixtures(
             or (len(entry.title) <= _LONGEST_POINTER and bool(TO_THE_REST.search(entry.title)))
         )
 
-    return [e for e in before if not is_fixture(e)], [e for e in after if not is_fixture(e)]
+    return [e for e in before if not is_fixed(e)], [e for e in after if not is_fixed(e)]
 
 
 def _slides(before: list[Entry], gone: list[Entry], after: list[Entry], come: list[Entry]) -> bool:
@@ -196,7 +198,7 @@ def _only_in(listing: ListPage, entries: list[Entry], other: ListPage, others: l
 def _explain_arrival(
     entry: Entry, new: ListPage, context: Context, demoted: set[str], found: Explained
 ) -> bool:
-    """Returns whether the entry has pushed another one off the page."""
+    """Note why the entry has come. Returns whether it has pushed another one off the page."""
     if announced := [url for url in entry.targets if url in context.new_pages]:
         found.new |= dict.fromkeys(entry.blocks, NEW_PAGE)
         found.links[announced[0]] = entry.title
@@ -218,7 +220,7 @@ def _pushed_out(
     pushing: list[Entry],
     context: Context,
 ) -> list[Entry]:
-    """Entries leave at the other end from where others came, and no more of them than came."""
+    """The entries that arrivals pushed off the page: at the other end, and no more than came."""
     leaving, coming = set(gone), set(come)
     head = list(takewhile(leaving.__contains__, before))
     columns = _boxes(before)
@@ -256,7 +258,7 @@ def _lone_entry(old: ListPage, new: ListPage) -> list[int]:
 
 
 def _explain_added_links(old: ListPage, new: ListPage, context: Context, found: Explained) -> None:
-    """A line that is just a link to a new page, in a box that was there before."""
+    """Note each line that is just a link to a new page, in a box that was there before."""
     for index, block in enumerate(new.blocks):
         if index not in found.new and block.text not in old.texts:
             for anchor in new.titles(index):

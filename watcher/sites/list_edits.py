@@ -32,7 +32,7 @@ def diff_html(
     gone_pages: set[str],
     compare: Callable[[Version, Version], Edits],
 ) -> PageDiff:
-    """The entries that new and removed pages explain are taken out first, so that the rest is diffed once."""
+    """The page's edits. Entries that new and removed pages explain are taken out before the diff."""
     new = links.html
     assert new
     gained = {url for url, _ in new.links} - {url for url, _ in old.links}
@@ -68,7 +68,7 @@ def diff_html(
 
 
 def without_offers(connection: Connection, check: Check, links: PageLinks, diff: PageDiff) -> PageDiff:
-    """In a shop, what a product's card says of it is told by the product's own page."""
+    """Ignore the edits of product cards, since each product's own page alerts of them."""
     urls = _linked_urls(links, (edit for edit in counted(diff.edits) if not edit.whole))
     known = origins.known_at(connection, check.watch.id, set(urls.values()))
     products = {url: page for url, (page, _) in known.items() if page.is_product}

@@ -1,4 +1,4 @@
-"""What a list says about itself, and so says anew whenever it gains an entry."""
+"""A list's pager, counts, ranks and badges, which change whenever it gains an entry."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _LONGEST_COUNT = 100
 
 
 def list_metadata_of(listing: ListPage, other: ListPage, explained: Container[int]) -> Iterable[int]:
-    """What a list says about itself: its pager, its counts, and the dates that head its entries."""
+    """The blocks of the pager, the ranks, the tallies, and the dates that head new entries."""
     yield from listing.pager
     yield from _ranks(listing)
     for index, block in enumerate(listing.blocks):

@@ -32,7 +32,7 @@ _DIGITS = re.compile(r"\d+")
 _TAIL = re.compile(r"(?:/(?:index|default))?(?:[/_-]?p?#)?(?:\.\w{2,5}|/)?$")
 
 
-class _Turn(NamedTuple):
+class _PagerLink(NamedTuple):
     url: str
     direction: Direction | None
     number: int | None
@@ -69,7 +69,7 @@ def is_same_list(one: str, other: str) -> bool:
 
 
 def has_cursor(url: str) -> bool:
-    """Such an address names an entry and not a place, so a list gets new ones whenever it moves."""
+    """Whether the address names an entry and not a page number, and so changes as the list moves."""
     return "?" in url and bool(_CURSOR.search(url))
 
 
@@ -82,8 +82,8 @@ def find_pager(
     taken for one only if it is like this page's own, and this page `lists_things` other than such links.
     """
     stem, own = _stem(here), _number(here)
-    sure: list[_Turn] = []
-    doubtful: list[_Turn] = []
+    sure: list[_PagerLink] = []
+    doubtful: list[_PagerLink] = []
     worded: dict[str, str] = {}
     for url, link in links:
         is_kin, is_later = _stem(url) == stem, is_later_page(url)
@@ -93,7 +93,7 @@ def find_pager(
         direction, bare = _direction(link, words), words.strip(ARROWS)
         shown = int(bare) if bare.isdecimal() and len(bare) < 10 else None
         is_plain = _is_plain(words)
-        turn = _Turn(url, direction, shown if (number := _number(url)) is None else number, shown)
+        turn = _PagerLink(url, direction, shown if (number := _number(url)) is None else number, shown)
         if is_later and (direction or (is_kin and is_plain)):
             sure.append(turn)
         elif is_kin and (is_plain or PAGE_LABEL.fullmatch(bare.lower()) or (direction and own is not None)):
@@ -102,14 +102,14 @@ def find_pager(
             worded[url] = words
     if any(turn.direction or "?" in turn.url for turn in sure):
         # Other addresses beside an outspoken pager are years or issues, but for that of the first page.
-        sure += [turn for turn in doubtful if _belongs(turn)]
+        sure += [turn for turn in doubtful if _fits_pager(turn)]
     else:
-        likely = sure + [turn for turn in doubtful if (own is None and not sure) or _belongs(turn)]
-        turns = any(_turns_a_list(turn, here) for turn in likely)
+        likely = sure + [turn for turn in doubtful if (own is None and not sure) or _fits_pager(turn)]
+        turns = any(_is_page_step(turn, here) for turn in likely)
         is_directed = own is not None and any(turn.direction for turn in likely)
         sure = likely if is_directed or (turns and lists_things({turn.url for turn in likely})) else []
     if not any(turn.direction == "next" for turn in sure) and not _following(sure, here):
-        unusual = _in_own_words(here, worded) or ([] if sure else _into_another_folder(here, links))
+        unusual = _unusually_worded(here, worded) or ([] if sure else _into_another_folder(here, links))
         sure += unusual if unusual and lists_things({turn.url for turn in unusual}) else []
     if (sure or _SECOND.search(here)) and (first := _back_to_first(here, links)):
         sure += first if sure or lists_things({turn.url for turn in first}) else []
@@ -125,18 +125,18 @@ def _is_plain(words: str) -> bool:
     return not bare or bare.isdecimal() or is_paging_word(words)
 
 
-def _belongs(turn: _Turn) -> bool:
+def _fits_pager(turn: _PagerLink) -> bool:
     return bool(turn.direction) or (turn.number or 0) < 2 or is_later_page(turn.url)
 
 
-def _turns_a_list(turn: _Turn, here: str) -> bool:
+def _is_page_step(turn: _PagerLink, here: str) -> bool:
     """Whether it has a direction, or counts pages and not years."""
     counts = turn.number in (1, 2, _place(here) - 1) and (turn.number or 0) < _FIRST_YEAR
     return bool(turn.direction) or counts or is_later_page(turn.url)
 
 
-def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
-    """Such as "Browse earlier notices". More than two links of that shape are a menu or entries."""
+def _unusually_worded(here: str, worded: dict[str, str]) -> list[_PagerLink]:
+    """Pager links such as "Browse earlier notices". More than two of that shape are no pager."""
     if len(worded) > 2:
         return []
     onward = [
@@ -147,34 +147,34 @@ def _in_own_words(here: str, worded: dict[str, str]) -> list[_Turn]:
         and (_comes_after(url, here, says_so) or (says_so and "?" in url and _number(url) is None))
     ]
     return (
-        [_Turn(url, "next" if url in onward else "previous", None) for url in worded]
+        [_PagerLink(url, "next" if url in onward else "previous", None) for url in worded]
         if len(onward) == 1
         else []
     )
 
 
-def _into_another_folder(here: str, links: Sequence[tuple[str, Hyperlink]]) -> list[_Turn]:
-    """As from / to /archive/2. Links of that shape with words of their own are chapters or entries."""
+def _into_another_folder(here: str, links: Sequence[tuple[str, Hyperlink]]) -> list[_PagerLink]:
+    """Pager links as from / to /archive/2. Those with words of their own are chapters or entries."""
     if is_later_page(here):
         return []
     seconds = (
         url
         for url, link in links
-        if (_SECOND.search(url) and (link.words == "2" or _leads_on(link)))
+        if (_SECOND.search(url) and (link.words == "2" or _says_next(link)))
         or (_ENDS_IN_NUMBER.search(url) and _direction(link, link.words) == "next")
     )
     for url in islice(seconds, 5):
         kin = [(other, link) for other, link in links if _stem(other) == _stem(url) and other != here]
-        onward = {other for other, link in kin if _leads_on(link)}  # "More" under each entry leads to many
-        if url != here and len(onward) < 2 and all(_is_plain(k.words) or _leads_on(k) for _, k in kin):
-            return [_Turn(other, "next" if other == url else None, None) for other, _ in kin]
+        onward = {other for other, link in kin if _says_next(link)}  # "More" under each entry leads to many
+        if url != here and len(onward) < 2 and all(_is_plain(k.words) or _says_next(k) for _, k in kin):
+            return [_PagerLink(other, "next" if other == url else None, None) for other, _ in kin]
     return []
 
 
-def _back_to_first(here: str, links: Sequence[tuple[str, Hyperlink]]) -> list[_Turn]:
-    """As from /archive/2 to /."""
+def _back_to_first(here: str, links: Sequence[tuple[str, Hyperlink]]) -> list[_PagerLink]:
+    """Pager links as from /archive/2 to /."""
     return [
-        _Turn(url, None, 1)
+        _PagerLink(url, None, 1)
         for url, link in links
         if len(url) < len(here) and _stem(url) != _stem(here) and _is_plain(link.words)
         if (link.words == "1" and not _ENDS_IN_NUMBER.search(url))
@@ -182,11 +182,11 @@ def _back_to_first(here: str, links: Sequence[tuple[str, Hyperlink]]) -> list[_T
     ]
 
 
-def _leads_on(link: Hyperlink) -> bool:
+def _says_next(link: Hyperlink) -> bool:
     return _direction(link, link.words) == "next" or bool(ONWARD.search(link.words.lower()))
 
 
-def _following(turns: list[_Turn], here: str) -> str | None:
+def _following(turns: list[_PagerLink], here: str) -> str | None:
     onward = (
         turn.url
         for turn in turns

@@ -23,14 +23,14 @@ _LONGEST_ARTICLE = 50  # in pages
 def is_foreign(check: Check, links: PageLinks) -> bool:
     """Whether the page is in a language that the watch leaves out."""
     return bool(
-        links.html and check.page.role == "page" and not links.scope.speaks(links.html.found.language)
+        links.html and check.page.role == "page" and not links.scope.takes_language(links.html.found.language)
     )
 
 
 def place(
     connection: Connection, check: Check, links: PageLinks, plan: Plan, new: Version | None
 ) -> Placement:
-    """For a page whose links were read."""
+    """The placement of a page whose links were read."""
     page = check.page
     if links.unselected:
         has_content = bool(origins.sample_pages(connection, check.watch.id, 1))
@@ -95,6 +95,6 @@ def _new_entries(links: HtmlLinks, plan: Plan) -> tuple[tuple[Edit, ...], bool]:
         for entry in listing.content
         if entry.digest not in plan.places and not any(map(links.is_own, entry.targets))
     ]
-    heard = {index for entry in entries for index in listing.known_blocks(entry, plan.places)}
-    unheard = dict.fromkeys(index for entry in entries for index in entry.blocks if index not in heard)
-    return tuple(list_diff.as_edits("added", listing, unheard, ())), any(entry.is_item for entry in entries)
+    known = {index for entry in entries for index in listing.known_blocks(entry, plan.places)}
+    unknown = dict.fromkeys(index for entry in entries for index in entry.blocks if index not in known)
+    return tuple(list_diff.as_edits("added", listing, unknown, ())), any(entry.is_item for entry in entries)

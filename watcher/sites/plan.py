@@ -41,7 +41,7 @@ def plan_links(
     before: HtmlLinks | None,
     alias_of: int | None,
 ) -> Plan:
-    """`before` has its last version's links, and `alias_of` the known page that this one repeats."""
+    """Choose the links. `before` has the last version's, and `alias_of` is the page that this one repeats."""
     html, watch_id = links.html, check.watch.id
     plan = Plan(alias_of, dead_end=bool(html and html.endless))
     plan.known = origins.known_at(connection, watch_id, (link.url for link in unseen))
@@ -59,7 +59,8 @@ def plan_links(
         fresh = [
             link
             for link in fresh
-            if link.url not in html.pager.urls or _turns(link.url, html, links, plan, link.url in gained)
+            if link.url not in html.pager.urls
+            or _wants_list_page(link.url, html, links, plan, link.url in gained)
         ]
     if html and fresh and is_site(check.watch):
         plan.doubts = _doubts(connection, settings, check, links, plan, [link.url for link in fresh])
@@ -86,7 +87,7 @@ def _gained(check: Check, links: PageLinks, fresh: list[Link], before: HtmlLinks
     return urls
 
 
-def _turns(url: str, html: HtmlLinks, links: PageLinks, plan: Plan, is_gained: bool) -> bool:
+def _wants_list_page(url: str, html: HtmlLinks, links: PageLinks, plan: Plan, is_gained: bool) -> bool:
     """Whether to fetch a page of this list that is not known yet."""
     if not links.origin.links_read:
         in_first_crawl = not html.page.announce and any(entry.targets for entry in html.listing.content)
@@ -106,15 +107,17 @@ def _doubts(
     is_alias = links.origin.alias_of is not None and page.fingerprint == html.version.fingerprint
     if plan.alias_of is not None or is_alias:
         return {url: f"{'query' if '?' in url else 'path'} of an alias" for url in urls}
-    doubt = page.version is None and traps.doubt(page.url, urls, page.role == "list" and plan.brings_new)
+    doubt = page.version is None and traps.suspect_family(
+        page.url, urls, page.role == "list" and plan.brings_new
+    )
     if not doubt:
         return {}
     referrers = _referrers(connection, settings, check, 1 if doubt.startswith("path") else 3)
     others = html.words_for(url for url in urls if not traps.is_alike(url, page.url))
     text = html.text_beside_known(urls) if doubt.startswith("query") else html.version.text
-    if not traps.is_barren(text, others.values(), referrers):
+    if not traps.adds_nothing(text, others.values(), referrers):
         return {}
-    return {url: doubt for url in urls if doubt.startswith("date") or traps.is_kin(url, page.url)}
+    return {url: doubt for url in urls if doubt.startswith("date") or traps.is_derived(url, page.url)}
 
 
 def _within_allowance(

@@ -34,7 +34,7 @@ def for_changes(changes: float) -> float:
 
 
 class Topic:
-    """Scores from 0 to 1. A word also matches its longer forms, whatever their case and accents."""
+    """Scores texts from 0 to 1. A word also matches its longer forms, whatever their case and accents."""
 
     def __init__(self, words: Sequence[str]) -> None:
         folded = map(fold, words)

@@ -41,7 +41,7 @@ class PageLinks:
 def read_site_page(
     workspace: Workspace, check: Check, snapshot: Snapshot, robots_tag: str | None
 ) -> tuple[Reading, PageLinks | None]:
-    """The links are None where the page is unchanged or cannot be read."""
+    """The page's reading and its links. Those are None where it is unchanged or cannot be read."""
     watch, page, limits = check.watch, check.page, workspace.settings.limits
     with workspace.database.read() as connection:
         site, origin = get_site(connection, watch.id), get_origin(connection, page.id)
@@ -81,7 +81,7 @@ def stored_version(connection: Connection, watch: Watch, page: Page, limits: Lim
 
 
 def _source_reading(snapshot: Snapshot, links: PageLinks) -> Reading:
-    """A source has a new version when its list differs, for the next comparison."""
+    """The reading of a sitemap or a feed, with a new version only when its list differs."""
     digest = body_digest(snapshot)
     is_same = links.earlier == {link.url: link.modified_at for link in links.followed}
     return Reading(digest, version=None if is_same else Version(snapshot.url, "xml", digest))

@@ -32,7 +32,8 @@ def follow_options(connection: Connection, watch: Watch, settings: Settings) -> 
     scope = Scope(watch, site.home, settings.limits)
     if scope.key == site.scope:
         origins.retire(
-            connection, [k.page.id for k in origins.all_known(connection, watch.id) if _rests(watch, k)]
+            connection,
+            [k.page.id for k in origins.all_known(connection, watch.id) if _needs_no_checks(watch, k)],
         )
         return
     try:
@@ -69,8 +70,8 @@ def rescope(connection: Connection, site: Site, scope: Scope, now: float) -> tup
     origins.change_origins(connection, _ids(active), parked=None)
     # With no version to compare with, none of such a page's links could be told from a new one.
     origins.change_origins(connection, _ids([k for k in active if k.page.version is None]), links_read=False)
-    origins.retire(connection, _ids([known for known in active if _rests(scope.watch, known)]))
-    due = _ids([known for known in active if not _rests(scope.watch, known)])
+    origins.retire(connection, _ids([known for known in active if _needs_no_checks(scope.watch, known)]))
+    due = _ids([known for known in active if not _needs_no_checks(scope.watch, known)])
     source_count = sum(known.page.role in SOURCES for known in active)
     site = replace(
         site,
@@ -83,7 +84,7 @@ def rescope(connection: Connection, site: Site, scope: Scope, now: float) -> tup
     return site, origins.wake(connection, due, now, afresh=True)
 
 
-def _rests(watch: Watch, known: Known) -> bool:
+def _needs_no_checks(watch: Watch, known: Known) -> bool:
     return known.origin.parked is not None or (watch.new_pages_only and not known.origin.is_hub)
 
 

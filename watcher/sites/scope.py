@@ -46,7 +46,7 @@ def is_document(url: str, words: str) -> bool:
 
 
 class Scope:
-    """Every URL here is canonical. `home` is where the seed's redirects led."""
+    """The rules of one site, for canonical URLs. `home` is where the seed's redirects led."""
 
     def __init__(self, watch: Watch, home: str, limits: Limits, session_ids: str = "") -> None:
         self._session_ids = frozenset(session_ids.split())
@@ -70,11 +70,11 @@ class Scope:
         ).hexdigest()[:16]
 
     def canonical(self, address: str) -> str:
-        """Without the parameters that this site was found to ignore."""
+        """The canonical URL, without the parameters that this site was found to ignore."""
         return without(canonical(address), self._session_ids)
 
     def holds(self, url: str, role: Role, depth: int, direct: bool) -> bool:
-        """`direct`: the seed, or a later page of it, links to this address."""
+        """Whether the URL is in scope. With `direct`, the seed or a later page of it links there."""
         if self.is_given(url):
             return True
         if role == "document":
@@ -96,7 +96,7 @@ class Scope:
         return (
             (role == "list" or not self._allow or self._matches(self._allow, url))
             and self._takes_file(path)
-            and self.speaks(marked[1] if marked else None)
+            and self.takes_language(marked[1] if marked else None)
         )
 
     def denies(self, url: str) -> bool:
@@ -109,8 +109,8 @@ class Scope:
     def is_on_host(self, url: str) -> bool:
         return _host_and_path(url)[0] == self._host
 
-    def speaks(self, language: str | None) -> bool:
-        """`pt` covers `pt-br` and the other way round; a page that does not say is kept."""
+    def takes_language(self, language: str | None) -> bool:
+        """Whether it is watched. `pt` covers `pt-br` and the other way round; an unstated one is kept."""
         if not self.watch.languages or not language or language.lower() in ("x-default", "und", "mul"):
             return True
         said = language.lower().replace("_", "-") + "-"

@@ -15,7 +15,7 @@ from watcher.frontier.seen.bloom import error_rate
 from watcher.frontier.seen.exchange import read_filter
 from watcher.model.watch import Watch
 from watcher.sites.filters import NO_SITE, Filters, new_stamp, seen_urls
-from watcher.sites.holdings import Holding, filter_bytes, union
+from watcher.sites.url_sets import UrlSet, filter_bytes, union
 from watcher.store import sites
 from watcher.store.sites import Site
 from watcher.urls import canonical_url
@@ -48,7 +48,7 @@ class SeenSet(ABC):
         }
 
     def has(self, addresses: Sequence[str]) -> dict[str, bool]:
-        """By canonical URL."""
+        """Whether each address is seen, by its canonical URL."""
         imported = self._imported()
         with self._workspace.database.read() as connection:
             urls = self._urls(connection, addresses)
@@ -72,49 +72,49 @@ class SeenSet(ABC):
     def rebuild(self) -> None:
         self._filters.current(self.watch, rebuild=True)
 
-    def holding(self) -> Holding:
+    def contents(self) -> UrlSet:
         with self._workspace.database.read() as connection:
-            return Holding(frozenset(seen_urls(connection, self.watch)), self._imported().bloom)
+            return UrlSet(frozenset(seen_urls(connection, self.watch)), self._imported().bloom)
 
     def export(self, *, listed: bool) -> bytes:
         """A URL a line if `listed`, else a filter in pybloom-live's format."""
         if listed != (self.watch.seen == "set") or self._imported().bloom is not None:
-            return self.holding().as_bytes(listed=listed)
+            return self.contents().as_bytes(listed=listed)
         file = io.BytesIO()
         with self._filters.explained():
             self._filters.current(self.watch).export(file)
         return file.getvalue()
 
-    def take_in(self, holding: Holding) -> int:
+    def import_urls(self, url_set: UrlSet) -> int:
         """Mark URLs as seen, so that they are neither fetched nor announced. Returns how many were added."""
         with self._changing() as connection:
-            if holding.bloom is not None:
-                sites.add_imported(connection, self.watch.id, filter_bytes(holding.bloom))
-            urls = set(self._urls(connection, sorted(holding.urls)))
-            return self._import(connection, urls) + len(holding.bloom or ())
+            if url_set.bloom is not None:
+                sites.add_imported(connection, self.watch.id, filter_bytes(url_set.bloom))
+            urls = set(self._urls(connection, sorted(url_set.urls)))
+            return self._import(connection, urls) + len(url_set.bloom or ())
 
     @contextmanager
     def _changing(self) -> Iterator[Connection]:
-        """A new stamp has every copy of the set rebuilt."""
+        """A transaction that gives the set a new stamp, so that every copy of it is rebuilt."""
         with self._workspace.database.write(only=f"watch {self.watch.id}") as connection:
             sites.save_site(connection, replace(self._site(connection), stamp=new_stamp()))
             yield connection
         self._filters.current(self.watch)
 
-    def _imported(self) -> Holding:
+    def _imported(self) -> UrlSet:
         with self._workspace.database.read() as connection:
             digests = sites.imported_digests(connection, self.watch.id)
             files = [sites.get_imported(connection, self.watch.id, digest) or b"" for digest in digests]
-        return union([Holding(bloom=read_filter(data)) for data in files])
+        return union([UrlSet(bloom=read_filter(data)) for data in files])
 
     def _site(self, connection: Connection) -> Site:
-        """Before the first crawl, one whose scope the seed's first check will set."""
+        """The site's row; before the first crawl, one whose scope the seed's first check will set."""
         stored = sites.get_site(connection, self.watch.id, lock=True)
         return stored or Site(self.watch.id, self.watch.url, canonical_url(self.watch.url), "", NO_SITE)
 
     @abstractmethod
     def _urls(self, connection: Connection, addresses: Sequence[str]) -> list[str]:
-        """In their canonical form."""
+        """The addresses in their canonical form."""
 
     @abstractmethod
     def _known(self, connection: Connection, urls: Sequence[str]) -> Container[str]:

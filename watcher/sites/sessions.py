@@ -1,4 +1,4 @@
-"""Session ids and cache breakers under names of a site's own, which show by leading to the same pages."""
+"""Finding session ids and cache breakers that have names of a site's own."""
 
 from __future__ import annotations
 
@@ -40,18 +40,18 @@ def suspects(alias: str, original: str) -> set[str]:
     return names if without(alias, names) == without(original, names) else set()
 
 
-def handed_out(here: str, links: Iterable[str]) -> set[str]:
+def renewed(here: str, links: Iterable[str]) -> set[str]:
     """The ids that a page was asked with, and for which all its links have one other value."""
     if not (own := ids(here)):
         return set()
     counts = Counter(found for url in set(links) - {here} for found in ids(url))
     values = Counter(name for name, _ in {*counts, *own})
-    renewed = {name for (name, _), count in counts.items() if count > 1 and values[name] == 2}
-    return renewed & {name for name, _ in own - counts.keys()}
+    changing = {name for (name, _), count in counts.items() if count > 1 and values[name] == 2}
+    return changing & {name for name, _ in own - counts.keys()}
 
 
 def _in_path(path: str) -> Iterator[tuple[str, str]]:
-    """The last segment is the page's own name."""
+    """A token in one of the first two folders of a path, after the folders before it."""
     folders = path.split("/")[3:-1]
     for place, folder in enumerate(folders[:2]):
         if _TOKEN.fullmatch(folder):

@@ -18,7 +18,7 @@ _KEPT_SECONDS = 3600.0
 
 
 class Templates:
-    """Read from a few stored pages, and only once the judge asks."""
+    """Tells a site's repeated texts by a few stored pages, which are read when first needed."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

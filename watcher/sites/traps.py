@@ -13,7 +13,7 @@ LONGEST_URL = 2000
 _MOST_SEGMENTS = 20
 _MOST_PARAMETERS = 12
 _MOST_REPEATS = 3
-_NEW_WORDS = 3  # a page that says no more than this beyond the one that led to it is barren
+_NEW_WORDS = 3  # a page with no more than these, beyond the one that led to it, adds nothing
 _DATE = re.compile(
     r"(?<!\d)(?:19|2\d)\d\d(?:[-/._]\d\d?|\d{4})(?!\d)|[?&](?:year|month|week|day|date|ym)="
     r"|/(?:cal|[ck]alend[a-z]+|agenda|day|week|month)/-?\d",
@@ -43,10 +43,10 @@ def is_endless(url: str) -> bool:
     )
 
 
-def doubt(here: str, onward: Sequence[str], has_entries: bool) -> str | None:
+def suspect_family(here: str, onward: Sequence[str], has_entries: bool) -> str | None:
     """The family of addresses that a page would belong to, if some of its new links are a trap's."""
     family = _family(here)
-    kin = [url for url in onward if is_kin(url, here)]
+    kin = [url for url in onward if is_derived(url, here)]
     if not kin:
         return None
     if family.startswith("path"):
@@ -59,7 +59,7 @@ def doubt(here: str, onward: Sequence[str], has_entries: bool) -> str | None:
     return f"list {family}" if is_list else family
 
 
-def is_kin(url: str, here: str) -> bool:
+def is_derived(url: str, here: str) -> bool:
     """Whether a page makes this address from its own: with another number, filter or folder."""
     if is_alike(url, here):
         return True
@@ -86,11 +86,11 @@ def _family(url: str) -> str:
 
 
 def allowance(family: str) -> int:
-    """How many pages of a family are taken on the word of barren ones. Numbered paths are mostly real."""
+    """How many suspect pages of a family are fetched. Numbered paths are mostly real."""
     return {"date": 12, "query": 20, "path": 200, "list": 200}[family.partition(" ")[0]]
 
 
-def is_barren(text: str, others: Iterable[str], referrers: Iterable[Version]) -> bool:
+def adds_nothing(text: str, others: Iterable[str], referrers: Iterable[Version]) -> bool:
     """Whether a page says what those that led to it said, but for numbers and a month's name.
 
     `others` are the words of its new links to pages unlike itself. For those, a new number is news too.

@@ -50,7 +50,7 @@ def _identity(database: Database) -> object:
 
 
 def _tables(connection: Connection) -> dict[str, Table]:
-    """Parents first. SQLite's full-text index is left out: it follows its table by itself."""
+    """The tables, parents first. SQLite's full-text index is left out: it follows its table by itself."""
     derived: tuple[str, ...] = ()
     if connection.dialect.name == "sqlite":
         virtual = text("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE%'")
@@ -105,7 +105,7 @@ def _read_back(connection: Connection, table: Table, names: list[str]) -> Iterat
 
 
 def _storable(row: Any) -> Row:
-    """PostgreSQL's text cannot hold NUL."""
+    """The row without NUL characters, which PostgreSQL's text cannot hold."""
     return {name: v.replace("\0", "\ufffd") if isinstance(v, str) else v for name, v in row.items()}
 
 

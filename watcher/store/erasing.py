@@ -64,7 +64,7 @@ def _too_long(query: Select[Any], most: int | None, cutoff: float | None) -> Sel
 
 
 def blank_versions(connection: Connection, page_id: int, gone: Collection[int], next_ones: set[int]) -> None:
-    """Edits and summaries quote the version that they start from: the one before, or the one last told."""
+    """Clear the edits and summaries that quote a version which is gone."""
     alerted = select(events.c.since, events.c.version).where(events.c.page_id == page_id)
     quoting = next_ones | {version for since, version in connection.execute(alerted) if since in gone}
     if rows := [{"kept": number} for number in quoting.difference(gone)]:
@@ -120,7 +120,7 @@ def erase_observations(connection: Connection, watch_id: int, cutoff: float) -> 
 
 
 def erase_watch(connection: Connection, watch_id: int, now: float) -> None:
-    """Every table follows by its foreign key. A host is remembered only while something is owed to it."""
+    """Delete a watch, and by foreign keys all its rows. Its hosts stay only if blocked or backing off."""
     own = select(pages.c.host).where(pages.c.watch_id == watch_id)
     others = select(pages.c.host).where(pages.c.watch_id != watch_id)
     unowed = ~hosts.c.blocked & (hosts.c.ready_at <= now)

@@ -17,7 +17,7 @@ _BATCH = 200
 
 
 def event_rows(connection: Connection, since: float) -> Iterator[Row[Any]]:
-    """Oldest first."""
+    """The events since a time, oldest first."""
     query, last = EVENT_ROWS.where(events.c.time >= since).order_by(events.c.number).limit(_BATCH), 0
     while rows := connection.execute(query.where(events.c.number > last)).all():
         yield from rows

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, Select, bindparam, insert, select, updat
 
 from watcher.batches import batches
 from watcher.model.offers import OWN_ITEM, UNAVAILABLE, Observation, Offer, show_amount
-from watcher.prices.identity import renamed, untangled
+from watcher.prices.identity import renamed, renumbered
 from watcher.store.schema import observations, pages, watches
 
 _OFFER_FIELDS = tuple(field.name for field in fields(Offer) if field.compare)
@@ -30,7 +30,7 @@ def record_offers(
     connection: Connection, page_id: int, offers: Sequence[Offer], now: float, next_mark: NextMark
 ) -> int:
     """Store what differs from the page's latest observations. Returns how many were added."""
-    _untangle(connection, page_id, offers)
+    _renumber(connection, page_id, offers)
     unseen = {offer.item: offer for offer in offers}
     additions: list[tuple[Offer, bool, Offer]] = []  # each with whether it is gone, and its mark
     corrections: list[dict[str, Any]] = []
@@ -77,7 +77,7 @@ def record_offers(
     return len(additions)
 
 
-def _untangle(connection: Connection, page_id: int, offers: Sequence[Offer]) -> None:
+def _renumber(connection: Connection, page_id: int, offers: Sequence[Offer]) -> None:
     """Move each twin's history to the number that it has now."""
     column = observations.c
     numbered = _latest(page_id).where(column.item.contains(" #")).limit(1)
@@ -85,7 +85,7 @@ def _untangle(connection: Connection, page_id: int, offers: Sequence[Offer]) -> 
         return
     rows = connection.execute(_latest(page_id)).all()
     old, gone = [_offer(row) for row in rows if not row.gone], [row.item for row in rows if row.gone]
-    if keys := untangled(old, offers, gone):
+    if keys := renumbered(old, offers, gone):
         # By row, since two may trade keys.
         history = connection.execute(select(column.id, column.item).where(column.page_id == page_id))
         moves = [{"row": row, "item": keys[item]} for row, item in history if item in keys]

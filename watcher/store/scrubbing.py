@@ -12,7 +12,7 @@ _LOCK_WAIT = "20s"  # writers queue behind a rewrite that waits for its table
 
 
 def scrub(database: Database) -> None:
-    """Checks wait while this runs, and it needs free space for a copy of the data."""
+    """Rewrite the files. Checks wait meanwhile, and it needs free space for a copy of the data."""
     try:
         with database.read() as connection:
             (_scrub_sqlite if database.path else _scrub_postgresql)(connection)

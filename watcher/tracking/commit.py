@@ -21,7 +21,7 @@ from watcher.tracking.visit import Finding, Unwritten, Visit
 
 
 def write_findings(connection: Connection, run: SpiderRun, findings: Sequence[Finding]) -> list[Event]:
-    """An item that another process has written meanwhile is left as that has it."""
+    """Store the items, and return their events. One that another process wrote meanwhile is skipped."""
     events, shared = [], run.workspace.uses_redis
     for finding in findings:
         page = finding.page
@@ -53,7 +53,7 @@ def write_version(
     notice: Notice | None,
     title: str | None = None,
 ) -> list[Event]:
-    """`item` is None for one that was removed."""
+    """Store an item's version, and return its event, if any. `item` is None for one that was removed."""
     number, now = page.version or 1, time.time()
     result = "new" if number == 1 else "changed" if notice else "minor"
     info = VersionInfo(

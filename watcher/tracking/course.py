@@ -34,7 +34,7 @@ _STATS = (
 _POLL_SECONDS = 0.1
 
 
-def is_fed(spider: object) -> bool:
+def is_redis_spider(spider: object) -> bool:
     """Whether it is one of scrapy-redis's. Importing their class would cost every other spider 7 MB."""
     return hasattr(spider, "setup_redis")
 
@@ -53,7 +53,7 @@ class Course:
         self.is_busy = False
         self.sees_replies = False  # without the spider middleware, nothing says which pages were read
         self.undelivered: set[str] = set()  # the items that a later pipeline failed at
-        self._is_fed = is_fed(spider)  # each batch of start URLs is a run
+        self._is_redis_spider = is_redis_spider(spider)  # each batch of start URLs is a run
         self._steps: SpiderSteps | None = None
         self._task: asyncio.Future[None] | None = None
         self._poll: asyncio.TimerHandle | None = None
@@ -66,8 +66,8 @@ class Course:
         """Take part in a run, and have the other processes wait for what this one's requests lead to."""
         run, settings = self.run, self._crawler.settings
         if self._steps is None:
-            # Everything else is found again from the start requests, but a fed spider's are in the queue.
-            persists = self._is_fed or settings.getbool("SCHEDULER_PERSIST")
+            # Everything else is found again from the start requests, but a RedisSpider's are in the queue.
+            persists = self._is_redis_spider or settings.getbool("SCHEDULER_PERSIST")
             run.join(self.redis_keys[persists and not settings.getbool("SCHEDULER_FLUSH_ON_START") :])
             self._steps, self._has_resent = (
                 SpiderSteps(self._crawler, run, self._options, self.guarded),
@@ -79,7 +79,7 @@ class Course:
         return self._steps
 
     def close(self) -> None:
-        """Called after the feeds are stored."""
+        """Leave for good. It is called after the feeds are stored."""
         stored = not any(
             name.startswith("feedexport/failed_count") for name in self._crawler.stats.get_stats()
         )
@@ -88,13 +88,13 @@ class Course:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """Scrapy only logs a component's exception, and would crawl on with nothing stored."""
+        """Stop the crawl on an error. Scrapy would only log it, and crawl on with nothing stored."""
         try:
             yield
         except Exception as error:
-            self.give_up(error)
+            self.stop_crawl(error)
 
-    def give_up(self, error: Exception) -> None:
+    def stop_crawl(self, error: Exception) -> None:
         if not self._has_failed:
             self._has_failed = True
             logger.error(
@@ -111,14 +111,14 @@ class Course:
             raise CloseSpider("paused")
         for name in _STATS:
             self._crawler.stats.inc_value(f"watcher/{name}", 0)
-        if not self._is_fed:
+        if not self._is_redis_spider:
             with self.guarded():
                 self.work()
 
     def _idle(self) -> None:
         is_over = False
         with self.guarded():
-            is_over = self._wind_up()
+            is_over = self._is_finished()
         if self.run.workspace.uses_redis:  # nothing tells when the shared queue gains a request
             if self._poll:
                 self._poll.cancel()
@@ -128,8 +128,8 @@ class Course:
         if not is_over:
             raise DontCloseSpider
 
-    def _wind_up(self) -> bool:
-        """One step towards the run's end. True when this process has nothing left to do."""
+    def _is_finished(self) -> bool:
+        """Take one step towards the run's end. True when this process has nothing left to do."""
         if (self._task and not self._task.done()) or not self._crawler.engine.spider_is_idle():
             return False
         if self._steps is None:
@@ -140,7 +140,7 @@ class Course:
             self.is_busy = False
         if self.run.others_are_busy():
             return False
-        if self._has_resent and not self._is_fed:
+        if self._has_resent and not self._is_redis_spider:
             return True
         self._task = asyncio.ensure_future(self._leave(None) if self._has_resent else self._resend())
         self._task.add_done_callback(lambda _: compat.wake_engine(self._crawler))
@@ -162,13 +162,13 @@ class Course:
         if self._task and not self._has_failed:
             await self._task
         self.is_busy = False
-        if put_off := self._crawler.stats.get_value("watcher/requests/deferred"):
-            logger.warning("A host asked for a rest or a long pause. Requests left for later: %d.", put_off)
+        if deferred := self._crawler.stats.get_value("watcher/requests/deferred"):
+            logger.warning("A host asked for a rest or a long pause. Requests left for later: %d.", deferred)
         await self._leave(None if reason == "finished" else f"the run ended early ({reason})")
 
     async def _leave(self, problem: str | None) -> None:
         run, steps = self.run, self._steps
-        if steps is None or self.is_busy:  # a fed spider has been fed meanwhile
+        if steps is None or self.is_busy:  # a RedisSpider has got start URLs meanwhile
             return
         self._steps = None
         with self.guarded():
@@ -177,7 +177,9 @@ class Course:
                 if last is None:
                     return
                 removes = self.sees_replies and not self._options.stop_at_seen
-                events, removed = end_run(last[0], run, last[1], removes=removes, partial=self._is_fed)
+                events, removed = end_run(
+                    last[0], run, last[1], removes=removes, partial=self._is_redis_spider
+                )
             self._crawler.stats.inc_value("watcher/items/removed", removed)
             announce(self._crawler, events)
             try:

@@ -74,7 +74,7 @@ def _remove(connection: Connection, run: SpiderRun, page: Page, *, alerts: bool)
 
 
 def _write_result(connection: Connection, run: SpiderRun, result: Fetch, was_baseline: bool) -> list[Event]:
-    """The watch's seed stands for the run, and fails and recovers as a page does."""
+    """Store the run's result on the watch's seed, which fails and recovers as a page does."""
     seed, now, limits = seed_of(connection, run.watch.id), time.time(), run.workspace.settings.limits
     outcome = decide(run.watch, seed, result, None, Comparison(), Placement(), limits, now)
     page, info = outcome.page, _add_run_version(connection, seed, now)
@@ -94,7 +94,7 @@ def _write_result(connection: Connection, run: SpiderRun, result: Fetch, was_bas
 
 
 def _add_run_version(connection: Connection, seed: Page, now: float) -> VersionInfo | None:
-    """A run in which any item changed is a version of the seed, so that runs can be listed and compared."""
+    """Add a version to the seed if any item changed, so that runs can be listed and compared."""
     since = max((info.time for info in versions.list_versions(connection, seed.id)), default=0.0)
     if not items.changed_since(connection, seed.watch_id, since):
         return None

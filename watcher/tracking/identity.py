@@ -25,14 +25,14 @@ from watcher.urls import canonical_url
 
 TAG = "watcher_request"
 _SECRET = re.compile(r"passw(?:or)?d|secret|token|api_?key", re.IGNORECASE)
-_PASSING = re.compile(rf"referer|auth|agent|[cx]srf|{_SECRET.pattern}", re.IGNORECASE)
+_VOLATILE_HEADER = re.compile(rf"referer|auth|agent|[cx]srf|{_SECRET.pattern}", re.IGNORECASE)
 _SCRAPY_META = re.compile(
     r"_|watcher|depth|download_|retry_|redirect_|is_start|rule$|link_text|proxy|playwright"
 )
 
 
 class Tag(NamedTuple):
-    """Travels in a request's meta, as a list, and so stays with it through redirects, retries and queues."""
+    """What watcher knows of a request. It travels in the meta, through redirects, retries and queues."""
 
     key: str
     url: str  # canonical
@@ -53,7 +53,7 @@ def new_tag(request: Request, crawler: Crawler) -> Tag:
         parts += [request.method, request.body.hex()]
     if request.dont_filter:  # it may ask for one page twice, for two callbacks, languages or regions
         headers = sorted(
-            pair for pair in request.headers.items() if not _PASSING.search(pair[0].decode("latin-1"))
+            pair for pair in request.headers.items() if not _VOLATILE_HEADER.search(pair[0].decode("latin-1"))
         )
         variant = headers, request.cookies, request.meta.get("cookiejar")
         parts += [callback_name(request, crawler.spider), repr(variant)]
@@ -83,17 +83,17 @@ def watch_options(project: str, name: str, arguments: Mapping[str, Any]) -> dict
 
 
 def own_meta(request: Request) -> dict[str, Any]:
-    """What the spider has put there for its callback."""
+    """The part of a request's meta that the spider has put there for its callback."""
     return {name: value for name, value in request.meta.items() if not _SCRAPY_META.match(str(name))}
 
 
 def input_digest(request: Request) -> str:
-    """Of all that a request hands to its callback."""
+    """A digest of all that a request hands to its callback."""
     return _digest([request.cb_kwargs, own_meta(request)])
 
 
 def code_digest(spider: Spider, *settings: object) -> str:
-    """Of the spider's modules, and those of its project that are loaded, such as its items and pipelines.
+    """A digest of the spider's modules and its project's loaded ones, such as items and pipelines.
 
     Comments, layout and the project's other spiders are no part of it.
     """

@@ -56,5 +56,5 @@ class Keys:
 
 
 def _comparable(value: str) -> str:
-    """An address is the same with any tracking id. Its fragment may be what tells a page's items apart."""
+    """The value; an address without tracking ids, but with its fragment, which may tell items apart."""
     return canonical_url(value) + "".join(value.partition("#")[1:]) if is_web(value) else value

@@ -46,7 +46,7 @@ class LinkFilter:
             )
 
     def unseen(self, visit: Visit, given: Sequence[Request]) -> list[Request]:
-        """Tags those that go on, and notes that all of them are still linked."""
+        """The requests that go on, tagged. All of the given ones are noted as still linked."""
         run, spider = self._run, self._crawler.spider
         if not visit.fault:
             self.listers.add(visit.callback)

@@ -23,7 +23,7 @@ from watcher.tracking.visit import Replay, Visit
 _SAMPLE = 20  # of a page's entries, to find where they were listed before
 
 
-def untouched(request: Request) -> Request | None:
+def isolated_copy(request: Request) -> Request | None:
     """A copy that shares no data with it, since callbacks fill in the items that they are handed."""
     try:
         meta, kwargs = copy.deepcopy((own_meta(request), request.cb_kwargs))
@@ -40,7 +40,7 @@ async def replay(
     output: list[Any],
     identify: Callable[[list[Any]], dict[str, Item]],
 ) -> Replay | None:
-    """None where this code has read the page before, or no reply of it is stored."""
+    """What new code makes of the last reply. None where it has read the page, or none is stored."""
     assert response.request
     assert crawler.spider
     assert visit.tag
@@ -53,7 +53,11 @@ async def replay(
     key = known.key if known and known.code else _predecessor(crawler, run, links, list(now))
     if not (
         key
-        and (last := last_reply(run, key, untouched(visit.untouched or response.request) or response.request))
+        and (
+            last := last_reply(
+                run, key, isolated_copy(visit.untouched or response.request) or response.request
+            )
+        )
     ):
         return None
     visit.quiet = visit.quiet and key == visit.tag.key
@@ -86,7 +90,7 @@ async def _call_again(spider: Spider, response: Response) -> list[Any]:
     """What the reply's callback gives. The spider's counters and sets are left as they were."""
     assert response.request
     callback: Any = response.request.callback or compat.default_callback(spider)
-    with _borrowed(spider), _borrowed(type(spider)):
+    with _state_kept(spider), _state_kept(type(spider)):
         output = callback(response, **response.request.cb_kwargs)
         if isinstance(output, AsyncIterator):
             return [entry async for entry in output]
@@ -94,7 +98,7 @@ async def _call_again(spider: Spider, response: Response) -> list[Any]:
 
 
 @contextmanager
-def _borrowed(holder: object) -> Iterator[None]:
+def _state_kept(holder: object) -> Iterator[None]:
     plain = int, float, str, bool, list, set, dict
     kept = {name: value for name, value in vars(holder).items() if type(value) in plain and name[:2] != "__"}
     for name, value in kept.items():

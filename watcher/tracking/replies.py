@@ -67,7 +67,7 @@ def last_reply(
     )
 
 
-def stand_in(run: SpiderRun, key: str, response: Response) -> str | None:
+def error_page_reason(run: SpiderRun, key: str, response: Response) -> str | None:
     """Why a reply that gave nothing is not the page that was there before; None if it may be."""
     with run.workspace.database.read() as connection:
         last = get_reply(connection, run.watch.id, key)

@@ -29,13 +29,13 @@ class SpiderRun:
         code: str,
         stack: ExitStack,
         *,
-        queues_up: bool,
+        waits: bool,
     ) -> None:
         """Takes a lock until `stack` closes. The others see by it whether this process is alive."""
         self.workspace, self.code, self.token = workspace, code, uuid.uuid4().hex
         stored = _watch(workspace, options)
         self.watch, self.muted, self.is_paused = stored.watch, stored.muted, stored.state != "active"
-        self.lock = self._take_lock(stack, queues_up)
+        self.lock = self._take_lock(stack, waits)
         self.filters = Filters(workspace)
         stack.callback(self.filters.close)
         self.state = SpiderState(self.watch.id)  # as it was when this process joined
@@ -68,7 +68,7 @@ class SpiderRun:
         """Join the run that is under way, or begin one. A new one deletes the Redis keys `leftovers`."""
         seen, redis = self.filters.current(self.watch), self.workspace.redis
         with self.changing_state() as (connection, state), explained(redis):
-            self._drop_the_dead(connection, state)
+            self._drop_dead_workers(connection, state)
             if not any(worker["in_run"] for worker in state.workers.values()):
                 state.run, state.problem = state.run + 1, None
                 owed = {known.source for known in items.owed_items(connection, self.watch.id) if known.source}
@@ -85,11 +85,11 @@ class SpiderRun:
 
     @contextmanager
     def leaving(self, problem: str | None) -> Iterator[tuple[Connection, SpiderState] | None]:
-        """`problem` says why this process has not done all its part. Gives None unless the run ends here."""
+        """Leave the run. Gives None unless it ends here. `problem` says why this process stopped short."""
         if not self.filters.is_current(self.watch):
             problem = problem or "Redis lost its data meanwhile"
         with self.changing_state() as (connection, state):
-            self._drop_the_dead(connection, state)
+            self._drop_dead_workers(connection, state)
             state.workers[self.lock] = {"token": self.token, "in_run": False}
             state.problem = state.problem or problem
             is_last = state.run == self.number and not any(each["in_run"] for each in state.workers.values())
@@ -98,15 +98,15 @@ class SpiderRun:
     def take_owed(self) -> list[Page]:
         """The items that are still to be passed on again. This process will do so."""
         with self.changing_state() as (connection, state):
-            self._drop_the_dead(connection, state)
+            self._drop_dead_workers(connection, state)
             owed = [known.page for known in items.owed_items(connection, self.watch.id)]
             items.replace_pending(connection, self.watch.id, items.OWED, self.token)
         return owed
 
     def retire(self, undelivered: Iterable[str], *, delivered: bool) -> None:
-        """The process is ending. The next run passes on again what was not `delivered`."""
+        """End this process's part. The next run passes on again what was not `delivered`."""
         with self.changing_state() as (connection, state):
-            self._drop_the_dead(connection, state)
+            self._drop_dead_workers(connection, state)
             state.workers.pop(self.lock, None)
             items.change_items(connection, self.watch.id, undelivered, pending=items.OWED)
             items.replace_pending(connection, self.watch.id, self.token, None if delivered else items.OWED)
@@ -128,14 +128,14 @@ class SpiderRun:
     def _busy_key(self) -> str:
         return f"watcher:spider:{self.watch.id}:busy"
 
-    def _take_lock(self, stack: ExitStack, queues_up: bool) -> str:
+    def _take_lock(self, stack: ExitStack, waits: bool) -> str:
         for number in count(1):
             lock = f"spider-{self.watch.id}-{number if self.workspace.uses_redis else 1}"
             if locks.take_named(self.workspace, lock, stack):
                 break
             if self.workspace.uses_redis:
                 continue
-            if not queues_up:
+            if not waits:
                 raise BusyError(
                     f"The spider {self.watch.label} is running already. More processes need Redis."
                 )
@@ -146,7 +146,7 @@ class SpiderRun:
         with ExitStack() as stack:
             return not locks.take_named(self.workspace, lock, stack)
 
-    def _drop_the_dead(self, connection: Connection, state: SpiderState) -> None:
+    def _drop_dead_workers(self, connection: Connection, state: SpiderState) -> None:
         for lock, worker in list(state.workers.items()):
             if worker["token"] != self.token and (lock == self.lock or not self._is_held(lock)):
                 del state.workers[lock]
@@ -156,7 +156,7 @@ class SpiderRun:
 
 
 def _watch(workspace: Workspace, options: Mapping[str, str]) -> StoredWatch:
-    """One that was removed comes back with its history, as a page does that is checked again."""
+    """The spider's watch, added if it is new. One that was removed comes back with its history."""
     with workspace.database.write() as connection:
         if (stored := watches.spider_at(connection, options["url"])) is None:
             watches.add_watches(connection, [options], None, time.time())

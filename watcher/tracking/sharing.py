@@ -23,13 +23,13 @@ _BYTES = "$bytes"
 
 
 class JsonSerializer:
-    """In place of pickle, which runs whatever code someone has put into Redis."""
+    """Requests as JSON. Pickle would run whatever code someone has put into Redis."""
 
     @staticmethod
     def dumps(request: dict[str, Any]) -> str:
         """Raises TypeError for what would not come back as it is."""
         headers = {name.decode("latin-1"): values for name, values in request["headers"].items()}
-        return json.dumps(_exactly(request | {"headers": headers}))
+        return json.dumps(_as_json(request | {"headers": headers}))
 
     @staticmethod
     def loads(text: bytes) -> Any:
@@ -39,7 +39,7 @@ class JsonSerializer:
 
 
 class SharedScheduler(Scheduler):  # type: ignore[misc]  # it ships no types
-    """A request that JSON cannot hold, such as one with an item in its meta, stays in this process."""
+    """Queues requests in Redis. One that JSON cannot hold, as with an item in its meta, stays here."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -103,13 +103,13 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]  # it ships no types
         self._stats.inc_value(f"scheduler/{what}/{where}")
 
 
-def _exactly(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
     if type(value) is bytes:
         return {_BYTES: base64.b64encode(value).decode()}
     if type(value) is list:
-        return list(map(_exactly, value))
+        return list(map(_as_json, value))
     if type(value) is dict and _BYTES not in value and all(type(name) is str for name in value):
-        return {name: _exactly(inner) for name, inner in value.items()}
+        return {name: _as_json(inner) for name, inner in value.items()}
     if value is None or type(value) in (str, int, float, bool):
         return value
     raise TypeError(f"JSON has no {type(value).__name__}")

@@ -22,7 +22,7 @@ from watcher.tracking.judge import Judge
 from watcher.tracking.keys import Keys
 from watcher.tracking.links import LinkFilter
 from watcher.tracking.options import Options
-from watcher.tracking.replay import replay, untouched
+from watcher.tracking.replay import isolated_copy, replay
 from watcher.tracking.run import SpiderRun
 from watcher.tracking.visit import Finding, Replay, Unwritten, Visit
 from watcher.urls import canonical_url
@@ -32,7 +32,7 @@ _WRITE_SECONDS, _WRITE_BYTES = 0.25, 2**20
 
 
 class SpiderSteps:
-    """One for each run that a process takes part in."""
+    """The steps and their state, for one run that this process takes part in."""
 
     def __init__(
         self,
@@ -54,14 +54,13 @@ class SpiderSteps:
         run, tag = self._run, tag_of(request)
         assert tag
         known = None
-        if (
-            not tag.is_new or request.dont_filter or "redirect_urls" in request.meta
-        ):  # a retry has dont_filter
+        # A retry has dont_filter.
+        if not tag.is_new or request.dont_filter or "redirect_urls" in request.meta:
             with run.workspace.database.read() as connection:
                 known = requests.get_request(connection, run.watch.id, tag.key)
         quiet = run.is_baseline or (known.quiet if known else tag.quiet)
         is_new_code = known.code != run.code if known else run.is_new_code and not run.is_baseline
-        copy = untouched(request) if is_new_code else None
+        copy = isolated_copy(request) if is_new_code else None
         return Visit(tag, url, callback_name(request, self._crawler.spider), known, quiet, copy)
 
     async def replay(self, visit: Visit, response: Response, output: list[Any]) -> Replay | None:
@@ -70,7 +69,7 @@ class SpiderSteps:
         )
 
     def write_redirected(self) -> None:
-        """Those that led to a page which the crawl had had already. They fare as that page did."""
+        """Write the requests that were redirected to a page already crawled, with that page's result."""
         run = self._run
         self.flush()
         while self.redirected:
@@ -98,7 +97,7 @@ class SpiderSteps:
         return dict(fields)
 
     def judge(self, visit: Visit, item: Any) -> Finding | None:
-        """None for an item that this run has had already. Raises BadItem."""
+        """The item's finding; None for one that this run has had already. Raises BadItem."""
         finding = self._judge.judge(visit, *self._identify(visit, item, is_only=visit.item_count == 1))
         if finding:
             visit.findings.append(finding)
@@ -127,7 +126,7 @@ class SpiderSteps:
         if not batch:
             return
         self._unwritten, self._unwritten_bytes = [], 0
-        self._save_lessons()
+        self._save_learned()
         with run.writing() as connection:
             for entry in batch:
                 events += commit.write_findings(connection, run, entry.findings)
@@ -159,8 +158,8 @@ class SpiderSteps:
                 pairs.append(self._identify(visit, item, is_only=len(found) == 1))
         return dict(pairs)
 
-    def _save_lessons(self) -> None:
-        """What has been learned of the callbacks, before anything that rests on it."""
+    def _save_learned(self) -> None:
+        """Store what was learned of the callbacks and keys, before anything that rests on it."""
         own, learned = self._run.state, self._keys.learned
         if len(self.links.listers) > len(own.listers) or (learned["types"] and learned != own.key_fields):
             with self._run.changing_state() as (_, state):

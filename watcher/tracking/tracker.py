@@ -49,10 +49,10 @@ class SpiderTracker(Tracker):
             watch_options(settings["BOT_NAME"], spider.name, arguments),
             code_digest(spider, self._options.key),
         )
-        self.run = SpiderRun(workspace, watch, code, stack, queues_up="_job" in arguments)
+        self.run = SpiderRun(workspace, watch, code, stack, waits="_job" in arguments)
         self.course = Course(crawler, self.run, self._options)
         self._open: dict[Visit, Response] = {}
-        self._said = Counter[str]()
+        self._warnings = Counter[str]()
         crawler.signals.connect(self._scheduled, signals.request_scheduled)
         crawler.signals.connect(self._dropped, signals.request_dropped)
         crawler.signals.connect(self._callback_failed, signals.spider_error)
@@ -79,7 +79,7 @@ class SpiderTracker(Tracker):
 
     def failed(self, request: Request, error: Exception) -> None:
         if isinstance(error, WatcherError):
-            self.course.give_up(error)
+            self.course.stop_crawl(error)
             raise Stopping from None  # or Scrapy would log a traceback for each request under way
         if isinstance(error, Stopping) or TAG not in request.meta:
             return
@@ -112,17 +112,17 @@ class SpiderTracker(Tracker):
         links, found = split(output)
         visit.item_count, visit.waiting, visit.link_count = len(found), len(found), len(links)
         if error:
-            self._blame(visit, error)
+            self._note_callback_error(visit, error)
         kept: list[Request] = []
         with self.course.guarded():
             steps = self.course.work()
             if not (output or visit.fault) and (known := visit.known) and (known.item_count or known.is_list):
-                reason = replies.stand_in(self.run, known.key, response)
+                reason = replies.error_page_reason(self.run, known.key, response)
                 visit.fault = ("failed", reason) if reason else None
             visit.replay = await steps.replay(visit, response, output)
             kept = steps.links.unseen(visit, links) if links else []
             if not found:
-                self._settle(visit)
+                self._finish_visit(visit)
         # The requests first: they are queued before an item can end the visit.
         return [*kept, *found]
 
@@ -134,18 +134,11 @@ class SpiderTracker(Tracker):
         try:
             finding = steps.judge(visit, item)
         except BadItem as bad:
-            self._complain(
-                f"items/{bad.stat}", f"An item of {visit.url or 'the spider'} is not tracked: {bad}."
-            )
+            self._warn(f"items/{bad.stat}", f"An item of {visit.url or 'the spider'} is not tracked: {bad}.")
             visit.fault = visit.fault or ("bad", f"an item is not tracked: {bad}")
             return item
-        result = (
-            "repeated"
-            if finding is None
-            else "unchanged"
-            if finding.page.result == "minor"
-            else finding.page.result
-        )
+        result = finding.page.result if finding else "repeated"
+        result = "unchanged" if result == "minor" else result
         self._crawler.stats.inc_value(f"watcher/items/{result}")
         if finding:
             _PASSED.set([finding.identity])
@@ -157,8 +150,8 @@ class SpiderTracker(Tracker):
         visit = _VISIT.get()
         return visit if visit and response is not None and self._open.get(visit) is response else None
 
-    def _settle(self, visit: Visit) -> None:
-        """All that the callback gave has left the pipelines."""
+    def _finish_visit(self, visit: Visit) -> None:
+        """Write a visit whose items have all left the pipelines, and release the lists that it held."""
         self.course.work().write(visit, self._open.pop(visit))
         if visit.has_new or not visit.has_known or self._options.all:
             for request in visit.held:
@@ -172,23 +165,23 @@ class SpiderTracker(Tracker):
                 steps.links.start(request)
 
     def _dropped(self, request: Request) -> None:
-        """A redirect to a page that the crawl has had already: the request itself gives nothing."""
+        """Note a request that was dropped for redirecting to a page which the crawl has had."""
         tag, redirects = tag_of(request), request.meta.get("redirect_urls")
         if tag and redirects and canonical_url(redirects[0]) == tag.url:
             with self.course.guarded():
                 self.course.work().redirected.append(request)
 
     def _callback_failed(self, failure: Failure, response: object) -> None:
-        """For one that is no generator, and so has given no output to see."""
+        """End the visit of a callback that raised and is no generator, and so gave no output."""
         if (visit := self._visit_of(response)) and failure.value and not visit.waiting:
-            self._blame(visit, failure.value)
+            self._note_callback_error(visit, failure.value)
             with self.course.guarded():
-                self._settle(visit)
+                self._finish_visit(visit)
 
-    def _blame(self, visit: Visit, error: BaseException) -> None:
+    def _note_callback_error(self, visit: Visit, error: BaseException) -> None:
         visit.fault = visit.fault or ("failed", f"its callback raised {error!r}"[:300])
         if not isinstance(error, CloseSpider):
-            self._complain(
+            self._warn(
                 "requests/callback_error", f"The callback of {visit.url} raised {error!r}. It stays due."
             )
 
@@ -199,23 +192,23 @@ class SpiderTracker(Tracker):
             steps, passed = self.course.work(), _PASSED.get()
             visit, identity = self._visit_of(response) or steps.loose, passed.pop() if passed else None
             if failure and isinstance(failure.value, WatcherError):
-                self.course.give_up(failure.value)
+                self.course.stop_crawl(failure.value)
             if failure and identity:
                 self.course.undelivered.add(identity)
             elif failure:
                 visit.fault = visit.fault or ("bad", f"a pipeline raised {failure.value!r}"[:300])
             visit.waiting -= 1
             if visit.tag and not visit.waiting:
-                self._settle(visit)
+                self._finish_visit(visit)
             elif len(visit.findings) >= _BATCH:
                 steps.write(visit, is_whole=False)
 
-    def _complain(self, stat: str, message: str) -> None:
+    def _warn(self, stat: str, message: str) -> None:
         self._crawler.stats.inc_value(f"watcher/{stat}")
-        self._said[stat] += 1
-        if self._said[stat] <= _MOST_MESSAGES:
+        self._warnings[stat] += 1
+        if self._warnings[stat] <= _MOST_MESSAGES:
             more = f" Further cases are only counted, in watcher/{stat}." * (
-                self._said[stat] == _MOST_MESSAGES
+                self._warnings[stat] == _MOST_MESSAGES
             )
             logger.warning("%s%s", message, more)
 

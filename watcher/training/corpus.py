@@ -56,7 +56,7 @@ def labelled_pages(folder: Path) -> list[tuple[Path, Truth]]:
 
 
 def pair_folders(folder: Path) -> list[Path]:
-    """One for each document, with its labels in `pairs.json` and its snapshots in `pages.tar.xz`."""
+    """A folder for each document, with its labels in `pairs.json` and its snapshots in `pages.tar.xz`."""
     if found := sorted(path.parent for path in folder.glob("*/pairs.json")):
         return found
     raise UsageError(f"{folder} holds no folder with a pairs.json. docs/noise.md describes the layout.")
@@ -70,7 +70,7 @@ def read_snapshots(folder: Path) -> dict[str, Version | None]:
 
 
 def read_saved(body: bytes, url: str) -> Version | None:
-    """Archives keep no headers, and many save a page as UTF-8 whatever its meta tag says."""
+    """Read an archived page, as UTF-8 if it is valid as that, whatever its meta tag says."""
     charset = "; charset=utf-8" * (body.decode(errors="ignore").encode() == body)
     try:
         return read_html(Snapshot(url, body, f"text/html{charset}"), Watch(url), Limits())

@@ -53,7 +53,7 @@ def label_blocks(blocks: Sequence[Block], truth: Truth) -> Array:
 
 
 def _align(blocks: list[list[str]], truth: list[str]) -> Array:
-    """Blocks claim stretches of the true text, the surest first, so that no stretch is given out twice."""
+    """Label the blocks that match the true text. The surest go first, and no stretch is matched twice."""
     places: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for size in range(1, _SHINGLE + 1):
         for place in range(len(truth) - size + 1):

@@ -31,7 +31,7 @@ class Sample:
 
 
 def draw_sample(examples: Sequence[Example]) -> Sample:
-    """Most blocks are menu entries that weigh little, so only some are drawn, to stand for the rest."""
+    """Draw some blocks of each page to stand for the rest: most are menu entries that weigh little."""
     generator = np.random.default_rng(1)
     indexes, labels, weights, counts = [], [], [], []
     for example in examples:

@@ -43,7 +43,7 @@ def read_filter(data: bytes) -> ScalableBloomFilter | None:
 
 
 def union(filters: Sequence[ScalableBloomFilter]) -> ScalableBloomFilter:
-    """Stages of one shape share their bits while they have room. Others stand side by side."""
+    """A filter of all their URLs. Stages of one shape share their bits while they have room."""
     joined = _empty_like(filters[0])
     for stage in (stage for bloom in filters for stage in bloom.filters):
         for place, other in enumerate(joined.filters):
@@ -95,7 +95,7 @@ def _shape(stage: BloomFilter) -> tuple[int, float, int]:
 
 
 def _counted(stage: BloomFilter) -> BloomFilter:
-    """Joining bits loses the count, so it is estimated from how many are set."""
+    """The stage, with its count estimated from its set bits: joining loses the count."""
     empty_share = 1 - min(stage.bitarray.count(), stage.num_bits - 1) / stage.num_bits
     stage.count = round(-stage.bits_per_slice * math.log(empty_share))
     return stage

@@ -34,7 +34,7 @@ class SharedFrontier:
         self.member = Member(redis, worker, lease, longest_wait)
         self.on_tickets: Callable[[], object] = lambda: None  # called in the heartbeat's thread
         self.checked = 0  # for `status`
-        self.left_last = False  # so nobody is there to send what it has found
+        self.left_last = False
         self._redis, self._lock = redis, threading.RLock()
         self._leases: dict[str, Ticket] = {}
         self._slots: dict[str, float] = {}
@@ -76,7 +76,7 @@ class SharedFrontier:
                 self._renew()
 
     def wait(self) -> float | None:
-        """What other workers push is learned at the next beat, which calls `on_tickets`."""
+        """Seconds until `pop` may give something. Others' tickets are learned of at the next beat."""
         moment = self.member.ticket_at
         return None if moment is None else max(0.0, moment - time.monotonic())
 
@@ -84,7 +84,7 @@ class SharedFrontier:
         return self.member.queued
 
     def __bool__(self) -> bool:
-        """An empty frontier is still one."""
+        """True even when it is empty."""
         return True
 
     def take_slot(self, host: str, pause: float = 0.0, *, unpaced: bool = False) -> float:
@@ -141,7 +141,7 @@ class SharedFrontier:
             self._claimed = roster
 
     def pulse(self) -> None:
-        """The worker can work. One that hangs, or is cut off from the database, gives up its hosts."""
+        """Note that the worker can work. One that hangs, or has lost the database, gives up its hosts."""
         self._pulse = time.monotonic()
         self._raise_fault()
 
@@ -179,7 +179,7 @@ class SharedFrontier:
 
     @contextmanager
     def _working(self) -> Iterator[None]:
-        """While Redis is away only the heartbeat waits for it."""
+        """Hold the lock, or raise at once while Redis is away: only the heartbeat waits for it."""
         self._raise_fault()
         with self._lock:
             yield
@@ -200,7 +200,7 @@ class SharedFrontier:
         self._leases = {host: ticket for host, ticket in self._leases.items() if host in standing}
 
     def _forget(self, ticket: Ticket) -> bool:
-        """False for a ticket whose lease was lost; its host may be leased again by now."""
+        """Drop the ticket's lease. False if that was lost; its host may be leased again by now."""
         return self._leases.get(ticket.host) is ticket and bool(self._leases.pop(ticket.host))
 
     def _assign(self, tickets: Sequence[dict[str, Any]], owners: Sequence[tuple[str, str]]) -> bool:
@@ -208,7 +208,7 @@ class SharedFrontier:
         return "stale" not in reply and "lapsed" not in reply
 
     def _claim(self) -> bool:
-        """False if the fleet has changed again meanwhile."""
+        """Take the hosts that this worker now owns. False if the fleet has changed again meanwhile."""
         me, weights = self.member.worker.id, self.member.weights
         try:
             with explained(self._redis):

@@ -32,7 +32,7 @@ class Worker:
 
 
 class Member:
-    """Not safe in threads by itself: the frontier holds a lock around each call."""
+    """One worker's calls to the Redis script. Not thread-safe: the frontier holds a lock around each."""
 
     def __init__(self, redis: Redis, worker: Worker, lease: float, longest_wait: float) -> None:
         self.worker, self.lease = worker, lease

@@ -26,7 +26,7 @@ class Pushed:
 
 
 def peek(redis: Redis, settings: Mapping[str, Any]) -> list[Pushed]:
-    """Entries stay where they are until `remove`, so that a crash loses none."""
+    """The oldest entries. They stay where they are until `remove`, so that a crash loses none."""
     keys = dict.fromkeys([KEY, (settings.get("REDIS_START_URLS_KEY") or _SPIDERS_KEY) % {"name": "watch"}])
     found: list[Pushed] = []
     client: Any = redis

@@ -1,4 +1,4 @@
-"""The fleet as an outsider sees it. Looking changes nothing."""
+"""Reading the fleet's state from Redis, without joining it."""
 
 from __future__ import annotations
 

@@ -41,7 +41,7 @@ _availability = lru_cache(maxsize=256)(availability_name)
 
 
 def feed_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> tuple[Offer, ...]:
-    """In the feed's own order, by which a cut can be known."""
+    """The feed's offers in its own order, by which a cut can be known."""
     feed = _mapping(watch)
     paths = _paths(feed)
     is_wanted = _filter(feed, paths, watch)
@@ -63,7 +63,7 @@ def feed_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> tuple[Offer
 
 
 def _mapping(watch: Watch) -> dict[str, Any]:
-    """The preset, under the watch's own table, under its own options."""
+    """The preset, overridden by the watch's `feed` table, and that by the watch's own options."""
     own = {name: getattr(watch, name) for name in ("currency", "decimal", "source", "licence")}
     feed = {"source": watch.url, **PRESETS.get(watch.preset or "", {}), **(watch.feed or {})}
     feed |= {name: value for name, value in own.items() if value}
@@ -167,7 +167,7 @@ def _offers(rows: list[Row], feed: Mapping[str, Any], paths: list[str]) -> Itera
 
 
 def _with_unique_items(offers: list[Offer]) -> tuple[Offer, ...]:
-    """Twins are numbered by what they hold, since their order in the feed means nothing."""
+    """Number offers of one key by their label and price, since their order in the feed means nothing."""
     counts = Counter(offer.item for offer in offers)
     twins = [n for n, offer in enumerate(offers) if counts[offer.item] > 1]
     twins.sort(key=lambda n: (offers[n].item, offers[n].label, offers[n].price or 0))

@@ -71,7 +71,7 @@ def _elements(source: IO[bytes], name: str, limits: Limits) -> Iterator[Element]
 
 
 def _xml_field(path: str) -> Callable[[Element], str]:
-    """XPath is slow, so an attribute is read without it, and a parent's field once for all its records."""
+    """A reader of one field. XPath is slow, so attributes do without it, and a parent's fields are cached."""
     if re.fullmatch(r"@[A-Za-z_][\w.-]*", path):
         return lambda element: element.get(path[1:], "")
     if re.fullmatch(r"\.\./@?[\w/-]+", path):
@@ -154,5 +154,5 @@ def _follow(value: Any, path: str) -> Any:
 
 
 def _unprefixed(xpath: str) -> str:
-    """Namespaces are taken off the records, so g:price and price are the same field."""
+    """The XPath without namespace prefixes, so that g:price and price are the same field."""
     return re.sub(r"""('[^']*'|"[^"]*")|(?<![\w@:-])[\w-]+:(?=\w)""", lambda found: found[1] or "", xpath)

@@ -57,7 +57,7 @@ class Product:
 
 
 def declared_products(root: Element, meta: Mapping[str, str], day: date) -> list[Product]:
-    """JSON-LD first, then microdata and RDFa, then Open Graph."""
+    """The products of JSON-LD first, then of microdata and RDFa, then of Open Graph."""
     everything = list(markup.walk(markup.nodes(root)))
     by_id = {
         node["@id"]: node for node, _ in everything if isinstance(node.get("@id"), str) and len(node) > 2
@@ -133,8 +133,8 @@ def _offers(product: Node, by_id: Mapping[str, Node], used: set[int]) -> Iterato
 
 
 def _without_tiers(offers: list[Node]) -> list[Node]:
-    """A price for many, or for some buyers, is no second offer of a thing that anybody can buy singly."""
-    plain = [_is_paid(offer) and not _is_for_some(offer) for offer in offers]
+    """The offers without bulk and trade prices of a thing that anybody can buy singly."""
+    plain = [_is_plain_price(offer) and not _is_for_some(offer) for offer in offers]
     things = [_words(offer, "sku") or _gtin(offer) for offer in offers]
     sold = {thing for thing, is_plain in zip(things, plain, strict=True) if is_plain}
     return [
@@ -172,7 +172,7 @@ def _declared(offer: Node, parent: Node, thing: Node, *, is_only: bool) -> Decla
 
 
 def _variant_name(offer: Node, item: Node, thing: Node) -> str | None:
-    """Variants may share a name, and differ only in their size or colour."""
+    """The offer's name, with its size and colour: variants may differ only in those."""
     name = _words(offer, "name") or _words(item, "name") or _words(thing, "name")
     traits = (_words(item, trait) or _words(thing, trait) for trait in ("size", "color"))
     said = (name or "").lower()
@@ -204,18 +204,21 @@ def _price(offer: Node) -> Node | None:
         for part in markup.values(offer, name)
     )
     parts = [
-        part for part in given if isinstance(part, dict) and markup.text(part, *_PRICES) and _is_paid(part)
+        part
+        for part in given
+        if isinstance(part, dict) and markup.text(part, *_PRICES) and _is_plain_price(part)
     ]
     # A list price is the price where no sale is on; a price per kilo, where the thing is sold by weight.
     usual = [part for part in parts if not _NOT_THE_PRICE.search(markup.text(part, "pricetype") or "")]
     if not usual and _LAPSED not in offer:
         return None
-    if usual and all(any(_doubts(part)[:2]) for part in usual):
+    if usual and all(any(_drawbacks(part)[:2]) for part in usual):
         usual += [part for part in parts if _USUAL.search(markup.text(part, "pricetype") or "")]
-    return min(usual or parts, key=_doubts, default=None)
+    return min(usual or parts, key=_drawbacks, default=None)
 
 
-def _doubts(part: Node) -> tuple[bool, ...]:
+def _drawbacks(part: Node) -> tuple[bool, ...]:
+    """Whether a price is conditional, a rate, net of tax, and no sale price: a key to sort by."""
     measures = [each for each in (part, *markup.values(part, "referencequantity")) if isinstance(each, dict)]
     units = {(markup.text(each, "unitcode", "unittext") or "").upper() for each in measures}
     is_rate = bool(units - _PIECES) or any(markup.text(each, "value") not in (None, "1") for each in measures)
@@ -227,7 +230,7 @@ def _doubts(part: Node) -> tuple[bool, ...]:
     return is_instalment or _is_for_some(part), is_rate, is_net, not is_sale
 
 
-def _is_paid(part: Node) -> bool:
+def _is_plain_price(part: Node) -> bool:
     """Whether it is no fee, instalment, members' price or bulk tier."""
     quantities = (each for each in markup.values(part, "eligiblequantity") if isinstance(each, dict))
     least = max(

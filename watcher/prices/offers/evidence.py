@@ -12,9 +12,9 @@ from lxml.etree import _Element as Element
 
 from watcher.prices.offers import cues
 from watcher.prices.offers.amounts import readings
+from watcher.prices.offers.flat_text import FlatText
 from watcher.prices.offers.model import Model
 from watcher.prices.offers.money import Money
-from watcher.prices.offers.surface import Surface
 from watcher.prices.offers.wording import label_signs, tail_signs
 
 # The signs that speak for an amount, and those that say nothing. All others speak against it.
@@ -40,53 +40,53 @@ class Candidate:
     element: Element
     values: set[Decimal]  # two where a figure such as 1.299 has two readings
     signs: set[str] = field(default_factory=set)
-    merit: float = 0.0  # the chance that it is a price to pay, by its own markup and words
+    own_chance: float = 0.0  # the chance that it is a price to pay, by its own markup and words
     chance: float = 0.0  # that it is the price of the page's own product
     features: dict[str, float] = field(default_factory=dict)
     is_clean: bool = True  # no sign of its own speaks against it
 
 
-def candidates(surface: Surface, amounts: Sequence[Money], model: Model) -> list[Candidate]:
+def candidates(flat: FlatText, amounts: Sequence[Money], model: Model) -> list[Candidate]:
     """Each amount with the signs that need no knowledge of the page as a whole."""
     found = []
     for n, money in enumerate(amounts):
         if values := {value * money.factor for value in readings(money.figure)}:
-            candidate = Candidate(money, surface.element_at(money.at), values)
+            candidate = Candidate(money, flat.element_at(money.at), values)
             start = amounts[n - 1].end if n else 0
-            end = amounts[n + 1].start if n + 1 < len(amounts) else len(surface.text)
-            candidate.signs = _name_signs(surface, candidate) | _word_signs(surface, candidate, start, end)
+            end = amounts[n + 1].start if n + 1 < len(amounts) else len(flat.text)
+            candidate.signs = _name_signs(flat, candidate) | _word_signs(flat, candidate, start, end)
             found.append(candidate)
     for one, other in pairwise(found):
         if not _mark_net(one, other):
-            _mark_dearer(surface, one, other)
+            _mark_dearer(flat, one, other)
     for candidate in found:
         candidate.features = dict.fromkeys(candidate.signs, 1.0)
         candidate.is_clean = candidate.signs <= FOR | NEUTRAL
-    for candidate, merit in zip(
+    for candidate, own_chance in zip(
         found, model.chances("words", [each.features for each in found]), strict=True
     ):
-        candidate.merit = merit
+        candidate.own_chance = own_chance
     return found
 
 
-def _own_box(surface: Surface, candidate: Candidate) -> list[Element]:
+def _own_box(flat: FlatText, candidate: Candidate) -> list[Element]:
     """The element and those of its ancestors that hold little else, and no other amount."""
     box: list[Element] = []
     for element in islice((candidate.element, *candidate.element.iterancestors()), 8):
-        if surface.length(element) > _SMALL_BOX:
+        if flat.length(element) > _SMALL_BOX:
             break
-        if box and any(other.figure != candidate.money.figure for other in surface.money_in(element)):
+        if box and any(other.figure != candidate.money.figure for other in flat.money_in(element)):
             break
         box.append(element)
     return box
 
 
-def _name_signs(surface: Surface, candidate: Candidate) -> set[str]:
-    box = _own_box(surface, candidate)
-    own = {cue for element in box for cue in surface.cues(element)}
+def _name_signs(flat: FlatText, candidate: Candidate) -> set[str]:
+    box = _own_box(flat, candidate)
+    own = {cue for element in box for cue in flat.cues(element)}
     signs = {f"named {cue}" for cue in own & {"present", "former", "regular", "extra"}}
     nearby = [candidate.element, *islice(candidate.element.iterancestors(), 3)]
-    if "price" in own or any("price" in surface.cues(e) and surface.length(e) < 200 for e in nearby):
+    if "price" in own or any("price" in flat.cues(e) and flat.length(e) < 200 for e in nearby):
         signs.add("named price")
     if "struck" in own or any(element.tag in ("s", "del", "strike") for element in nearby):
         signs.add("struck")
@@ -97,8 +97,8 @@ def _name_signs(surface: Surface, candidate: Candidate) -> set[str]:
     return signs
 
 
-def _word_signs(surface: Surface, candidate: Candidate, free_from: int, free_to: int) -> set[str]:
-    money, text = candidate.money, surface.text
+def _word_signs(flat: FlatText, candidate: Candidate, free_from: int, free_to: int) -> set[str]:
+    money, text = candidate.money, flat.text
     line_start = max(text.rfind("\n", max(0, money.start - 300), money.start), money.start - 300, 0)
     line_end = text.find("\n", money.end, money.end + 300)
     line_end = money.end + 300 if line_end < 0 else line_end
@@ -106,12 +106,12 @@ def _word_signs(surface: Surface, candidate: Candidate, free_from: int, free_to:
     if not re.search(r"\w", text[start : money.start]):
         # A label may stand on the line above: with a colon, in the cell before, or in the same small box.
         above = max(0, text.rfind("\n", max(0, line_start - 300), line_start))
-        if text[above:line_start].rstrip().endswith((":", "：")) or _follows_label_cell(surface, candidate):
+        if text[above:line_start].rstrip().endswith((":", "：")) or _follows_label_cell(flat, candidate):
             start = above
-        elif box := _own_box(surface, candidate):
-            start = max(surface.spans[box[-1]][0], above)
-    before = surface.between(max(start, free_from, money.start - _LABEL_REACH), money.start).lower()
-    after = surface.between(money.end, min(line_end, free_to, money.end + _LABEL_REACH)).lower()
+        elif box := _own_box(flat, candidate):
+            start = max(flat.spans[box[-1]][0], above)
+    before = flat.between(max(start, free_from, money.start - _LABEL_REACH), money.start).lower()
+    after = flat.between(money.end, min(line_end, free_to, money.end + _LABEL_REACH)).lower()
     signs = label_signs(before) | tail_signs(after, is_last=free_to > line_end)
     is_led = re.search(r"\w", text[line_start : money.start])
     if is_led and len(re.findall(r"[^\W\d]{2,}", text[line_start:line_end])) > 12:
@@ -121,13 +121,13 @@ def _word_signs(surface: Surface, candidate: Candidate, free_from: int, free_to:
     return signs
 
 
-def _follows_label_cell(surface: Surface, candidate: Candidate) -> bool:
+def _follows_label_cell(flat: FlatText, candidate: Candidate) -> bool:
     near = (candidate.element, *islice(candidate.element.iterancestors(), 2))
     cell = next((each for each in near if each.tag in ("td", "dd")), None)
     label = None if cell is None else cell.getprevious()
     if label is None or (label.tag != "dt" and label.getprevious() is not None):
         return False
-    return 0 < surface.length(label) < _LABEL_REACH
+    return 0 < flat.length(label) < _LABEL_REACH
 
 
 def _mark_net(one: Candidate, other: Candidate) -> bool:
@@ -149,8 +149,8 @@ def _mark_net(one: Candidate, other: Candidate) -> bool:
     return True
 
 
-def _mark_dearer(surface: Surface, one: Candidate, other: Candidate) -> None:
-    """Of two prices side by side, the dearer is usually the former one, struck out by a style sheet."""
+def _mark_dearer(flat: FlatText, one: Candidate, other: Candidate) -> None:
+    """Mark the dearer of two prices side by side: usually a style sheet strikes it out."""
     cheaper, dearer = sorted((one, other), key=lambda candidate: max(candidate.values))
     is_price = cheaper.signs <= FOR | NEUTRAL
     is_reduction = max(cheaper.values) < max(dearer.values) <= 5 * max(cheaper.values)
@@ -158,6 +158,6 @@ def _mark_dearer(surface: Surface, one: Candidate, other: Candidate) -> None:
     if other.money.start - one.money.end >= 20 or not (is_price and is_reduction and is_alike):
         return
     # Other words between them name another thing.
-    between = surface.between(one.money.end, other.money.start).lower()
+    between = flat.between(one.money.end, other.money.start).lower()
     if not re.search(r"[^\W\d]{3}", between) or cues.PRESENT.search(between):
         dearer.signs.add("dearer of two")

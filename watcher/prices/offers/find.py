@@ -17,7 +17,7 @@ from watcher.prices.offers.declared import Product
 from watcher.prices.offers.evidence import Candidate
 from watcher.prices.offers.fields import field_offers
 from watcher.prices.offers.landmarks import HEADINGS
-from watcher.prices.offers.links import steady_link
+from watcher.prices.offers.links import product_link
 from watcher.prices.offers.listings import listing_rows, row_offers
 from watcher.prices.offers.model import Model
 from watcher.prices.offers.product import (
@@ -42,7 +42,7 @@ _INTRODUCTION = 600  # characters
 def find_offers(
     version: Version, watch: Watch, model: Model | None = None, day: date | None = None
 ) -> tuple[Offer, ...]:
-    """The page's own product comes first. Raises PageError for a price such as 1.299 that stays unsettled."""
+    """The offers, the page's own product first. Raises PageError where 1.299 could mean either."""
     if version.format == "offers":
         return version.offers
     if version.tree is None:
@@ -62,7 +62,7 @@ def own_offers(version: Version, watch: Watch) -> tuple[Offer, ...]:
     if not offers or any(offer.spot and offer.spot.is_listed for offer in offers):
         return ()
     # A category may call itself a product, with the range of its prices.
-    rows = _in_view(shop, listing_rows(shop, shop.surface.root))
+    rows = _in_view(shop, listing_rows(shop, shop.flat.root))
     if sum(bool(row.link) for row in rows) >= _FULL_LIST and not _is_sold_above(shop, rows[0]):
         shown = best_shown(shop, rows)
         if not (shown and shown.chance >= CONVINCING) and not any(
@@ -102,10 +102,10 @@ def _page_offers(shop: Shop) -> list[Offer]:
     own = own_products(shop)
     if any(offer.price for product in own for offer in product.offers):
         return as_own(shop, product_offers(shop, own), is_declared=True)
-    everywhere = _without_terms(shop, listing_rows(shop, shop.surface.root), own)
+    everywhere = _without_terms(shop, listing_rows(shop, shop.flat.root), own)
     rows = _in_view(shop, everywhere)
     if len(rows) < 2 and not best_shown(shop) and not _states_stock(own):
-        rows = _veiled(shop, everywhere, own) or rows
+        rows = _list_out_of_view(shop, everywhere, own) or rows
     is_list = _lists_things(shop, rows)
     declared = [] if own else _declared_list(shop)
     if len(declared) >= max(2, len(rows)) and (is_list or not best_shown(shop)):
@@ -116,20 +116,20 @@ def _page_offers(shop: Shop) -> list[Offer]:
         shown = best_shown(shop)
         rows.sort(key=lambda row: not (shown and _is_featured(shop, shown, [row])))
         return as_listed(shop, row_offers(shop, rows))
-    neighbours = rows if _follow_a_product(shop, rows) else []
+    neighbours = rows if _are_related_products(shop, rows) else []
     offers = as_own(shop, product_offers(shop, own, neighbours), is_declared=False)
     is_product = bool(own or neighbours) and len(rows) < _CATEGORY
     return offers if offers or is_product else as_listed(shop, row_offers(shop, rows))
 
 
 def _without_terms(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
-    """Instalments and bulk prices are ways to pay for a product. Without one, they are plans."""
+    """The rows without instalments and bulk prices, if the page has a product. Else those are plans."""
     goods = [row for row in rows if row.link or not is_term(row.name)]
     if len(goods) == len(rows):
         return rows
     listed = {c.money.at for row in rows for c in shop.candidates_in(row.element)}
     others = (c for c in shop.candidates if c.money.at not in listed and c.chance >= PLAUSIBLE)
-    buttons = (at for at in shop.page.buy_buttons if not any(shop.surface.holds(r.element, at) for r in rows))
+    buttons = (at for at in shop.page.buy_buttons if not any(shop.flat.holds(r.element, at) for r in rows))
     return goods if own or any(others) or any(buttons) else rows
 
 
@@ -140,14 +140,14 @@ def _declared_list(shop: Shop) -> list[Offer]:
 
 
 def _in_view(shop: Shop, rows: list[Row]) -> list[Row]:
-    """A "recommended" plan or a "bundle" belongs to the list that its siblings make."""
+    """The visible rows of the page's own lists. A "recommended" plan counts with its siblings."""
     rows = [row for row in rows if next(row.element.iterancestors("aside"), None) is None]
     boxes = {row.element.getparent() for row in rows if not shop.page.is_aside(row.element)}
     return [r for r in rows if r.element.getparent() in boxes and "hidden" not in shop.page.zone(r.element)]
 
 
-def _veiled(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
-    """A page's only list may wait for a script, share a box with the filters, or be a carousel or a menu."""
+def _list_out_of_view(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
+    """The page's only list, where that is hidden, shares a box with filters, or is a carousel or a menu."""
     page, lists = shop.page, defaultdict(list)
     for row in rows:
         zone = page.zone(row.element)
@@ -155,7 +155,7 @@ def _veiled(shop: Shop, rows: list[Row], own: list[Product]) -> list[Row]:
         if frame is None and zone.isdisjoint(("neighbours", "titled others")):
             lists[shape(row.element), "hidden" in zone].append(row)
     for found in sorted(lists.values(), key=len, reverse=True):
-        zone, start = page.zone(found[0].element), shop.surface.spans[found[0].element][0]
+        zone, start = page.zone(found[0].element), shop.flat.spans[found[0].element][0]
         if "others" not in zone and sum(bool(row.link) for row in found) >= _FULL_LIST:
             return found
         # Neighbours come after a product's description; a page's own list comes at once.
@@ -171,12 +171,12 @@ def _states_stock(own: list[Product]) -> bool:
 
 def _lists_things(shop: Shop, rows: list[Row]) -> bool:
     """Whether the rows are the page's matter, and not the neighbours or the price box of a product."""
-    if len(rows) < 2 or _follow_a_product(shop, rows):
+    if len(rows) < 2 or _are_related_products(shop, rows):
         return False
     shown = best_shown(shop)
     if shown is None:
-        return shop.page.availability(shop.page.start, shop.surface.spans[rows[0].element][0]) is None
-    holder = next((row for row in rows if shop.surface.holds(row.element, shown.money.at)), None)
+        return shop.page.availability(shop.page.start, shop.flat.spans[rows[0].element][0]) is None
+    holder = next((row for row in rows if shop.flat.holds(row.element, shown.money.at)), None)
     if holder is None:
         return _is_featured(shop, shown, rows) or (
             shown.chance < CONVINCING / 2 and len(rows) >= _FULL_LIST and not _is_sold_above(shop, rows[0])
@@ -190,18 +190,18 @@ def _is_featured(shop: Shop, shown: Candidate, rows: list[Row]) -> bool:
     twins = [row.link for row in rows if row.link and row.price and row.price.values & shown.values]
     if not twins:
         return False
-    boxes = [each for each in shop.page.branch(shown.element) if shop.surface.length(each) < _INTRODUCTION]
-    links = {steady_link(a.get("href", ""), shop.url) for box in boxes[-1:] for a in box.iter("a")}
-    return any(steady_link(link) in links - {steady_link(shop.url)} for link in twins)
+    boxes = [each for each in shop.page.branch(shown.element) if shop.flat.length(each) < _INTRODUCTION]
+    links = {product_link(a.get("href", ""), shop.url) for box in boxes[-1:] for a in box.iter("a")}
+    return any(product_link(link) in links - {product_link(shop.url)} for link in twins)
 
 
 def _is_sold_above(shop: Shop, row: Row) -> bool:
-    start, end = shop.page.start, shop.surface.spans[row.element][0]
+    start, end = shop.page.start, shop.flat.spans[row.element][0]
     return shop.page.can_buy(start, end) is not None or shop.page.availability(end=end) is not None
 
 
 def _is_price_box(shop: Shop, holder: Row, rows: list[Row]) -> bool:
-    """In a list, every row calls its amount the price, or none does; a product's box has one such line."""
+    """Whether the rows are one product's price box: there one line calls its amount the price."""
     is_net = (row.price.features.get("by a price with tax") for row in rows if row.price and not row.link)
     if any(is_price_caption(row.name) for row in rows) or (len(rows) <= _PRICE_BOX and any(is_net)):
         return True
@@ -211,15 +211,15 @@ def _is_price_box(shop: Shop, holder: Row, rows: list[Row]) -> bool:
 
 
 def _follows_caption(shop: Shop, position: int) -> bool:
-    words = shop.surface.between(max(0, position - 25), position).lower()
+    words = shop.flat.between(max(0, position - 25), position).lower()
     return words.endswith((":", "：")) and bool(PRICE_NAME.search(words)) and not is_other_price(words)
 
 
-def _follow_a_product(shop: Shop, rows: list[Row]) -> bool:
+def _are_related_products(shop: Shop, rows: list[Row]) -> bool:
     """Whether these are links to other things, below the page's own buy button or "Sold out"."""
     if not rows or shop.page.headline is None or not all(row.link for row in rows):
         return False
-    start, end = shop.page.start, shop.surface.spans[rows[0].element][0]
+    start, end = shop.page.start, shop.flat.spans[rows[0].element][0]
     if len(rows) < _FULL_LIST and any(start <= button < end for button in shop.page.buy_buttons):
         return True
     return start < end and shop.page.availability(end=end) == "OutOfStock"

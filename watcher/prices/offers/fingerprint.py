@@ -9,7 +9,7 @@ from watcher.model.offers import Offer
 
 
 def offers_fingerprint(offers: Iterable[Offer]) -> str:
-    """Neither the offers' order nor the spelling of a price changes it."""
+    """A digest that neither the offers' order nor the spelling of a price changes."""
     digest = hashlib.sha256()
     for offer in sorted(offers, key=lambda offer: offer.item):
         terms: tuple[str | None, ...]

@@ -11,8 +11,8 @@ from itertools import islice
 
 from lxml.etree import _Element as Element
 
+from watcher.prices.offers.flat_text import FlatText
 from watcher.prices.offers.stock import BUY, stated_availability
-from watcher.prices.offers.surface import Surface
 from watcher.words.senses import senses_of
 from watcher.words.vocabulary import Sense
 
@@ -23,48 +23,48 @@ _STOCK_REACH = 1500  # characters after the headline
 
 
 def likeness(one: str, other: str) -> float:
-    """The share of the shorter name's letter pairs that the other has too; it needs no spaces."""
-    first, second = _pairs(one), _pairs(other)
+    """The share of the shorter name's trigrams that the other has too; it needs no spaces."""
+    first, second = _trigrams(one), _trigrams(other)
     return len(first & second) / max(min(len(first), len(second)), 3)
 
 
-def _pairs(text: str) -> set[str]:
+def _trigrams(text: str) -> set[str]:
     letters = re.sub(r"\W+", " ", text[:300].casefold()).strip()
     return {letters[n : n + 3] for n in range(len(letters) - 2)}
 
 
 class Landmarks:
-    def __init__(self, surface: Surface, titles: Sequence[str]) -> None:
-        self.surface = surface
+    def __init__(self, flat: FlatText, titles: Sequence[str]) -> None:
+        self.flat = flat
         self.headline = self._find_headline(titles)
-        self.name = surface.words(self.headline) if self.headline is not None else None
+        self.name = flat.words(self.headline) if self.headline is not None else None
         self.is_titled = any(likeness(self.name or "", title) >= _LIKE_TITLE for title in titles)
-        self.start, self.end = surface.spans[self.headline] if self.headline is not None else (0, 0)
+        self.start, self.end = flat.spans[self.headline] if self.headline is not None else (0, 0)
         self._around = set(self.headline.iterancestors()) if self.headline is not None else set()
         self._zones: dict[Element, frozenset[str]] = {}
 
     def _find_headline(self, titles: Sequence[str]) -> Element | None:
         def fitness(heading: Element) -> float:
-            words = self.surface.words(heading)
+            words = self.flat.words(heading)
             fit = max((likeness(words, title) for title in titles), default=0) * min(1, len(words) / 20)
-            cues = {cue for each in (heading, *heading.iterancestors()) for cue in self.surface.cues(each)}
+            cues = {cue for each in (heading, *heading.iterancestors()) for cue in self.flat.cues(each)}
             return fit + 0.6 * (heading.tag == "h1") - 0.2 * ("hidden" in cues) - 0.3 * _is_link(heading)
 
-        headings = [h for h in self.surface.root.iter(*HEADINGS[:3]) if 1 < self.surface.length(h) < 400]
+        headings = [h for h in self.flat.root.iter(*HEADINGS[:3]) if 1 < self.flat.length(h) < 400]
         best = max(headings[:200], key=lambda heading: round(fitness(heading), 1), default=None)
-        if best is not None and any(likeness(self.surface.words(best), t) >= _LIKE_TITLE for t in titles):
+        if best is not None and any(likeness(self.flat.words(best), t) >= _LIKE_TITLE for t in titles):
             return best if fitness(best) >= 0.3 + 0.3 * (best.tag != "h1") else None
         if (line := self._title_line(titles)) is not None:
             return line
         return best if best is not None and best.tag == "h1" else None
 
     def _title_line(self, titles: Sequence[str]) -> Element | None:
-        """Older shops put the product's name in a cell or a box, not in a heading."""
-        for position, line in islice(self.surface.lines(0, len(self.surface.text)), 5000):
+        """The element that repeats the title: older shops put a product's name in a cell, not a heading."""
+        for position, line in islice(self.flat.lines(0, len(self.flat.text)), 5000):
             if any(len(title) / 2 <= len(line) < 200 and likeness(line, title) > 0.9 for title in titles):
-                element = self.surface.element_at(position)
+                element = self.flat.element_at(position)
                 is_plain = element.tag != "a" and not _is_link(element) and len(line) > 8
-                if is_plain and self.surface.length(element) < 400:
+                if is_plain and self.flat.length(element) < 400:
                     return element
         return None
 
@@ -88,7 +88,7 @@ class Landmarks:
                 break
             unknown.append(each)
         for each in reversed(unknown):
-            cues |= self.surface.cues(each)
+            cues |= self.flat.cues(each)
             if self._is_about_others(each):
                 cues |= {"others", "titled others"}
             self._zones[each] = cues
@@ -98,11 +98,11 @@ class Landmarks:
         """Whether it opens with, or follows, a heading such as "You may also like"."""
         before = element.getprevious()
         for heading in (element[0] if len(element) else None, before):
-            if heading is not None and 0 < self.surface.length(heading) < 80:
-                if heading is before and self.surface.money_in(heading):
+            if heading is not None and 0 < self.flat.length(heading) < 80:
+                if heading is before and self.flat.money_in(heading):
                     continue  # a card with a badge, such as "Recommended"
                 is_heading = next(heading.iter(*HEADINGS[1:]), None) is not None
-                if is_heading and senses_of(self.surface.words(heading)) & Sense.TEASER:
+                if is_heading and senses_of(self.flat.words(heading)) & Sense.TEASER:
                     return True
         return False
 
@@ -114,50 +114,50 @@ class Landmarks:
         """The place of each buy button, and whether it can be pressed."""
         found: dict[int, bool] = {}
         end = 0  # of the last one
-        for element in self.surface.root.iter("button", "input", "a", "div", "span"):
+        for element in self.flat.root.iter("button", "input", "a", "div", "span"):
             if (at := self._icon_button_at(element)) is not None:
                 found.setdefault(at, not _is_disabled(element))
-            if not 0 < self.surface.length(element) < 60 or self.surface.spans[element][0] < end:
+            if not 0 < self.flat.length(element) < 60 or self.flat.spans[element][0] < end:
                 continue
             is_named = element.tag in ("button", "input") or _BUTTON.search(element.get("class", ""))
             is_wrapper = (
                 element.tag in ("div", "span")
                 and next(element.iter("button", "input", "a"), None) is not None
             )
-            label = self.surface.words(element) if (is_named or element.tag == "a") and not is_wrapper else ""
+            label = self.flat.words(element) if (is_named or element.tag == "a") and not is_wrapper else ""
             if (is_named or len(label) > 8) and BUY.search(label.lower()) and not self.is_aside(element):
-                start, end = self.surface.spans[element]
+                start, end = self.flat.spans[element]
                 found[start] = not _is_disabled(element)
         return dict(sorted(found.items()))
 
     def _icon_button_at(self, element: Element) -> int | None:
         """The place of a buy button that has a label but no text, within the text of its box."""
-        spans = self.surface.spans
-        if element.tag != "button" or element not in spans or self.surface.length(element):
+        spans = self.flat.spans
+        if element.tag != "button" or element not in spans or self.flat.length(element):
             return None
         label = element.get("aria-label") or element.get("title") or ""
-        box = next((each for each in element.iterancestors() if self.surface.length(each)), None)
+        box = next((each for each in element.iterancestors() if self.flat.length(each)), None)
         if box is None or not BUY.search(label.lower()) or self.is_aside(element):
             return None
         return min(spans[element][0], spans[box][1] - 1)
 
     @cached_property
     def buy_buttons(self) -> list[int]:
-        """Their positions."""
+        """The positions of the buy buttons."""
         return list(self._buttons)
 
     @cached_property
     def _box_start(self) -> int:
-        """That of the headline, or of a box with a buy button that a layout in columns puts before it."""
+        """The position of the headline, or of a box with a buy button that stands before it."""
         for at in self.buy_buttons:
             if self.start - 2 * _STOCK_REACH < at < self.start:
                 boxes = [
                     each
-                    for each in self.branch(self.surface.element_at(at + 1))
-                    if "product" in self.surface.cues(each)
+                    for each in self.branch(self.flat.element_at(at + 1))
+                    if "product" in self.flat.cues(each)
                 ]
                 if boxes:
-                    return self.surface.spans[boxes[-1]][0]
+                    return self.flat.spans[boxes[-1]][0]
         return self.start
 
     def can_buy(self, start: int | None = None, end: int | None = None) -> bool | None:
@@ -172,12 +172,12 @@ class Landmarks:
         is_near_headline = start is None
         if start is None:
             start, end = self._box_start, min(end or sys.maxsize, self.end + _STOCK_REACH)
-        for position, line in self.surface.lines(start, end or start):
+        for position, line in self.flat.lines(start, end or start):
             if line.endswith(":") and stated_availability(line):  # the answer stands apart
-                answers = self.surface.lines(position, position + len(line) + 20)
+                answers = self.flat.lines(position, position + len(line) + 20)
                 line = " ".join(words for _, words in islice(answers, 2))
             if found := stated_availability(line):
-                element = self.surface.element_at(position)
+                element = self.flat.element_at(position)
                 zone = self.zone(element)
                 is_linked = any(each.tag in ("a", "label") for each in self.branch(element))
                 if "hidden" in zone or (is_near_headline and (self.is_aside(element) or is_linked)):

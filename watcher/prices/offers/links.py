@@ -12,8 +12,8 @@ _ITEM_PARAMETER = re.compile(
 _SCRIPT = re.compile(r"(?:\.(?:php|aspx?|jsp|cgi|do)|^/?)$")
 
 
-def steady_link(href: str, base: str = "") -> str:
-    """Empty for what leads to no other page."""
+def product_link(href: str, base: str = "") -> str:
+    """The address without what tracks the visit. Empty for what leads to no other page."""
     try:
         parts = urlsplit(urljoin(base, href.strip()))
     except ValueError:
@@ -28,7 +28,7 @@ def steady_link(href: str, base: str = "") -> str:
 
 
 def link_key(link: str, page: str) -> str:
-    """Without the scheme, and without the host where that is the page's own."""
+    """The link without its scheme, and without its host where that is the page's own."""
     address = link.partition("//")[2] or link
     host, slash, rest = address.partition("/")
     return slash + rest if host == page.partition("//")[2].partition("/")[0] and rest else address

@@ -15,7 +15,7 @@ from watcher.model.offers import Offer
 from watcher.prices.offers import cues
 from watcher.prices.offers.evidence import DISQUALIFYING, Candidate
 from watcher.prices.offers.landmarks import HEADINGS
-from watcher.prices.offers.links import link_key, steady_link
+from watcher.prices.offers.links import link_key, product_link
 from watcher.prices.offers.rows import Row, best_in, is_name
 from watcher.prices.offers.shop import Shop
 from watcher.prices.offers.stock import by_button
@@ -36,25 +36,25 @@ def listing_rows(shop: Shop, scope: Element) -> list[Row]:
         rows += _box_rows(shop, scope, _taken(shop, rows))
     if not rows:
         rows = _loose_rows(shop, scope)
-    return sorted(rows, key=lambda row: shop.surface.spans[row.element][0])
+    return sorted(rows, key=lambda row: shop.flat.spans[row.element][0])
 
 
 def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
-    """Rows are known by their links; else by their names, and then by the headings above them."""
+    """An offer for each row, keyed by its link; else by its name, and then by the heading above it."""
     names_of, twins = defaultdict(set), Counter(row.name for row in rows)
     alike = defaultdict(list)
     for row in rows:
-        names_of[link := row.link and steady_link(row.link)].add(row.name)
+        names_of[link := row.link and product_link(row.link)].add(row.name)
         alike[link, row.name].append(row)
     colliding = {key for key, same in alike.items() if _differ_by_full_link(shop, same)}
     declared = {
-        steady_link(offer.url or product.url or "", shop.url) or product.name: offer
+        product_link(offer.url or product.url or "", shop.url) or product.name: offer
         for product in shop.products
         for offer in product.offers[:1]
     }
     offers: dict[tuple[object, ...], Offer] = {}
     for row in rows:
-        link = row.link and steady_link(row.link)
+        link = row.link and product_link(row.link)
         if row.link and (link, row.name) in colliding:
             item = link_key(link := row.link, shop.url)
         elif link and len(names_of[link]) == 1:
@@ -73,7 +73,7 @@ def row_offers(shop: Shop, rows: Sequence[Row]) -> list[Offer]:
 
 
 def _differ_by_full_link(shop: Shop, rows: Sequence[Row]) -> bool:
-    """At one price they are one thing, whose links differ by what tracks the click."""
+    """Whether their full links and their prices differ. At one price, they are one thing."""
     is_told_apart = len({row.link for row in rows}) == len(rows) > 1
     return is_told_apart and len({row.offer(shop, "").price for row in rows}) > 1
 
@@ -85,7 +85,7 @@ def card_row(shop: Shop, card: Element, name: str | None = None, link: str | Non
     # An advert may name a price in its title, too.
     usable = [c for c in usable if not name or not _is_in_title(shop, c, name)] or usable
     price = best_in(usable, is_named=is_named)
-    span = shop.surface.spans[card]
+    span = shop.flat.spans[card]
     availability = shop.page.availability(*span) or by_button(shop.page.can_buy(*span))
     if price is None and availability != "OutOfStock":
         return None
@@ -95,28 +95,28 @@ def card_row(shop: Shop, card: Element, name: str | None = None, link: str | Non
 
 
 def _is_in_title(shop: Shop, price: Candidate, title: str) -> bool:
-    return shop.surface.between(price.money.start - 3, price.money.end).strip() in title
+    return shop.flat.between(price.money.start - 3, price.money.end).strip() in title
 
 
 def card_name(shop: Shop, card: Element) -> str | None:
-    surface = shop.surface
+    flat = shop.flat
     inside = list(islice(card.iterdescendants("*"), 300))
     titled = [e for e in inside if _TITLE_NAME.search(f"{e.get('class')} {e.get('itemprop')}")]
-    links = sorted((e for e in inside if e.tag == "a"), key=surface.length, reverse=True)
+    links = sorted((e for e in inside if e.tag == "a"), key=flat.length, reverse=True)
     for element in (*(e for e in inside if e.tag in HEADINGS), *titled, *links):
-        if not surface.money_in(element) and is_name(words := surface.words(element)):
+        if not flat.money_in(element) and is_name(words := flat.words(element)):
             return words[:200]
-    start, end = surface.spans[card]
-    edges = [start, *(edge for money in surface.money_in(card) for edge in (money.start, money.end)), end]
+    start, end = flat.spans[card]
+    edges = [start, *(edge for money in flat.money_in(card) for edge in (money.start, money.end)), end]
     for left, right in zip(edges[::2], edges[1::2], strict=True):
-        for _, line in surface.lines(left, right):
+        for _, line in flat.lines(left, right):
             if is_name(words := line.strip(" :–—-.…")):
                 return words[:200]
     return next((alt for image in card.iter("img") if is_name(alt := image.get("alt", "").strip())), None)
 
 
 def _taken(shop: Shop, rows: Sequence[Row]) -> set[int]:
-    return {money.at for row in rows for money in shop.surface.money_in(row.element)}
+    return {money.at for row in rows for money in shop.flat.money_in(row.element)}
 
 
 def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
@@ -124,13 +124,9 @@ def _card_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
     kinds = defaultdict(list)
     for card in shop.listing.cards:
         box = card.element
-        if (
-            box is None
-            or box is scope
-            or not shop.surface.holds(scope, shop.surface.spans.get(box, (-1,))[0])
-        ):
+        if box is None or box is scope or not shop.flat.holds(scope, shop.flat.spans.get(box, (-1,))[0]):
             continue
-        is_free = taken.isdisjoint(money.at for money in shop.surface.money_in(box))
+        is_free = taken.isdisjoint(money.at for money in shop.flat.money_in(box))
         is_item = shop.is_itemised or (card.key and not shop.page.surrounds_headline(box))
         if is_free and is_item and (row := card_row(shop, box, card.title, card.key and card.link)):
             kinds[card.kind].append(row)
@@ -145,18 +141,18 @@ def _box_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
     for candidate in shop.candidates_in(scope):
         for element in islice(shop.page.branch(candidate.element), 0 if candidate.money.at in taken else 14):
             parent = element.getparent()
-            if element is scope or parent is None or shop.surface.length(element) > _LONGEST_CARD:
+            if element is scope or parent is None or shop.flat.length(element) > _LONGEST_CARD:
                 break
-            if not taken.isdisjoint(money.at for money in shop.surface.money_in(element)):
+            if not taken.isdisjoint(money.at for money in shop.flat.money_in(element)):
                 break
             groups[parent, element.tag][element] = None
     rows: dict[Element, Row] = {}
-    for (parent, tag), boxes in sorted(groups.items(), key=lambda group: -shop.surface.length(group[0][0])):
+    for (parent, tag), boxes in sorted(groups.items(), key=lambda group: -shop.flat.length(group[0][0])):
         if len(boxes) < 2 or any(each in rows for each in (parent, *parent.iterancestors())):
             continue
         if _holds_lists(shop, list(boxes)):
             continue
-        kin = (box for box in parent if box in boxes or (box.tag == tag and not shop.surface.money_in(box)))
+        kin = (box for box in parent if box in boxes or (box.tag == tag and not shop.flat.money_in(box)))
         found = _alike([row for box in kin if (row := card_row(shop, box, link=_only_link(shop, box)))])
         if len({(row.name, row.link) for row in found if row.price}) >= 2:
             is_shared = len({row.link for row in found}) < len(found) / 2 + 0.5  # such as "Sign up"
@@ -165,22 +161,22 @@ def _box_rows(shop: Shop, scope: Element, taken: set[int]) -> list[Row]:
 
 
 def _only_link(shop: Shop, box: Element) -> str | None:
-    return next(filter(None, (steady_link(link.get("href", ""), shop.url) for link in box.iter("a"))), None)
+    return next(filter(None, (product_link(link.get("href", ""), shop.url) for link in box.iter("a"))), None)
 
 
 def _loose_rows(shop: Shop, scope: Element) -> list[Row]:
     """Names and prices that take turns, with no box around each pair: headings, terms, or lines."""
     groups: dict[object, list[Row]] = defaultdict(list)
     for price in shop.candidates_in(scope):
-        block = shop.surface.block_of(price.element)
-        if price.signs & _NOT_A_ROWS or shop.surface.length(block) > _LONGEST_CARD:
+        block = shop.flat.block_of(price.element)
+        if price.signs & _NOT_A_ROWS or shop.flat.length(block) > _LONGEST_CARD:
             continue
-        text, start = shop.surface.text, shop.surface.spans[block][0]
-        name = shop.surface.between(max(start, text.rfind("\n", start, price.money.start)), price.money.start)
+        text, start = shop.flat.text, shop.flat.spans[block][0]
+        name = shop.flat.between(max(start, text.rfind("\n", start, price.money.start)), price.money.start)
         above = block.getprevious()
         if not is_name(name) and above is not None and above.tag in ("dt", *HEADINGS[1:]):
-            name = shop.surface.words(above)
-        elif not name.endswith((":", "-", "–", "—", "..", "…")) and not _is_broken_list(shop, block):
+            name = shop.flat.words(above)
+        elif not name.endswith((":", "-", "–", "—", "..", "…")) and not _is_line_list(shop, block):
             continue
         if is_name(name := name.strip(" :–—-.…")) and not re.search(r"\d[.,]\d\d", name):
             groups[block.getparent(), shape(block)].append(Row(block, name[:200], price))
@@ -188,17 +184,15 @@ def _loose_rows(shop: Shop, scope: Element) -> list[Row]:
     return [row for rows in lists for row in rows]
 
 
-def _is_broken_list(shop: Shop, block: Element) -> bool:
+def _is_line_list(shop: Shop, block: Element) -> bool:
     """Whether it is three lines or more, each of which ends in its only amount."""
-    lines = shop.surface.text[slice(*shop.surface.spans[block])].strip("\n").split("\n")
-    amounts = shop.surface.money_in(block)
-    return 2 < len(lines) == len(amounts) and all(
-        shop.surface.text[m.end : m.end + 1] in "\n" for m in amounts
-    )
+    lines = shop.flat.text[slice(*shop.flat.spans[block])].strip("\n").split("\n")
+    amounts = shop.flat.money_in(block)
+    return 2 < len(lines) == len(amounts) and all(shop.flat.text[m.end : m.end + 1] in "\n" for m in amounts)
 
 
 def _alike(rows: list[Row]) -> list[Row]:
-    """Cards come from one template. The sections of a page may share a class, but not what is inside."""
+    """The rows whose inner markup is like a neighbour's. A page's sections share only a class."""
     insides = [{shape(each) for each in islice(row.element.iter("*"), 200)} for row in rows]
     return [
         row
@@ -215,8 +209,8 @@ def _holds_lists(shop: Shop, cards: list[Element]) -> bool:
     """Whether these are the rows or sections of a grid, each with several cards of its own."""
     for card in cards[:5]:
         for parent in islice(card.iter("*"), 12):
-            twins = [child for child in parent if shop.surface.money_in(child)]
-            if len(twins) > 1 and shape(twins[0]) == shape(twins[1]) and shop.surface.length(twins[0]) > 12:
+            twins = [child for child in parent if shop.flat.money_in(child)]
+            if len(twins) > 1 and shape(twins[0]) == shape(twins[1]) and shop.flat.length(twins[0]) > 12:
                 names = {card_name(shop, twin) or "" for twin in twins[:2]}
                 if len(names) == 2 and not any(not name or _is_price_label(name) for name in names):
                     return True
@@ -232,5 +226,5 @@ def _is_price_label(words: str) -> bool:
 def _heading_above(shop: Shop, element: Element) -> str | None:
     for each in islice((element, *element.iterancestors()), 6):
         for heading in islice(each.itersiblings(*HEADINGS, "caption", preceding=True), 1):
-            return shop.surface.words(heading)
+            return shop.flat.words(heading)
     return None

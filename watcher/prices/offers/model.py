@@ -21,7 +21,7 @@ class Model:
     parts: Mapping[str, tuple[Sequence[str], Forest]]  # each with the features that it reads
 
     def chances(self, part: Part, cases: Sequence[Mapping[str, float]]) -> list[float]:
-        """All zero before it is trained. A feature that does not apply is -1."""
+        """Each case's chance; zero before it is trained. A feature that does not apply is -1."""
         if not (cases and self.parts):
             return [0.0] * len(cases)
         names, forest = self.parts[part]

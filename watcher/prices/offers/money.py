@@ -73,7 +73,7 @@ class _Mark(NamedTuple):
 
 
 def plain_figures(text: str) -> str:
-    """With the separators and raised digits that `scan` expects."""
+    """The text with the separators and raised digits that `scan` expects."""
     return text if text.isascii() else _RAISED_DIGITS.sub(SEAM, text).translate(_PLAIN)
 
 

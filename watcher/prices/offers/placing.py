@@ -45,7 +45,7 @@ def place_on_page(
     places = [rival.money.at for rival in rivals]
     counts = Counter(max(c.values) for c in found if c.signs.isdisjoint(ELSEWHERE))
     figures = set(re.findall(r"\d[\d.,]*\d", description))
-    scripted = _in_scripts(page.surface.root) if found else set()
+    scripted = _in_scripts(page.flat.root) if found else set()
     first = bisect_left(places, page.start)
     for n, candidate in enumerate(found):
         money, value = candidate.money, max(candidate.values)
@@ -78,7 +78,7 @@ def _priced_lists(page: Landmarks, cards: Sequence[Card]) -> set[Element]:
     priced = [
         (card, card.element)
         for card in cards
-        if card.element is not None and page.surface.money_in(card.element)
+        if card.element is not None and page.flat.money_in(card.element)
     ]
     kinds = Counter(card.kind for card, _ in priced)
     return {element for card, element in priced if kinds[card.kind] > 1 and card.key}
@@ -98,25 +98,23 @@ def _signs(page: Landmarks, candidate: Candidate, lists: set[Element]) -> set[st
             each.tag in ("b", "strong", "big", *HEADINGS)
             or _LARGE.search(f"{each.get('class')} {each.get('style')}")
             for each in near
-            if page.surface.length(each) < 40
+            if page.flat.length(each) < 40
         ),
     }
     return {sign for cue, sign in _ZONES.items() if cue in zone} | {sign for sign in tests if tests[sign]}
 
 
 def _distances(page: Landmarks, candidate: Candidate) -> dict[str, float]:
-    """In doublings of the characters between."""
-    surface, at = page.surface, candidate.money.at
+    """How far it is from the landmarks, in doublings of the characters between."""
+    flat, at = page.flat, candidate.money.at
     away = max(0, at - page.end) if at >= page.start else 3 * (page.start - at)
-    shared = next((e for e in candidate.element.iterancestors() if page.surrounds_headline(e)), surface.root)
+    shared = next((e for e in candidate.element.iterancestors() if page.surrounds_headline(e)), flat.root)
     after = bisect_left(page.buy_buttons, at)
     buttons = [b - at if b > at else 3 * (at - b) for b in page.buy_buttons[max(0, after - 1) : after + 1]]
-    line = (
-        surface.text[max(0, at - 200) : at].rpartition("\n")[2] + surface.text[at : at + 200].split("\n")[0]
-    )
+    line = flat.text[max(0, at - 200) : at].rpartition("\n")[2] + flat.text[at : at + 200].split("\n")[0]
     distances = {
         "far from the headline": away if page.headline is not None else 400 + at / 4,
-        "far in the tree": surface.length(shared) / 8,
+        "far in the tree": flat.length(shared) / 8,
         "far from a buy button": min([*buttons, 1500]),
         "in a long line": 4 * (len(line) - (candidate.money.end - candidate.money.start)),
     }
@@ -130,11 +128,11 @@ def _in_scripts(root: Element) -> set[Decimal]:
 
 
 def _is_in_sidebar(page: Landmarks, element: Element) -> bool:
-    """A shop may put its buy box in an <aside> too, but then within the main part or with a button."""
+    """Whether it is in an <aside> after the main part. One with a buy button is a buy box."""
     aside = next((each for each in page.branch(element) if each.tag == "aside"), None)
     if aside is None or next(aside.itersiblings("main", preceding=True), None) is None:
         return False
-    return not any(page.surface.holds(aside, button) for button in page.buy_buttons)
+    return not any(page.flat.holds(aside, button) for button in page.buy_buttons)
 
 
 def _leads_away(link: Element) -> bool:
@@ -142,14 +140,14 @@ def _leads_away(link: Element) -> bool:
 
 
 def _has_linked_picture(page: Landmarks, element: Element) -> bool:
-    """A lone neighbour is in no list. Its picture leads where its name does."""
-    if page.surface.length(element) > 500:
+    """Whether a picture and a name in it lead to one other page, as in a lone related product."""
+    if page.flat.length(element) > 500:
         return False
     links = [link for link in islice(element.iter("a"), 10) if _leads_away(link)]
-    named = {link.get("href") for link in links if page.surface.length(link) > 10}
+    named = {link.get("href") for link in links if page.flat.length(link) > 10}
     return any(link.get("href") in named and link.find(".//img") is not None for link in links)
 
 
 def _has_priced_twin(page: Landmarks, element: Element) -> bool:
     twins = (element.getprevious(), element.getnext())
-    return all(twin is None or page.surface.money_in(twin) for twin in twins) and twins != (None, None)
+    return all(twin is None or page.flat.money_in(twin) for twin in twins) and twins != (None, None)

@@ -14,7 +14,7 @@ from watcher.model.offers import OWN_ITEM, UNAVAILABLE, Offer, show_amount
 from watcher.prices.offers.declared import Declared, Product
 from watcher.prices.offers.evidence import DISQUALIFYING, FORMER, Candidate
 from watcher.prices.offers.landmarks import likeness
-from watcher.prices.offers.links import link_key, steady_link
+from watcher.prices.offers.links import link_key, product_link
 from watcher.prices.offers.placing import ELSEWHERE
 from watcher.prices.offers.rows import Row
 from watcher.prices.offers.shop import Shop
@@ -69,11 +69,11 @@ def best_shown(shop: Shop, neighbours: Sequence[Row] = ()) -> Candidate | None:
     ours = [c for c in usable if c.money.at not in theirs]
     plausible = (candidate for candidate in ours if candidate.chance >= PLAUSIBLE)
     # The page tells which box holds the price, and an amount's own words which one of that box it is.
-    return max(plausible, key=lambda c: c.chance * c.merit**0.5, default=None) or _only_amount(ours)
+    return max(plausible, key=lambda c: c.chance * c.own_chance**0.5, default=None) or _only_amount(ours)
 
 
 def _only_amount(found: Sequence[Candidate]) -> Candidate | None:
-    """A plain page's one amount is its price, though it stands far down, in a sentence, or as a rate."""
+    """A plain page's only amount, even if it stands far down, in a sentence, or as a rate."""
     own = [c for c in found if c.signs.isdisjoint(ELSEWHERE | {"labelled threshold"})]
     if len({max(candidate.values) for candidate in own}) != 1:
         return None
@@ -96,7 +96,7 @@ def product_offers(shop: Shop, products: list[Product], neighbours: Sequence[Row
     offer = as_lone(shop, replace(offers[0], name=name), products)
     if not sources:
         if shown and (not offer.unavailable or _is_price_though_sold_out(shop, shown)):
-            return [_doubted(_as_shown(shop, offer, shown), _rivalry(shop, shown))]
+            return [_doubted(_as_shown(shop, offer, shown), _rival_doubt(shop, shown))]
         return [offer] if offer.unavailable else []
     if shown and offer.price not in shown.values:
         if _overrules(shop, shown, offer):
@@ -115,11 +115,11 @@ def as_lone(shop: Shop, offer: Offer, products: Sequence[Product]) -> Offer:
         return next(filter(None, (getattr(each, field) for each in (offer, *declared))), None)
 
     known = replace(offer, item=OWN_ITEM, sku=first("sku"), gtin=first("gtin"), brand=first("brand"))
-    return _with_stock(shop, replace(known, url=steady_link(shop.url) or None), first("availability"))
+    return _with_stock(shop, replace(known, url=product_link(shop.url) or None), first("availability"))
 
 
 def _with_stock(shop: Shop, offer: Offer, declared: str | None) -> Offer:
-    """The page's words count most, then a disabled button that no script may enable, then markup."""
+    """The offer with its stock: by the page's words, else a disabled button, else the markup."""
     can_buy, said = shop.page.can_buy(), shop.page.availability()
     if declared is None:
         return replace(offer, availability=said or by_button(can_buy))
@@ -154,8 +154,8 @@ def _conflict(declared: Offer, shown: Candidate) -> str:
     return f"the page shows {_figure(shown)}, its markup {declared.price_text}; {_SETTLE}"
 
 
-def _rivalry(shop: Shop, shown: Candidate) -> str | None:
-    """Says so where another amount is nearly as likely."""
+def _rival_doubt(shop: Shop, shown: Candidate) -> str | None:
+    """A warning where another amount is nearly as likely."""
     others = (
         c for c in shop.candidates if c.values.isdisjoint(shown.values) and c.signs.isdisjoint(_NOT_PAID)
     )
@@ -163,7 +163,7 @@ def _rivalry(shop: Shop, shown: Candidate) -> str | None:
     if (
         rival is None
         or rival.chance < max(2 * PLAUSIBLE, shown.chance / 3)
-        or rival.merit < 0.9 * shown.merit
+        or rival.own_chance < 0.9 * shown.own_chance
         or rival.signs & ELSEWHERE
     ):
         return None
@@ -175,7 +175,7 @@ def _figure(shown: Candidate) -> str:
 
 
 def _is_price_though_sold_out(shop: Shop, shown: Candidate) -> bool:
-    """What follows "Sold out" may be anything; what stands between it and the headline is the price."""
+    """Whether it is likely enough to be the price. Less will do between the headline and "Sold out"."""
     page = shop.page
     is_between = (
         shown.money.at > page.start and page.availability() and not page.availability(end=shown.money.at)
@@ -184,7 +184,7 @@ def _is_price_though_sold_out(shop: Shop, shown: Candidate) -> bool:
 
 
 def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidate | None) -> list[Offer]:
-    """The one on show comes first. Twins are numbered before that, as the show may change on its own."""
+    """The variants, the one on show first. Equal keys are numbered before that, as the show may change."""
     offers = sorted(offers, key=lambda offer: (offer.item, offer.price or 0))
     items = number_repeats(offer.item for offer in offers)
     offers = [replace(offer, item=item) for offer, item in zip(offers, items, strict=True)]
@@ -215,7 +215,7 @@ def _variants(shop: Shop, offers: list[Offer], name: str | None, shown: Candidat
 
 
 def _with_shown_stock(shop: Shop, variants: list[Offer]) -> list[Offer]:
-    """Where the page's stock fits no variant, it holds for those at the price on show."""
+    """Give the variants at the price on show the page's stock, where that fits no variant's markup."""
     first = variants[0]
     if first.availability is None or any(each.unavailable != first.unavailable for each in variants):
         return variants
@@ -231,8 +231,8 @@ def declared_offer(shop: Shop, declared: Declared, name: str | None) -> Offer | 
     own = declared.name
     if own and name and own != name and likeness(own, name) < _LIKE:
         own = f"{name}, {own}"  # a variant's name may be just "Large"
-    link = steady_link(declared.url or "", shop.url)
-    is_own_link = link and link != steady_link(shop.url)
+    link = product_link(declared.url or "", shop.url)
+    is_own_link = link and link != product_link(shop.url)
     known = (
         declared.sku or declared.gtin or (link and is_own_link and link_key(link, shop.url)) or own or name
     )
@@ -248,7 +248,7 @@ def declared_offer(shop: Shop, declared: Declared, name: str | None) -> Offer | 
         declared.location,
         gtin=declared.gtin,
         brand=declared.brand,
-        url=link or steady_link(shop.url) or None,
+        url=link or product_link(shop.url) or None,
     )
     return offer if price or offer.unavailable else None
 
@@ -278,7 +278,7 @@ def _support(shop: Shop, price: Decimal | None) -> float:
 
 
 def _overrules(shop: Shop, shown: Candidate, declared: Offer) -> bool:
-    """Markup can hold a price of last week, the list price, the price before tax, cents or a rounded sum."""
+    """Whether the shown price beats the markup's, which may be stale, net, in cents or rounded."""
     support = _support(shop, declared.price)
     is_rate = any(each.signs & _RATES for each in shop.showing(max(shown.values))[:5])
     if not declared.price or support >= shown.chance or is_rate:

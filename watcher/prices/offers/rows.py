@@ -46,7 +46,7 @@ def best_in(found: Sequence[Candidate], *, is_named: bool = False) -> Candidate 
     usable = [candidate for candidate in found if not candidate.signs & DISQUALIFYING]
     if not usable:  # "Regular price" is the price when there is no other
         usable = [c for c in found if not c.signs & (DISQUALIFYING - {"labelled former"})]
-    return max(usable, key=lambda candidate: candidate.merit, default=None)
+    return max(usable, key=lambda candidate: candidate.own_chance, default=None)
 
 
 def is_name(words: str) -> bool:

@@ -22,8 +22,8 @@ _LONGEST_BARE_PRICE = 40  # characters
 
 
 def selected_offers(shop: Shop, selectors: Sequence[str]) -> list[Offer]:
-    matches = [match for selector in selectors for match in find(shop.surface.root, selector)]
-    elements = list(dict.fromkeys(m for m in matches if not isinstance(m, str) and shop.surface.length(m)))
+    matches = [match for selector in selectors for match in find(shop.flat.root, selector)]
+    elements = list(dict.fromkeys(m for m in matches if not isinstance(m, str) and shop.flat.length(m)))
     written = [m if isinstance(m, str) else m.get("content") or m.get("value") for m in matches]
     chosen = set(elements)
     rows = [row for element in elements for row in _rows(shop, element, chosen)]
@@ -41,15 +41,13 @@ def _rows(shop: Shop, element: Element, chosen: set[Element]) -> list[Row]:
     if len(rows := listing_rows(shop, element)) > 1 and not shop.page.surrounds_headline(element):
         return rows
     found = shop.candidates_in(element)
-    if not found and shop.surface.length(element) <= _LONGEST_BARE_PRICE:
+    if not found and shop.flat.length(element) <= _LONGEST_BARE_PRICE:
         amounts = bare_amounts(shop, element)
-        found = candidates(
-            shop.surface, [money for money in amounts if money.marked] or amounts[:1], shop.model
-        )
+        found = candidates(shop.flat, [money for money in amounts if money.marked] or amounts[:1], shop.model)
     # Whoever points at a fee, or at a list price, means it.
     price = best_in(found, is_named=True)
     price = price if price and any(price.values) else None
-    availability = shop.page.availability(*shop.surface.spans[element])
+    availability = shop.page.availability(*shop.flat.spans[element])
     if price is None and availability != "OutOfStock":
         return []
     if len(rows) > 1 and not shop.page.buy_buttons:
@@ -58,7 +56,7 @@ def _rows(shop: Shop, element: Element, chosen: set[Element]) -> list[Row]:
 
 
 def _name(shop: Shop, element: Element, chosen: set[Element]) -> str:
-    """A price is named by the largest box around it that holds no other selected price, nor the headline."""
+    """The name in the largest box around a price that holds no other selected one, nor the headline."""
     box = None
     for each in islice(shop.page.branch(element), 8):
         if box is not None and any(other in chosen and other is not element for other in each.iter()):
@@ -72,7 +70,7 @@ def _name(shop: Shop, element: Element, chosen: set[Element]) -> str:
 
 
 def _as_own(shop: Shop, offer: Offer) -> list[Offer]:
-    """A lone price takes what the rest of the page says about the product."""
+    """A lone price, with what the rest of the page says about the product."""
     products = own_products(shop)
     currencies = (shop.currency(each) for product in products for each in product.offers)
     name, currency = offer.name or shop.page.name or shop.title, next(filter(None, currencies), None)

@@ -21,11 +21,11 @@ from watcher.prices.offers.amounts import Notation, UnsettledError, decimal_mark
 from watcher.prices.offers.currencies import currency_code, local_currency, usual_decimals
 from watcher.prices.offers.declared import Declared, declared_products, machine_amount
 from watcher.prices.offers.evidence import Candidate, candidates
+from watcher.prices.offers.flat_text import FlatText
 from watcher.prices.offers.landmarks import Landmarks
 from watcher.prices.offers.model import Model, shipped
 from watcher.prices.offers.money import Money, parse_price
 from watcher.prices.offers.placing import place_on_page
-from watcher.prices.offers.surface import Surface
 
 
 class Shop:
@@ -48,15 +48,15 @@ class Shop:
         local = local_currency(language, _host(self.meta.get("og:url") or "") or _host(version.url))
         local = watch.currency or next(filter(None, (currency_code(text, local) for text in written)), local)
         excluded = {element for selector in watch.exclude for element in find_elements(root, selector)}
-        self.surface = Surface(root, excluded, local)
-        self.notation = Notation(watch.decimal, local, shown_mark(self.surface.money), language)
+        self.flat = FlatText(root, excluded, local)
+        self.notation = Notation(watch.decimal, local, shown_mark(self.flat.money), language)
         self.page = Landmarks(
-            self.surface, [title for title in (self.title, self.meta.get("og:title")) if title]
+            self.flat, [title for title in (self.title, self.meta.get("og:title")) if title]
         )
         self.listing = Listing(version, watch.item)
         self.awaits_scripts = not watch.render and root.find(".//script[@src]") is not None
         self.is_itemised = bool(watch.item)
-        self.candidates = candidates(self.surface, self.surface.money, self.model)
+        self.candidates = candidates(self.flat, self.flat.money, self.model)
         descriptions = (self.title, *map(self.meta.get, ("description", "og:description", "twitter:data1")))
         place_on_page(
             self.candidates, self.page, self.listing.cards, " ".join(filter(None, descriptions)), self.model
@@ -73,7 +73,7 @@ class Shop:
         return self._by_value.get(amount, [])[:20]
 
     def candidates_in(self, element: Element) -> list[Candidate]:
-        return [self._by_place[m.at] for m in self.surface.money_in(element) if m.at in self._by_place]
+        return [self._by_place[m.at] for m in self.flat.money_in(element) if m.at in self._by_place]
 
     def currency(self, offer: Declared) -> str | None:
         return currency_code(offer.currency, self.notation.currency)
@@ -93,7 +93,7 @@ class Shop:
         return (amount if amount and amount > 0 else None), currency
 
     def _is_written_for_people(self, written: str, notation: Notation) -> bool:
-        """Some shops copy "1.299" from the page into its markup, where a point should mean decimals."""
+        """Whether a "1.299" in the markup was copied from the page, so that its point may mark thousands."""
         return written in self._by_figure or (
             bool(notation.currency) and not usual_decimals(notation.currency or "")
         )

@@ -46,14 +46,14 @@ def _is_former(shop: Shop, candidate: Candidate, shown: Candidate | None) -> boo
     if shown is None or "dearer of two" not in candidate.signs or candidate.signs & _FORMER:
         return bool(candidate.signs & _FORMER)
     first, second = sorted((candidate.money, shown.money), key=lambda money: money.at)
-    return not _WORD.search(shop.surface.text, first.end, second.start)
+    return not _WORD.search(shop.flat.text, first.end, second.start)
 
 
 def _place(shop: Shop, candidate: Candidate) -> str:
-    """Its path; and, as plain paragraphs all have one path, its words, unless they just call it the price."""
+    """An amount's path in the page, after its label's words: plain paragraphs all have one path."""
     path = (candidate.element, *islice(candidate.element.iterancestors(), 30))
     start = candidate.money.start
-    line = shop.surface.text[max(0, start - 40) : start].rpartition("\n")[2]
+    line = shop.flat.text[max(0, start - 40) : start].rpartition("\n")[2]
     is_bare = candidate.signs & {"labelled present", *_FORMER}
     words = [] if is_bare else _WORD.findall(line)
     return "<".join([*words, *(f"{tag}.{name}" for tag, name in map(shape, path))])

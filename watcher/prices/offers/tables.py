@@ -17,25 +17,25 @@ from watcher.prices.offers.stock import stated_availability
 
 
 def table_rows(shop: Shop, table: Element) -> list[Row]:
-    if table not in shop.surface.spans or table.find(".//table") is not None:
+    if table not in shop.flat.spans or table.find(".//table") is not None:
         return []
     grid = [cells for cells in _grid(shop, table) if len(set(cells)) > 1]
     if not grid:
         return []
-    has_header = not any(shop.surface.money_in(cell) for cell in grid[0]) and len(grid) > 1
-    has_header = has_header and not any(stated_availability(shop.surface.words(cell)) for cell in grid[0][1:])
-    header = [shop.surface.words(cell) for cell in grid[0]] if has_header else []
-    firsts = Counter(shop.surface.words(cells[0]) for cells in grid)
+    has_header = not any(shop.flat.money_in(cell) for cell in grid[0]) and len(grid) > 1
+    has_header = has_header and not any(stated_availability(shop.flat.words(cell)) for cell in grid[0][1:])
+    header = [shop.flat.words(cell) for cell in grid[0]] if has_header else []
+    firsts = Counter(shop.flat.words(cells[0]) for cells in grid)
     rows = [
         row
         for cells in grid[has_header:]
-        for row in _line_rows(shop, cells, header, has_twin=firsts[shop.surface.words(cells[0])] > 1)
+        for row in _line_rows(shop, cells, header, has_twin=firsts[shop.flat.words(cells[0])] > 1)
     ]
     return rows if any(row.price for row in rows) and (has_header or len(rows) > 1) else []
 
 
 def _grid(shop: Shop, table: Element) -> Iterator[list[Element]]:
-    """A cell stands in each column and row that it spans."""
+    """The rows of cells. A cell stands in each column and row that it spans."""
     above: dict[int, tuple[Element, int]] = {}  # by column, with the last row that it reaches
     for number, line in enumerate(table.iter("tr")):
         cells: list[Element] = []
@@ -45,7 +45,7 @@ def _grid(shop: Shop, table: Element) -> Iterator[list[Element]]:
             for _ in range(min(_span(cell, "colspan"), 20)):
                 above[len(cells)] = cell, number + _span(cell, "rowspan") - 1
                 cells.append(cell)
-        if line in shop.surface.spans:
+        if line in shop.flat.spans:
             yield cells
 
 
@@ -56,14 +56,14 @@ def _span(cell: Element, name: str) -> int:
 
 def _line_rows(shop: Shop, cells: list[Element], header: list[str], *, has_twin: bool) -> Iterator[Row]:
     """One row for each price column: a yearly price can change while the monthly one stays."""
-    surface = shop.surface
+    flat = shop.flat
     columns = dict(zip(cells, [*header, *[""] * len(cells)], strict=False))
     prices = {cell: price for cell, title in columns.items() if (price := _cell_price(shop, cell, title))}
-    labels = [words for cell in columns if cell not in prices and (words := surface.words(cell))]
+    labels = [words for cell in columns if cell not in prices and (words := flat.words(cell))]
     name = next((words for words in labels if is_name(words)), labels[0] if labels else None)
     if name is None:
         return
-    if has_twin and name == surface.words(cells[0]):  # the next cell tells them apart: "Tea, large"
+    if has_twin and name == flat.words(cells[0]):  # the next cell tells them apart: "Tea, large"
         name = ", ".join([words for words in labels if not stated_availability(words)][:2]) or name
     line = next(iter(prices), cells[-1]).getparent()
     assert line is not None
@@ -79,21 +79,21 @@ def _line_rows(shop: Shop, cells: list[Element], header: list[str], *, has_twin:
         full = name if len(present) == 1 or not column else f"{name}, {column}"
         if is_transposed and column:  # plans head the columns, and their prices fill a row
             full = column if " " not in name else f"{column}, {name}"
-        yield Row(line, full[:200], price, availability, currency_in_label(column, surface.local))
+        yield Row(line, full[:200], price, availability, currency_in_label(column, flat.local))
 
 
 def _cell_price(shop: Shop, cell: Element, heading: str) -> Candidate | None:
     if found := shop.candidates_in(cell):
-        return best_in(found, is_named=bool(heading)) if shop.surface.length(cell) < 120 else None
-    if not cues.names_price(heading.lower()) and not currency_in_label(heading, shop.surface.local):
+        return best_in(found, is_named=bool(heading)) if shop.flat.length(cell) < 120 else None
+    if not cues.names_price(heading.lower()) and not currency_in_label(heading, shop.flat.local):
         return None
     bare = bare_amounts(shop, cell)
-    is_whole = len(bare) == 1 and bare[0].end - bare[0].start >= len(shop.surface.words(cell))
-    is_money = currency_in_label(heading, shop.surface.local) or not (
+    is_whole = len(bare) == 1 and bare[0].end - bare[0].start >= len(shop.flat.words(cell))
+    is_money = currency_in_label(heading, shop.flat.local) or not (
         cues.PERIOD.search(heading.lower()) or "amount" in heading.lower()
     )
     return (
-        best_in(candidates(shop.surface, bare, shop.model))
+        best_in(candidates(shop.flat, bare, shop.model))
         if is_whole and (is_money or "price" in heading.lower())
         else None
     )
@@ -101,6 +101,6 @@ def _cell_price(shop: Shop, cell: Element, heading: str) -> Candidate | None:
 
 def bare_amounts(shop: Shop, element: Element) -> list[Money]:
     """The numbers in an element that is known to hold a price."""
-    start, end = shop.surface.spans.get(element, (0, 0))
-    found = scan(shop.surface.text[start:end], shop.surface.local, expected=True)
+    start, end = shop.flat.spans.get(element, (0, 0))
+    found = scan(shop.flat.text[start:end], shop.flat.local, expected=True)
     return [money.shifted(start) for money in found]

@@ -24,7 +24,7 @@ _ANOTHER_MATTER = Wording("prices", r"\d|<unpriced>|^\w+ ?:|^save\b")
 
 
 def label_signs(before: str) -> set[str]:
-    """Of the words before an amount, those nearest to it count."""
+    """The signs in the last clause before an amount."""
     is_tier = cues.TIER.search(before) and not re.match(r"1\D", before)
     before = _CLAUSE_END.split(before)[-1]
     label = _without_inclusions(before)
@@ -47,7 +47,7 @@ def label_signs(before: str) -> set[str]:
 
 
 def tail_signs(after: str, *, is_last: bool) -> set[str]:
-    """Only the very next word speaks of the amount: "$20 Free shipping" is a price, "$5 shipping" is not."""
+    """The signs in the very next word: "$20 Free shipping" is a price, "$5 shipping" is not."""
     signs = set()
     if cues.PER_UNIT.match(after):
         signs.add("per unit")
@@ -65,6 +65,6 @@ def tail_signs(after: str, *, is_last: bool) -> set[str]:
 
 
 def _without_inclusions(before: str) -> str:
-    """What follows "Price incl. delivery:" is the price; what follows "Free delivery from" is not."""
+    """The label without "incl. delivery" and the like, where the rest only announces the price."""
     rest = cues.INCLUDED.pattern.sub("", before)
     return rest if not rest.strip(" .:()") or cues.is_price_caption(rest) else before

@@ -21,7 +21,7 @@ from watcher.noise.error_pages.detect import suspicion
 from watcher.noise.wording import Features
 from watcher.training.corpus import read_page, read_saved, read_snapshots, site_of
 from watcher.training.judge.markup import tags
-from watcher.training.judge.speech import Filler
+from watcher.training.judge.writer import Filler
 from watcher.training.labels import Truth, label_blocks
 
 _PLACE = "<!--notice-->"
@@ -55,9 +55,9 @@ def from_page(path: Path, truth: Truth, filler: Filler) -> list[Example]:
     site, random, watch = site_of(truth.url) or path.name, Random(path.name), Watch(real.url)
     found = [Example(site, True, False, suspicion(real, None, watch))] * bool(real.blocks)
     for trial in range(_TRIALS):
-        template, old = _small(random, filler) if trial % 6 else (_emptied(real, truth), real)
+        template, old = _small_site(random, filler) if trial % 6 else (_emptied(real, truth), real)
         is_error, has_past = random.random() < 0.6, old is real or random.random() < 0.5
-        title, notice = _error(random, filler, has_past) if is_error else _honest(random, filler, old)
+        title, notice = _error(random, filler, has_past) if is_error else _real_notice(random, filler, old)
         usual = html.escape(old.title or "") if old else ""
         text = tags("title", random.choice((title, f"{title} | {usual}", usual, usual))) + template.replace(
             _PLACE, notice
@@ -102,7 +102,7 @@ def _error(random: Random, filler: Filler, has_past: bool) -> tuple[str, str]:
     return title, _markup(random, headline, lines) + extra
 
 
-def _honest(random: Random, filler: Filler, old: Version | None) -> tuple[str, str]:
+def _real_notice(random: Random, filler: Filler, old: Version | None) -> tuple[str, str]:
     honest, pick = _notices()["honest"], random.choice
     own = next(
         (html.escape(block.text) for block in (old.blocks if old else ()) if block.kind == "heading"), "Home"
@@ -137,7 +137,7 @@ def _markup(random: Random, headline: str, lines: list[str]) -> str:
     return heading + tags("p", *([" ".join(lines)] if random.random() < 0.4 else lines))
 
 
-def _small(random: Random, filler: Filler) -> tuple[str, Version | None]:
+def _small_site(random: Random, filler: Filler) -> tuple[str, Version | None]:
     """A template, which a server's own notice lacks, and the page that stood there before."""
     menu = " ".join(f'<a href="/{n}">{label}</a>' for n, label in enumerate(random.sample(filler.labels, 5)))
     script = "<script></script>" * (random.random() < 0.5)

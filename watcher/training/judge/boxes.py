@@ -64,7 +64,7 @@ def chapter(site: Site) -> str:
 
 
 def notice(site: Site) -> str:
-    """A site puts it wherever its template has room, and a script lifts it to the top."""
+    """A warning that is news. A site puts it anywhere, and a script lifts it to the top."""
     name = site.pick("alert", "notice", "site-warning", "emergency-banner", "modal", "popup", *["kx"] * 4)
     heading = site.maybe(tags(site.pick("h4", "h2", "p"), site.title()), 0.6)
     # With no name, it takes a word that warns, or more than a line, to tell it from a slogan.
@@ -105,7 +105,7 @@ def menu(site: Site, changes: float = 0.3) -> str:
 
 
 def _any_line(site: Site) -> str:
-    """A menu may say anything."""
+    """A menu's entry that reads like news."""
     said = (lines.sides(line(site))[0] for line in (lines.dated_entry, lines.appointment, lines.status))
     return site.pick(*said, f"{site.word('status')} {site.plain()} {site.dates(site.moment())[0]}")
 

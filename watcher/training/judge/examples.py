@@ -29,7 +29,7 @@ from watcher.training.judge.lines import CLOSE, OPEN, OR, sides
 from watcher.training.judge.markup import MARK, Site
 from watcher.training.judge.pages import data_file, selection
 from watcher.training.judge.pages import page as generated_page
-from watcher.training.judge.speech import Filler
+from watcher.training.judge.writer import Filler
 from watcher.training.labels import Truth, label_blocks
 from watcher.words.senses import steady
 
@@ -196,7 +196,7 @@ def _examples(
 
 
 def _by_lines(case: Case, pair: dict[str, list[str] | str]) -> bool | None:
-    """The labelled lines match blocks only loosely."""
+    """Whether the pair's labelled lines, which match blocks only loosely, call the edit noise."""
     if pair["label"] == "same":
         return True
     texts = [_letters(text) for text in (case.words.before, case.words.after) if text]
@@ -214,7 +214,7 @@ def _by_lines(case: Case, pair: dict[str, list[str] | str]) -> bool | None:
 
 
 def _by_mark(case: Case) -> bool:
-    """The mark of a field does not hold for its item as a whole."""
+    """Whether the edit is in a box marked as noise. A field's mark does not hold for its whole item."""
     change, card = case.change, case.change.card
     is_retitled = (
         card
@@ -232,7 +232,7 @@ def _marks(case: Case) -> list[str]:
 
 
 def _opens(page: Listing, index: int) -> bool:
-    """What stands right around the title, such as a date or a notice, is no main text and may matter."""
+    """Whether a block stands right by the title, where a date or a notice may matter."""
     return any(abs(index - title) <= 3 for title in page.titles[:2])
 
 

@@ -19,7 +19,7 @@ from watcher.noise.wording import Features
 from watcher.training.boosting import boosted
 from watcher.training.corpus import FOLDS, fold_of, labelled_pages, pair_folders
 from watcher.training.judge.examples import Example, from_page, from_pairs, from_seed
-from watcher.training.judge.speech import Filler
+from watcher.training.judge.writer import Filler
 from watcher.training.labels import Truth
 from watcher.words.senses import senses_of
 from watcher.words.vocabulary import Sense
@@ -108,7 +108,7 @@ def train(examples: Sequence[Example], credit: str = "") -> tuple[Judge, Score]:
 
 
 def threshold_for(changes: Sequence[float]) -> float:
-    """Above every real change, with a margin: other kinds of page than the pairs' are harder."""
+    """A threshold above every real change, with a margin for harder kinds of page."""
     doubtful = int(_MISLABELLED * len(changes))
     highest = max([0.5, *sorted(changes, reverse=True)[doubtful:]])
     return round(highest + (1 - highest) * _MARGIN, 2)
@@ -151,7 +151,7 @@ def held_out(examples: Sequence[Example], fold: int) -> dict[tuple[str, str], fl
 
 
 def chances(judge: Judge, examples: Sequence[Example]) -> list[float]:
-    """In two looks, as a check takes them."""
+    """Each edit's chance of being noise, as in a check: without scores, then if unsure with them."""
     first = judge.noise([_unscored(example.features) for example in examples])
     second = judge.noise([example.features for example in examples])
     return [again if is_unsure(noise) else noise for noise, again in zip(first, second, strict=True)]
@@ -162,7 +162,7 @@ def _unscored(features: Features) -> Features:
 
 
 def _weights(examples: Sequence[Example]) -> Array:
-    """No pair and no site outweighs the rest by its number of edits."""
+    """Weights by which no pair and no site outweighs the rest through its number of edits."""
     in_pair = Counter((example.source, example.pair, example.is_noise) for example in examples)
     pairs = Counter(site for site, _ in {(example.site, example.pair) for example in examples})
     weights = np.array([1 / (in_pair[e.source, e.pair, e.is_noise] * pairs[e.site]) ** 0.5 for e in examples])

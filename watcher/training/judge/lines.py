@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
-from watcher.training.judge.speech import Speech
+from watcher.training.judge.writer import Writer
 
 OPEN, OR, CLOSE = "\ue000", "\ue001", "\ue002"
 _CHOICE = re.compile(f"{OPEN}([^{OPEN}{OR}{CLOSE}]*){OR}([^{OPEN}{OR}{CLOSE}]*){CLOSE}")
-Line = Callable[[Speech], str]
+Line = Callable[[Writer], str]
 
 
 def either(texts: Sequence[str]) -> str:
-    """The first stands in the old page, and the second in the new."""
+    """Markup for the first text in the old page and the second in the new."""
     return f"{OPEN}{texts[0]}{OR}{texts[1]}{CLOSE}"
 
 
@@ -23,21 +23,21 @@ def sides(text: str) -> tuple[str, str]:
     return old, new
 
 
-def comes_or_goes(say: Speech, text: str) -> str:
+def comes_or_goes(say: Writer, text: str) -> str:
     return either(say.random.sample(["", text], 2))
 
 
-def labelled(say: Speech, label: str, value: str) -> str:
+def labelled(say: Writer, label: str, value: str) -> str:
     return say.pick(
         f"{label}: {value}", f"{label} {value}", f"{label} {say.plain()} {value}", f"{value} {label}"
     )
 
 
-def two(say: Speech, sense: str) -> str:
+def two(say: Writer, sense: str) -> str:
     return either([say.word(sense), say.word(sense)])
 
 
-def counter(say: Speech) -> str:
+def counter(say: Writer) -> str:
     count, word = either(say.counts()), say.word("counter")
     more = f" {say.pick('·', '|', '')} {either(say.counts())} {say.word('counter')}"
     label = f"{say.maybe(say.plain(2), 0.4)} {word} {say.maybe(say.plain(2), 0.25)}".strip()
@@ -60,7 +60,7 @@ def counter(say: Speech) -> str:
     return say.pick(*forms, *forms, *wordy) + say.maybe(more, 0.15)
 
 
-def audience(say: Speech) -> str:
+def audience(say: Writer) -> str:
     count, word = either(say.counts(falls=0.5)), say.word("audience")
     who = say.pick(say.plain(2), say.plain(2), say.word("counter"), either([say.plain(2), say.plain(2)]))
     label = f"{say.maybe(say.plain())} {word} {say.maybe(say.plain(), 0.3)}"
@@ -71,13 +71,13 @@ def audience(say: Speech) -> str:
     )
 
 
-def countdown(say: Speech) -> str:
+def countdown(say: Writer) -> str:
     parts = [either([f"{say.random.randrange(60):02}" for _ in range(2)]) for _ in range(3)]
     units = [say.unit(unit) for unit in ("hour", "minute", "second")]
     return " ".join(f"{part} {unit}" for part, unit in zip(parts, units, strict=True))
 
 
-def clock(say: Speech) -> str:
+def clock(say: Writer) -> str:
     first, seconds = say.moment(), say.chance(0.5)
     pair = [first, first + timedelta(seconds=10 ** say.random.uniform(2.6, 5.2))]
     if not seconds and say.chance(0.4):  # a job that runs every five minutes
@@ -98,7 +98,7 @@ def clock(say: Speech) -> str:
     return say.pick(*[labelled(say, cue, stamp), alone] * 4, *bare, today, countdown(say))
 
 
-def age(say: Speech) -> str:
+def age(say: Writer) -> str:
     ages, day, (date,), (time,) = (
         say.ages(),
         say.word("day"),
@@ -135,7 +135,7 @@ def age(say: Speech) -> str:
     )
 
 
-def stamp(say: Speech) -> str:
+def stamp(say: Writer) -> str:
     """A request's id or timing, a copyright year or a greeting."""
     year, rights = say.random.randrange(2019, 2030), say.word("rights")
     years = say.maybe("2009–", 0.3) + either([str(year), str(year + 1)])
@@ -149,7 +149,7 @@ def stamp(say: Speech) -> str:
     )
 
 
-def passing(say: Speech) -> str:
+def passing(say: Writer) -> str:
     """A line that is there or not, as scripts run and people come and go."""
     if say.chance(0.25):
         return comes_or_goes(say, f"{say.word('sharing')} {say.plain(2)}")
@@ -166,7 +166,7 @@ def passing(say: Speech) -> str:
     )
 
 
-def figure(say: Speech) -> str:
+def figure(say: Writer) -> str:
     value = either(say.figures() if say.chance(0.6) else say.counts(falls=0.4))
     unit = say.pick(say.plain(), "%", "kg", "m²", "")
     return say.pick(
@@ -176,14 +176,14 @@ def figure(say: Speech) -> str:
     )
 
 
-def price(say: Speech) -> str:
+def price(say: Writer) -> str:
     value = either(say.prices())
     return say.pick(
         value, value, labelled(say, say.label(), value), f"{say.word('money')}: {either(say.figures())}"
     )
 
 
-def status(say: Speech) -> str:
+def status(say: Writer) -> str:
     left = f"{say.maybe(say.plain())} {either(say.counts(falls=0.7))} {say.word('status')}"
     return say.pick(
         two(say, "status"),
@@ -193,7 +193,7 @@ def status(say: Speech) -> str:
     )
 
 
-def appointment(say: Speech) -> str:
+def appointment(say: Writer) -> str:
     first = say.moment().replace(minute=say.random.choice((0, 0, 15, 30, 59)), second=0)
     pair = (
         first,
@@ -219,8 +219,8 @@ def appointment(say: Speech) -> str:
     )
 
 
-def term(say: Speech) -> str:
-    """It has the words of a counter or a clock, and is none."""
+def term(say: Writer) -> str:
+    """A line with the words of a counter or a clock that is news, such as a quota."""
     counted, limit = say.word(say.pick("counter", "counter", "audience")), say.word("limit")
     quota = either([f"{n * 500:,}" for n in say.random.sample((1, 2, 4, 10, 20, 50, 100), 2)])
     (time,), ages, small = say.times(say.moment()), either(say.ages()), either(say.figures())
@@ -245,12 +245,12 @@ def term(say: Speech) -> str:
     )
 
 
-def contact(say: Speech) -> str:
+def contact(say: Writer) -> str:
     names = [f"{say.codes()[0][:5]}@{say.pick('mail', 'office', 'post')}.example" for _ in range(2)]
     return f"{say.label()}: {either(names)}"
 
 
-def identifier(say: Speech) -> str:
+def identifier(say: Writer) -> str:
     version = either([f"{say.random.randrange(9)}.{n}.{say.random.randrange(30)}" for n in (3, 4)])
     took = either([f"{say.random.randrange(3)}:{say.random.randrange(10, 60)}:{n}" for n in (17, 43)])
     return say.pick(
@@ -260,35 +260,35 @@ def identifier(say: Speech) -> str:
     )
 
 
-def dated_entry(say: Speech) -> str:
-    """It does not change."""
+def dated_entry(say: Writer) -> str:
+    """A dated line that does not change."""
     moment = say.moment()
     when = say.pick(*say.dates(moment), say.ages()[0], f"{moment:%Y-%m-%d %H:%M:%S}")
     return f"{say.pick('', say.plain(2), say.word('status'), f'2.{say.random.randrange(50)}.0 ·')} {when}"
 
 
-def badge(say: Speech) -> str:
+def badge(say: Writer) -> str:
     return comes_or_goes(say, say.word("badge"))
 
 
-def bare_count(say: Speech) -> str:
+def bare_count(say: Writer) -> str:
     first = int(10 ** say.random.uniform(0, 3))
     counts = first, first + say.random.randint(1, 2 + first // 8)
     unit = say.pick("", "", "", "k", "万")
     return either([f"{count}{unit}" for count in counts])
 
 
-def dated_count(say: Speech) -> str:
+def dated_count(say: Writer) -> str:
     count = say.pick(counter(say), counter(say), comes_or_goes(say, f"1 {say.word('counter')}"))
     day, (time,) = say.pick(say.word("day"), "", *say.dates(say.moment())), say.times(say.moment())
     return f"{day} {time} {say.maybe(say.plain())} {count} {say.maybe(say.plain(2), 0.2)}"
 
 
-def presence(say: Speech) -> str:
+def presence(say: Writer) -> str:
     return comes_or_goes(say, f"{say.maybe(say.plain())} {say.word('audience')}")
 
 
-def prose(say: Speech) -> str:
+def prose(say: Writer) -> str:
     words = say.sentence().split(" ")
     at = say.random.randrange(len(words))
     words[at] = either(

@@ -104,7 +104,7 @@ def files(site: Site) -> str:
 
 
 def total(site: Site, listed: str = "") -> str:
-    """It follows the items that are `listed`, and those on further pages."""
+    """A count of results: of the items that are `listed`, and of those on further pages."""
     was, now = (side.count("href=") for side in sides(listed))
     further = site.random.choice((0, site.random.randrange(900))) if listed else site.random.randrange(3, 900)
     now += site.random.choice((-2, -1, 1, 1, 2, 5)) * (was == now or site.chance(0.2))

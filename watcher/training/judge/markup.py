@@ -2,13 +2,13 @@
 
 from random import Random
 
-from watcher.training.judge.speech import Filler, Speech
+from watcher.training.judge.writer import Filler, Writer
 
 MARK = "data-noise"
 BY_WORDS = f"{MARK}=words"  # on a line that would be noise wherever it stood
 
 
-class Site(Speech):
+class Site(Writer):
     def __init__(self, seed: object, filler: Filler) -> None:
         super().__init__(Random(str(seed)), filler)
         self.has_landmarks, self.has_names = self.chance(0.6), self.chance(0.8)

@@ -64,7 +64,7 @@ def collect(folders: Sequence[Path]) -> tuple[list[Page], list[Example]]:
                 version = Page(path, entry.get("url", ""), frozenset(), "").read()
                 if page := _labelled(path, entry, shop := as_shop(version)):
                     pages.append(page)
-                    examples += _in_all_ways(page, version, shop)
+                    examples += _with_variants(page, version, shop)
     return pages, examples
 
 
@@ -84,8 +84,8 @@ def _labelled(path: Path, entry: dict[str, str], shop: Shop) -> Page | None:
     return Page(path, shop.url, prices, "markup") if prices & shown else None
 
 
-def _in_all_ways(page: Page, version: Version, shop: Shop) -> Iterator[Example]:
-    """As it is, with its markup hidden; then as if its class names said nothing; then without its price."""
+def _with_variants(page: Page, version: Version, shop: Shop) -> Iterator[Example]:
+    """Examples with the markup hidden; then with scrambled class names; then without the price."""
     if page.labelled_by == "type":
         yield from examples_of(page.shop, shop, page.prices, 0.3)
         return
@@ -108,7 +108,7 @@ _SCRAMBLE = str.maketrans("aeiouAEIOU", "qxzjkQXZJK")
 
 
 def examples_of(name: str, shop: Shop, prices: frozenset[Decimal], weight: float) -> Iterator[Example]:
-    """A page shows its price many times. The first clean ones stand for it, and the rest teach nothing."""
+    """An example for the first two clean showings of the price, and for the nearest other amounts."""
     right = [c for c in shop.candidates if c.values & prices]
     own = sorted(right, key=lambda c: _remoteness(shop, c))
     own = [c for c in own[:2] if _remoteness(shop, c)[:-1] == _remoteness(shop, own[0])[:-1]]
@@ -143,11 +143,11 @@ def hide_markup(version: Version) -> None:
 
 
 def erase_price(shop: Shop, prices: frozenset[Decimal]) -> None:
-    """Wherever the page shows it, along with former prices."""
+    """Erase the price wherever the page shows it, along with former prices."""
     for shown in shop.candidates:
         if shown.values & prices or shown.signs & {"struck", "dearer of two"}:
             holders = (shown.element, *shown.element.iterancestors())
-            holder = next(each for each in holders if shop.surface.spans[each][1] >= shown.money.end)
+            holder = next(each for each in holders if shop.flat.spans[each][1] >= shown.money.end)
             for inner in holder.iter("*"):
                 inner.text = None
                 inner.tail = inner.tail if inner is holder else None

@@ -62,7 +62,7 @@ def fit(examples: Sequence[Example]) -> dict[str, Trees]:
 
 
 def _part(examples: Sequence[Example], names: frozenset[str]) -> Trees:
-    """Each feature may move the chance one way only, which is what carries over to other shops."""
+    """Trees in which each feature moves the chance one way only, which carries over to other shops."""
     labels, weights = np.array([e.is_price for e in examples]), np.array([e.weight for e in examples])
     directions = "|".join(_FOR), "|".join(names - _FOR - _FREE)
     return boosted([each.features for each in examples], names, labels, weights, _OPTIONS, directions)

@@ -60,7 +60,7 @@ _OTHERS = {
 }
 
 
-def written(count: int) -> Iterator[Example]:
+def generate(count: int) -> Iterator[Example]:
     for seed in range(count):
         body, price = _page(Random(seed))
         version = read_html(Snapshot(_URL, body.encode(), "text/html; charset=utf-8"), Watch(_URL), Limits())

@@ -26,7 +26,7 @@ class Filler:
     sentences: Sequence[str]
 
 
-class Speech:
+class Writer:
     def __init__(self, random: Random, filler: Filler) -> None:
         self.random, self._filler = random, filler
         code = random.choice([*languages(), *["en"] * 20, *["de", "fr", "es", "zh"] * 3])
@@ -74,7 +74,7 @@ class Speech:
         return datetime(2026, 1, 1) + timedelta(seconds=self.random.randrange(5 * 10**7))  # noqa: DTZ001
 
     def dates(self, *moments: datetime) -> list[str]:
-        """In one style."""
+        """The dates, all in one style."""
         style = self.pick("short", "medium", "long", "long", "full", "yyyy-MM-dd", "dd.MM.yyyy", "d MMM")
         return [format_date(moment, style, self._locale) for moment in moments]
 
@@ -110,7 +110,7 @@ class Speech:
         return [format_decimal(count, locale=self._locale) if first % 2 else str(count) for count in pair]
 
     def figures(self) -> list[str]:
-        """Such as someone sets or measures."""
+        """Two figures such as someone sets or measures."""
         scale = self.random.choice((1, 1, 1, 1, 5, 10, 100, 500, 0.1, 0.25, 0.01))
         return [
             format_decimal(round(n * scale, 2), locale=self._locale)

@@ -18,8 +18,8 @@ from watcher.urls import canonical
 
 
 @dataclass(frozen=True, slots=True)
-class Holding:
-    """It holds a URL if either part does. A filter can be asked, but not listed."""
+class UrlSet:
+    """Listed URLs and a Bloom filter, which cannot be listed. It holds a URL if either part does."""
 
     urls: frozenset[str] = frozenset()
     bloom: ScalableBloomFilter | None = None
@@ -50,26 +50,26 @@ def filter_bytes(bloom: ScalableBloomFilter) -> bytes:
     return file.getvalue()
 
 
-def read_holding(path: Path) -> Holding:
+def read_url_set(path: Path) -> UrlSet:
     """A file that pybloom-live wrote, or a list of URLs in any form that a watch list may have."""
     data = read_bytes(path, "file")
     if (bloom := exchange.read_filter(data)) is not None:
-        return Holding(bloom=bloom)
+        return UrlSet(bloom=bloom)
     try:
         found = parse_list(data, str(path))
     except UsageError as error:
         raise UsageError(f"{error}. Nor is it a whole pybloom-live filter.") from None
-    return Holding(frozenset(canonical(options["url"]) for options in found.watches), None, found.problems)
+    return UrlSet(frozenset(canonical(options["url"]) for options in found.watches), None, found.problems)
 
 
-def union(holdings: Sequence[Holding]) -> Holding:
-    filters = [holding.bloom for holding in holdings if holding.bloom is not None]
-    urls = frozenset(url for holding in holdings for url in holding.urls)
-    return Holding(urls, exchange.union(filters) if filters else None)
+def union(url_sets: Sequence[UrlSet]) -> UrlSet:
+    filters = [url_set.bloom for url_set in url_sets if url_set.bloom is not None]
+    urls = frozenset(url for url_set in url_sets for url in url_set.urls)
+    return UrlSet(urls, exchange.union(filters) if filters else None)
 
 
-def intersection(holdings: Sequence[Holding]) -> Holding:
-    """URLs that can be listed are asked of all the others, which loses none."""
-    urls = frozenset(url for url in union(holdings).urls if all(url in holding for holding in holdings))
-    filters = [holding.bloom for holding in holdings if holding.bloom is not None]
-    return Holding(urls, exchange.intersection(filters) if len(filters) == len(holdings) else None)
+def intersection(url_sets: Sequence[UrlSet]) -> UrlSet:
+    """What all of them hold. Listed URLs are looked up in the others, so that none is lost."""
+    urls = frozenset(url for url in union(url_sets).urls if all(url in url_set for url_set in url_sets))
+    filters = [url_set.bloom for url_set in url_sets if url_set.bloom is not None]
+    return UrlSet(urls, exchange.intersection(filters) if len(filters) == len(url_sets) else None)

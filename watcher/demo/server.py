@@ -26,7 +26,7 @@ _WATCHES = [
 ]
 
 
-class Story(ThreadingHTTPServer):
+class DemoServer(ThreadingHTTPServer):
     """The site, and the webhook that takes its digests."""
 
     def __init__(self, folder: Path) -> None:
@@ -39,7 +39,7 @@ class Story(ThreadingHTTPServer):
         self.pages = site(later=True)
 
     def check(self) -> list[dict[str, Any]]:
-        """The result lines."""
+        """Run `watcher check`, and return its result lines."""
         return [json.loads(line) for line in self._run("watcher", "check", "--all", "--json").splitlines()]
 
     def crawl(self) -> int:
@@ -64,24 +64,24 @@ class Story(ThreadingHTTPServer):
 
 
 @contextmanager
-def telling(folder: Path) -> Iterator[Story]:
+def serving(folder: Path) -> Iterator[DemoServer]:
     """Set up `folder` as a data folder, and serve the site while the block lasts."""
-    with Story(folder) as story:
-        settings = f'contact = "https://example.com/bot"\ndelay = 0\nnotify = ["{story.url}/hook"]\n'
+    with DemoServer(folder) as server:
+        settings = f'contact = "https://example.com/bot"\ndelay = 0\nnotify = ["{server.url}/hook"]\n'
         watches = "".join(
-            f'\n[[watch]]\nurl = "{story.url}{path}"\nname = "{name}"\nkind = "{kind}"\ntags = ["{tag}"]\n'
+            f'\n[[watch]]\nurl = "{server.url}{path}"\nname = "{name}"\nkind = "{kind}"\ntags = ["{tag}"]\n'
             for path, name, kind, tag in _WATCHES
         )
         (folder / CONFIG_NAME).write_text(settings + watches, "utf-8")
-        threading.Thread(target=story.serve_forever, args=(0.05,), daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
-            yield story
+            yield server
         finally:
-            story.shutdown()
+            server.shutdown()
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Story
+    server: DemoServer
 
     def do_GET(self) -> None:
         page = self.server.pages.get(self.path)
@@ -101,4 +101,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The demo says in its own words what happens."""
+        """Log no requests."""

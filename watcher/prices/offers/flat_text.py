@@ -44,8 +44,8 @@ _RANGE = re.compile(r"[.,]\d\d[\s\x01]{0,3}[-–—][\s\x01]{0,3}\d[\d\s.,]*[.,]
 _INVISIBLE = re.compile("[\x00-\x08\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\xad]")
 
 
-class Surface:
-    """Lines end in a newline, and a SEAM stands between the texts of inline elements."""
+class FlatText:
+    """A page's text. Lines end in a newline, and a SEAM stands between the texts of inline elements."""
 
     def __init__(self, root: Element, excluded: Collection[Element], local: str | None) -> None:
         self.root = root
@@ -124,7 +124,7 @@ class Surface:
         return False
 
     def _follows_caption(self, money: Money) -> bool:
-        """Such as "Price: 1200", whose currency is drawn by a style sheet."""
+        """Whether it stands as in "Price: 1200", where a style sheet draws the currency."""
         if self.text[money.end : money.end + 2].strip(f" {SEAM}")[:1] not in ("", "\n"):
             return False
         before = self.text[max(0, money.start - 30) : money.start].replace(SEAM, "").rstrip()
