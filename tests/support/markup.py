@@ -1,4 +1,4 @@
-"""Broken and tricky markup, for the property tests and for benchmarks/fuzz_html.py."""
+"""Broken and tricky markup, for the property tests and for benchmarks/fuzz.py."""
 
 from watcher.documents.html.read import read_html
 from watcher.documents.links import read_links
