@@ -34,7 +34,7 @@ _CRON_WORDS = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
-_TERM = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
+_TERM = re.compile(r"(?<!\d)(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _FIRST_RETRY = 3600.0
 _LONGEST = 100 * 365 * _DAY

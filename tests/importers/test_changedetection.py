@@ -145,7 +145,7 @@ def test_bombs_and_damage_cost_one_version(imported, monkeypatch, name, content,
 
 
 def test_damaged_settings(imported):
-    with pytest.raises(UsageError, match="not a JSON object"):
+    with pytest.raises(UsageError, match="not valid JSON at line 1"):
         imported({}, {"changedetection.json": b'{"settings'})
 
 

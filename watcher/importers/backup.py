@@ -65,6 +65,8 @@ class Backup:
     def table(self, name: str) -> dict[str, Any]:
         try:
             found = json.loads(self.read(name))
+        except json.JSONDecodeError as error:
+            raise UsageError(f"{name} is not valid JSON at line {error.lineno}: {error.msg}") from None
         except (ValueError, RecursionError):
             found = None
         if not isinstance(found, dict):

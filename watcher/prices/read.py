@@ -1,5 +1,7 @@
 """A snapshot as a version with offers: those of a shop's page, or of a data feed."""
 
+import hashlib
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -8,10 +10,10 @@ from email.utils import parsedate
 from watcher.documents.read import check_body, read_document
 from watcher.errors import PageError
 from watcher.model.content import Block, Snapshot, Version
+from watcher.model.offers import Offer
 from watcher.model.watch import Limits, Watch
 from watcher.prices.datafeeds.offers import feed_offers
 from watcher.prices.offers.find import find_offers, own_offers
-from watcher.prices.offers.fingerprint import offers_fingerprint
 
 
 def read_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
@@ -23,7 +25,7 @@ def read_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     blocks = tuple(
         Block(f"{offer.label}: {offer.price_text or offer.availability}", "item") for offer in offers
     )
-    return Version(snapshot.url, "offers", offers_fingerprint(offers), blocks, offers=offers)
+    return Version(snapshot.url, "offers", _fingerprint(offers), blocks, offers=offers)
 
 
 def _day_of(snapshot: Snapshot) -> date | None:
@@ -38,7 +40,7 @@ def _with_offers(version: Version, watch: Watch, day: date | None) -> Version:
     if not any(offer.price or offer.unavailable for offer in offers):  # one plan may be free, but not all
         advice = "in what `select` matches" if watch.select else "on the page; `select` can point at one"
         raise PageError(f"no price was found {advice}", "no_price")
-    return replace(version, offers=offers, fingerprint=offers_fingerprint(offers))
+    return replace(version, offers=offers, fingerprint=_fingerprint(offers))
 
 
 def as_product(version: Version, watch: Watch) -> Version | None:
@@ -47,4 +49,15 @@ def as_product(version: Version, watch: Watch) -> Version | None:
         offers = own_offers(version, watch)
     except PageError:
         return None
-    return replace(version, offers=offers, fingerprint=offers_fingerprint(offers)) if offers else None
+    return replace(version, offers=offers, fingerprint=_fingerprint(offers)) if offers else None
+
+
+def _fingerprint(offers: Iterable[Offer]) -> str:
+    """A digest that neither the offers' order nor the spelling of a price changes."""
+    digest = hashlib.sha256()
+    for offer in sorted(offers, key=lambda offer: offer.item):
+        terms: tuple[str | None, ...]
+        terms = (offer.item, offer.label, offer.price_text, offer.availability, offer.source, offer.licence)
+        terms += (offer.gtin, offer.brand, offer.doubt)
+        digest.update("\x1f".join([*(term or "" for term in terms), "\n"]).encode(errors="surrogatepass"))
+    return digest.hexdigest()

@@ -52,9 +52,8 @@ def feed_offers(snapshot: Snapshot, watch: Watch, limits: Limits) -> tuple[Offer
             records.append(row)
     offers = list(_offers(records, feed, paths))
     if not seen:
-        raise PageError(
-            f"the feed has no records at {feed.get('record', 'its top')}; see the feed's `record`"
-        )
+        advice = f" at {feed['record']}; see the feed's `record`" if "record" in feed else ""
+        raise PageError(f"the feed has no records{advice}")
     if not records:
         raise PageError(f"none of the feed's {seen:,} records passes the watch's filters")
     if not offers:

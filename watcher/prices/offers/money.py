@@ -34,6 +34,7 @@ _SMALL_COIN = re.compile(r" ?¢|p\b")
 _MEASURE = re.compile(r"\d[\d.,]*(?:\s?(?:[cmk]?m|k?g|m?l|ft|oz|lbs?|[gmt]b)\b|(?:[-/:]\d+)+)", re.IGNORECASE)
 _LETTER_APART = re.compile(r"[A-Z][ \xa0\x01]+\$")
 _CODE_BEFORE = re.compile(r"[A-Za-z]{2}\Z")
+_LONGEST_BARE = 500  # characters; searching for a bare number takes quadratic time
 _LEADING_MARKS = "$£¥₹₩₱₦"
 _PLAIN = str.maketrans("٫٬，．\u202f\u2009⁰¹²³⁴⁵⁶⁷⁸⁹", ".,,.\xa0\xa00123456789")
 _RAISED_DIGITS = re.compile("(?<=[\\d.,€])(?=[⁰¹²³⁴-⁹]{2})")
@@ -89,7 +90,8 @@ def parse_price(text: str, notation: Notation) -> tuple[Decimal | None, str | No
     marked = [money for money in found if money.marked]
     present = [money for money in marked if not is_other_price(text[: money.start][-25:])]
     # Without a currency to go by, price-parser picks the number.
-    picked = None if marked else Price.fromstring(_MEASURE.sub(" ", text).replace(SEAM, ".")).amount_text
+    start = _MEASURE.sub(" ", text[:_LONGEST_BARE]).replace(SEAM, ".")
+    picked = None if marked else Price.fromstring(start).amount_text
     bare = [money for money in found if picked and _digits(money.figure).startswith(_digits(picked))]
     for money in present or marked or bare:
         if (amount := money.amount(notation)) is not None:

@@ -1,0 +1,33 @@
+"""Inputs with which benchmarks/fuzz.py or a user's habits once broke a parser."""
+
+import pytest
+
+from watcher import times
+from watcher.errors import PageError, UsageError
+from watcher.model.content import Snapshot
+from watcher.model.watch import Limits, Watch
+from watcher.reading import read
+
+URL = "https://example.com/prices.csv"
+
+
+def prices(csv):
+    watch = Watch(URL, kind="price", feed={"fields": {"name": "name", "price": "price"}})
+    return [
+        str(offer.price) for offer in read(Snapshot(URL, csv.encode(), "text/csv"), watch, Limits()).offers
+    ]
+
+
+def test_a_duration_of_endless_digits_is_refused():
+    with pytest.raises(UsageError, match="is not a duration"):
+        times.seconds("9" * 1_000_000)
+
+
+def test_a_price_of_endless_digits_costs_only_its_row():
+    endless = "".join(f"Tea {n},{'1299.90' * 18_000}\n" for n in range(3))
+    assert prices(f"name,price\nMilk,0.90\n{endless}") == ["0.90"]
+
+
+def test_a_table_without_rows_does_not_blame_the_mapping():
+    with pytest.raises(PageError, match=r"the feed has no records$"):
+        prices("name,price\n")
