@@ -11,6 +11,7 @@ from tests.support.site import Reply, page, terms
 from tests.web.pages import busy_terms, shop
 from tests.web.test_add import A, B, preview, watched
 from watcher.api import Watcher
+from watcher.noise.rules.rule import QuietRule
 
 HOOK = "https://hooks.example.com/s3cret"
 
@@ -41,6 +42,17 @@ def test_a_form_that_was_opened_earlier_erases_nothing_newer(each_database, web)
         "headers": {"Cookie": "k=1", "DNT": "1"},
         **newer,
     }
+
+
+def test_a_rule_that_a_click_made_is_neither_shown_in_the_form_nor_lost(web):
+    clicked = str(QuietRule("Tip of the day", "block", "any", at="div.wisdom"))
+    web.api("/watches", "POST", 201, url=URL, quiet=[".clock", clicked])
+    assert web.open("/watches/1/edit").texts("#quiet") == [".clock"]
+    web.press("Save", quiet="")
+    assert options(web)["quiet"] == [clicked]
+    web.open("/watches/1/edit").press("Remove")
+    web.open("/add").press("Watch without", url=URL, quiet=".ad")
+    assert options(web)["quiet"] == [clicked, ".ad"]
 
 
 def test_the_forms_set_the_newer_options_and_keep_them(web):
