@@ -26,26 +26,26 @@ def apply(web, action, at="/watches", **typed):
     return web.open(at).press("Apply", action=action, **typed)
 
 
-@pytest.mark.parametrize(
-    ("action", "typed", "part", "after", "said"),
-    [
-        ("pause", {}, 0, ["paused"] * 3, "Paused 2 watches. Already so: 1."),
-        ("resume", {}, 0, ["active"] * 3, "Resumed 1 watch."),
-        ("remove", {}, 0, ["removed"] * 3, "Removed 3 watches."),
-        ("mute", {}, 1, [True] * 3, "Muted 2 watches."),
-        ("unmute", {}, 1, [False] * 3, "Unmuted 1 watch."),
-        ("tag", {"tags": "NEW"}, 2, [["Legal", "NEW"], ["legal", "new"], ["NEW"]], "Tagged 2 watches."),
-        ("untag", {"tags": "legal"}, 2, [[], ["new"], []], "Took the tags off 2 watches."),
-        ("reschedule", {"every": "1w"}, 3, ["1w"] * 3, "Rescheduled 3 watches."),
-        ("reschedule", {}, 3, [None] * 3, "Rescheduled 1 watch."),
-    ],
-)
-def test_undo_gives_each_its_former_state(web, three, action, typed, part, after, said):
+ACTIONS = [
+    ("pause", {}, 0, ["paused"] * 3, "Paused 2 watches. Already so: 1."),
+    ("resume", {}, 0, ["active"] * 3, "Resumed 1 watch."),
+    ("remove", {}, 0, ["removed"] * 3, "Removed 3 watches."),
+    ("mute", {}, 1, [True] * 3, "Muted 2 watches."),
+    ("unmute", {}, 1, [False] * 3, "Unmuted 1 watch."),
+    ("tag", {"tags": "NEW"}, 2, [["Legal", "NEW"], ["legal", "new"], ["NEW"]], "Tagged 2 watches."),
+    ("untag", {"tags": "legal"}, 2, [[], ["new"], []], "Took the tags off 2 watches."),
+    ("reschedule", {"every": "1w"}, 3, ["1w"] * 3, "Rescheduled 3 watches."),
+    ("reschedule", {}, 3, [None] * 3, "Rescheduled 1 watch."),
+]
+
+
+def test_undo_gives_each_its_former_state(web, three):
     before = states(web)
-    assert said in apply(web, action, watch=[1, 2, 3], **typed).note
-    assert [state[part] for state in states(web)] == after
-    assert "Undone" in web.press("Undo").note
-    assert states(web) == before
+    for action, typed, part, after, said in ACTIONS:
+        assert said in apply(web, action, watch=[1, 2, 3], **typed).note
+        assert [state[part] for state in states(web)] == after
+        assert "Undone" in web.press("Undo").note
+        assert states(web) == before
 
 
 def test_all_means_all_that_fit_the_filter_and_not_one_screenful(each_database, web):
@@ -88,20 +88,20 @@ def test_a_watch_that_refuses_is_named_and_the_others_go_on(watcher, web, offlin
     assert offline.page().due_at <= time.time()
 
 
-@pytest.mark.parametrize(
-    ("typed", "said"),
-    [
-        ({"action": "pause"}, "Tick the watches first."),
-        ({"action": "", "watch": 1}, "Choose what to do"),
-        ({"action": "tag", "watch": 1, "tags": " , "}, "Tags: name at least one."),
-        ({"action": "reschedule", "watch": 1, "every": "24"}, "Check every: give a unit"),
-        ({"action": "reschedule", "watch": 1, "every": "often"}, "Check every: "),
-    ],
-)
-def test_bad_input_changes_nothing(web, three, typed, said):
+BAD_INPUT = [
+    ({"action": "pause"}, "Tick the watches first."),
+    ({"action": "", "watch": 1}, "Choose what to do"),
+    ({"action": "tag", "watch": 1, "tags": " , "}, "Tags: name at least one."),
+    ({"action": "reschedule", "watch": 1, "every": "24"}, "Check every: give a unit"),
+    ({"action": "reschedule", "watch": 1, "every": "often"}, "Check every: "),
+]
+
+
+def test_bad_input_changes_nothing(web, three):
     before = states(web)
-    assert said in apply(web, **typed).note
-    assert states(web) == before
+    for typed, said in BAD_INPUT:
+        assert said in apply(web, **typed).note
+        assert states(web) == before
 
 
 def test_the_api_acts_by_ids_or_by_a_filter(web, three):

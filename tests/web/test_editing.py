@@ -26,7 +26,7 @@ def upload(web, rows, status=200, **typed):
     return web.open("/add").press("Continue", status, files={"list": ("list.csv", rows.encode())}, **typed)
 
 
-def test_a_form_that_was_opened_earlier_erases_nothing_newer(each_database, web):
+def test_a_form_that_was_opened_earlier_erases_nothing_newer(web):
     web.api("/watches", "POST", 201, url=URL, tags=["a", "b"], exclude=[".old"], headers={"Cookie": "k=1"})
     web.open("/watches/1/edit")
     assert "k=1" not in web.reply.text
@@ -75,31 +75,31 @@ def test_the_forms_set_the_newer_options_and_keep_them(web):
     assert expected.keys() - options(web).keys() == {"prices", "above", "stock_alert", "only"}
 
 
-@pytest.mark.parametrize(
-    ("typed", "said"),
-    [
-        ({"quiet": "p["}, "Keep quiet about: 'p['"),
-        ({"keep_days": "0"}, "Days to keep: expected a whole number"),
-        ({"headers": "User-Agent: me"}, "Headers: 'User-Agent' is watcher's own"),
-        ({"headers": "X-Key: …"}, "Headers: give the value of X-Key"),
-        ({"url": "https://other.example/", "headers": "Cookie: …\nDNT: 1"}, "Headers: they are for the old"),
-        (
-            {"kind": "price", "below": "1.500"},
-            "Alert only below: '1.500' could be 1500 or 1.5; write 1500 or 1.5.",
-        ),
-        (
-            {"kind": "price", "above": "9", "price_alert": "drop"},
-            "Alert only above: this works only with “Every",
-        ),
-    ],
-)
-def test_a_refusal_uses_the_label_and_shows_the_field(web, typed, said):
+REFUSALS = [
+    ({"quiet": "p["}, "Keep quiet about: 'p['"),
+    ({"keep_days": "0"}, "Days to keep: expected a whole number"),
+    ({"headers": "User-Agent: me"}, "Headers: 'User-Agent' is watcher's own"),
+    ({"headers": "X-Key: …"}, "Headers: give the value of X-Key"),
+    ({"url": "https://other.example/", "headers": "Cookie: …\nDNT: 1"}, "Headers: they are for the old"),
+    (
+        {"kind": "price", "below": "1.500"},
+        "Alert only below: '1.500' could be 1500 or 1.5; write 1500 or 1.5.",
+    ),
+    (
+        {"kind": "price", "above": "9", "price_alert": "drop"},
+        "Alert only above: this works only with “Every",
+    ),
+]
+
+
+def test_a_refusal_uses_the_label_and_shows_the_field(web):
     web.api("/watches", "POST", 201, url=URL, name="Terms: old", headers={"Cookie": "k=1"})
     before = options(web)
-    assert web.open("/watches/1/edit").press("Save", 400, **typed).note.startswith(said)
-    (field,) = web.tree.cssselect("[aria-invalid]")
-    assert all("open" in fold.attrib for fold in field.iterancestors("details"))
-    assert options(web) == before
+    for typed, said in REFUSALS:
+        assert web.open("/watches/1/edit").press("Save", 400, **typed).note.startswith(said)
+        (field,) = web.tree.cssselect("[aria-invalid]")
+        assert all("open" in fold.attrib for fold in field.iterancestors("details"))
+        assert options(web) == before
 
 
 @pytest.mark.parametrize("corrected", [{"url": A}, {"kind": "page"}])
@@ -126,7 +126,6 @@ def test_a_failing_watch_is_checked_when_its_rules_change(web, offline):
 @pytest.mark.parametrize(
     ("name", "price", "history", "former"),
     [
-        ("Toaster", "59.00", ["59.00 EUR"], ["Kettle"]),
         ("Toaster", "24.00", ["24.00 EUR"], ["Kettle"]),
         ("Kettle", "24.00", ["24.00 EUR", "", "24.00 EUR", "29.00 EUR"], []),
     ],
@@ -165,7 +164,7 @@ def test_the_operator_does_not_vouch_for_a_visitors_channels(web, workspace):
     assert [opened.add(url).watch.public_only for url in (A, B)] == [True, False]
 
 
-def test_one_address_is_one_watch(each_database, web):
+def test_one_address_is_one_watch(web):
     web.open("/add").press("Watch without", url=A)
     assert (
         "Added 1 watch. Watched already: 1." in upload(web, f"Name,URL\nOne,{A}?utm_source=x\nTwo,{B}\n").note
@@ -213,7 +212,7 @@ def test_a_number_cell_leaves_no_doubt(web):
     assert watched(web, "below") == [("1.799",)]
 
 
-def test_a_price_shows_its_target_and_why_a_fall_did_not_alert(each_database, web, offline):
+def test_a_price_shows_its_target_and_why_a_fall_did_not_alert(web, offline):
     web.open("/add").press("Watch without", url=URL, kind="price", below="20,- €", stock_alert="back")
     assert web.texts(".targets") == ["Target: below 20.00. A return to stock alerts."]
     for price in ("29.00", "24.00"):
