@@ -10,6 +10,7 @@ from tests.web.pages import busy_terms, shop
 from watcher.model.events import Notice
 from watcher.model.offers import Observation, Offer
 from watcher.model.watch import Watch
+from watcher.noise.rules.rule import name_of
 from watcher.store import hosts, outbox
 from watcher.store.events import add_event
 from watcher.store.watches import get_watch
@@ -157,7 +158,8 @@ def test_blocks_of_an_existing_watch_can_be_unticked(watcher, web, offline, stal
     if stale:
         offline.check(busy_terms(14))
     assert ("nothing was saved" in web.press("Save").note) == stale
-    assert web.api("/watches/1")["options"].get("exclude") == (None if stale else ["div.wisdom"])
+    rules = web.api("/watches/1")["options"].get("quiet", [])
+    assert list(map(name_of, rules)) == ([] if stale else ["Keep the pallets dry in winter."])
 
 
 def test_status_shows_hosts_and_tests_channels(each_database, watcher, web, workspace, hook):
