@@ -26,6 +26,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
+from lxml import html
 from sqlalchemy import Connection, insert, update
 
 from watcher.diff.items import diff_fields
@@ -75,7 +76,8 @@ SCREENS = {
     "its evidence": f"/pages/{LONG}/versions/25/evidence",
     "a whole 150 KB page": f"/pages/{NARROWED}/versions/1?whole=1",
     "a change to 100 cards": f"/pages/{LIST}/compare",
-    "its blocks": f"/pages/{LONG}/blocks",
+    "a rule's preview, for a card": "{preview}",
+    "blocks of a 150 KB page": f"/pages/{LONG}/blocks",
     "watches": "/watches",
     "watches, last screenful": f"/watches?offset={WATCHES - 50}",
     "watches, filtered": "/watches?q=supplier+12&tag=team2&state=active",
@@ -246,6 +248,8 @@ def measure(http: httpx.Client, pid: int, rounds: int) -> bool:
     def newest() -> int:
         return int(http.get("/api/v1/events?limit=1").json()["items"][0]["number"])
 
+    cards = html.fromstring(http.get(f"/pages/{LIST}/compare").text)
+    preview = cards.cssselect(".card .rule a")[0].get("href")
     first = newest()
     while newest() == first:
         time.sleep(0.5)
@@ -255,7 +259,7 @@ def measure(http: httpx.Client, pid: int, rounds: int) -> bool:
         times, cpu = [], cpu_seconds(pid)
         for _ in range(rounds):  # an unread change each time, since opening one is a write
             ids = {"short": event_id(random.randrange(EVENTS - 9000, EVENTS)), "long": event_id(0)}
-            reply = http.get(path.format(**ids))
+            reply = http.get(path.format(**ids, preview=preview))
             times.append(
                 1000 * (reply if reply.is_redirect else reply.raise_for_status()).elapsed.total_seconds()
             )

@@ -10,7 +10,7 @@ TOPICS = ["safety", "leave", "travel", "expenses", "hiring", "parking"]
 def handbook(topics, extension):
     def chapter(topic):
         own = f"<p>This chapter explains how {topic} is handled, and whom to ask about {topic}.</p>"
-        shared = f"<p>Questions go to the people team on extension {extension}.</p>"
+        shared = f"<h2>Help with {topic}</h2><p>Questions go to the people team on extension {extension}.</p>"
         return f"<html><title>{topic.title()}</title><body><main>{own}{shared}</main></body></html>"
 
     links = "".join(f'<li><a href="/{topic}">{topic}</a></li>' for topic in topics)
@@ -29,7 +29,8 @@ def test_a_sites_shared_edit_and_its_removed_and_moved_pages(watcher, web, site)
     web.open("/?tag=docs").follow("4410 → 5520")
     assert (web.texts("del"), web.texts("ins")) == (["4410"], ["5520"])
     assert sorted(web.texts(".holders li")) == ["Expenses", "Hiring", "Leave has more", "Safety"]
-    assert web.tree.cssselect(".edit[data-row] .rule")
+    assert web.texts(".sheet h2") == []
+    assert "Ignored from now on" in web.press("Ignore this").text
     assert web.texts(".count") == ["3 unread"]
     assert web.press("Keep unread").texts(".count") == ["6 unread"]
     assert web.address.endswith("/?tag=docs")
@@ -63,6 +64,7 @@ def test_a_spiders_many_items_are_one_row_and_one_screen(board, web, monkeypatch
     assert sorted(titles) == [f"Welder {n}" for n in range(12, 18)]
     assert f"salary 300{titles[-1][-2:]}" in web.texts(".details li")
     assert web.open("/").follow("6 items changed").texts(".card ins") == ["40000"] * 4
+    assert web.press("Ignore this").texts(".rule .badge") == ["Ignored from now on"] * 4
     assert web.follow("Details").texts(".subhead") == ["Changed", "All its fields"]
     assert "no longer finds this item" in web.open("/").follow("Removed: Welder 8").text
     assert "no such change" in web.open("/together?watch=1&type=item.added&first=9&last=1", 404).text

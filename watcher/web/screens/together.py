@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, HTTPException
@@ -99,6 +100,10 @@ def _about(
         old, new = versions_of(entry, watcher.browse.versions(page.id))
         rule_for = OfferedRules(stored, page, sides_of(watcher, stored, page, old, new))
         about |= {"page": page, "old": old, "new": new, "rule_for": rule_for}
+    if row:
+        # A shared edit loses its heading where the pages have different ones, but a rule needs it as stored.
+        own = {replace(edit, section=None): edit for edit in entry.event.edits}
+        about["edits"] = [(edit.section, own[replace(edit, section=None)]) for edit in row.edits]
     return about
 
 
