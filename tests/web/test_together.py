@@ -57,7 +57,7 @@ def test_a_spiders_many_items_are_one_row_and_one_screen(board, web, monkeypatch
     leads = ["6 new items", "6 items changed", "Removed: Welder 8"]
     assert web.open("/").texts(".lead") == [f"Unread: {lead}" for lead in leads]
 
-    monkeypatch.setattr(together, "PER_SCREEN", 4)
+    monkeypatch.setattr(together, "_CARDS_A_SCREEN", 4)
     titles = web.follow("6 new items").texts(".card h3")
     assert web.texts(".count") == ["9 unread"]
     titles += web.follow("The next ones (2 left)").texts(".card h3")

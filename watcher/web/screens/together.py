@@ -19,12 +19,13 @@ from watcher.web.inbox_filter import Filtered
 from watcher.web.inbox_rows import MOST_ENTRIES, Row
 from watcher.web.lookup import Offset
 from watcher.web.offered_rules import OfferedRules
-from watcher.web.screen import PER_SCREEN, Viewing
+from watcher.web.screen import Viewing
 from watcher.web.screens.changes import View, sides_of, versions_of
 from watcher.web.wording import counted, headline, link, path
 
 router = APIRouter()
 _MOST_SHARED = 20  # rows of shared edits on one screen, for each of which two versions are read
+_CARDS_A_SCREEN = 30
 _MOST_DETAILS = 8
 
 
@@ -83,7 +84,7 @@ def _site_wide(
 def _alike(
     watcher: Watcher, stored: StoredWatch, entries: Sequence[Entry], offset: int
 ) -> tuple[dict[str, Any], list[int], int]:
-    shown = entries[offset : offset + PER_SCREEN]
+    shown = entries[offset : offset + _CARDS_A_SCREEN]
     titles = watcher.browse.titles([entry.page_id for entry in shown])
     groups = [_about(watcher, stored, entry, card=_card(entry, titles.get(entry.page_id))) for entry in shown]
     title = inbox_rows.many(entries[0].type, len(entries))
