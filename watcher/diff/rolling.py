@@ -42,7 +42,8 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
     if len(changes) > _MOST or not removed:
         return
     places = partial(_place, positions=cache(_positions))
-    come = {place for change in changes if change.op == "added" and (place := places(new, change))}
+    added = (places(new, change) for change in changes if change.op == "added")
+    come = dict.fromkeys(filter(None, added))  # in page order, which settles ties between like lists
     gone: defaultdict[Hashable, defaultdict[_Place, list[Change]]] = defaultdict(lambda: defaultdict(list))
     for change in removed if come else ():
         if place := places(old, change):
