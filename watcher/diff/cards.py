@@ -143,7 +143,7 @@ def compare_cards(found: Matching) -> list[Change]:
 
 
 def _texts(page: Listing, card: Card) -> tuple[str, ...]:
-    return tuple(block.text for block in page.blocks[card.blocks.start : card.blocks.stop])
+    return tuple([block.text for block in page.blocks[card.blocks.start : card.blocks.stop]])
 
 
 def _without_token(card: Card) -> str | None:
@@ -160,7 +160,7 @@ def _own_id(card: Card) -> str | None:
 def _links(page: Listing, card: Card) -> tuple[str | None, ...]:
     blocks = page.blocks[card.blocks.start : card.blocks.stop]
     return (
-        tuple(anchor.address for block in blocks for anchor in block.anchors)
+        tuple([anchor.address for block in blocks for anchor in block.anchors])
         if card.element is not None
         else (blocks[0].link,)
     )

@@ -4,23 +4,26 @@ A link that stands by itself, and recurs in the same markup, marks an item. Its 
 no other such link. Short boxes that repeat without links are items too.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from lxml.etree import _Element as Element
 
-from watcher.documents.outline import Outline, shape
+from watcher.documents.outline import Outline
 from watcher.model.content import Anchor, Block
 
 _MOST_BLOCKS, _LONGEST = 60, 1500  # a larger box is a part of the page, unless a linked heading opens it
+_MOST_LEVELS = 13  # from a link up to its item
 _MOST_LOOSE = 6  # blocks that follow an item's link where no box holds them together
 _UNLINKED_BLOCKS, _UNLINKED_LENGTH = 14, 400
 _ENTRY_TAGS = ("li", "tr", "article")
 _SUBHEADINGS = ("h2", "h3", "h4")  # a lone one that links is a lead story, with its teaser below
 _HALVES = ("tr", "dt", "dd")
 _PAGE_TAGS = ("body", "main", "html")
+_NO_ITEMS = frozenset({"td", "th", "p", "ul", "ol", "tbody", "table"})
 _HEADING = "heading"
 
 
@@ -55,75 +58,73 @@ def _around_links(page: Outline) -> Iterator[Box]:
         for anchor in block.anchors:
             if stands_alone(anchor, block) and block.element is not None:
                 slots[_slot(page, index, anchor)].append((index, anchor))
+    shapes, title = page.shapes, page.titles[0] if page.titles else -1
     for slot, anchors in slots.items():
+        headed = slot == _HEADING
         # A picture and a title that lead to one page are no rivals.
         runs = [list(run) for _, run in groupby(anchors, lambda pair: pair[1].address)]
-        bounds = [-1, *(run[end][0] for run in runs for end in (0, -1)), len(page.blocks)]
-        boxes = [
-            _widest(page, *run[0], bounds[2 * n], bounds[2 * n + 3], slot == _HEADING)
-            for n, run in enumerate(runs)
-        ]
-        kinds = [box and shape(box.element) for box in boxes]
-        for n, box in enumerate(boxes):
-            is_repeated = kinds[n] in kinds[max(0, n - 2) : n] + kinds[n + 1 : n + 3]
-            if box and (box.headed or is_repeated):
-                yield box
+        if headed or len(runs) > 1:
+            bounds = [-1, *[run[end][0] for run in runs for end in (0, -1)], len(page.blocks)]
+            boxes = [
+                _widest(page, *run[0], range(bounds[2 * n] + 1, bounds[2 * n + 3]), headed)
+                for n, run in enumerate(runs)
+            ]
+            kinds = [None, None, *[box and shapes[box.element] for box in boxes]]
+            for n, box in enumerate(boxes):
+                if box and (box.headed or kinds[n : n + 5].count(kinds[n + 2]) > 1):
+                    yield box
         for index, anchor in anchors:  # these are entries by their tag, also alone
-            entry = next(anchor.element.iterancestors(*_ENTRY_TAGS), None)
-            blocks, headed = range(0) if entry is None else page.span(entry), slot == _HEADING
-            if (
-                entry is not None
-                and index in blocks
-                and _fits(page, blocks, False)
-                and (headed or not _has_title(page, blocks))
-            ):
-                yield Box(entry, blocks, headed)
+            entry = anchor.element.getparent()
+            if entry is not None and entry.tag not in _ENTRY_TAGS:
+                entry = next(entry.iterancestors(*_ENTRY_TAGS), None)
+            if entry is not None and index in (blocks := page.span(entry)):
+                is_small = len(blocks) <= _MOST_BLOCKS and page.size(blocks) <= _LONGEST
+                if is_small and (headed or title not in blocks):
+                    yield Box(entry, blocks, headed)
 
 
 def _slot(page: Outline, index: int, anchor: Anchor) -> Hashable:
     """Equal for the links that play the same part in different items."""
-    wrapped = page.span(anchor.element)[:_MOST_BLOCKS]
-    if (
-        any(page.blocks[k].kind == "heading" for k in wrapped)
-        if wrapped
-        else anchor.words and page.blocks[index].kind == "heading"
-    ):
+    if wrapped := page.spans.get(anchor.element):
+        if any(page.blocks[k].kind == "heading" for k in wrapped[:_MOST_BLOCKS]):
+            return _HEADING
+    elif anchor.words and page.blocks[index].kind == "heading":
         return _HEADING
     # A link that is laid over a whole card repeats the card's heading, for screen readers.
-    near = page.blocks[max(0, index - 8) : index + 3] if len(words := anchor.words.strip()) > 20 else ()
-    if any(block.kind == "heading" and block.text == words for block in near):
+    twins = page.headings.get(words := anchor.words.strip())
+    if twins and len(words) > 20 and bisect_left(twins, index - 8) < bisect_left(twins, index + 3):
         return _HEADING
-    return shape(anchor.element), *map(shape, islice(anchor.element.iterancestors(), 3))
+    slot, shapes = [], page.shapes
+    element: Element | None = anchor.element
+    while element is not None and len(slot) < 4:
+        slot.append(shapes[element])
+        element = element.getparent()
+    return tuple(slot)
 
 
-def _widest(page: Outline, index: int, anchor: Anchor, after: int, before: int, headed: bool) -> Box | None:
-    """The box around a link that lies between the blocks of its rivals."""
-    box = None
-    for element in (anchor.element, *islice(anchor.element.iterancestors(), 12)):
-        if not (blocks := page.span(element)):
-            continue
-        if blocks.start <= after or blocks.stop > before:
-            # Lines that only <br> keeps apart
-            is_line = box is None and anchor.words and after < index < before
-            return Box(element, range(index, index + 1)) if is_line else box
-        if (
-            element.tag in _PAGE_TAGS
-            or (not headed and _has_title(page, blocks))
-            or not _fits(page, blocks, headed)
-        ):
+def _widest(page: Outline, index: int, anchor: Anchor, room: range, headed: bool) -> Box | None:
+    """The widest box around a link that stays in `room`, the blocks between its rivals."""
+    spans, title = page.spans, page.titles[0] if page.titles else -1
+    widest, held = None, range(0)
+    element: Element | None = anchor.element
+    for _ in range(_MOST_LEVELS):
+        if element is None:
             break
-        if box and headed and (box.element.tag in _ENTRY_TAGS or _gains_heading(page, box.blocks, blocks)):
-            break
-        box = Box(element, blocks, headed)
-    return box
-
-
-def _has_title(page: Outline, blocks: range) -> bool:
-    return any(title in blocks for title in page.titles[:1])
-
-
-def _fits(page: Outline, blocks: range, headed: bool) -> bool:
-    return len(blocks) <= _MOST_BLOCKS and (headed or page.size(blocks) <= _LONGEST)
+        if blocks := spans.get(element):
+            if blocks.start < room.start or blocks.stop > room.stop:
+                if widest is None and anchor.words and index in room:  # lines that only <br> keeps apart
+                    return Box(element, range(index, index + 1))
+                break
+            if len(blocks) > _MOST_BLOCKS or element.tag in _PAGE_TAGS:
+                break
+            if not headed:
+                if blocks != held and (title in blocks or page.size(blocks) > _LONGEST):
+                    break
+            elif widest is not None and (widest.tag in _ENTRY_TAGS or _gains_heading(page, held, blocks)):
+                break
+            widest, held = element, blocks
+        element = element.getparent()
+    return None if widest is None else Box(widest, held, headed)
 
 
 def _gains_heading(page: Outline, inner: range, outer: range) -> bool:
@@ -139,7 +140,8 @@ def _outermost(page: Outline, boxes: Sequence[Box]) -> list[Box]:
     by_blocks: dict[range, Box] = {}
     for box in boxes:
         twin = by_blocks.setdefault(box.blocks, box)
-        by_blocks[box.blocks] = Box(twin.element, twin.blocks, True) if box.headed > twin.headed else twin
+        if box.headed > twin.headed:
+            by_blocks[box.blocks] = Box(twin.element, twin.blocks, True)
     chosen: list[Box] = []
     for box in sorted(by_blocks.values(), key=lambda box: (box.blocks.stop, -box.blocks.start)):
         first = len(chosen)
@@ -158,20 +160,27 @@ def _is_list_of(page: Outline, box: Box, inner: Sequence[Box]) -> bool:
     inner = [each for each in inner if each.element.tag not in ("td", "th")]
     covered = sum(page.size(each.blocks) for each in inner)
     are_tags = covered < 25 * len(inner) and (box.headed or box.element.tag in ("tr", "article"))
-    alike = max((len([*run]) for _, run in groupby(inner, lambda each: shape(each.element))), default=0)
+    alike = max((len([*run]) for _, run in groupby(inner, lambda each: page.shapes[each.element])), default=0)
     return alike >= 2 + (covered < 60 * len(inner)) and covered > 0.6 * page.size(box.blocks) and not are_tags
 
 
 def _like_siblings(page: Outline, linked: Sequence[Box]) -> Iterator[Box]:
     """The boxes beside linked items that look like them, and runs of short boxes without any link."""
-    families: defaultdict[Hashable, list[Box]] = defaultdict(list)
-    for element, blocks in page.boxes(2, _MOST_BLOCKS):
-        if element.tag not in ("td", "th", "p", "ul", "ol", "tbody", "table"):
-            families[element.getparent(), shape(element)].append(Box(element, blocks))
+    siblings: defaultdict[Element | None, list[Element]] = defaultdict(list)
+    for element, blocks in page.spans.items():
+        if 2 <= len(blocks) <= _MOST_BLOCKS and element.tag not in _NO_ITEMS:
+            siblings[element.getparent()].append(element)
     known = {box.element for box in linked}
+    families: defaultdict[Hashable, list[Box]] = defaultdict(list)
+    for parent, elements in siblings.items():
+        if len(elements) >= 3 or not known.isdisjoint(elements):
+            for element in elements:
+                families[parent, page.shapes[element]].append(Box(element, page.spans[element]))
     taken = {index for box in linked for index in box.blocks}
     for family in families.values():
         free = [box for box in family if taken.isdisjoint(box.blocks) and page.size(box.blocks) <= _LONGEST]
+        if not free:
+            continue
         if 2 * sum(box.element in known for box in family) >= len(family):
             yield from (box for box in free if box.element.tag != "tr" or box.element.find("td") is not None)
         elif len(free) == len(family) >= 3 and free[0].element.tag != "tr":
@@ -185,7 +194,10 @@ def _like_siblings(page: Outline, linked: Sequence[Box]) -> Iterator[Box]:
 
 def _in_pairs(page: Outline, boxes: Sequence[Box]) -> Iterator[Box]:
     """Some lists give each item two rows, or a term and its definition."""
-    for _, group in groupby(boxes, lambda box: box.element.tag in _HALVES and box.element.getparent()):
+    for parent, group in groupby(boxes, lambda box: box.element.tag in _HALVES and box.element.getparent()):
+        if parent is False:
+            yield from group
+            continue
         run = list(group)
         forms = [
             (box.element.tag, [bool(page.span(cell)) for cell in box.element.findall("td")]) for box in run
@@ -193,7 +205,7 @@ def _in_pairs(page: Outline, boxes: Sequence[Box]) -> Iterator[Box]:
         pairs = next(
             (n for n in range(len(run) // 2) if forms[2 * n : 2 * n + 2] != forms[:2]), len(run) // 2
         )
-        if pairs < 3 or forms[0] == forms[1] or forms[0][0] not in _HALVES or 2 * pairs < len(run) - 1:
+        if pairs < 3 or forms[0] == forms[1] or 2 * pairs < len(run) - 1:
             pairs = 0
         for first, second in zip(run[: 2 * pairs : 2], run[1 : 2 * pairs : 2], strict=True):
             yield first._replace(blocks=range(first.blocks.start, second.blocks.stop))
@@ -203,7 +215,7 @@ def _in_pairs(page: Outline, boxes: Sequence[Box]) -> Iterator[Box]:
 def _with_loose_blocks(page: Outline, boxes: list[Box]) -> list[Box]:
     """Where a like run of blocks stands between each item and the next, those are the items' own."""
     found: list[Box] = []
-    for (parent, _), group in groupby(boxes, lambda box: (box.element.getparent(), shape(box.element))):
+    for (parent, _), group in groupby(boxes, lambda box: (box.element.getparent(), page.shapes[box.element])):
         run = list(group)
         gaps = [range(a.blocks.stop, b.blocks.start) for a, b in pairwise(run)]
         is_regular = all(len(gap) <= _MOST_LOOSE for gap in gaps) and 4 * sum(map(bool, gaps)) >= 3 * len(
@@ -241,4 +253,5 @@ def _leading(page: Outline, above: range, gap: range, below: range) -> int:
 
 
 def _shapes(page: Outline, blocks: Sequence[int]) -> list[object]:
-    return [element is not None and shape(element) for element in (page.blocks[k].element for k in blocks)]
+    elements = (page.blocks[k].element for k in blocks)
+    return [element is not None and page.shapes[element] for element in elements]

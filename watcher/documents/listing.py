@@ -70,6 +70,12 @@ class Listing(Outline):
         super().__init__(version)
         self._selectors = selectors
 
+    def close(self) -> None:
+        """Items refer to each other and to their page. Unlinked, they free its tree at once."""
+        for card in vars(self).get("cards", ()):
+            card.peers = ()
+        vars(self).clear()
+
     @cached_property
     def cards(self) -> list[Card]:
         if self.version.format in ("feed", "calendar"):
@@ -184,21 +190,17 @@ class Listing(Outline):
         return boxes
 
     def _named(self, boxes: Sequence[Box]) -> list[Card]:
-        cards, kinds = [], defaultdict[Hashable, list[Box]](list)
-        namers: dict[Hashable, Namer] = {}
+        kinds: dict[Hashable, tuple[Kind, Namer]] = {}
+        cards = []
         for box in boxes:
             element, parent = box.element, box.element.getparent()
-            kinds[kind := Kind(shape(element), parent is not None and shape(parent))].append(box)
-            namer = namers.setdefault(kind, Namer(self, kinds[kind]))
-            cards.append(
-                Card(
-                    box.blocks,
-                    element,
-                    kind,
-                    partial(namer.name, box),
-                    element.get("id") or element.get("data-id"),
-                )
-            )
+            shapes = self.shapes[element], parent is not None and self.shapes[parent]
+            if shapes not in kinds:
+                kinds[shapes] = Kind(*shapes), Namer(self)
+            kind, namer = kinds[shapes]
+            namer.boxes.append(box)
+            id = element.get("id") or element.get("data-id")
+            cards.append(Card(box.blocks, element, kind, partial(namer.name, box), id))
         return cards
 
     def _line_up(self, cards: Sequence[Card]) -> None:
@@ -207,7 +209,8 @@ class Listing(Outline):
         room = self.everything  # that the heading stands over
         for card in cards:
             above = range(card.blocks.start - 1, done - 1, -1)
-            if (at := next((k for k in above if self.blocks[k].kind == "heading"), None)) is not None:
+            at = next((k for k in above if self.blocks[k].kind == "heading"), None) if above else None
+            if at is not None:
                 menu = next((each for each in self.line(at) if each.tag in ("nav", "aside")), None)
                 heading, room = self.blocks[at].text, self.everything if menu is None else self.span(menu)
             heading *= card.blocks.start in room

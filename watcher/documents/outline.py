@@ -14,18 +14,25 @@ from watcher.model.content import Version
 
 _DEEPEST = 60  # ancestors whose names are read
 _PARAGRAPH = 80  # characters
+_NOWHERE = range(0)
 CARD = 14  # the most blocks in a card or an entry of a list
 
 
 def shape(element: Element) -> tuple[object, str]:
     """What the entries of one list have in common."""
-    return _shape(str(element.tag), element.get("class"))
+    return _shape(element.tag, element.get("class"))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _shape(tag: object, classes: str | None) -> tuple[object, str]:
     first = (classes or "").strip().partition(" ")[0].rstrip("0123456789")
     return tag, "" if tag in ("li", "tr", "article") else first
+
+
+class _Shapes(dict[Element, tuple[object, str]]):
+    def __missing__(self, element: Element) -> tuple[object, str]:
+        found = self[element] = _shape(element.tag, element.get("class"))
+        return found
 
 
 class Outline:
@@ -34,12 +41,13 @@ class Outline:
     def __init__(self, version: Version) -> None:
         self.version = version
         self.blocks = version.blocks
+        self.shapes = _Shapes()  # `shape`, remembered
         self._regions: dict[Element | None, dict[str, Element]] = {}
         self._lines: dict[Element, dict[Element, None]] = {}
 
     @cached_property
     def texts(self) -> Counter[str]:
-        return Counter(block.text for block in self.blocks)
+        return Counter([block.text for block in self.blocks])
 
     @property
     def length(self) -> int:
@@ -78,31 +86,23 @@ class Outline:
 
     def span(self, element: Element) -> range:
         """The blocks inside an element, which are adjacent."""
-        starts, stops = self._edges
-        return range(starts.get(element, 0), stops.get(element, -1) + 1)
+        return self.spans.get(element, _NOWHERE)
 
     @cached_property
-    def _edges(self) -> tuple[dict[Element, int], dict[Element, int]]:
-        """The first and the last block of each element that holds any."""
-        edges: tuple[dict[Element, int], dict[Element, int]] = {}, {}
-        indexes = range(len(self.blocks))
-        for edge, order in zip(edges, (indexes, reversed(indexes)), strict=True):
-            for index in order:
-                element = self.blocks[index].element
-                while element is not None and element not in edge:
-                    edge[element] = index
-                    element = element.getparent()
-        return edges
-
-    def boxes(self, least: int, most: int) -> list[tuple[Element, range]]:
-        """The elements that hold so many blocks."""
-        starts, stops = self._edges
-        sized = (
-            (element, start)
-            for element, start in starts.items()
-            if least <= stops[element] - start + 1 <= most
-        )
-        return [(element, range(start, stops[element] + 1)) for element, start in sized]
+    def spans(self) -> dict[Element, range]:
+        """The span of each element that holds any block."""
+        starts: dict[Element, int] = {}
+        spans: dict[Element, range] = {}
+        elements = [block.element for block in self.blocks]
+        for index, element in enumerate(elements):
+            while element is not None and element not in starts:
+                starts[element] = index
+                element = element.getparent()
+        for stop, element in zip(range(len(elements), 0, -1), reversed(elements), strict=True):
+            while element is not None and element not in spans:
+                spans[element] = range(starts[element], stop)
+                element = element.getparent()
+        return {element: spans[element] for element in starts}
 
     def within(self, index: int, element: Element, most: int = CARD) -> range | None:
         """The blocks inside an element that holds this block, unless there are more than `most`."""
@@ -144,6 +144,15 @@ class Outline:
         headings = () if self.version.tree is None else self.version.tree.iter("h1")
         return [blocks.start for blocks in map(self.span, headings) if blocks]
 
+    @cached_property
+    def headings(self) -> dict[str, list[int]]:
+        """The blocks that each heading's text stands in."""
+        found: dict[str, list[int]] = {}
+        for index, block in enumerate(self.blocks):
+            if block.kind == "heading":
+                found.setdefault(block.text, []).append(index)
+        return found
+
     def regions(self, index: int) -> dict[str, Element]:
         """The innermost element of each region that a block stands in."""
         if (element := self.blocks[index].element) not in self._regions:
@@ -153,7 +162,7 @@ class Outline:
 
     @cached_property
     def _sizes(self) -> list[int]:
-        return [0, *accumulate(len(block.text) for block in self.blocks)]
+        return [0, *accumulate([len(block.text) for block in self.blocks])]
 
     @cached_property
     def _linked(self) -> list[int]:

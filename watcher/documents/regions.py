@@ -45,7 +45,7 @@ def regions_of(element: Element) -> frozenset[str]:
     return _regions(str(element.tag), get("role", ""), names[:600] + " adslot" * is_paid)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _regions(tag: str, role: str, names: str) -> frozenset[str]:
     found = [f"<{tag}>", f"[{role}]"]
     for name in (*names.split(), tag * ("-" in tag)):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -26,8 +26,9 @@ class Name(NamedTuple):
 class Namer:
     """For the items of one kind."""
 
-    def __init__(self, page: Outline, boxes: Sequence[Box]) -> None:
-        self._page, self._boxes = page, boxes
+    def __init__(self, page: Outline) -> None:
+        self._page = page
+        self.boxes: list[Box] = []  # all of them are added before any is named
 
     def name(self, box: Box) -> Name:
         page, addresses, anchors = self._page, self._addresses, list(self._anchors(box))
@@ -47,13 +48,13 @@ class Namer:
             text, address = page.blocks[index].text, linked.get(index)
             candidates.append((self._weight(box, index, text) + 35 * bool(address), text, address))
         _, title, link = max(candidates, key=lambda candidate: candidate[0])
-        most = min(2, max(1, len(self._boxes) - 1))  # a list may show one item twice
+        most = min(2, max(1, len(self.boxes) - 1))  # a list may show one item twice
         if link is None or addresses[link] > most:
             others = Counter(anchor.address for _, anchor in anchors)
             link = max(
                 others, key=lambda each: (addresses[each] <= most, each == link, others[each]), default=None
             )
-        if link and addresses[link] > max(2, len(self._boxes) / 2):  # such as "Log in to save"
+        if link and addresses[link] > max(2, len(self.boxes) / 2):  # such as "Log in to save"
             link = None
         return Name(title[:LONGEST], link, link is not None and addresses[link] <= most)
 
@@ -64,19 +65,19 @@ class Namer:
         marks = 60 * (block.kind == "heading") + 45 * bool(_TITLE_NAME.search(names))
         repeats = self._texts[block.text]
         stock = (
-            100 if repeats > max(2, len(self._boxes) / 2) or not letters else 40 * (repeats > 2 and not marks)
+            100 if repeats > max(2, len(self.boxes) / 2) or not letters else 40 * (repeats > 2 and not marks)
         )
         return min(letters, 40) + marks - stock - len(text) / 40 - (index - box.blocks.start) / 2
 
     @cached_property
     def _addresses(self) -> Counter[str]:
         return Counter(
-            address for box in self._boxes for address in {each.address for _, each in self._anchors(box)}
+            address for box in self.boxes for address in {each.address for _, each in self._anchors(box)}
         )
 
     @cached_property
     def _texts(self) -> Counter[str]:
-        return Counter(self._page.blocks[index].text for box in self._boxes for index in box.blocks)
+        return Counter(self._page.blocks[index].text for box in self.boxes for index in box.blocks)
 
     def _anchors(self, box: Box) -> Iterator[tuple[int, Anchor]]:
         """A picture's link is kept with the block after it, which may be another item's."""

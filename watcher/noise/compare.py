@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from watcher.diff.blocks import diff
 from watcher.diff.edits import as_edits
@@ -20,7 +20,7 @@ def compare(old: Version, new: Version, watch: Watch, context: Context | None = 
     if old.twins and new.twins and (lists := {name for name, _ in old.twins.counts ^ new.twins.counts}):
         old, new = old.twins.reread(lists), new.twins.reread(lists)
     was, now = Listing(old, watch.item), Listing(new, watch.item)
-    with _collector_paused():
+    with _collector_paused(), closing(was), closing(now):
         changes = diff(was, now)
         judge(changes, was, now, watch, context or Context())
         return as_edits(changes, was, now, rows=bool(watch.trigger))

@@ -57,14 +57,14 @@ _TAGS = (
 _TAG_CODES = {tag: code for code, tag in enumerate(_TAGS)}
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def node_tokens(tag: str, names: str) -> tuple[str, ...]:
     """The words of a node's names. Those of the body describe the page, not a part of it."""
     words = [] if tag in ("html", "body") else [word.lower() for word in _TOKEN.findall(names)]
     return tuple(dict.fromkeys([f"<{tag}>", *words]))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _hint_bits(tag: str, names: str) -> int:
     return sum({_BITS.get(token, 0) for token in node_tokens(tag, names)})
 
