@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from watcher.documents.decode import codec_name, decode
+from watcher.documents.decode import as_utf8, codec_name, decode
 from watcher.errors import PageError
 
 TURKISH = "Teslimat süresi üç iş günüdür; değişiklik için çağrı merkezini arayın."
@@ -85,3 +85,16 @@ def test_decoding_gives_text_or_a_page_error(body, charset, override):
     except PageError:
         return
     assert text.encode().decode() == text  # no lone surrogate, which could not be stored
+
+
+@pytest.mark.parametrize("content_type", [None, "text/html; charset=utf-8", "text/html; charset=latin1"])
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("end", [b"", b"\xff.", b"\xe2\x82"])
+def test_the_text_in_utf8_is_the_decoded_text(content_type, start, end):
+    body = start + JAPANESE.encode() * 500 + end
+    assert as_utf8(body, content_type) == decode(body, content_type).encode()
+
+
+def test_binary_data_that_is_valid_utf8_is_refused():
+    with pytest.raises(PageError, match="binary data"):
+        as_utf8(b"a\x01\x02" * 100, "text/html; charset=utf-8")

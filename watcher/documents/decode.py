@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import deque
 
 from w3lib.encoding import html_encoding, html_to_unicode, read_bom, resolve_encoding
 
@@ -9,7 +10,8 @@ from watcher.errors import PageError
 
 _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "utf-7", "charmap"}
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c]")
-_SAMPLE = 4096
+_SAMPLE = 4096  # characters
+_PIECE = 16_384  # bytes
 
 
 def decode(body: bytes, content_type: str | None, override: str | None = None) -> str:
@@ -20,11 +22,32 @@ def decode(body: bytes, content_type: str | None, override: str | None = None) -
         text = body.decode(codec, "replace")
     else:
         raise PageError(f"`encoding` names no known encoding: {override}")
+    _refuse_binary(text)
+    return text
+
+
+def as_utf8(body: bytes, content_type: str | None, override: str | None = None) -> bytes:
+    """The text of a body in UTF-8. Most are in it already, and a string takes up to four times the room."""
+    if override or read_bom(body)[0] or html_encoding(content_type, body) != "utf-8" or not _is_utf8(body):
+        return decode(body, content_type, override).encode()
+    _refuse_binary(body[: 4 * _SAMPLE].decode(errors="ignore"))
+    return body
+
+
+def _is_utf8(body: bytes) -> bool:
+    pieces = (body[start : start + _PIECE] for start in range(0, len(body), _PIECE))
+    try:
+        deque(codecs.iterdecode(pieces, "utf-8"), maxlen=0)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _refuse_binary(text: str) -> None:
     sample = text[:_SAMPLE].rstrip("\x00") or text[:_SAMPLE]
     unreadable = len(_CONTROLS.findall(sample))
     if unreadable > max(2, len(sample) * 0.03) or (sample and unreadable == len(sample)):
         raise PageError("the body is binary data, not text")
-    return text
 
 
 def codec_of(body: bytes, content_type: str | None, override: str | None = None) -> str:

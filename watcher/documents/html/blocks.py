@@ -105,7 +105,13 @@ class _Walk:
         if part > LINK:
             self._builder.add_input(element) if part == INPUT else self._builder.add_break(owner)
             return
-        if part == LINK and text and _PERMALINK.fullmatch(text) and "#" in element.get("href", ""):
+        if (
+            part == LINK
+            and text
+            and len(text) == 1
+            and _PERMALINK.match(text)
+            and "#" in element.get("href", "")
+        ):
             return
         if part == LINK and len(element) > 1 and _is_card(element):
             self._builder.next_block(owner)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import islice
 from urllib.parse import unquote
 
@@ -36,6 +38,12 @@ class OpenLink:
     words: str = ""
 
 
+@lru_cache(maxsize=1)
+def _resolver(base: str) -> Callable[[str], str | None]:
+    """It remembers, since a page repeats its links, and its last version has most of them too."""
+    return lru_cache(maxsize=4096)(partial(resolve, base))
+
+
 class Builder:
     """The state of one walk through a page."""
 
@@ -47,7 +55,7 @@ class Builder:
         self.outline: Outline = ()
         self.tables: list[list[Row]] = []
         self._section: tuple[str, ...] = ()
-        self._base = base
+        self._resolve = _resolver(base)
         self._open_link: OpenLink | None = None
         self._open_links = 0
         self._term: str | None = None
@@ -107,7 +115,7 @@ class Builder:
         """A document in a frame or a viewer is known by its address."""
         source = (element.get("src") or element.get("data") or element.get("data-src") or "").strip()
         is_document = source and (shows_document(source) or "pdf" in element.get("type", ""))
-        if is_document and (address := resolve(self._base, source)):
+        if is_document and (address := self._resolve(source)):
             address = without_tokens(address)
             self.next_block(owner)
             name = _file_name(address)
@@ -128,7 +136,7 @@ class Builder:
         own_words = "".join(self.pieces[link.first_piece : link.first_piece + _MOST_PIECES]).strip()
         self._linked += len(own_words)
         words = link.words or own_words
-        if not href or href[0] == "#" or not (address := resolve(self._base, href)):
+        if not href or href[0] == "#" or not (address := self._resolve(href)):
             return
         is_title = self.kind == "heading"
         is_unclosed = self._open_links > _MOST_OPEN_LINKS

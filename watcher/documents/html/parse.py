@@ -11,7 +11,7 @@ from typing import Any
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from watcher.documents.decode import decode
+from watcher.documents.decode import as_utf8
 from watcher.documents.formats.sizes import too_deep
 from watcher.documents.html.reveal import unmask_addresses
 from watcher.errors import PageError
@@ -35,7 +35,7 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
         raise PageError(
             f"the page is larger than {limits.max_html_mb:g} MB of HTML (max_html_mb)", "too_large"
         )
-    markup = decode(snapshot.body, snapshot.content_type, watch.encoding).encode().replace(b"\x00", b"")
+    markup = as_utf8(snapshot.body, snapshot.content_type, watch.encoding).replace(b"\x00", b"")
     _check_elements(markup, limits.max_elements)
     _check_attributes(markup)
     root, parser = _build_tree(markup)

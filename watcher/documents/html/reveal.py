@@ -7,7 +7,8 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 STRUCK = "~~"
-_STYLED_STRUCK, _CLASSES = etree.XPath("//*[contains(@style, 'line-through')]"), etree.XPath("//@class")
+_STYLED_STRUCK = etree.XPath("//@style[contains(., 'line-through')]/..")
+_CLASSES = etree.XPath("//@class", smart_strings=False)
 _STRIKING_RULE = re.compile(r"^\s*\w*\.([\w-]+)\s*\{[^{]*line-through")  # of one class, under no condition
 
 
@@ -26,12 +27,14 @@ def mark_struck(root: Element, body: bytes) -> None:
         sheets = " ".join(
             each.text for each in root.iter("style") if each.text and "line-through" in each.text
         )
+        rules = (rule for rule in sheets.split("}") if "line-through" in rule)
         names = {
             "line-through",
-            *(found[1] for found in map(_STRIKING_RULE.search, sheets.split("}")) if found),
+            *(found[1] for found in map(_STRIKING_RULE.search, rules) if found),
         }
         struck.update(_STYLED_STRUCK(root))
-        struck.update(each.getparent() for each in _CLASSES(root) if not names.isdisjoint(each.split()))
+        if not names.isdisjoint(" ".join(set(_CLASSES(root))).split()):  # most rules are for other pages
+            struck.update(each for each in root.iter() if not names.isdisjoint(each.get("class", "").split()))
     for outer in (each for each in struck if struck.isdisjoint(each.iterancestors())):
         for element in outer.iter():
             element.text = _marked(element.text)
