@@ -10,6 +10,7 @@ from watcher.words.vocabulary import TOKEN, Sense, key_of, sense_index, sign_ind
 LONGEST = 400  # characters that are read of a text
 FIGURE = Sense.NUMBER | Sense.DATE | Sense.TIME
 _COUNTED = Sense.COUNTER | Sense.AUDIENCE | Sense.REQUEST | Sense.RIGHTS
+_AMBIGUOUS = Sense.MONTH | Sense.UNIT
 _DIGIT = re.compile(r"\d")
 
 
@@ -19,25 +20,37 @@ class Word(NamedTuple):
     senses: int
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def tagged(text: str) -> tuple[Word, ...]:
-    tokens = list(TOKEN.finditer(text[:LONGEST]))
-    listed = sense_index().look_up([key_of(token) for token in tokens])
-    senses = [
-        bits | (Sense[token.lastgroup].value if token.lastgroup else 0)
-        for token, bits in zip(tokens, listed, strict=True)
-    ]
-    _read_in_context(senses)
-    return tuple(Word(token[0], token.start(), sense) for token, sense in zip(tokens, senses, strict=True))
+    pairs = zip(_tokens(text)[0], _senses(text), strict=True)
+    return tuple([Word(token[0], token.start(), senses) for token, senses in pairs])
 
 
+@lru_cache(maxsize=4096)
 def senses_of(text: str) -> int:
-    return reduce(or_, (word.senses for word in tagged(text)), 0)
+    return reduce(or_, _senses(text), 0)
 
 
 def signs_in(text: str) -> list[int]:
     """For each word, the signs of an error page that it is."""
-    return sign_index().look_up([key_of(token) for token in TOKEN.finditer(text[:LONGEST])])
+    return sign_index().look_up(_tokens(text)[1])
+
+
+@lru_cache(maxsize=64)
+def _tokens(text: str) -> tuple[list[re.Match[str]], list[str]]:
+    """Each word, and its key."""
+    tokens = list(TOKEN.finditer(text[:LONGEST]))
+    return tokens, list(map(key_of, tokens))
+
+
+def _senses(text: str) -> list[int]:
+    tokens, keys = _tokens(text)
+    senses = sense_index().look_up(keys)
+    for at, token in enumerate(tokens):
+        if form := token.lastgroup:
+            senses[at] |= Sense[form].value
+    _read_in_context(senses)
+    return senses
 
 
 def near(words: tuple[Word, ...], at: int, reach: int) -> int:
@@ -49,13 +62,13 @@ def steady(text: str) -> str:
     """The text without what looks like an age, a clock, a counter or a request's id. It judges nothing."""
     if len(text) > LONGEST or (len(text) > 40 and not _DIGIT.search(text)):
         return text
-    words, whole = tagged(text), senses_of(text)
+    words = tagged(text)
+    whole = reduce(or_, [word.senses for word in words], 0)
     is_stamp = whole & Sense.TIME and whole & (Sense.CLOCK | Sense.DATED) and not whole & Sense.DEADLINE
     for at, word in reversed(list(enumerate(words))):
         counts = word.senses & (Sense.NUMBER | Sense.CODE) and near(words, at, 3) & _COUNTED
-        ticks = (is_stamp and word.senses & (FIGURE | Sense.MONTH | Sense.WEEKDAY)) or word.text.count(
-            ":"
-        ) == 2
+        has_seconds = word.text.count(":") == 2
+        ticks = has_seconds or (is_stamp and word.senses & (FIGURE | Sense.MONTH | Sense.WEEKDAY))
         if counts or ticks or word.senses & (Sense.AGE | Sense.DAY):
             text = f"{text[: word.start]}\0{text[word.start + len(word.text) :]}"
     return re.sub("\0[\0 ]*", "\0", text)
@@ -64,7 +77,7 @@ def steady(text: str) -> str:
 def _read_in_context(senses: list[int]) -> None:
     """Among thirty languages, nearly every short word is some month or unit. It takes a figure beside it."""
     for at, sense in enumerate(senses):
-        if not sense & (Sense.MONTH | Sense.UNIT):
+        if not sense & _AMBIGUOUS:
             continue
         start = max(0, at - 4)  # "hace más de 2 meses"
         if not any(each & FIGURE for each in senses[max(0, at - 2) : at + 3]) or sense & Sense.AGE:

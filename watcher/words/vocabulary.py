@@ -6,12 +6,12 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
 Lists = dict[str, list[str]]
-_SHORTEST_STEM = 2
+_SHORTEST_STEM, _LONGEST_STEM = 2, 16
 CALENDAR = "calendar.json"  # Babel's data for these languages: loading it from Babel takes 30 MB
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff\uf900-\ufaff"
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u200c\u200d"
@@ -89,21 +89,29 @@ class Sign(_Bits):
     SUBJECT = auto()  # something else is, or an end is announced: both are news
 
 
-class Index(NamedTuple):
-    phrases: dict[str, dict[tuple[str, ...], int]]  # by first word, then by the words after it
-    stems: dict[str, int]
+_Phrases = dict[tuple[str, ...], int]  # the bits of the phrases that a word begins, by the words after it
+
+
+class Index:
+    def __init__(self, phrases: dict[str, _Phrases], stems: dict[str, int]) -> None:
+        self._phrases, self._stems = phrases, stems
+        self._stem_bits = lru_cache(maxsize=4096)(self._stem_bits_of)
 
     def look_up(self, keys: Sequence[str]) -> list[int]:
         """The bits of each word of a text."""
-        found = [0] * len(keys)
-        for at, key in enumerate(keys):
-            for rest, bits in self.phrases.get(key, {}).items():
+        found = list(map(self._stem_bits, keys))
+        for at, phrases in enumerate(map(self._phrases.get, keys)):
+            for rest, bits in phrases.items() if phrases else ():
                 if not rest or tuple(keys[at + 1 : at + 1 + len(rest)]) == rest:
                     for inside in range(at, at + 1 + len(rest)):
                         found[inside] |= bits
-            for length in range(_SHORTEST_STEM, min(len(key), 16) + 1):
-                found[at] |= self.stems.get(key[:length], 0)
         return found
+
+    def _stem_bits_of(self, key: str) -> int:
+        bits = 0
+        for length in range(_SHORTEST_STEM, min(len(key), _LONGEST_STEM) + 1):
+            bits |= self._stems.get(key[:length], 0)
+        return bits
 
 
 def key_of(token: re.Match[str]) -> str:
@@ -146,15 +154,15 @@ def _lists(table: dict[str, Any]) -> Lists:
 
 
 def _index(meanings: type[_Bits], sources: Iterable[Lists]) -> Index:
-    found = Index(defaultdict(dict), defaultdict(int))
+    phrases, stems = defaultdict[str, _Phrases](dict), defaultdict[str, int](int)
     for lists in sources:
         for name, entries in lists.items():
             bit = meanings[name.upper()].value
             for entry in entries:
                 first, *rest = map(key_of, TOKEN.finditer(entry))
                 if entry.endswith("*") and not rest:
-                    found.stems[first] |= bit
+                    stems[first] |= bit
                 else:
-                    after = found.phrases[first]
+                    after = phrases[first]
                     after[tuple(rest)] = after.get(tuple(rest), 0) | bit
-    return Index(dict(found.phrases), dict(found.stems))
+    return Index(dict(phrases), dict(stems))

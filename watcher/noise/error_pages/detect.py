@@ -43,6 +43,8 @@ _KINDS: dict[Sign, tuple[str, FailureCode]] = {
 
 def error_page(new: Version, old: Version | None, watch: Watch) -> PageError | None:
     """Why a reply with status 200 is not the page, if it is not."""
+    if not _worth_a_look(new, old, watch):
+        return None
     if _awaits_its_data(new, watch):
         return PageError("the page is an empty application shell: set render = true", "needs_render")
     if (features := suspicion(new, old, watch)) is None:
@@ -54,10 +56,10 @@ def error_page(new: Version, old: Version | None, watch: Watch) -> PageError | N
 
 def _awaits_its_data(new: Version, watch: Watch) -> bool:
     """Whether a framework's data came with a page that has only headings and a link or two of its own."""
-    if new.tree is None or new.offers or watch.render or watch.select or not _worth_a_look(new, None, watch):
+    if new.tree is None or new.offers or watch.render or watch.select:
         return False
     scripts = (f"{each.get('id')} {(each.text or '')[:60]}" for each in new.tree.iter("script"))
-    if not any(map(_FRAMEWORK_DATA.search, scripts)):
+    if not any(map(_FRAMEWORK_DATA.search, scripts)) or not _worth_a_look(new, None, watch):
         return False
     page = Outline(_whole(new, watch))
     own = own_blocks(page, MOST) if page.main is None else page.blocks[page.main.start : page.main.stop]

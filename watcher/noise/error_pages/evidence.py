@@ -24,6 +24,7 @@ CAUSES = (
     Sign.TROUBLE,
 )
 ANY_CAUSE = reduce(or_, CAUSES, 0)
+_SIGNS = [(sign.name.lower(), sign.value) for sign in Sign]
 _MOST_READ = 12  # blocks
 _STATUS_CODE = re.compile(r"(?<![\w.,])(?:40[0-8]|410|429|451|50[0-49]|52\d)(?![\w%]|[.,]\d)")
 _ERROR_FIELD = re.compile("err|message|detail", re.IGNORECASE)
@@ -119,15 +120,16 @@ def markup_features(version: Version) -> Features:
 def _sign_features(part: str, texts: Sequence[str]) -> Features:
     lines = [signs_in(text) for text in texts]
     words = [bits for line in lines for bits in line]
+    listed = list(filter(None, words))
     found: Features = {
-        f"{part}_{sign.name.lower()}": min(3, sum(bool(bits & sign) for bits in words)) for sign in Sign
+        f"{part}_{name}": min(3, len([bits for bits in listed if bits & sign])) for name, sign in _SIGNS
     }
     telling = [reduce(or_, line, 0) & ~Sign.SUBJECT for line in lines]
     return found | {
         f"{part}_signs": reduce(or_, telling, 0).bit_count(),
         f"{part}_causes": (reduce(or_, telling, 0) & ANY_CAUSE).bit_count(),
         f"{part}_site_at_fault": any(bits & ANY_CAUSE and bits & Sign.WEB for bits in telling),
-        f"{part}_share": sum(bool(bits & ~Sign.SUBJECT) for bits in words) / (len(words) or 1),
+        f"{part}_share": sum(bool(bits & ~Sign.SUBJECT) for bits in listed) / (len(words) or 1),
     }
 
 
