@@ -27,7 +27,7 @@ def test_a_command_imports_only_what_it_needs(watcher, site):
     watcher.configure(site.url())
     watcher.check()
     assert not loaded(watcher, "list") & (RARELY_NEEDED | CRAWLING)
-    assert not loaded(watcher, "check") & (RARELY_NEEDED | CRAWLING)
+    assert not loaded(watcher, "check") & (RARELY_NEEDED | CRAWLING | {"watcher.cli.export"})
     assert loaded(watcher, "check", "--all") & (RARELY_NEEDED | CRAWLING) == CRAWLING
 
 

@@ -31,14 +31,38 @@ _VARIABLES = {
 
 
 @cache
-def build_app() -> typer.Typer:
+def build_app(command: str | None = None) -> typer.Typer:
+    """With all commands, or with only the module that has `command`, which loads sooner."""
     app = typer.Typer(
         no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
     )
     app.callback()(_global_flags)
-    for name in _MODULES:
-        app.add_typer(importlib.import_module(f"watcher.cli.{name}").app)
+    modules = map(_commands_in, sorted(_MODULES, key=lambda name: name != command))
+    own = next((each for each in modules if command in _names_in(each)), None)
+    for commands in [own] if own else map(_commands_in, _MODULES):
+        app.add_typer(commands)
     return app
+
+
+def _commands_in(module: str) -> typer.Typer:
+    commands: typer.Typer = importlib.import_module(f"watcher.cli.{module}").app
+    return commands
+
+
+def _names_in(commands: typer.Typer) -> set[object]:
+    names = {each.name or getattr(each.callback, "__name__", "") for each in commands.registered_commands}
+    return {*names, *(each.name for each in commands.registered_groups)} - {None}
+
+
+def _command_of(arguments: list[str]) -> str | None:
+    """The first argument after the global flags."""
+    remaining = iter(arguments)
+    for argument in remaining:
+        if argument in _VARIABLES:
+            next(remaining, None)
+        elif argument.partition("=")[0] not in _VARIABLES:
+            return argument
+    return None
 
 
 def _show_version(asked: bool) -> None:
@@ -99,7 +123,7 @@ def main() -> None:
         )
     logging.root.addHandler(_Warnings(logging.WARNING))
     try:
-        build_app()(global_flags_first(sys.argv[1:]), prog_name="watcher")
+        build_app(_command_of(sys.argv[1:]))(global_flags_first(sys.argv[1:]), prog_name="watcher")
     except WatcherError as error:
         warn(str(error))
         sys.exit(error.exit_code)
