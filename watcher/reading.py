@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import dataclass
+from operator import attrgetter
 
 from xxhash import xxh3_128
 
@@ -19,10 +20,11 @@ from watcher.model.watch import Limits, Watch
 
 # Raise it whenever the same bytes may read differently: baselines are then read again, not compared.
 READER_VERSION = 2
-_READING_OPTIONS = (
+_reading_options = attrgetter(
     *("select", "exclude", "ignore", "encoding", "key", "render", "wait_for", "headers"),
     *("decimal", "currency", "source", "licence", "preset", "feed", "postcodes", "fuels"),
 )
+_as_json = json.JSONEncoder(sort_keys=True, default=dict).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +58,7 @@ def readable(snapshot: Snapshot | None, watch: Watch, limits: Limits) -> Version
 
 def reading_key(watch: Watch) -> str:
     """Digests taken under one key say nothing about those taken under another."""
-    options = [getattr(watch, name) for name in _READING_OPTIONS]
-    text = json.dumps([READER_VERSION, watch.kind == "price", options], sort_keys=True, default=dict)
+    text = _as_json([READER_VERSION, watch.kind == "price", _reading_options(watch)])
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 

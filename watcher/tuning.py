@@ -7,10 +7,14 @@ import gc
 import inspect
 import os
 import sys
+from collections.abc import Callable
+from types import FrameType, ModuleType
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+_OBJECTS_OF_IMPORTS = 400_000
+_LARGE_BODY = 2 * 2**20
 
-
+_getmodule = inspect.getmodule
 _is_ours = False
 
 
@@ -18,11 +22,22 @@ def for_starting() -> None:
     """Imports make objects that stay, and exiting frees all. Collecting in them is a quarter of a check."""
     global _is_ours
     _is_ours = True
-    gc.set_threshold(50_000)
+    gc.set_threshold(_OBJECTS_OF_IMPORTS)
+    gc.callbacks.append(_end_start)
     atexit.register(gc.freeze)
-    # Scrapy calls inspect.stack() as it loads, which searches all modules for each frame of the importer.
-    for name in ("importlib._bootstrap", "importlib._bootstrap_external"):
-        inspect.modulesbyfile[f"<frozen {name}>"] = name
+    inspect.getmodule = _module_of
+
+
+def _end_start(phase: str, info: object) -> None:
+    """After the first collection, a long command's garbage must not pile up."""
+    gc.set_threshold(min(gc.get_threshold()[0], 50_000))
+
+
+def _module_of(object: object, _filename: str | None = None) -> ModuleType | None:
+    """Scrapy asks for frames' modules as it loads, and `inspect` would resolve every module's path."""
+    if isinstance(object, FrameType):
+        return sys.modules.get(object.f_globals.get("__name__", ""))
+    return _getmodule(object, _filename)
 
 
 def for_crawling() -> None:
@@ -30,19 +45,24 @@ def for_crawling() -> None:
         return
     # What is loaded by now stays. From here on, garbage can hold whole pages and must not pile up.
     gc.freeze()
-    gc.set_threshold(5000)
+    gc.set_threshold(20_000)  # more objects than two versions of most pages have, which are no garbage
     # The classifier's arrays are small, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if sys.platform == "linux":
-        _tune_allocator()
-
-
-def _tune_allocator() -> None:
-    import ctypes
-
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+    if mallopt := _of_glibc("mallopt"):
         # After one large page, glibc would keep all bodies on its heap, whose holes it cannot return.
         mallopt(_M_MMAP_THRESHOLD, 2**20)
         mallopt(_M_TRIM_THRESHOLD, 32 * 2**20)
         # The parser thread then uses the room that the last pages left, and no heap of its own.
         mallopt(_M_ARENA_MAX, 1)
+
+
+def for_parsing(size: int) -> None:
+    """A large body's parts do not fit the holes that smaller pages left, so those go back to the system."""
+    if size > _LARGE_BODY and _is_ours and (trim := _of_glibc("malloc_trim")):
+        trim(0)
+
+
+def _of_glibc(function: str) -> Callable[..., int] | None:
+    import ctypes
+
+    return getattr(ctypes.CDLL(None), function, None) if sys.platform == "linux" else None

@@ -36,9 +36,7 @@ class WatchTracker(Tracker):
         self.run, self._crawler, self._parser = run, crawler, ParserThread()
         self._readers = Readers(lambda: not crawler.engine.running)
         self._glimpses: dict[int, Glimpse] = {}  # of the pages that are fetched once more
-        self._heavy: dict[
-            Check, int
-        ] = {}  # the size of each body that is with a reader process, or waits for one
+        self._heavy: dict[Check, int] = {}  # the size of each body that has or awaits a reader process
         self._leases: dict[Check, bool] = {}  # each with whether the pipeline is through with it
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
             crawler.signals.connect(self._item_ended, signal)
@@ -59,6 +57,8 @@ class WatchTracker(Tracker):
         assert fetch.snapshot
         if not is_heavy(fetch.snapshot):
             return await self._parser.do(check, steps.read, check, fetch, fetch.snapshot)
+        if item := steps.with_same_markup(check, fetch, fetch.snapshot):
+            return item
         self._heavy[check] = len(fetch.snapshot.body)
         self._make_room()
         settings, place = workspace.settings, (workspace.folder, workspace.database.url, steps.started)

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -13,13 +14,14 @@ from typing import Any
 import psutil
 
 from watcher.check import wire
-from watcher.documents.sniff import is_document
+from watcher.documents.sniff import is_document, sniff
 from watcher.errors import PageError, WatcherError
 from watcher.model.content import Snapshot
 from watcher.model.watch import MEGABYTE, Limits
 
 # Comparing a table takes seconds for each MB, and other pages wait meanwhile. Scripts cost little.
-_HEAVY_TAGS, _HEAVY_DATA, _HEAVY_BYTES = 24_000, 300_000, 4 * MEGABYTE
+_HEAVY_TAGS, _HEAVY_DATA, _HEAVY_TEXT, _HEAVY_BYTES = 24_000, 300_000, 4 * MEGABYTE, 8 * MEGABYTE
+_NO_TEXT = re.compile(rb"<(script|style)[\s>](?:[^<]++|<(?!/\1))*+|<[A-Za-z][^<>]*+", re.IGNORECASE)
 _LOOK_SECONDS = 0.05
 _BLOATED = 400 * MEGABYTE
 # With this process's path, since Scrapyd's egg is on no other.
@@ -29,11 +31,17 @@ _START = (
 
 
 def is_heavy(snapshot: Snapshot) -> bool:
+    """Whether reading and comparing it may take longer than starting a process does."""
     body = snapshot.body
     if is_document(body, snapshot.content_type) or len(body) > _HEAVY_BYTES:
         return True
     tags = body.count(b"<") if len(body) > 3 * _HEAVY_TAGS else 0
-    return tags > _HEAVY_TAGS or (len(body) > _HEAVY_DATA and tags < 10)
+    if tags > _HEAVY_TAGS or (len(body) > _HEAVY_DATA and tags < 10):
+        return True
+    if len(body) <= _HEAVY_TEXT:
+        return False
+    markup = _NO_TEXT.finditer(body) if sniff(body, snapshot.content_type) == "html" else ()
+    return len(body) - sum(each.end() - each.start() for each in markup) > _HEAVY_TEXT
 
 
 class Stopped(Exception):

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from watcher import tuning
 from watcher.check import rotation
 from watcher.check.commit import Decision, Overtaken, commit
 from watcher.check.compare import compare_page, if_whole, next_version, stored
 from watcher.check.decide import decide, failure_of
 from watcher.check.network import Network
 from watcher.check.pacing import Pacing, learn
-from watcher.check.reader_process import is_heavy
 from watcher.errors import DamagedError, PageError, WatcherError
 from watcher.items import PageItem
 from watcher.model.comparison import Comparison, PageDiff
@@ -54,11 +54,15 @@ class Steps:
         if fetch.snapshot is None or not check.stores:
             return PageItem(check, fetch)
         reading = same_bytes(check.watch, check.page, fetch.snapshot)
-        if reading is None and is_heavy(fetch.snapshot):  # which spares it the way to a reader process
-            reading = same_markup(check.watch, check.page, fetch.snapshot, self._workspace.settings.limits)
+        return PageItem(check, fetch, reading) if reading else None
+
+    def with_same_markup(self, check: Check, fetch: Fetch, snapshot: Snapshot) -> PageItem | None:
+        """`read` finds this out too. A heavy page is asked first, which spares it a reader process."""
+        reading = same_markup(check.watch, check.page, snapshot, self._workspace.settings.limits)
         return PageItem(check, fetch, reading) if reading else None
 
     def read(self, check: Check, fetch: Fetch, snapshot: Snapshot) -> PageItem:
+        tuning.for_parsing(len(snapshot.body))
         try:
             if follows_links(check.watch):
                 return PageItem(

@@ -21,20 +21,14 @@ class Handler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.crawler = crawler
+        self._limits: set[asyncio.Timeout] = set()  # one for each download under way
+        self._timer: asyncio.TimerHandle | None = None
         compat.equip(self, services(crawler).workspace.settings.ca_file)
 
     async def download_request(self, request: Request) -> Response:
-        loop, limit = asyncio.get_running_loop(), asyncio.timeout(None)
-        timer: asyncio.TimerHandle
-
-        def look() -> None:  # Scrapy has no signal for the beginning of a stop
-            nonlocal timer
-            if self.crawler.engine.running:
-                timer = loop.call_later(_LOOK_SECONDS, look)
-            else:
-                limit.reschedule(loop.time() + _GRACE_SECONDS)
-
-        timer = loop.call_later(_LOOK_SECONDS, look)
+        limit = asyncio.timeout(None)
+        self._limits.add(limit)
+        self._timer = self._timer or asyncio.get_running_loop().call_later(_LOOK_SECONDS, self._look)
         try:
             async with limit:
                 return await super().download_request(request)
@@ -43,4 +37,17 @@ class Handler(HTTP11DownloadHandler):
                 raise Stopping from None
             raise
         finally:
-            timer.cancel()
+            self._limits.remove(limit)
+
+    async def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        await super().close()
+
+    def _look(self) -> None:
+        """Gives the downloads a deadline once the crawl is stopping, for which Scrapy has no signal."""
+        loop = asyncio.get_running_loop()
+        self._timer = loop.call_later(_LOOK_SECONDS, self._look) if self._limits else None
+        for limit in () if self.crawler.engine.running else self._limits:
+            if limit.when() is None:
+                limit.reschedule(loop.time() + _GRACE_SECONDS)

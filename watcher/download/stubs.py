@@ -24,7 +24,7 @@ _SMALL, _LARGEST = 65_536, 524_288  # bytes. A larger page is searched only for 
 _NOTICE, _LINE = 400, 80
 _AT_ONCE, _SLOWEST = 5, 120  # seconds; a later refresh is a session's timeout
 _REFRESH_TAG = re.compile(rb"""(?i)http-equiv\s*=\s*["']?refresh""")
-_CUE = re.compile(rb"(?i)location(?:\.href|\.replace|\.assign)? *[=(]|<i?frame")
+_MOVE = re.compile(rb"location(?:\.href|\.replace|\.assign)? *[=(]")  # for lower case, which is quicker
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*[\s;,]+(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _COMMENT = re.compile(r"(?<![:\"'`])//.*|/\*(?s:.*?)\*/")
 _CONDITION = re.compile(r"\b(?:if|switch|catch|while)\b|click|submit|change|&&|\|\||\s\?|function\s+\w")
@@ -64,16 +64,24 @@ def _suspect(response: Response, watch: Watch) -> Element | None:
         return None
     try:
         body = decompressed(response, _LARGEST if has_header or not is_small else 4 * _SMALL).body
-        if has_header or _has_refresh(body) or (len(body) <= _SMALL and _CUE.search(body)):
+        if has_header or _has_refresh(body) or (len(body) <= _SMALL and _may_lead_on(body.lower())):
             return parse(Snapshot(response.url, body.strip() or b"<p>", kind), watch, Limits())
     except (Refusal, PageError):
         pass
     return None
 
 
+def _may_lead_on(markup: bytes) -> bool:
+    return b"<iframe" in markup or b"<frame" in markup or _MOVE.search(markup) is not None
+
+
 def _has_refresh(body: bytes) -> bool:
-    places = (found.start() for word in (b"efresh", b"EFRESH") for found in re.finditer(word, body))
-    return any(_REFRESH_TAG.search(body, max(0, place - 30), place + 6) for place in places)
+    for word in (b"efresh", b"EFRESH"):
+        place = 0
+        while (place := body.find(word, place + 1)) >= 0:
+            if _REFRESH_TAG.search(body, max(0, place - 30), place + 6):
+                return True
+    return False
 
 
 def _way_on(root: Element, prose: str, refresh: str | None, watch: Watch) -> tuple[int, str | None]:

@@ -20,6 +20,7 @@ EVENT_ROWS = select(
 ).select_from(events.join(pages).join(watches))
 _DETAILS = "item", "title", "text", "moved_from"
 _ADD = insert(events).returning(events.c.number)
+_QUEUE = insert(outbox)
 
 
 def add_event(
@@ -54,7 +55,7 @@ def add_event(
     row |= {"since": since if edits or notice.item else None, "edits": pack_edits(edits)}
     number = connection.scalar(_ADD, row)
     if notify:
-        connection.execute(insert(outbox), {"event": number})
+        connection.execute(_QUEUE, {"event": number})
     return _at_its_address(event)
 
 

@@ -1,0 +1,43 @@
+"""What keeps a check cheap, counted and not timed."""
+
+import gc
+
+import pytest
+from lxml.etree import _Element as Element
+
+from tests.diff.pages import edits, page
+from watcher.check.reader_process import is_heavy
+from watcher.model.content import Snapshot
+from watcher.model.watch import MEGABYTE
+
+
+@pytest.mark.parametrize(
+    ("start", "megabytes", "end", "content_type", "heavy"),
+    [
+        (b"<script>", 5, b"</script>", "text/html", False),
+        (b'<img src="data:,', 5, b'">', "text/html", False),
+        (b"<p>", 5, b"</p>", "text/html", True),
+        (b"<script>", 9, b"</script>", "text/html", True),
+        (b"<script>", 5, b"</script>", "application/xml", True),
+    ],
+)
+def test_a_large_page_is_heavy_by_its_text(start, megabytes, end, content_type, heavy):
+    root = b"<!doctype html><html>" if content_type == "text/html" else b'<?xml version="1.0"?><plays>'
+    body = root + b"<p>A line</p>" * 20 + start + b"x" * megabytes * MEGABYTE + end
+    assert is_heavy(Snapshot("https://example.com/", body, content_type)) == heavy
+
+
+def test_a_comparison_frees_its_trees_without_the_collector():
+    def jobs(count):
+        return page("".join(f'<li><a href="/jobs/{n}">Gardener, grade {n}</a></li>' for n in range(count)))
+
+    def elements():
+        return sum(isinstance(each, Element) for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = elements()
+        assert [edit.title for edit in edits(jobs(5), jobs(6))] == ["Gardener, grade 5"]
+        assert elements() <= before
+    finally:
+        gc.enable()
