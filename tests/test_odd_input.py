@@ -1,12 +1,14 @@
 """Inputs with which benchmarks/fuzz.py or a user's habits once broke a parser."""
 
 import pytest
+from pybloom_live import BloomFilter
 
 from watcher import times
 from watcher.errors import PageError, UsageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
 from watcher.reading import read
+from watcher.sites.url_sets import filter_bytes, read_url_set
 
 URL = "https://example.com/prices.csv"
 
@@ -31,3 +33,11 @@ def test_a_price_of_endless_digits_costs_only_its_row():
 def test_a_table_without_rows_does_not_blame_the_mapping():
     with pytest.raises(PageError, match=r"the feed has no records$"):
         prices("name,price\n")
+
+
+def test_a_filter_that_counts_more_than_it_can_hold_is_refused(tmp_path):
+    bloom, path = BloomFilter(4), tmp_path / "seen.bloom"
+    bloom.count = 2**63
+    path.write_bytes(filter_bytes(bloom))
+    with pytest.raises(UsageError, match="Nor is it a whole pybloom-live filter"):
+        read_url_set(path)

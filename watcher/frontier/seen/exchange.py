@@ -77,11 +77,10 @@ def intersection(filters: Sequence[ScalableBloomFilter]) -> ScalableBloomFilter:
 def _is_stage(data: bytes) -> bool:
     if len(data) <= _STAGE.size:
         return False
-    rate, slices, slice_bits, capacity, _ = _STAGE.unpack_from(data)
+    rate, slices, slice_bits, capacity, count = _STAGE.unpack_from(data)
     fits = len(data) - _STAGE.size == -(-slices * slice_bits // 8)
-    return bool(
-        fits and 0 < rate < 1 and 0 < slices <= _MOST_SLICES and 0 < capacity <= slices * slice_bits * 8
-    )
+    is_plausible = capacity > 0 and max(capacity, count) <= slices * slice_bits * 8
+    return bool(fits and is_plausible and 0 < rate < 1 and 0 < slices <= _MOST_SLICES)
 
 
 def _empty_like(bloom: ScalableBloomFilter) -> ScalableBloomFilter:
