@@ -27,7 +27,7 @@ from watcher.model.events import Edits, counted
 from watcher.model.watch import Limits, Watch
 from watcher.noise.compare import compare
 from watcher.noise.rules.learn import learn
-from watcher.noise.rules.rule import silenced_texts
+from watcher.noise.rules.rule import followed
 from watcher.reading import read
 
 
@@ -45,7 +45,7 @@ def replay(
     for step in range(min(rules) + 1, len(versions)):
         watch = replace(watch, quiet=(*watch.quiet, *rules.get(step - 1, ())))
         edits = compare(versions[step - 1], versions[step], watch)
-        watch = replace(watch, last_silenced={**watch.last_silenced, **silenced_texts(edits)})
+        watch = replace(watch, last_silenced={**watch.last_silenced, **followed(watch.last_silenced, edits)})
         yield step, edits
 
 

@@ -92,6 +92,10 @@ SHAPES = {
             for title in ("Saws for oak", "Big drills", "Pumps and hoses", "Ladders", "Winter gloves")
         ],
     ),
+    "one link in a row": Shape(
+        '<p><a href="/terms">Terms</a> | <a href="/offer">$noise</a> | <a href="/depots">Our $real depots in the north</a></p>',
+        ["Spring offers", "Garden week", "Big autumn clearance", "Winter deals", "Saws"],
+    ),
     "a box of links": Shape(
         "<p>Pay within $real days.</p><h2>Staff picks</h2><ul>$noise</ul>",
         [

@@ -13,7 +13,7 @@ from watcher.errors import UsageError
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
 from watcher.noise.rules.learn import for_blocks, learn
-from watcher.noise.rules.rule import parse_rule, silenced_texts
+from watcher.noise.rules.rule import followed, parse_rule
 
 OPENING, RETURNS = "Our terms apply to every order.", "Unused goods may be returned in their packaging."
 CLAUSE, OTHER_CLAUSE = "Disputes go before the court of Hull.", "We keep title to all that is unpaid."
@@ -29,7 +29,7 @@ class History:
         """The texts of the edits that count."""
         self.old, self.new = self.new, version(body, self.type)
         self.edits = compare(self.old, self.new, self.watch)
-        last = {**self.watch.last_silenced, **silenced_texts(self.edits)}
+        last = {**self.watch.last_silenced, **followed(self.watch.last_silenced, self.edits)}
         self.watch = replace(self.watch, last_silenced=last)
         return [edit.after or edit.before for edit in self.edits if not edit.ignored]
 
@@ -98,6 +98,40 @@ def test_a_sibling_of_the_same_class_is_never_taken_for_it(is_above, second, edi
     assert history.then(notes(TIPS[3], edited)) == [edited]
     assert history.then(notes(TIPS[4], edited)) == []
     assert history.then(notes(TIPS[4])) == [edited]
+
+
+def test_a_sibling_does_not_inherit_the_rule_of_a_note_that_went():
+    def notes(*texts):
+        return paragraphs(OPENING, *map(note, texts), RETURNS)
+
+    history = ignoring(notes, TIPS)
+    for texts in ((TIPS[2],), (TIPS[2], CLAUSE), (CLAUSE,)):
+        history.then(notes(*texts))
+    assert history.then(notes(OTHER_CLAUSE)) == [OTHER_CLAUSE]
+    assert history.then(notes(TIPS[3], OTHER_CLAUSE)) == [TIPS[3]]
+    assert history.then(notes(TIPS[4], OTHER_CLAUSE)) == []
+
+
+@pytest.mark.parametrize(
+    ("markup", "values"),
+    [
+        (
+            "Driver of the day: {}",
+            ["Sam Jones", "Ann Lee", "Mark Price", "Dr. A. B. Smith", "李明"],
+        ),
+        ("Today's pick is {}, and it is ready.", ["tape", "rope", "the X200 drill", "string"]),
+        ("Tip: {}", [*TIPS[:2], "Turn left at the gate, and write it down."]),
+        ("The last load left {}", ["5 minutes ago", "9 minutes ago", "an hour ago", "yesterday", "just now"]),
+        ("Posted: {}", ["2 hours 7 min", "2 hours 37 min", "1 day 3 hours"]),
+        ("Seen {}", ["2027-01-01T09:00:00+01:00", "2027-01-01T10:30:00+01:00", "2027-04-02T00:00:01+02:00"]),
+        ("Build {} is live.", ["a1b2c3d", "9f8e7d6", "deadbee", "1234567"]),
+        ("{} aboard", ["2 sailors", "3 sailors", "1 sailor"]),
+        ("Tide (Hull): {} m", ["0.4", "0.2", "-0.3"]),
+    ],
+)
+def test_the_same_kind_of_edit_takes_many_forms(markup, values):
+    history = ignoring(lambda text: paragraphs(markup.format(text)), values)
+    assert [history.then(paragraphs(markup.format(text))) for text in values[2:]] == [[]] * len(values[2:])
 
 
 def test_a_plain_paragraph_is_followed_while_all_around_it_changes():

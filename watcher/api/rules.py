@@ -69,7 +69,16 @@ class Rules(Part):
             matches, texts = covered.get(tally.page_id, {}).get((key, value), (None, ()))
             silenced, in_file = tally.edits if key == "quiet" else None, is_in_file(stored, key, value)
             listed.append(
-                ListedRule(key, value, tally.page_id, matches, texts, silenced, tally.time or None, in_file)
+                ListedRule(
+                    key,
+                    value,
+                    tally.page_id,
+                    matches,
+                    texts,
+                    silenced,
+                    tally.time if silenced else None,
+                    in_file,
+                )
             )
         return listed
 

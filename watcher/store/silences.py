@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from watcher.diff.reasons import Reason
 from watcher.model.events import Edit
-from watcher.noise.rules.rule import silenced_texts
+from watcher.noise.rules.rule import digests, followed, is_narrow, name_of, parse_rule
 from watcher.store.database import upsert
 from watcher.store.schema import pages, silences
-
-_MOST_DIGESTS = 50  # a rule that follows a text silences a few sentences at once
 
 
 class Tally(NamedTuple):
@@ -24,19 +23,24 @@ class Tally(NamedTuple):
 
 def record(connection: Connection, page_id: int, edits: Sequence[Edit], time: float) -> None:
     counts = Counter(edit.ignored for edit in edits)
-    for reason, digests in silenced_texts(edits).items():
-        latest = {"time": time, "digests": sorted(digests)[:_MOST_DIGESTS]}
-        row = upsert(connection, silences).values(
-            page_id=page_id, reason=reason, edits=counts[reason], **latest
-        )
-        more = latest | {"edits": silences.c.edits + counts[reason]}
-        connection.execute(row.on_conflict_do_update(index_elements=["page_id", "reason"], set_=more))
+    for reason, known in followed(last_silenced(connection, page_id), edits).items() if edits else ():
+        _save(connection, page_id, reason, known, counts[reason], time)
 
 
-def note_origin(connection: Connection, page_id: int, reason: str) -> None:
+def note_origin(connection: Connection, page_id: int, value: str) -> None:
     """A new rule follows the text that it was made from, whatever one of that name did before."""
-    row = upsert(connection, silences).values(page_id=page_id, reason=reason, edits=0, time=0.0, digests=[])
-    connection.execute(row.on_conflict_do_update(index_elements=["page_id", "reason"], set_={"digests": []}))
+    text = "".join(parse_rule(value).around[1:2]) if is_narrow(value) else ""
+    _save(connection, page_id, Reason.by_rule(name_of(value)).value, sorted(digests(text)), 0, 0.0)
+
+
+def _save(
+    connection: Connection, page_id: int, reason: str, known: list[int], more: int, time: float
+) -> None:
+    """`time` is that of the `more` edits."""
+    row = {"page_id": page_id, "reason": reason, "edits": more, "time": time, "digests": known}
+    changes = {"digests": known} | ({"edits": silences.c.edits + more, "time": time} if more else {})
+    statement = upsert(connection, silences).values(row)
+    connection.execute(statement.on_conflict_do_update(index_elements=["page_id", "reason"], set_=changes))
 
 
 def last_silenced(connection: Connection, page_id: int) -> dict[str, list[int]]:

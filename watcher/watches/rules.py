@@ -7,10 +7,8 @@ from sqlalchemy import Connection
 
 from watcher.config.options import validate
 from watcher.config.settings import Settings
-from watcher.diff.reasons import Reason
 from watcher.errors import UsageError
 from watcher.model.watch import StoredWatch
-from watcher.noise.rules.rule import name_of
 from watcher.store import silences
 from watcher.store import watches as store
 from watcher.watches.manage import change_options
@@ -51,7 +49,7 @@ def set_rules(
             continue
         options, additions = (_changed(each, key, rule, present) for each in (options, additions))
         if present and key == "quiet" and page_id:
-            silences.note_origin(connection, page_id, Reason.by_rule(name_of(rule)).value)
+            silences.note_origin(connection, page_id, rule)
     store.set_additions(connection, stored.id, additions)
     change_options(connection, stored, options, settings)
 

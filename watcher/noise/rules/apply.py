@@ -15,7 +15,7 @@ from watcher.model.events import Edit, Edits
 from watcher.model.watch import Watch
 from watcher.noise.rules import patterns, spots
 from watcher.noise.rules.places import Piece, Places
-from watcher.noise.rules.rule import QuietRule, is_narrow, narrow_rules
+from watcher.noise.rules.rule import GONE, QuietRule, is_narrow, narrow_rules
 from watcher.urls import canonical_url
 from watcher.words.senses import steady
 
@@ -68,7 +68,8 @@ class Pair:
             return
         was, now = moves.old[gone[0]], moves.new[successor]
         is_sure = len(found) == 1 and (
-            spots.is_last(rule, was, last) or any(patterns.is_similar(was.text, e) for e in rule.examples)
+            (GONE not in last and spots.is_last(rule, was, last))
+            or any(patterns.is_similar(was.text, e) for e in rule.examples)
         )
         if _may_follow(rule, was.text, now.text, is_sure):
             for change in self.changes:

@@ -162,7 +162,7 @@ def _for_field(change: Change, field: Field, pair: Pair) -> Iterator[Lesson]:
     pattern = patterns.generalise(before, after) if is_changed else ((after or before,),)
 
     def rule(text: Pattern, row: str) -> QuietRule:
-        said = _said(text) if is_changed and (column or patterns.is_worded(text)) else after or before
+        said = _said(text) if is_changed and (column or row or patterns.is_worded(text)) else after or before
         return QuietRule(
             _name(", ".join(filter(None, (shortened(row, 40), column))), said),
             "field",
@@ -214,7 +214,7 @@ def _for_replacement(change: Change, pair: Pair) -> Iterator[QuietRule]:
             before, after = pair.old.pieces(unit)[i].text, pair.new.pieces(unit)[j].text
             is_one = unit == "item" or max(len(sentences.split(text)) for text in (before, after)) == 1
             pattern = patterns.generalise(before, after) if is_one else ((before, after),)
-            if unit == "sentence" or not patterns.is_similar(before, after) or change.whole:
+            if is_one or not patterns.is_similar(before, after):
                 yield _at_spot(pair.new, unit, j, "changed", pattern)
 
 

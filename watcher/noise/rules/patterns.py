@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -14,18 +14,20 @@ from watcher.diff import sentences
 from watcher.diff.align import differing_middle
 from watcher.diff.words import mark, words
 from watcher.noise.rules.rule import Pattern
-from watcher.words.senses import FIGURE, LONGEST, senses_of, tagged
+from watcher.words.senses import LONGEST, senses_of, tagged
 from watcher.words.vocabulary import Sense
 
 _MASK = "\0"
 _MASKED = re.compile("\0+")
 _NUMBER = re.compile(r"#|(?:(?<![\w\0])[-+−])?\d+(?:[.,:٫٬']\d+| \d{3}\b)*(?:[kKM]\b)?")
 _TIMELY = Sense.DATE | Sense.TIME | Sense.MONTH | Sense.WEEKDAY | Sense.AGE
-_WITHIN_A_TIME = re.compile(r"(?<=\0)(?: ?[ap]\.?m\b|st|nd|rd|th)?(?:[ ,./T–-]{0,3}(?=\0))?", re.IGNORECASE)
+_WITHIN_A_TIME = re.compile(r"(?<=\0)(?: ?[ap]\.?m\b|st|nd|rd|th)?(?:[ ,./T+–-]{0,3}(?=\0))?", re.IGNORECASE)
 _CLAUSE = r"[,;:(\[|·–—，；（]| - "
 _ARTICLE = re.compile(r"\b(?:an?|the) $")
 _LABEL = re.compile(r".*[:：] ?(?=(?:\S+ ){0,2}$)")
-_FACTS = (Sense.MONEY, Sense.STATUS, Sense.WARNING)
+_HEX = re.compile(r"(?=.*[a-f])[\da-f-]{6,}", re.IGNORECASE)
+_LONE_FIGURE = re.compile("(?<![A-Za-z\0])\0")  # and not that of a model, such as X200
+_SHORTEST_FACT = 6  # letters; in a sentence, "left" and "down" mostly mean something else
 _STOPS = " .!…。"
 _PHRASE = 4  # words; what is longer may be a sentence
 _SIMILAR = 0.65  # unrelated sentences of one language score about 0.4
@@ -94,9 +96,9 @@ def in_words(pattern: Pattern, example: str) -> str:
     """Such as "Driver of the day: …". Where no word stays, it is the example."""
     if not is_worded(pattern):
         return example
-    said = "".join(part if isinstance(part, str) else "…" for part in pattern)
+    said = "".join(part if isinstance(part, str) else "…" for part in filter(None, pattern))
     if None in pattern or not (found := _split(pattern, example)):
-        return re.sub("(?:… ?)+…", "…", said.replace("#", "…"))
+        return said.replace("#", "…")
     figures = (part[run.start() : run.end()] for part in found[0] for run in _MASKED.finditer(_masked(part)))
     return re.sub("#", lambda _: next(figures, "…"), said)
 
@@ -168,10 +170,10 @@ def _literal(text: str, start: int, stop: int) -> str:
 def _masked(text: str) -> str:
     """As long as the text, with its figures masked. A date with its time, or an age, is one figure."""
     found, masked = tagged(text), list(text)
-    units = sum(bool(word.senses & Sense.UNIT) for word in found)
-    is_stamp = senses_of(text) & (Sense.DATED | Sense.CLOCK)
-    timely = _TIMELY | (Sense.DAY if is_stamp else 0) | (Sense.UNIT if is_stamp or units > 2 else 0)
+    has_units = sum(bool(word.senses & Sense.UNIT) for word in found) > 2
     for n, word in enumerate(found):
+        is_stamp = any(each.senses & (Sense.DATED | Sense.CLOCK) for each in found[max(0, n - 8) : n])
+        timely = _TIMELY | Sense.DAY * is_stamp | Sense.UNIT * (is_stamp or has_units)
         beside = [each.senses for each in found[max(0, n - 1) : n + 2]]
         in_date = any(each.senses & Sense.MONTH for each in found[max(0, n - 2) : n + 3])
         is_part = word.senses & Sense.NUMBER and (in_date or beside[-1] & timely & Sense.UNIT)
@@ -201,9 +203,7 @@ def _split(pattern: Pattern, text: str) -> tuple[list[str], list[str]] | None:
     edges = [0, *(edge for n in range(len(found.groups())) for edge in found.span(n + 1)), len(text)]
     pieces = [text[start:stop] for start, stop in pairwise(edges)]
     slots = [part for part in pattern if isinstance(part, tuple)]
-    if all(
-        _are_figures(slot) or _is_like(each, slot) for slot, each in zip(slots, pieces[1::2], strict=True)
-    ):
+    if all(_is_like(each, slot) for slot, each in zip(slots, pieces[1::2], strict=True) if _is_open(slot)):
         return pieces[::2], pieces[1::2]
     return None
 
@@ -219,7 +219,12 @@ def _expression(pattern: Pattern) -> regex.Pattern[str]:
             expression += "\0+".join(map(regex.escape, part.split("#")))
         elif not _are_figures(part):
             expression += "(.+?)"
-            is_open &= n + 1 < len(parts) or not any("clauses" in _traits(each) for each in part)
+            is_phrase = all(len(words(each)) <= _PHRASE and "clauses" not in _traits(each) for each in part)
+            is_open &= n + 1 < len(parts) or is_phrase
+        elif _is_open(part):
+            expression += "(.{1,30}?)"
+        elif all(map(_HEX.fullmatch, part)):  # by chance, an id may have no digit or no letter
+            expression += "([\0a-fA-F-]{6,})"
         elif isinstance(following := [*parts, ""][n + 1], str) and (
             unit := re.match(r" [^\W\d]{3,}", following)
         ):
@@ -232,25 +237,44 @@ def _expression(pattern: Pattern) -> regex.Pattern[str]:
     return regex.compile(expression + f"(?: ?(?:{_CLAUSE}).*)?" * is_open, regex.DOTALL)
 
 
-def _is_like(text: str, examples: Sequence[str]) -> bool:
+def _is_open(examples: tuple[str, ...]) -> bool:
+    """Whether words may stand there, as "yesterday" may for an age."""
+    return not _are_figures(examples) or all(senses_of(each) & Sense.AGE for each in examples)
+
+
+def _is_like(text: str, examples: tuple[str, ...]) -> bool:
     """Not much longer than the examples, and with no kind of fact that they lack."""
+    if _are_figures(examples):
+        return _are_figures((text,))
     longest = max(len(words(each)) for each in examples)
     traits = _traits(text).difference(*map(_traits, examples))
+    if any(map(str.isdecimal, "".join(examples))):
+        traits -= {"figures"}
     if longest > _PHRASE:
         traits -= {"clauses"}
-    elif all(map(_is_name, examples)) and not _is_name(text):
-        return False
+    elif all(map(_is_name, examples)):
+        if text.islower() or (text != text.upper() and not _is_name(text)):
+            return False
+        traits -= {Sense.MONEY} if " " in text else set()  # Price is a surname
     most = max(len(sentences.split(each)) for each in examples)
     return not traits and len(words(text)) <= 3 + 2 * longest and len(sentences.split(text)) <= most
 
 
 @lru_cache(maxsize=4096)
 def _traits(text: str) -> frozenset[object]:
-    senses = 0
-    for start in range(0, len(text), LONGEST - 20):
-        senses |= senses_of(text[start : start + LONGEST])
-    traits = {"figures": senses & (FIGURE | Sense.CODE), "clauses": re.search(_CLAUSE, _masked(text))}
-    return frozenset({*filter(traits.get, traits), *(fact for fact in _FACTS if senses & fact)})
+    """The kinds of fact that a text holds, and whether it has several clauses."""
+    found = [
+        word for start in range(0, len(text), LONGEST - 20) for word in tagged(text[start : start + LONGEST])
+    ]
+    telling = [word for word in found if len(found) <= 2 or len(word.text.encode()) >= _SHORTEST_FACT]
+    traits: dict[object, object] = {
+        "figures": _LONE_FIGURE.search(_masked(text)) and any(map(str.isdecimal, text)),
+        "clauses": re.search(_CLAUSE, _masked(text)),
+        Sense.MONEY: any(word.senses & Sense.MONEY for word in found),
+        Sense.STATUS: any(word.senses & Sense.STATUS for word in telling),
+        Sense.WARNING: any(word.senses & Sense.WARNING for word in telling),
+    }
+    return frozenset(filter(traits.get, traits))
 
 
 def _is_name(text: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain, islice
 
 from lxml.etree import _Element as Element
@@ -13,6 +13,8 @@ from watcher.diff import sentences
 from watcher.diff.locator import lasting_name, tag_of
 from watcher.diff.records import KINDS
 from watcher.documents.listing import Listing
+from watcher.documents.text import normalise
+from watcher.model.content import Block
 from watcher.noise.rules.rule import QuietRule, Unit, opening
 
 _DEPTH = 3  # elements that name a place
@@ -21,7 +23,7 @@ _DATA = ("json", "xml", "csv")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Piece:
-    """A sentence, a block or an item."""
+    """A sentence, a link in a row of links, a block or an item."""
 
     text: str
     blocks: range
@@ -131,8 +133,7 @@ class Places:
                 if index == card.blocks.start:
                     yield Piece(self.page.text_of(card), card.blocks, self.of_entry(index), True)
                 continue
-            is_prose = unit == "sentence" and block.kind not in ("heading", "option", "code")
-            texts = sentences.split(block.text) if is_prose else [block.text]
+            texts = _parts(block) if unit == "sentence" else [block.text]
             for text in texts:
                 yield Piece(text, range(index, index + 1), self.of_block(index), len(texts) == 1)
 
@@ -146,3 +147,15 @@ class Places:
         while start and blocks[start - 1].row == blocks[index].row and index - start < 100:
             start -= 1
         return f"cell {index - start + 1}"
+
+
+def _parts(block: Block) -> list[str]:
+    """Its sentences; or its links, where it is a row of them."""
+    labels = [label for anchor in block.anchors if (label := normalise(anchor.words)) and label in block.text]
+    if len(labels) > 1 and not any(map(str.isalnum, reduce(_without, labels, block.text))):
+        return labels
+    return [block.text] if block.kind in ("heading", "option", "code") else sentences.split(block.text)
+
+
+def _without(text: str, label: str) -> str:
+    return text.replace(label, "", 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from itertools import chain, count
@@ -20,7 +20,9 @@ Unit = Literal["sentence", "block", "item", "field", "box"]
 EditKind = Literal["changed", "presence", "moved", "relinked", "entries", "any"]
 # Words that stay, with "#" for a figure; examples of what varies; or None, for any words that stay.
 Pattern = tuple[str | tuple[str, ...] | None, ...]
+GONE = -1  # among digests
 _OPENING = 80  # characters
+_MOST_DIGESTS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,10 +133,21 @@ def digests(text: str) -> set[int]:
     return {zlib.crc32(opening(each).encode(errors="replace")) for each in sentences.split(text)}
 
 
-def silenced_texts(edits: Iterable[Edit]) -> Mapping[str, set[int]]:
-    """For each rule that silenced any of these edits, by its reason: the digests of what they brought."""
-    found: dict[str, set[int]] = {}
+def followed(last: Mapping[str, Collection[int]], edits: Sequence[Edit]) -> dict[str, list[int]]:
+    """For each rule that these edits concern, by its reason: the digests by which its text is known now.
+
+    A text that leaves the page is marked as GONE. Only one that has come since can be its return.
+    """
+    silenced: dict[str, set[int]] = {}
     for edit in edits:
         if edit.ignored and is_by_rule(edit.ignored):
-            found.setdefault(edit.ignored, set()).update(digests(edit.after or ""))
-    return found
+            silenced.setdefault(edit.ignored, set()).update(digests(edit.after or ""))
+    found = {reason: sorted(known or {GONE}) for reason, known in silenced.items()}
+    for reason in last.keys() - silenced.keys():
+        known = set(last[reason])
+        own = [edit for edit in edits if not known.isdisjoint(digests(edit.before or ""))]
+        if GONE in known or any(edit.op == "removed" for edit in own):
+            come = [*own, *(edit for edit in edits if edit.op == "added")]
+            brought = (digest for edit in come for digest in digests(edit.after or ""))
+            found[reason] = list(dict.fromkeys([GONE, *brought, *last[reason]]))
+    return {reason: known[:_MOST_DIGESTS] for reason, known in found.items()}

@@ -12,7 +12,7 @@ from watcher.diff.align import differences
 from watcher.diff.pairing import Pairing
 from watcher.noise.rules import patterns
 from watcher.noise.rules.places import Piece, Places
-from watcher.noise.rules.rule import QuietRule, Unit, digests, opening
+from watcher.noise.rules.rule import GONE, QuietRule, Unit, digests, opening
 
 _EDITED = 0.65  # the likeness of a text to itself after an edit
 
@@ -33,8 +33,11 @@ def locate(rule: QuietRule, places: Places, last: Collection[int]) -> list[int]:
     `last` has the digests of what the rule silenced last. They follow a piece wherever it moves.
     """
     found, pieces = candidates(rule, places), places.pieces(rule.unit)
-    if (rule.alone and len(found) == 1) or not found or not rule.around:
-        return found * rule.alone * (len(found) == 1)
+    is_sole = rule.alone and len(found) == 1
+    if GONE in last:
+        found, last = [n for n in found if is_last(rule, pieces[n], last)], ()
+    if is_sole or not (found and rule.around):
+        return found if is_sole else []
     above, below = _likeliest(rule.around[0], pieces, -1), _likeliest(rule.around[2], pieces, len(pieces))
     # The same figure can turn up in a twin by chance, but hardly the same sentence.
     weight = 3 if patterns.is_whole(rule.text) else 1.5
