@@ -93,7 +93,8 @@ SHAPES = {
         ],
     ),
     "one link in a row": Shape(
-        '<p><a href="/terms">Terms</a> | <a href="/offer">$noise</a> | <a href="/depots">Our $real depots in the north</a></p>',
+        '<p><a href="/terms">Terms</a> | <a href="/offer">$noise</a> | '
+        '<a href="/depots">Our $real depots in the north</a></p>',
         ["Spring offers", "Garden week", "Big autumn clearance", "Winter deals", "Saws"],
     ),
     "a box of links": Shape(

@@ -6,7 +6,9 @@ from tests.noise.shapes import CSV, SHAPES, TIPS, links
 from tests.support.offline import URL
 from tests.support.site import Reply, page, terms
 from tests.web.pages import busy_terms
+from watcher import api
 from watcher.history.indexing import catch_up
+from watcher.store.database import FILE_NAME
 from watcher.web.rule_wording import rule_in_words
 
 
@@ -120,6 +122,24 @@ def test_a_rule_outlives_its_watchs_file_and_can_be_written_into_one(changed, wa
     assert offline.check(terms(9))["result"] == "minor"
     assert "written in the watch’s file" in web.open("/watches/1").texts(".rules li")[0]
     assert not web.texts(".rules button")
+
+
+def test_a_rule_in_a_file_may_be_a_table(watcher, offline):
+    rule = '{ name = "wind", unit = "field", edits = "changed", field = "wind", text = [["3", "4"]] }'
+    watcher.config.write_text(f'[[watch]]\nurl = "{URL}"\nquiet = [{rule}]\n')
+    replies = (Reply(SHAPES["a cell of CSV"].body(step), type=CSV) for step in (0, 2))
+    assert [offline.check(reply)["result"] for reply in replies] == ["new", "minor"]
+
+
+def test_a_backup_holds_rules_and_their_counts(changed, offline, tmp_path):
+    web = changed(terms(30), terms(14)).press("Ignore this")
+    offline.check(terms(7))
+    (copy := tmp_path / "copy").mkdir()
+    web.server.watcher.backup(copy / FILE_NAME)
+    with api.open(copy) as restored:
+        assert [(rule.name, rule.silenced) for rule in restored.rules(1)] == [
+            ("Payment is due within … days", 1)
+        ]
 
 
 def test_rules_in_the_api(changed, offline):

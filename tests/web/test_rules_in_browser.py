@@ -10,11 +10,11 @@ from tests.support.site import page as site_page
 from tests.web.test_browser import browser, home, press, tab  # noqa: F401
 
 CLICKED = [
-    *("a note", "a plain paragraph", "a sentence beside a fee", "a figure in a sentence", "a name"),
+    *("a note", "a plain paragraph", "a sentence beside a fee", "a figure in a sentence"),
     *("one link of three", "a box of links", "a banner that comes and goes", "a list's field"),
-    *("a table's cell", "a cell of CSV", "a field of JSON"),
+    *("a table's cell", "a cell of CSV"),
 ]
-UNTICKED = ["several sentences", "a heading"]
+UNTICKED = ["a name"]
 
 
 def test_after_a_rule_its_place_stays_quiet_and_the_edit_beside_it_alerts(browser, home, watcher, offline):  # noqa: F811

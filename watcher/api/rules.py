@@ -93,7 +93,9 @@ class Rules(Part):
         """Add or take back rules, each a key and a value, also for a watch that a file owns."""
         with self._write() as connection:
             stored = find_watch(connection, watch)
-            set_rules(connection, stored, rules, self.settings, present=present, page_id=page and page.id)
+            set_rules(
+                connection, stored, rules, self.settings, present=present, page_id=page.id if page else None
+            )
 
     def propose_rules(self, page: PageRef, edit: Edit, old: VersionInfo, new: VersionInfo) -> Proposal:
         """The narrow rules that would silence this edit between two versions, and the next of its kind."""

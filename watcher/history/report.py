@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from watcher.diff.reasons import Reason
+from watcher.diff.reasons import Reason, is_by_rule
 from watcher.diff.rules import Rule, silencing_rule
 from watcher.diff.summary import summarise
 from watcher.model.events import Edit
@@ -87,7 +87,8 @@ def _note_rules(candidates: dict[Rule, Suggestion], edits: tuple[Edit, ...]) -> 
     """Each rule is counted once for a version, by an edit that alerted if there is one."""
     examples: dict[Rule, Edit] = {}
     for edit in sorted(edits, key=lambda edit: edit.ignored is not None):
-        if edit.ignored not in _OF_REAL_CHANGES and not edit.matters and (rule := silencing_rule(edit)):
+        is_settled = edit.matters or is_by_rule(edit.ignored or "")
+        if edit.ignored not in _OF_REAL_CHANGES and not is_settled and (rule := silencing_rule(edit)):
             examples.setdefault(rule, edit)
     for rule, edit in examples.items():
         suggestion = candidates.setdefault(rule, Suggestion(rule, edit))

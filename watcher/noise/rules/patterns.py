@@ -158,8 +158,9 @@ def _by_words(old: str, new: str) -> Pattern | None:
     head *= bool(label) or longest < _PHRASE or len(words(head)) >= 3
     tail *= longest < _PHRASE or len(words(tail)) >= 3
     slot = tuple(text[len(head) : len(text) - len(tail)] for text in (old, new))
-    parts = _literal(new, 0, len(head)), slot, _literal(new, len(new) - len(tail), len(new))
-    return pattern if is_worded(pattern := tuple(filter(None, parts))) else None
+    parts: Pattern = _literal(new, 0, len(head)), slot, _literal(new, len(new) - len(tail), len(new))
+    pattern: Pattern = tuple(part for part in parts if part)
+    return pattern if is_worded(pattern) else None
 
 
 def _literal(text: str, start: int, stop: int) -> str:

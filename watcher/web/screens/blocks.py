@@ -115,6 +115,8 @@ def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
     return {
         "seen": seen,
         "lines": lines,
+        # The choices of a search form may be among them, and come first on the page.
+        "items": sorted(seen.items, key=lambda item: not (item.link and len(item.fields) > 1)),
         "most": MOST_LINES,
         "ticked": ticked,
         "fixed": fixed_lines(lines),

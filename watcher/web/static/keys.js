@@ -78,3 +78,11 @@ if (place && location.hash === `#${place.id}`) {
     if (anchor) scrollBy(0, (anchor.closest(".edit") ?? anchor).getBoundingClientRect().top - place.top);
   });
 }
+
+// The word on a rule floats over the screen, and makes way.
+const floating = one("main > .note:first-child");
+if (floating && /^#(edit-|rules$)/.test(location.hash)) {
+  const close = Object.assign(document.createElement("button"), { className: "plain", textContent: "Close" });
+  close.addEventListener("click", () => floating.remove());
+  floating.append(close);
+}
