@@ -60,6 +60,8 @@ def measure(folder: Path, series: dict[str, Any], show: bool) -> Counter[str]:
     lost = set()
     for place, (first, edit) in clicks.items():
         rules = [str(each.rule) for each in learn(edit, versions[first - 1], versions[first], watch)]
+        if show and not rules:
+            print(f"no rule: {folder.name}/{first:03} {edit.before!r:.70} → {edit.after!r:.70} at {place}")
         together.setdefault(first, []).extend(rules)
         count.update({"clicks": 1, "without a rule": not rules})
         for step, edits in replay(versions, {first: rules}, watch):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import chain, islice
 
 from lxml.etree import _Element as Element
@@ -114,7 +114,7 @@ class Places:
         return block.text if is_own_heading else self.heading(first)
 
     def boxes(self, at: str) -> list[Element]:
-        return [element for element in self._boxes if self.of_element(element) == at]
+        return [element for element in self.page.spans if self.of_element(element) == at]
 
     def box(self, rule: QuietRule) -> range:
         """The blocks of a rule's box. None of them, if another box could be taken for it."""
@@ -122,10 +122,6 @@ class Places:
         if not (rule.alone and len(found) == 1):
             found = [element for element in found if self.box_label(element) == rule.under]
         return self.page.span(found[0]) if len(found) == 1 else range(0)
-
-    @cached_property
-    def _boxes(self) -> list[Element]:
-        return [element for element, _ in self.page.boxes(1, len(self.page.blocks))]
 
     def _cut(self, unit: Unit) -> Iterator[Piece]:
         for index, block in enumerate(self.page.blocks):
