@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from watcher.api.base import Part, reads, writes
+from watcher.batches import batches
 from watcher.history.prices import compare_prices
 from watcher.model.watch import StoredWatch
 from watcher.sites.coverage import coverage
@@ -16,7 +17,6 @@ from watcher.store import (
     watches,
 )
 from watcher.store.site_lists import PageState as PageState
-from watcher.store.sites import batches
 from watcher.urls import canonical
 from watcher.watches import actions, manage, untrusted
 from watcher.watches.actions import Action, Change, Done

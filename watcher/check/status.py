@@ -113,17 +113,15 @@ def status(workspace: Workspace) -> Status:
 def site_statuses(workspace: Workspace) -> list[SiteStatus]:
     """Apart from `status`, since it counts every page of every site."""
     with workspace.database.read() as connection:
-        active = (stored for stored in watches.all_watches(connection) if stored.state == "active")
-        sites = [stored for stored in active if stored.options.get("kind") == "site"]
-        next_checks = overview.next_checks(connection) if sites else {}
         return [
             SiteStatus(
                 site.watch.label,
                 coverage(connection, site.id),
                 site_changes_a_day(connection, site.id),
-                next_checks.get(site.id),
+                overview.next_check(connection, site.id),
             )
-            for site in sites
+            for site in watches.watches_of_kind(connection, "site")
+            if site.state == "active"
         ]
 
 

@@ -14,11 +14,11 @@ from watcher.model.watch import Kind, StoredWatch, has_tag
 from watcher.store.pages import PAGE_COLUMNS, page_of
 from watcher.store.schema import indexed_pages, pages, screenshots, versions, watches
 from watcher.store.site_lists import BROKEN
-from watcher.store.watches import stored_watch
+from watcher.store.watches import of_kind, stored_watch
 
 Standing = Literal["active", "failing", "broken", "paused", "muted", "removed"]
 
-_TAGS: ColumnElement[str] = watches.c.options["tags"].as_string()  # the list, as JSON text
+_TAGS = watches.c.tags
 _FAILING = pages.c.result.in_(("failed", "blocked", "deferred"))
 _WITH_FAILING_SEED = select(pages.c.watch_id).where(pages.c.role == "seed", _FAILING)
 _PRESENT = watches.c.state != "removed"
@@ -47,10 +47,10 @@ def all_tags(connection: Connection) -> list[str]:
 
 def count_tags(connection: Connection) -> dict[str, int]:
     """How many watches have each tag, in alphabetical order."""
-    lists = select(_TAGS.label("tags")).where(_PRESENT).subquery()
+    lists = select(_TAGS, func.count()).where(_PRESENT, _TAGS.is_not(None)).group_by(_TAGS)
     spellings, counts = dict[str, str](), Counter[str]()
-    for written, count in connection.execute(select(lists.c.tags, func.count()).group_by(lists.c.tags)):
-        own = {tag.casefold(): tag for tag in json.loads(written or "[]")}
+    for written, count in connection.execute(lists):
+        own = {tag.casefold(): tag for tag in json.loads(written)}
         spellings |= own
         counts.update(dict.fromkeys(own, count))
     return {spellings[folded]: counts[folded] for folded in sorted(counts)}
@@ -58,12 +58,8 @@ def count_tags(connection: Connection) -> dict[str, int]:
 
 def tagged(connection: Connection, tag: str) -> ColumnElement[bool]:
     """Tags are compared here, since the two databases fold case and search JSON in different ways."""
-    lists = filter(None, connection.scalars(select(_TAGS).distinct()))
-    return _TAGS.in_([text for text in lists if has_tag(json.loads(text), tag)])
-
-
-def of_kind(kind: Kind) -> ColumnElement[bool]:
-    return func.coalesce(watches.c.options["kind"].as_string(), "page") == kind
+    lists = connection.scalars(select(_TAGS).where(_TAGS.is_not(None)).distinct())
+    return _TAGS.is_not(None) & _TAGS.in_([text for text in lists if has_tag(json.loads(text), tag)])
 
 
 def count_chosen(connection: Connection, choice: Choice) -> tuple[int, int]:

@@ -7,17 +7,17 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, delete, func, select, update
 
+from watcher.batches import batches
 from watcher.model.alerts import Failure, Heartbeat
 from watcher.model.pages import SOURCES
 from watcher.model.watch import StoredWatch, Watch
 from watcher.store.database import put
-from watcher.store.outbox import batches
 from watcher.store.pages import SHOWN_URL
 from watcher.store.schema import channels, events, outbox, pages, watches
 from watcher.store.watches import stored_watch
 
 _MOST_FAILURES = 10
-_HAS_OWN = watches.c.options["notify"].as_string().is_not(None)
+_HAS_OWN = watches.c.notify.is_not(None)
 _IN_USE = watches.c.state.in_(("active", "paused"))
 
 

@@ -18,11 +18,11 @@ from sqlalchemy import (
     update,
 )
 
+from watcher.batches import batches
 from watcher.model.pages import FAILED, Link, Page, Ticket
 from watcher.store.database import put
 from watcher.store.pages import PAGE_COLUMNS, page_of, pages_where, tickets
 from watcher.store.schema import UNFETCHED, origins, pages
-from watcher.store.sites import batches
 from watcher.urls import host_of
 
 # Why a known page is not fetched.

@@ -13,13 +13,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, false, func, insert, select, true, update
 
+from watcher.batches import batches
 from watcher.model.alerts import Alert
 from watcher.model.events import Event
 from watcher.model.watch import Watch
 from watcher.store.events import EVENT_ROWS, event_of
 from watcher.store.schema import channels, deliveries, events, judgements, outbox, pages, watches
 
-_BATCH = 200
 _WAITS = deliveries.c.state.in_(("held", "due"))
 
 
@@ -185,8 +185,3 @@ def _sweep(connection: Connection, numbers: Sequence[int]) -> None:
 def unqueue(connection: Connection, numbers: Collection[int]) -> None:
     for batch in batches(numbers):
         connection.execute(delete(outbox).where(outbox.c.event.in_(batch)))
-
-
-def batches(numbers: Iterable[int]) -> Iterator[list[int]]:
-    listed = list(numbers)
-    return (listed[start : start + _BATCH] for start in range(0, len(listed), _BATCH))

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from sqlalchemy import Connection, Row, func, select
 
 from watcher.model.pages import SOURCES, Page, Result
-from watcher.model.watch import StoredWatch
+from watcher.model.watch import StoredWatch, WatchState
 from watcher.store.pages import pages_where
 from watcher.store.schema import events, origins, pages, versions, watches
 from watcher.store.site_lists import BROKEN
 from watcher.store.watches import all_watches, get_watch
 
-_OF_ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & (watches.c.state == "active"))
+# Few watches are not active, so leaving those out costs far less than joining all the others.
+_IDLE = watches.c.state.in_([state for state in get_args(WatchState) if state != "active"])
+_OF_ACTIVE = ~select(watches.c.id).where(watches.c.id == pages.c.watch_id, _IDLE).exists()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +31,21 @@ class Totals:
 
 
 def totals(connection: Connection, overdue_before: float) -> Totals:
-    by_result = select(pages.c.result, func.count()).select_from(_OF_ACTIVE).group_by(pages.c.result)
-    overdue = func.count().filter(pages.c.due_at < overdue_before)
-    times = select(overdue, func.max(pages.c.checked_at), func.min(pages.c.due_at)).select_from(_OF_ACTIVE)
-    late, last_check, next_check = connection.execute(times).one()
+    page = pages.c
+    overdue = func.count().filter(page.due_at < overdue_before)
+    query = select(page.result, func.count(), overdue, func.max(page.checked_at), func.min(page.due_at))
+    groups = connection.execute(query.where(_OF_ACTIVE).group_by(page.result)).all()
+    results, counts, late, checked, due = zip(*groups, strict=True) if groups else [()] * 5
     stored, alerted = (
         connection.scalar(select(func.count()).select_from(t)) or 0 for t in (versions, events)
     )
-    return Totals(dict(connection.execute(by_result).all()), late, last_check, next_check, stored, alerted)
+    last_check, next_check = max(filter(None, checked), default=None), min(filter(None, due), default=None)
+    return Totals(dict(zip(results, counts, strict=True)), sum(late), last_check, next_check, stored, alerted)
 
 
 def broken_sites(connection: Connection, limit: int) -> list[tuple[StoredWatch, int]]:
     """The active watches with failing pages beside their first, and how many. Those with the most lead."""
-    query = select(pages.c.watch_id, func.count()).select_from(_OF_ACTIVE).where(BROKEN)
+    query = select(pages.c.watch_id, func.count()).where(BROKEN, _OF_ACTIVE)
     query = query.group_by(pages.c.watch_id).order_by(func.count().desc(), pages.c.watch_id).limit(limit)
     counts = connection.execute(query).all()
     return [(stored, count) for id, count in counts if (stored := get_watch(connection, id))]
@@ -53,9 +57,13 @@ def watches_with_seeds(connection: Connection, *, removed: bool = False) -> list
     return [(stored, seeds[stored.id]) for stored in listed if stored.id in seeds]
 
 
+def next_check(connection: Connection, watch_id: int) -> float | None:
+    return connection.scalar(select(func.min(pages.c.due_at)).where(pages.c.watch_id == watch_id))
+
+
 def next_checks(connection: Connection) -> dict[int, float | None]:
     """When the first page of each active watch is due."""
-    query = select(pages.c.watch_id, func.min(pages.c.due_at)).select_from(_OF_ACTIVE)
+    query = select(pages.c.watch_id, func.min(pages.c.due_at)).where(_OF_ACTIVE)
     return dict(connection.execute(query.group_by(pages.c.watch_id)).all())
 
 

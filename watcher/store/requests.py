@@ -8,12 +8,12 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
 from xxhash import xxh3_128_hexdigest
 
+from watcher.batches import batches
 from watcher.errors import DamagedError
 from watcher.model.pages import FAILURES_TO_ALERT
 from watcher.store.database import put
 from watcher.store.packing import pack, unpack
 from watcher.store.schema import replies, requests
-from watcher.store.sites import batches
 
 # "failed" may pass; "refused" is a client error or a rule of conduct; "bad" was read, and gave a bad item.
 State = Literal["failed", "refused", "gone", "bad"]

@@ -48,6 +48,9 @@ files = Table(
     Column("problems", JSON, nullable=False),
 )
 
+# Watches are looked up by these options, so each is copied to a column: a list as JSON, and unset as null.
+COPIED_OPTIONS = ("kind", "tags", "notify")
+
 watches = Table(
     "watches",
     metadata,
@@ -57,13 +60,18 @@ watches = Table(
     Column("options", JSON, nullable=False),
     Column("additions", JSON, nullable=False),  # rules among the options that its file does not have
     Column("origin", Text),  # the file that added it
-    Column("state", Text, nullable=False),
+    Column("state", Text, nullable=False, index=True),
     Column("muted", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("was_paused", Boolean, nullable=False, server_default=false()),  # when it left its file
+    *(Column(name, Text) for name in COPIED_OPTIONS),
     # Redis keys and filter files are named by the id, so none is ever used twice.
     sqlite_autoincrement=True,
 )
+
+for _name in COPIED_OPTIONS:
+    _is_set = watches.c[_name].is_not(None)
+    Index(f"ix_watches_with_{_name}", watches.c.id, postgresql_where=_is_set, sqlite_where=_is_set)
 
 # The columns are the fields of model.pages.Page, and `host`.
 pages = Table(

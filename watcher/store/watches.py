@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
+from watcher.batches import batches
 from watcher.model.pages import FAILED
-from watcher.model.watch import StoredWatch, WatchState
-from watcher.store.schema import latest_snapshots, pages, watches
+from watcher.model.watch import Kind, StoredWatch, WatchState
+from watcher.store.schema import COPIED_OPTIONS, latest_snapshots, pages, watches
 from watcher.urls import canonical, host_of, request_url
 
 
@@ -39,6 +41,14 @@ def watches_named(connection: Connection, name: str) -> list[StoredWatch]:
     return _where(connection, watches.c.name == name)
 
 
+def of_kind(kind: Kind) -> ColumnElement[bool]:
+    return watches.c.kind.is_(None) | (watches.c.kind == kind) if kind == "page" else watches.c.kind == kind
+
+
+def watches_of_kind(connection: Connection, kind: Kind) -> list[StoredWatch]:
+    return _where(connection, of_kind(kind))
+
+
 def count_watches(connection: Connection) -> dict[WatchState, int]:
     query = select(watches.c.state, func.count()).group_by(watches.c.state)
     return {state: count for state, count in connection.execute(query)}  # noqa: C416 (a result has keys())
@@ -48,15 +58,16 @@ def add_watches(
     connection: Connection, entries: Sequence[Mapping[str, Any]], origin: str | None, now: float
 ) -> list[int]:
     """Store watches from their validated options. Their seeds are due at once."""
-    if not entries:
-        return []
     common = dict[str, Any](origin=origin, state="active", muted=False, additions={}, created_at=now)
     statement = insert(watches).returning(watches.c.id, sort_by_parameter_order=True)
-    ids = list(connection.scalars(statement, [common | _watch_row(options) for options in entries]))
-    seeds = [
-        {"watch_id": id, "due_at": now} | _seed_row(options) for id, options in zip(ids, entries, strict=True)
-    ]
-    connection.execute(insert(pages), seeds)
+    ids: list[int] = []
+    for batch in batches(entries):
+        added = connection.scalars(statement, [common | _watch_row(options) for options in batch]).all()
+        seeds = [
+            {"watch_id": id, "due_at": now} | _seed_row(each) for id, each in zip(added, batch, strict=True)
+        ]
+        connection.execute(insert(pages), seeds)
+        ids += added
     return ids
 
 
@@ -108,7 +119,9 @@ def _where(connection: Connection, condition: ColumnElement[bool]) -> list[Store
 
 def _watch_row(options: Mapping[str, Any]) -> dict[str, Any]:
     address = options["url"] if options.get("kind") == "spider" else canonical(options["url"])
-    return {"address": address, "name": options.get("name"), "options": dict(options)}
+    copied = {name: options.get(name) for name in COPIED_OPTIONS}
+    copied |= {name: json.dumps(value) for name, value in copied.items() if isinstance(value, list | tuple)}
+    return {"address": address, "name": options.get("name"), "options": dict(options), **copied}
 
 
 def _seed_row(options: Mapping[str, Any]) -> dict[str, Any]:

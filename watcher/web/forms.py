@@ -69,15 +69,15 @@ def refuse_bare_interval(every: str) -> None:
         raise UsageError(f"every: give a unit, as in {every} hours or {every} days")
 
 
-def refusal(error: UsageError) -> Note:
-    return Note(labelled(str(error)), problem=True)
+def refusal(error: UsageError, labels: Mapping[str, str] = LABELS) -> Note:
+    return Note(labelled(str(error), labels), problem=True)
 
 
-def labelled(message: str) -> str:
+def labelled(message: str, labels: Mapping[str, str] = LABELS) -> str:
     """A message about an option, with the words that the form has for it."""
     key, _, said = message.partition(": ")
-    if key in LABELS:
-        return f"{LABELS[key]}: {said}"
+    if key in labels:
+        return f"{labels[key]}: {said}"
     conflict = re.search(r"(\w+) works only with (.*)$", message)
     if conflict and conflict[1] in LABELS and conflict[2] in _CONDITIONS:
         condition = _CONDITIONS[conflict[2]]

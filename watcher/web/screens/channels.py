@@ -15,7 +15,7 @@ from watcher.config.places import CONFIG_NAME
 from watcher.errors import DeliveryError, UsageError
 from watcher.model.watch import Watch
 from watcher.web import lookup
-from watcher.web.destinations import refusal
+from watcher.web.forms import refusal
 from watcher.web.lookup import Number
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Note

@@ -18,7 +18,7 @@ from watcher.config.saved import KEYS
 from watcher.config.settings import LANGUAGES, Settings
 from watcher.errors import UsageError
 from watcher.notify.deliver import next_digest
-from watcher.web.destinations import refusal
+from watcher.web.forms import refusal
 from watcher.web.screen import INBOX_ONLY, PER_SCREEN, Screen, Viewing, screenful
 from watcher.web.screens.login import may_be_open
 

@@ -15,7 +15,6 @@ from watcher.model.pages import Page, follows_links
 from watcher.model.watch import Watch
 from watcher.web import lookup
 from watcher.web.chart import chart
-from watcher.web.destinations import destinations
 from watcher.web.lookup import Id, Number, Offset, Words
 from watcher.web.rule_list import listed_rules
 from watcher.web.screen import PER_SCREEN, Viewing, screenful
@@ -54,7 +53,7 @@ def show_watch(
         items=items,
         prices=prices,
         rules=listed_rules(screen, stored, seed),
-        destinations=destinations(screen, stored),
+        destinations=screen.watcher.alerts.destinations_of(stored),
     )
 
 
