@@ -22,6 +22,7 @@ from watcher.notify.routing import channel_key, describe, is_description, takes
 from watcher.notify.sample import sample_event
 from watcher.store import channels, outbox, watches
 from watcher.store.saved import get_saved, set_saved
+from watcher.store.watches import get_watches
 from watcher.watches import untrusted
 
 _LONGEST_ADDRESS, _LONGEST_LABEL = 4000, 80
@@ -67,7 +68,7 @@ class Channels(Part):
             ids = list(own)
             if most_watches and (failing := outbox.failing(connection)):
                 ids.sort(key=lambda id: failing.keys().isdisjoint(map(channel_key, own[id])))
-            owners = channels.stored_watches(connection, ids[:most_watches])
+            owners = get_watches(connection, ids[:most_watches])
         return self._rows(self._rules(), owners)
 
     def destinations_of(self, stored: StoredWatch) -> list[Destination]:

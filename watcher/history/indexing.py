@@ -25,7 +25,7 @@ from watcher.store import search as index
 from watcher.store.pages import get_page
 from watcher.store.search import Passage, Progress
 from watcher.store.versions import list_versions
-from watcher.store.watches import all_watches
+from watcher.store.watches import get_watches
 from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -89,16 +89,16 @@ def unindex(
 
 
 def _behind(connection: Connection, watch_ids: Collection[int] | None) -> list[tuple[Watch, int]]:
-    stored = {one.id: one for one in all_watches(connection) if watch_ids is None or one.id in watch_ids}
-
     @cache
     def rules(watch_id: int) -> tuple[Watch, str]:
         watch = stored[watch_id].watch
         return watch, _reading(watch)
 
+    known = [page for page in index.backlogs(connection) if watch_ids is None or page.watch_id in watch_ids]
+    stored = {one.id: one for one in get_watches(connection, {page.watch_id for page in known})}
     return [
         (rules(page.watch_id)[0], page.page_id)
-        for page in index.backlogs(connection)
+        for page in known
         if page.watch_id in stored and (page.waiting or page.reading != rules(page.watch_id)[1])
     ]
 

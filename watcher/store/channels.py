@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from watcher.batches import batches
 from watcher.model.alerts import Failure, Heartbeat
 from watcher.model.pages import SOURCES
-from watcher.model.watch import StoredWatch, Watch
+from watcher.model.watch import Watch
 from watcher.store.database import put
 from watcher.store.pages import SHOWN_URL
 from watcher.store.schema import channels, events, outbox, pages, watches
-from watcher.store.watches import stored_watch
 
 _MOST_FAILURES = 10
 _HAS_OWN = watches.c.notify.is_not(None)
@@ -75,16 +73,6 @@ def own_addresses(connection: Connection) -> dict[int, list[str]]:
     """Each watch's own channels, by its id."""
     query = select(watches.c.id, watches.c.options["notify"]).where(_HAS_OWN, _IN_USE).order_by(watches.c.id)
     return dict(connection.execute(query).all())
-
-
-def stored_watches(connection: Connection, ids: Sequence[int]) -> list[StoredWatch]:
-    """In the order of the ids."""
-    found = {
-        row.id: stored_watch(row)
-        for batch in batches(ids)
-        for row in connection.execute(select(watches).where(watches.c.id.in_(batch)))
-    }
-    return [found[id] for id in ids if id in found]
 
 
 def any_watch_has_one(connection: Connection) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
@@ -27,6 +27,13 @@ def all_watches(connection: Connection) -> Iterator[StoredWatch]:
 
 def get_watch(connection: Connection, watch_id: int) -> StoredWatch | None:
     return next(iter(_where(connection, watches.c.id == watch_id)), None)
+
+
+def get_watches(connection: Connection, ids: Iterable[int]) -> list[StoredWatch]:
+    """In the order of the ids."""
+    wanted = list(ids)
+    found = {one.id: one for batch in batches(wanted) for one in _where(connection, watches.c.id.in_(batch))}
+    return [found[id] for id in wanted if id in found]
 
 
 def watches_at(connection: Connection, url: str) -> list[StoredWatch]:
