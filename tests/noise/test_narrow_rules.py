@@ -122,6 +122,7 @@ def test_a_sibling_does_not_inherit_the_rule_of_a_note_that_went():
         ("Today's pick is {}, and it is ready.", ["tape", "rope", "the X200 drill", "string"]),
         ("Tip: {}", [*TIPS[:2], "Turn left at the gate, and write it down."]),
         ("The last load left {}", ["5 minutes ago", "9 minutes ago", "an hour ago", "yesterday", "just now"]),
+        ("{}", ["Yesterday 13:44", "22 Aug 13:44", "Today 09:00"]),
         ("Posted: {}", ["2 hours 7 min", "2 hours 37 min", "1 day 3 hours"]),
         ("Seen {}", ["2027-01-01T09:00:00+01:00", "2027-01-01T10:30:00+01:00", "2027-04-02T00:00:01+02:00"]),
         ("Build {} is live.", ["a1b2c3d", "9f8e7d6", "deadbee", "1234567"]),
@@ -222,6 +223,7 @@ def test_ignoring_a_new_item_does_not_hide_the_next():
     titles = ["Welder in Hull", "Night porter", "Crane driver", "Yard manager", "Deck hand"]
     history = ignoring(lambda n: page(f"<ul>{links(*titles[:n])}</ul>"), [3, 4])
     assert history.then(page(f"<ul>{links(*titles)}</ul>")) == ["Deck hand"]
+    assert history.lessons[0].other.edits == "entries"
 
 
 def test_a_new_item_alerts_though_its_field_is_ignored():

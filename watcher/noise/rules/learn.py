@@ -35,7 +35,7 @@ _FRAME = {"aside", "banner", "contentinfo", "nav"}
 @dataclass(frozen=True, slots=True)
 class Lesson:
     rule: QuietRule
-    other: QuietRule | None = None  # for one row where `rule` is for all of them, or the other way round
+    other: QuietRule | None = None  # for all rows or entries where `rule` is for one, or the other way round
     is_site_wide: bool = False  # such a place is noise on any page of a site
 
 
@@ -146,7 +146,8 @@ def _lessons(change: Change, pair: Pair) -> Iterator[Lesson]:
         yield from entries
     if change.op != "changed":
         at, unit = (at, unit) if change.whole else (places.of_block(index), "sentence")
-        yield Lesson(QuietRule(_name(text), unit, "presence", at, ((text,),), under=heading))
+        rule = QuietRule(_name(text), unit, "presence", at, ((text,),), under=heading)
+        yield Lesson(rule, entries[0].rule if entries else None)
 
 
 def _for_field(change: Change, field: Field, pair: Pair) -> Iterator[Lesson]:
@@ -180,10 +181,8 @@ def _for_field(change: Change, field: Field, pair: Pair) -> Iterator[Lesson]:
         yield Lesson(rule(pattern, "") if card and not _is_price(column, after) else own)
         return
     texts = [page.blocks[k].text for k in peers[:_PEERS]]
-    shared = (
-        p for p in patterns.shortenings(pattern) if 2 * sum(patterns.fits(p, t) for t in texts) >= len(texts)
-    )
-    every = rule(next(shared, pattern), "")
+    shared = max(patterns.shortenings(pattern), key=lambda each: sum(patterns.fits(each, t) for t in texts))
+    every = rule(shared, "")
     moving = len(pair.silenced_by(every))
     is_listed = card is not None and (
         bool(card.key) or card.element is None or "." in field.at.rpartition("*")[2]

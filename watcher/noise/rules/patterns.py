@@ -21,6 +21,7 @@ _MASK = "\0"
 _MASKED = re.compile("\0+")
 _NUMBER = re.compile(r"#|(?:(?<![\w\0])[-+−])?\d+(?:[.,:٫٬']\d+| \d{3}\b)*(?:[kKM]\b)?")
 _TIMELY = Sense.DATE | Sense.TIME | Sense.MONTH | Sense.WEEKDAY | Sense.AGE
+_IN_WORDS = Sense.AGE | Sense.DAY | Sense.UNIT  # times that are figures only in some sentences
 _WITHIN_A_TIME = re.compile(r"(?<=\0)(?: ?[ap]\.?m\b|st|nd|rd|th)?(?:[ ,./T+–-]{0,3}(?=\0))?", re.IGNORECASE)
 _CLAUSE = r"[,;:(\[|·–—，；（]| - "
 _ARTICLE = re.compile(r"\b(?:an?|the) $")
@@ -54,12 +55,12 @@ def is_worded(pattern: Pattern) -> bool:
 
 def has_words(pattern: Pattern) -> bool:
     """Whether words vary, and not only figures."""
-    return open_parts(tuple(filter(None, pattern))) > 0
+    return any(isinstance(part, tuple) and not _are_figures(part) for part in pattern)
 
 
 def open_parts(pattern: Pattern) -> int:
     """How many stand for any words."""
-    return sum(part is None or (isinstance(part, tuple) and not _are_figures(part)) for part in pattern)
+    return sum(part is None or (isinstance(part, tuple) and _is_open(part)) for part in pattern)
 
 
 def fits(pattern: Pattern, text: str) -> bool:
@@ -88,8 +89,10 @@ def shortenings(pattern: Pattern) -> Iterator[Pattern]:
     trail = found[0] if (found := re.match(r"\W{0,3}[^\W\d]+", tail)) else ""
     middle = pattern[slots[0] : slots[-1] + 1]
     for left, right in ((lead, trail), ("", trail), (lead, "")):
-        if left or right:
-            yield (*[None] * bool(head), *filter(None, (left, *middle, right)), *[None] * bool(tail))
+        if (left or right) and ((left and right) or not has_words(middle)):
+            yield (None, *filter(None, (left, *middle, right)), None)
+        elif (left and not tail) or (right and not head):  # words that vary need an edge on both sides
+            yield (None, left, *middle) if left else (*middle, right, None)
 
 
 def in_words(pattern: Pattern, example: str) -> str:
@@ -194,7 +197,7 @@ def _are_figures(examples: tuple[str, ...]) -> bool:
 
 def _split(pattern: Pattern, text: str) -> tuple[list[str], list[str]] | None:
     """The stretches that stay and those that vary, or None if the text does not fit."""
-    text = text.rstrip(_STOPS)
+    text = text.rstrip(_STOPS) or text
     try:
         found = _expression(pattern).fullmatch(_masked(text), timeout=_SECONDS)
     except TimeoutError:
@@ -224,6 +227,7 @@ def _expression(pattern: Pattern) -> regex.Pattern[str]:
             is_open &= n + 1 < len(parts) or is_phrase
         elif _is_open(part):
             expression += "(.{1,30}?)"
+            is_open &= n + 1 < len(parts)
         elif all(map(_HEX.fullmatch, part)):  # by chance, an id may have no digit or no letter
             expression += "([\0a-fA-F-]{6,})"
         elif isinstance(following := [*parts, ""][n + 1], str) and (
@@ -240,7 +244,7 @@ def _expression(pattern: Pattern) -> regex.Pattern[str]:
 
 def _is_open(examples: tuple[str, ...]) -> bool:
     """Whether words may stand there, as "yesterday" may for an age."""
-    return not _are_figures(examples) or all(senses_of(each) & Sense.AGE for each in examples)
+    return not _are_figures(examples) or any(senses_of(each) & _IN_WORDS for each in examples)
 
 
 def _is_like(text: str, examples: tuple[str, ...]) -> bool:

@@ -195,8 +195,14 @@ def _chosen(proposal: Proposal, scope: str) -> list[QuietRule]:
 
 
 def _scope_in_words(rule: QuietRule, stored: StoredWatch) -> str:
-    rows = "" if rule.unit != "field" else "only this row" if rule.row else "every row"
-    pages = "only this page" if rule.page else "every page" * (stored.watch.kind == "site" or not rows)
+    rows = {"box": "every entry of this list", "field": "only this row" if rule.row else "every row"}.get(
+        rule.unit, "only this text"
+    )
+    pages = (
+        "only this page"
+        if rule.page
+        else "every page" * (stored.watch.kind == "site" or stored.watch.documents)
+    )
     return ", ".join(filter(None, (rows, pages))).capitalize()
 
 
