@@ -13,6 +13,8 @@ from watcher.errors import PageError
 from watcher.model.content import Block
 from watcher.noise.guards import Selected
 
+_MOST_RELABELLED = 2000  # blocks; with more, the search would be slow, and their edits count
+
 
 class SelectedData:
     """The places that a selector names in a data file: what goes when it is read without them."""
@@ -29,17 +31,23 @@ class SelectedData:
         lost, changed = defaultdict(list), defaultdict(list)
         for index, block in enumerate(self._blocks):
             if _key(block) not in kept:
-                lost[block.kind, block.section].append(index)
+                lost[_place(block)].append(index)
         for block in rest:
             if _key(block) not in known:
-                changed[block.kind, block.section].append(block.text)
-        # Without its key a record is labelled otherwise, and yet its other fields are all there.
-        relabelled = "\n".join(text for texts in changed.values() for text in texts)
+                changed[_place(block)].append(block.text)
+        relabelled = [text for place, texts in changed.items() if place not in lost for text in texts]
+
+        def survives(text: str) -> bool:
+            """Without its key a record is labelled otherwise, and yet its other fields are all there."""
+            return len(relabelled) > _MOST_RELABELLED or any(
+                text in each or each in text for each in relabelled
+            )
+
         for place, indexes in lost.items():
-            if place[0] == "item" and len(changed[place]) == len(indexes):  # small records, each on one line
+            if len(changed[place]) == len(indexes):  # an entry or a small record is one block
                 self._left.update(zip(indexes, changed[place], strict=True))
-            elif place[0] != "item" or not changed[place]:
-                self._left.update((k, "") for k in indexes if self._blocks[k].text not in relabelled)
+            elif not changed[place]:
+                self._left.update((k, "") for k in indexes if not survives(self._blocks[k].text))
 
     def holds(self, index: int, other_side: str | None) -> bool:
         return index in self._left
@@ -50,8 +58,13 @@ class SelectedData:
         return "".join(self._left[index] for index in indexes)
 
 
+def _place(block: Block) -> object:
+    """A feed's entry is known by its row, and its section is its title."""
+    return block.row if block.row and not block.column else (block.section, block.row, block.column)
+
+
 def _key(block: Block) -> object:
-    return block.section, block.row, block.column, block.text
+    return _place(block), block.text
 
 
 def selected(page: Outline, selectors: Sequence[str]) -> Selected | SelectedData:
