@@ -1,5 +1,7 @@
 """A list's change as cards, and its items in the API."""
 
+import re
+
 import feedparser
 
 from tests.support.offline import URL
@@ -109,3 +111,19 @@ def test_the_api_lists_a_feeds_entries(watcher, web, offline):
     offline.check(Reply(f"<rss><channel><title>News</title>{entries}</channel></rss>", type="text/xml"))
     listed = [(item["title"], item["link"]) for item in walk(web, "/watches/1/items")]
     assert sorted(listed) == [("Release 1", f"{URL}/1"), ("Release 2", f"{URL}/2")]
+
+
+def test_a_field_that_a_card_prints_twice_is_one_edit(changed, offline):
+    def twice(listed):
+        return re.sub(r'<p class="rent">(.*?)</p>', r'\g<0><div class="narrow">\1</div>', flats(listed))
+
+    web = changed(twice(FLATS), twice(FLATS | {2: LATER[2]}))
+    assert web.texts(".card.changed ins") == ["1050"]
+    assert [edit.after for edit in offline.events()[-1].edits] == ["€1050 a month"]
+
+
+def test_the_heading_of_a_form_is_not_that_of_the_list_below_it(changed):
+    form = '<form><h3>Subscribe</h3><input name="mail"></form><ul>'
+    web = changed(*(flats(listed).replace("<ul>", form) for listed in (FLATS, LATER)))
+    assert len(web.texts(".card")) == 3
+    assert "Subscribe" not in web.texts(".cards .place")

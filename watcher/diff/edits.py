@@ -22,6 +22,7 @@ def as_edits(changes: list[Change], old: Listing, new: Listing, *, rows: bool = 
     locators = {old: Locator(), new: Locator()}
     made = {True: 0, False: 0}
     edits = []
+    fields = set()
     for run in _by_passage(changes, old, new):
         for counts in (True, False):
             if alike := [change for change in run if (change.reason is None) == counts]:
@@ -30,6 +31,10 @@ def as_edits(changes: list[Change], old: Listing, new: Listing, *, rows: bool = 
                 layout = new if change.new else old
                 # Looking at the tree is slow, and only so many edits are shown.
                 edit = _edit(change, layout, locators[layout] if made[counts] <= MOST_EDITS else None)
+                if change.card:  # it may print a field twice, once for small screens
+                    if (field := (change.card, replace(edit, selector=None))) in fields:
+                        continue
+                    fields.add(field)
                 edits.append(replace(edit, row=_row(change, layout)) if rows and counts else edit)
     return tuple(edits)
 

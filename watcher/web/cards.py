@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby, product
 
@@ -60,8 +60,9 @@ def as_cards(edits: Iterable[Edit], sides: Sequence[Version]) -> list[Card]:
             continue
         item = _item_of(edit)
         card = cards.setdefault(item, Card("changed", *item))
-        named = _around(edit.section, card.title)[1], edit
-        card.edits += [named] * (named not in card.edits)  # a page may show one item twice
+        # A page may show one item twice.
+        if all(replace(shown, selector=edit.selector) != edit for _, shown in card.edits):
+            card.edits.append((_around(edit.section, card.title)[1], edit))
     for card in cards.values():
         if card.op == "changed":
             changed = {name for name, _ in card.edits}
