@@ -43,10 +43,7 @@ def test_every_field_is_an_option():
         ("below", "1.299,50", "1299.50"),
         ("below", "1,299.50", "1299.50"),
         ("below", "1.799", "1.799"),
-        ("below", "100 €", "100"),
-        ("below", "EUR 1.299,50", "1299.50"),
         ("below", "$1,500", "1500"),
-        ("below", "CHF 1’299.–", "1299.00"),
         ("above", "49,-", "49.00"),
         ("below", "１９．５", "19.5"),
         ("below", "۱۹٫۵", "19.5"),
@@ -135,3 +132,24 @@ def test_any_value_is_refused_or_can_be_stored(key, value):
     with suppress(UsageError):
         stored = validate({key: value}, "here")
     assert validate(json.loads(json.dumps(stored).encode()), "here") == stored
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ({"below": "100 €"}, {"below": "100", "currency": "EUR"}),
+        ({"below": "EUR 1.299,50"}, {"below": "1299.50", "currency": "EUR"}),
+        ({"above": "CHF 1’299.–"}, {"above": "1299.00", "currency": "CHF"}),
+        ({"below": "US $5"}, {"below": "5", "currency": "USD"}),
+        ({"below": "$5", "currency": "cad"}, {"below": "5", "currency": "CAD"}),
+        ({"below": "500 kr."}, {"below": "500"}),
+    ],
+)
+def test_a_targets_currency_is_kept_where_it_is_beyond_doubt(typed, stored):
+    assert validate(typed, "") == stored
+
+
+@pytest.mark.parametrize("other", [{"currency": "EUR"}, {"below": "1 €"}])
+def test_a_target_in_another_currency_is_refused(other):
+    with pytest.raises(UsageError, match=r"here: currency: it is EUR, but '\$5' is in USD"):
+        validate({"above": "$5", **other}, "here")

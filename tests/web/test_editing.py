@@ -66,13 +66,13 @@ def test_the_forms_set_the_newer_options_and_keep_them(web):
     shop_options = {"kind": "site", "prices": "true", "above": "80 €", "stock_alert": "back"}
     web.open("/add").press("Watch without", url=URL, headers="Accept-Language: de", **typed, **shop_options)
     expected = typed | shop_options | {"url": URL, "quiet": [".a", ".b"], "item": ["li.job"], "above": "80"}
-    expected |= {"documents": True, "prices": True, "headers": {"Accept-Language": "de"}}
+    expected |= {"documents": True, "prices": True, "currency": "EUR", "headers": {"Accept-Language": "de"}}
     assert options(web) == expected
     assert not web.open("/watches/1/edit").tree.cssselect("details[open], #notify")
     web.press("Save")
     assert options(web) == expected
     web.open("/watches/1/edit").press("Save", prices="", only=[])
-    assert expected.keys() - options(web).keys() == {"prices", "above", "stock_alert", "only"}
+    assert expected.keys() - options(web).keys() == {"prices", "above", "currency", "stock_alert", "only"}
 
 
 REFUSALS = [
@@ -173,15 +173,16 @@ def test_one_address_is_one_watch(web):
     assert "watched already" in web.open("/add").press("Watch without", url=A, name="Other").note
     assert "watched already" in preview(web, busy_terms(), url=A).press("Watch", name="Other").note
     assert "watched already" in web.open("/watches/2/edit").press("Save", 400, url=A).note
+    assert "Added 0 watches" in upload(web, f"{A}\n{B}\n".replace("https:", "http:")).note
     web.api("/watches?second=false", "POST", 200, url=A, name="Other")
     assert watched(web, "name") == [(None,), ("Two",)]
 
 
 def test_a_second_watch_can_be_asked_for(web):
     web.open("/add").press("Watch without", url=A)
-    web.open("/add").press("Watch without", url=A).follow("Watch it a second time")
+    web.open("/add").press("Watch without", url=A, kind="price").follow("Watch it a second time")
     assert web.press("Watch without", 400).note.startswith("Name: a second watch")
-    web.press("Watch without", name="Price", kind="price")
+    assert web.press("Watch without", name="Price").texts("h1 + .meta .badge") == ["Price"]
     web.api("/watches", "POST", 201, url=A, name="By a program")
     assert watched(web) == [A] * 3
 
@@ -214,7 +215,7 @@ def test_a_number_cell_leaves_no_doubt(web):
 
 def test_a_price_shows_its_target_and_why_a_fall_did_not_alert(web, offline):
     web.open("/add").press("Watch without", url=URL, kind="price", below="20,- €", stock_alert="back")
-    assert web.texts(".targets") == ["Target: below 20.00. A return to stock alerts."]
+    assert web.texts(".targets") == ["Target: below 20.00 EUR. A return to stock alerts."]
     for price in ("29.00", "24.00"):
         offline.check(shop(price))
     assert "No change so far" not in web.open("/watches/1").text
@@ -265,3 +266,32 @@ def test_a_site_shows_new_and_broken_pages_and_checks_them_all(each_database, we
     assert "outside" in web.api(f"/pages/{offline.page(new).id}/check", "POST", 400)["detail"]
     assert web.open("/watches").texts(".rows .problem") == []
     assert "page failing" not in web.open("/status").text
+
+
+def test_a_removed_watch_stays_so_once_another_has_taken_its_address(web):
+    upload(web, f"{A}\n{B}\n")
+    web.open("/watches/1/edit").press("Remove")
+    web.api("/watches/2", "PATCH", url=A)
+    assert web.press("Undo").note == "Undone for 0 watches."
+    assert "has another watch by now" in web.open("/watches/1").press("Resume", 400).text
+    assert watched(web) == [A]
+
+
+def test_a_target_in_another_currency_than_the_price_says_so(web, offline):
+    web.open("/add").press("Watch without", url=URL, kind="price", below="£30")
+    offline.check(shop("39.00"))
+    offline.check(shop("29.00"))
+    assert offline.events() == []
+    assert "30.00 GBP. The price is in EUR, so it cannot" in web.open("/watches/1").texts(".targets")[0]
+    assert web.follow("Edit").press("Save", 400, below="30 €").note.startswith("Currency: it is GBP, but")
+    assert web.press("Save", currency="").texts(".targets .badge") == ["Reached"]
+    web.follow("Edit").press("Save", url=A)
+    assert web.texts(".price") == ["Not known at the new address"]
+
+
+def test_a_page_is_checked_from_its_own_screen(web, offline):
+    web.open("/add").press("Watch without", url=URL)
+    offline.check(terms())
+    assert "is due now" in web.open("/pages/1").press("Check this page").note
+    assert web.address.endswith("/pages/1")
+    assert offline.page().due_at <= time.time()

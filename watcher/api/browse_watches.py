@@ -27,7 +27,7 @@ _A_TRANSACTION = 100  # watches: so few that a crawl hardly waits for its own
 
 class BrowseWatches(Part):
     watch = reads(watches.get_watch)
-    watches_at = reads(watches.watches_at)
+    watches_at = reads(manage.watches_of_page)
     count_watches = reads(watches.count_watches)
     chosen_watches = reads(catalogue.chosen_watches)
     chosen_ids = reads(catalogue.chosen_ids)

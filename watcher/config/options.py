@@ -17,6 +17,7 @@ from watcher.config.rules import narrow_rule
 from watcher.config.values import (
     amount,
     choice,
+    currency_beside,
     decimal_text,
     flag,
     nearest,
@@ -237,8 +238,15 @@ def validate(options: Mapping[str, Any], where: str) -> dict[str, Any]:
     if "preset" in valid or "feed" in valid:
         # A form sends its default kind along with the preset that was chosen.
         valid["kind"] = "site" if valid.get("kind") == "site" else "price"
+    prefix = f"{where}: " if where else ""
+    for target in (options[key] for key in ("below", "above") if key in valid):
+        written = currency_beside(target, valid.get("currency"))
+        if written and valid.setdefault("currency", written) != written:
+            raise UsageError(
+                f"{prefix}currency: it is {valid['currency']}, but {shown(target)} is in {written}"
+            )
     if "url" in valid and (conflict := _conflict(valid)):
-        raise UsageError(f"{where}: {conflict}" if where else conflict)
+        raise UsageError(prefix + conflict)
     return valid
 
 

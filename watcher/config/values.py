@@ -109,6 +109,15 @@ def amount(value: object) -> str:
         return decimal_text(f"{number:f}")
 
 
+def currency_beside(value: object, chosen: str | None) -> str | None:
+    """The currency that an `amount` is written with. A mark such as $ names none, unless one is `chosen`."""
+    if not (mark := re.sub(r"[\d\s.,:'’–—-]", "", str(value))):
+        return None
+    from watcher.prices.offers.currencies import currency_of_mark, is_shared_mark
+
+    return currency_of_mark(mark, chosen, expected=True) if chosen or not is_shared_mark(mark) else None
+
+
 class Figure(str):
     """The text of a workbook's number cell. Its point is a decimal point beyond doubt."""
 

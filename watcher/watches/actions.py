@@ -99,7 +99,8 @@ def undo(connection: Connection, changes: Iterable[Change], settings: Settings) 
             continue
         if before.muted != after.muted:
             store.set_muted(connection, current.id, before.muted)
-        if before.state != after.state == current.state:
+        is_replaced = current.state == "removed" and manage.has_twin(connection, current.id, current.options)
+        if before.state != after.state == current.state and not is_replaced:
             store.restore_state(connection, before)
         newer = {"every": after.options.get("every")} if current.watch.every != after.watch.every else {}
         options = rebased(current.options, after.options, {**before.options, **newer})

@@ -93,11 +93,21 @@ def add(connection: Connection, options: Mapping[str, Any], settings: Settings) 
     return _start(connection, options, next(iter(twins), None), settings), True
 
 
+def watches_of_page(connection: Connection, url: str) -> list[StoredWatch]:
+    """Those at this address, with http or https: one that is typed bare gets https, whatever a list says."""
+    rest = url.partition("://")[2]
+    return [
+        stored
+        for scheme in ("https", "http")
+        for stored in store.watches_at(connection, f"{scheme}://{rest}")
+    ]
+
+
 def add_missing(
     connection: Connection, entries: Sequence[Mapping[str, Any]], settings: Settings
 ) -> list[tuple[StoredWatch, bool]]:
     """As `add`, for a list's entries of one address. A new name alone makes no new watch."""
-    twins = store.watches_at(connection, entries[0]["url"])
+    twins = watches_of_page(connection, entries[0]["url"])
     pairs = list(pair(entries, [stored for stored in twins if stored.state != "removed"]))
     missing = [options for options, present in pairs if not present]
     return [(present, False) for _, present in pairs if present] + [
@@ -142,13 +152,8 @@ def edit(
         store.set_options(connection, stored.id, _of_spider(stored, options) | restricted)
         return
     options = validate(options, "") | restricted
-    for twin in store.watches_at(connection, options["url"]):
-        if (
-            twin.id != stored.id
-            and twin.state != "removed"
-            and twin.options.get("name") == options.get("name")
-        ):
-            raise UsageError(f"{options['url']} is watched already. A second watch needs a name of its own.")
+    if has_twin(connection, stored.id, options):
+        raise UsageError(f"{options['url']} is watched already. A second watch needs a name of its own.")
     additions = {
         key: kept
         for key, rules in stored.additions.items()
@@ -157,6 +162,14 @@ def edit(
     if additions != stored.additions:
         store.set_additions(connection, stored.id, additions)
     change_options(connection, stored, options, settings)
+
+
+def has_twin(connection: Connection, watch_id: int, options: Mapping[str, Any]) -> bool:
+    """Whether another watch, which is not removed, has the address and the name in these options."""
+    return options.get("kind") != "spider" and any(
+        twin.id != watch_id and twin.state != "removed" and twin.options.get("name") == options.get("name")
+        for twin in store.watches_at(connection, options["url"])
+    )
 
 
 def _of_spider(stored: StoredWatch, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -180,6 +193,8 @@ def pause(connection: Connection, stored: StoredWatch) -> None:
 
 
 def resume(connection: Connection, stored: StoredWatch) -> None:
+    if stored.state == "removed" and has_twin(connection, stored.id, stored.options):
+        raise UsageError(f"{stored.watch.url} has another watch by now. Give that one a name first.")
     if stored.state in ("left", "removed"):
         store.set_origin(connection, stored.id, None)
     store.set_state(connection, stored.id, "active")

@@ -54,6 +54,11 @@ def currency_of_mark(mark: str, local: str | None, *, expected: bool = False) ->
     return doubtful[0] if expected and doubtful and (len(mark) > 1 or mark.isupper()) else None
 
 
+def is_shared_mark(mark: str) -> bool:
+    """Whether several currencies are written with it, as with $ or kr."""
+    return len(_SURE.get(mark.translate(_FULL_WIDTH).casefold(), ())) > 1
+
+
 def currency_code(text: str | None, local: str | None) -> str | None:
     """The currency that a field meant to hold one names."""
     text = normalize("NFKC", text or "").strip().rstrip(".")

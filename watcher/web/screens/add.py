@@ -58,7 +58,8 @@ def add_one(screen: Screen, admitted: Mapping[str, Any]) -> Response:
     if not is_new and screen.field("second"):
         raise UsageError("name: a second watch of this address needs a name of its own")
     if not is_new:
-        again = "Watch it a second time", link("/add", url=admitted["url"], second="true")
+        form = link("/add", url=admitted["url"], kind=admitted.get("kind"), second="true")
+        again = "Watch it a second time", form
         return screen.go(home, Note("This address is watched already. Nothing was changed.", True, see=again))
     if screen.browse.seed(stored.id).checked_at:
         return screen.go(
