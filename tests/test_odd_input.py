@@ -4,6 +4,7 @@ import pytest
 from pybloom_live import BloomFilter
 
 from watcher import times
+from watcher.documents.formats.jsonpaths import validate_jsonpath
 from watcher.errors import PageError, UsageError
 from watcher.model.content import Snapshot
 from watcher.model.watch import Limits, Watch
@@ -28,6 +29,12 @@ def test_a_duration_of_endless_digits_is_refused():
 def test_a_price_of_endless_digits_costs_only_its_row():
     endless = "".join(f"Tea {n},{'1299.90' * 18_000}\n" for n in range(3))
     assert prices(f"name,price\nMilk,0.90\n{endless}") == ["0.90"]
+
+
+@pytest.mark.parametrize("path", ["$.a[?@.b > 1e999]", "$.a[?@.b =~ /*/]"])
+def test_a_json_path_with_a_bad_literal_is_refused(path):
+    with pytest.raises(UsageError, match="is not valid JSONPath"):
+        validate_jsonpath(path)
 
 
 def test_a_table_without_rows_does_not_blame_the_mapping():

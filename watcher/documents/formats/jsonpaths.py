@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from watcher.errors import PageError, UsageError
 
 _REMOVED = object()
+_LIBRARY_ERRORS = RecursionError, ValueError, OverflowError, re.error  # which it lets through
 
 
 def validate_jsonpath(text: str) -> None:
@@ -15,7 +17,7 @@ def validate_jsonpath(text: str) -> None:
 
     try:
         jsonpath.compile(text)
-    except (jsonpath.JSONPathError, RecursionError, ValueError) as error:
+    except (jsonpath.JSONPathError, *_LIBRARY_ERRORS) as error:
         raise UsageError(f"{text!r} is not valid JSONPath: {str(error).splitlines()[0]}") from None
 
 
@@ -67,7 +69,7 @@ def _match(path: str, data: Any) -> list[tuple[Any, ...]]:
 
     try:
         return [match.parts for match in jsonpath.finditer(path, data)]
-    except (jsonpath.JSONPathError, RecursionError, ValueError) as error:
+    except (jsonpath.JSONPathError, *_LIBRARY_ERRORS) as error:
         raise PageError(f"the selector {path} cannot be applied: {str(error).splitlines()[0]}") from None
 
 
