@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, insert, or_, select, update
 
+from watcher.batches import batches
 from watcher.model.pages import Page
 from watcher.store.pages import PAGE_COLUMNS, page_of, pages_where
 from watcher.store.schema import items, pages, requests, versions
-from watcher.store.sites import batches
 
 OWED = ""  # in `pending`, in place of the token of a process that did not end cleanly
 

@@ -9,7 +9,7 @@ from itertools import islice
 
 from sqlalchemy import Connection, bindparam, delete, func, select
 
-from watcher.batches import batches as batches
+from watcher.batches import batches
 from watcher.model.pages import SOURCES, is_site
 from watcher.model.watch import Watch
 from watcher.store.database import put, upsert
