@@ -3,7 +3,7 @@ from random import Random
 
 from tests.support.cli import Cli
 from tests.support.documents import cards, json_ld, offer, shop
-from watcher.noise.model import unpack
+from watcher.documents.classifier.trees import unpack
 
 
 def test_training_learns_from_markup_and_is_measured_without_it(tmp_path):

@@ -7,7 +7,7 @@ import tarfile
 import pytest
 
 from tests.support.corpus import article, sentences, write_corpus
-from watcher.noise.model import unpack
+from watcher.documents.classifier.trees import unpack
 from watcher.training.judge import fit
 
 

@@ -89,7 +89,7 @@ def train_judge(
 def train_errors(pairs: Pairs, folders: Folders, output: Output, credit: Credit = "") -> None:
     """Train the judge of error pages, and measure it on sites that are left out."""
     _need_libraries()
-    from watcher.noise.model import pack
+    from watcher.documents.classifier.trees import pack
     from watcher.training.error_pages import fit
 
     with drafting(output) as draft:
@@ -109,7 +109,7 @@ def train_prices(
 ) -> None:
     """Train the judge of prices, and measure it on shops that are left out."""
     _need_libraries()
-    from watcher.noise.model import pack
+    from watcher.documents.classifier.trees import pack
     from watcher.training.prices import examples, fit
     from watcher.training.prices.generated import generate
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from watcher.documents.classifier.forest import Forest
 from watcher.documents.classifier.layout import Array
-from watcher.noise.model import Trees, as_rows
+from watcher.documents.classifier.trees import Trees, as_rows
 
 _COMMON = {
     "max_bin": 63,

@@ -21,7 +21,7 @@ from watcher.words.senses import signs_in
 from watcher.words.vocabulary import Sign
 
 if TYPE_CHECKING:
-    from watcher.noise.model import Trees
+    from watcher.documents.classifier.trees import Trees
 
 _FEW_BLOCKS = 80
 _LITTLE = 900  # characters

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from watcher.documents.classifier.trees import Trees
 from watcher.noise.error_pages.detect import is_error
-from watcher.noise.model import Trees
 from watcher.training.boosting import boosted
 from watcher.training.corpus import FOLDS, fold_of, labelled_pages, pair_folders
 from watcher.training.error_pages.examples import Example, from_page, from_pairs

@@ -7,10 +7,10 @@ from decimal import Decimal
 
 import numpy as np
 
+from watcher.documents.classifier.trees import Trees
 from watcher.errors import PageError, UsageError
 from watcher.model.content import Version
 from watcher.model.watch import Watch
-from watcher.noise.model import Trees
 from watcher.prices.offers.evidence import FOR, NEUTRAL, OWN_SIGNS
 from watcher.prices.offers.find import find_offers
 from watcher.prices.offers.model import Model
@@ -73,8 +73,7 @@ def left_out(
 ) -> Iterator[tuple[Page, str, Decimal | None]]:
     """Each product page's price, with and without its markup, by a model that saw nothing of its shop."""
     for fold in range(FOLDS):
-        parts = fit([each for each in examples if not each.shop or fold_of(each.shop) != fold])
-        model = Model({name: (trees.features, trees.forest) for name, trees in parts.items()})
+        model = Model(fit([each for each in examples if not each.shop or fold_of(each.shop) != fold]))
         for page in pages:
             if fold_of(page.shop) == fold and page.labelled_by != "type":
                 version = page.read()
