@@ -5,7 +5,7 @@ import re
 from lxml.etree import _Element as Element
 
 from watcher.documents.html.hidden import hides
-from watcher.documents.links import in_chrome
+from watcher.documents.regions import in_boilerplate
 from watcher.model.content import Version
 from watcher.urls import join
 
@@ -36,4 +36,4 @@ def _may_hold_content(frame: Element) -> bool:
     is_tiny = {frame.get("width"), frame.get("height")} & {"0", "1"}
     is_unseen = is_tiny or "hidden" in frame.attrib or hides(frame.get("style", ""))
     is_other = _NO_CONTENT.search(source_of(frame) or "about:")
-    return not (is_unseen or is_other or is_fallback(frame) or in_chrome(frame))
+    return not (is_unseen or is_other or is_fallback(frame) or in_boilerplate(frame))

@@ -14,8 +14,6 @@ _LINK_RELATIONS = frozenset({"next", "prev", "previous"})
 _REFRESH = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 # These directives take a value after a colon, where the others' colon follows a crawler's name.
 _WITH_VALUE = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
-_CHROME_TAGS = frozenset({"nav", "aside", "footer"})
-_CHROME_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner"})
 
 
 class Hyperlink(NamedTuple):
@@ -94,15 +92,3 @@ def says_nofollow(directives: str | None, agent: str) -> bool:
             if for_us and {"nofollow", "none"}.intersection((rest if colon else name).split()):
                 return True
     return False
-
-
-def in_chrome(element: Element) -> bool:
-    """Whether the page's own markup puts an element among its menus, sidebars and footers."""
-    in_header = False
-    for node in (element, *element.iterancestors()):
-        if node.tag in ("article", "main"):
-            return False
-        if node.tag in _CHROME_TAGS or node.get("role") in _CHROME_ROLES:
-            return node.tag != "footer" or next(node.iterancestors("article", "li"), None) is None
-        in_header = in_header or node.tag == "header"
-    return in_header

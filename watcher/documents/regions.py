@@ -45,6 +45,19 @@ def regions_of(element: Element) -> frozenset[str]:
     return _regions(str(element.tag), get("role", ""), names[:600] + " adslot" * is_paid)
 
 
+def in_boilerplate(element: Element) -> bool:
+    """Whether tags and roles put an element among the menus, sidebars and footers. Names do not count."""
+    in_header = False
+    for node in (element, *element.iterancestors()):
+        stated = _regions(str(node.tag), node.get("role", ""), "")
+        if not stated.isdisjoint(("article", "main")):
+            return False
+        if not stated.isdisjoint(("nav", "aside", "contentinfo")):
+            return node.tag != "footer" or next(node.iterancestors("article", "li"), None) is None
+        in_header = in_header or "banner" in stated
+    return in_header
+
+
 @lru_cache(maxsize=2048)
 def _regions(tag: str, role: str, names: str) -> frozenset[str]:
     found = [f"<{tag}>", f"[{role}]"]

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from watcher.documents.frames import content_frames, is_fallback, source_of
 from watcher.documents.html.addresses import shows_document
 from watcher.documents.html.parse import parse
-from watcher.documents.links import in_chrome
+from watcher.documents.regions import in_boilerplate
 from watcher.download.decompression import decompressed
 from watcher.download.hop import Refusal
 from watcher.download.replies import header
@@ -127,7 +127,7 @@ def _own_prose(root: Element) -> str:
     prose = ""
     for element in root.iter("*"):
         texts = [text.strip() for text in (element.text, *(child.tail for child in element)) if text]
-        if any(texts) and element.tag not in _NO_PROSE and not in_chrome(element):
+        if any(texts) and element.tag not in _NO_PROSE and not in_boilerplate(element):
             prose += "".join(texts)
         if len(prose) > _NOTICE:
             break

@@ -8,7 +8,7 @@ from collections import defaultdict
 from rapidfuzz import fuzz
 from sqlalchemy import Connection
 
-from watcher.documents.links import in_chrome
+from watcher.documents.regions import in_boilerplate
 from watcher.model.content import Version
 from watcher.model.pages import Check, Page
 from watcher.model.watch import Limits
@@ -122,5 +122,7 @@ class SessionIds:
 def text_share(version: Version, other: Version | None) -> float:
     """How much of a version's text, menus and sidebars aside, the other has too."""
     texts = {block.text for block in other.blocks} if other else set()
-    own = [block.text for block in version.blocks if block.element is None or not in_chrome(block.element)]
+    own = [
+        block.text for block in version.blocks if block.element is None or not in_boilerplate(block.element)
+    ]
     return sum(len(text) for text in own if text in texts) / (sum(map(len, own)) or 1)

@@ -13,8 +13,9 @@ from lxml.etree import _Element as Element
 from xxhash import xxh3_64_intdigest
 
 from watcher.documents.cards import Box, find_boxes
-from watcher.documents.links import Hyperlink, in_chrome
+from watcher.documents.links import Hyperlink
 from watcher.documents.outline import Outline, shape
+from watcher.documents.regions import in_boilerplate
 from watcher.model.content import Block, Version
 from watcher.sites.anchors import Anchor, anchored, picture_links
 from watcher.sites.wording import FRACTION, is_paging_word, states_position
@@ -41,7 +42,7 @@ class Entry:
     def list_key(self) -> Hashable:
         parent = self.element.getparent()
         box = parent is not None and (shape(parent), parent.get("id"))
-        return shape(self.element), box, in_chrome(self.element)
+        return shape(self.element), box, in_boilerplate(self.element)
 
     @property
     def is_item(self) -> bool:
@@ -108,7 +109,7 @@ class ListPage:
         return [
             entry
             for entry in self.entries
-            if not in_chrome(entry.element) and not states_position(entry.title)
+            if not in_boilerplate(entry.element) and not states_position(entry.title)
         ]
 
     def share_of(self, entries: Sequence[Entry]) -> float:
