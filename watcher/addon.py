@@ -12,7 +12,7 @@ from watcher import compat
 from watcher import settings as project
 from watcher.errors import UsageError, WatcherError
 from watcher.spiders.watch import WatchSpider
-from watcher.tracking.course import is_redis_spider
+from watcher.tracking.lifecycle import is_redis_spider
 from watcher.workspace import named
 
 logger = logging.getLogger(__name__)

@@ -66,7 +66,7 @@ class Services:
                 place, 0, place, socket.gethostname(), database_id(workspace), forever=False, sends=False
             )
             self.frontier = enter_fleet(workspace, worker, stack)
-        stack.callback(tracker.course.close)
+        stack.callback(tracker.lifecycle.close)
 
     def _close(self) -> None:
         self._stack.close()

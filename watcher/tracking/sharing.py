@@ -45,7 +45,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]  # it ships no types
     def from_crawler(cls, crawler: Crawler) -> Self:
         tracker, settings = services(crawler).tracker, crawler.settings
         assert isinstance(tracker, SpiderTracker)
-        redis, (queue_key, filter_key) = tracker.run.workspace.redis, tracker.course.redis_keys
+        redis, (queue_key, filter_key) = tracker.run.workspace.redis, tracker.lifecycle.redis_keys
         chosen = load_object(settings["DUPEFILTER_CLASS"])
         if chosen is OwnFilter or issubclass(chosen, RFPDupeFilter):
             kind = RFPDupeFilter if chosen is OwnFilter else chosen
@@ -61,7 +61,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]  # it ships no types
             serializer=JsonSerializer,
         )
         # Not `stats`, with which the base class would use a deprecated argument.
-        scheduler._course, scheduler._stats, scheduler._local = tracker.course, crawler.stats, deque()
+        scheduler._lifecycle, scheduler._stats, scheduler._local = tracker.lifecycle, crawler.stats, deque()
         return scheduler
 
     def __len__(self) -> int:
@@ -86,8 +86,8 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]  # it ships no types
             return self._local.pop()  # type: ignore[no-any-return]
         request: Request | None = None
         with self._guarded():
-            if self._course.is_busy or len(self.queue):
-                self._course.work()  # first, or the others could see an empty queue and nobody at work
+            if self._lifecycle.is_busy or len(self.queue):
+                self._lifecycle.work()  # first, or the others could see an empty queue and nobody at work
                 request = super().next_request()
         if request:
             self._count("dequeued", "redis")
@@ -95,7 +95,7 @@ class SharedScheduler(Scheduler):  # type: ignore[misc]  # it ships no types
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        with self._course.guarded(), explained(self.server):
+        with self._lifecycle.guarded(), explained(self.server):
             yield
 
     def _count(self, what: str, where: str) -> None:

@@ -20,9 +20,9 @@ from watcher.model.pages import GONE
 from watcher.store.requests import State
 from watcher.tracker import Tracker
 from watcher.tracking import replies
-from watcher.tracking.course import IS_RESENT, Course
 from watcher.tracking.fields import BadItem
 from watcher.tracking.identity import TAG, code_digest, tag_of, watch_options
+from watcher.tracking.lifecycle import IS_RESENT, Lifecycle
 from watcher.tracking.options import Options
 from watcher.tracking.replay import split
 from watcher.tracking.run import SpiderRun
@@ -50,7 +50,7 @@ class SpiderTracker(Tracker):
             code_digest(spider, self._options.key),
         )
         self.run = SpiderRun(workspace, watch, code, stack, waits="_job" in arguments)
-        self.course = Course(crawler, self.run, self._options)
+        self.lifecycle = Lifecycle(crawler, self.run, self._options)
         self._open: dict[Visit, Response] = {}
         self._warnings = Counter[str]()
         crawler.signals.connect(self._scheduled, signals.request_scheduled)
@@ -60,7 +60,7 @@ class SpiderTracker(Tracker):
             crawler.signals.connect(self._item_ended, signal)
 
     def attach(self) -> None:
-        self.course.sees_replies = True
+        self.lifecycle.sees_replies = True
 
     def validators(self, request: Request) -> tuple[str | None, str | None]:
         tag = tag_of(request)
@@ -79,7 +79,7 @@ class SpiderTracker(Tracker):
 
     def failed(self, request: Request, error: Exception) -> None:
         if isinstance(error, WatcherError):
-            self.course.stop_crawl(error)
+            self.lifecycle.stop_crawl(error)
             raise Stopping from None  # or Scrapy would log a traceback for each request under way
         if isinstance(error, Stopping) or TAG not in request.meta:
             return
@@ -88,8 +88,8 @@ class SpiderTracker(Tracker):
             is_final, reason = error.fetch.refusal == "blocked", str(error)
         else:
             is_final, reason = isinstance(error, IgnoreRequest), f"{type(error).__name__}: {error}"[:300]
-        with self.course.guarded():
-            steps = self.course.work()
+        with self.lifecycle.guarded():
+            steps = self.lifecycle.work()
             visit = steps.visit(request, request.url)
             visit.fault = "refused" if is_final else "failed", reason + _where(request)
             steps.write(visit)
@@ -97,8 +97,8 @@ class SpiderTracker(Tracker):
     def begin(self, response: Response) -> None:
         _VISIT.set(None)
         if response.request and TAG in response.request.meta:
-            with self.course.guarded():
-                visit, status = self.course.work().visit(response.request, response.url), response.status
+            with self.lifecycle.guarded():
+                visit, status = self.lifecycle.work().visit(response.request, response.url), response.status
                 if status >= 400:
                     may_pass = status >= 500 or status == 408
                     state: State = "gone" if status in GONE else "failed" if may_pass else "refused"
@@ -114,8 +114,8 @@ class SpiderTracker(Tracker):
         if error:
             self._note_callback_error(visit, error)
         kept: list[Request] = []
-        with self.course.guarded():
-            steps = self.course.work()
+        with self.lifecycle.guarded():
+            steps = self.lifecycle.work()
             if not (output or visit.fault) and (known := visit.known) and (known.item_count or known.is_list):
                 reason = replies.error_page_reason(self.run, known.key, response)
                 visit.fault = ("failed", reason) if reason else None
@@ -129,7 +129,7 @@ class SpiderTracker(Tracker):
     async def store(self, item: Any) -> Any:
         if IS_RESENT.get():
             return item
-        steps, visit = self.course.work(), _VISIT.get()
+        steps, visit = self.lifecycle.work(), _VISIT.get()
         visit = visit if visit and visit in self._open else steps.loose
         try:
             finding = steps.judge(visit, item)
@@ -152,15 +152,15 @@ class SpiderTracker(Tracker):
 
     def _finish_visit(self, visit: Visit) -> None:
         """Write a visit whose items have all left the pipelines, and release the lists that it held."""
-        self.course.work().write(visit, self._open.pop(visit))
+        self.lifecycle.work().write(visit, self._open.pop(visit))
         if visit.has_new or not visit.has_known or self._options.all:
             for request in visit.held:
                 self._crawler.engine.crawl(request)
         visit.replay, visit.held, visit.fingerprints = None, (), {}
 
     def _scheduled(self, request: Request) -> None:
-        with self.course.guarded():
-            steps = self.course.work()
+        with self.lifecycle.guarded():
+            steps = self.lifecycle.work()
             if TAG not in request.meta:
                 steps.links.start(request)
 
@@ -168,14 +168,14 @@ class SpiderTracker(Tracker):
         """Note a request that was dropped for redirecting to a page which the crawl has had."""
         tag, redirects = tag_of(request), request.meta.get("redirect_urls")
         if tag and redirects and canonical_url(redirects[0]) == tag.url:
-            with self.course.guarded():
-                self.course.work().redirected.append(request)
+            with self.lifecycle.guarded():
+                self.lifecycle.work().redirected.append(request)
 
     def _callback_failed(self, failure: Failure, response: object) -> None:
         """End the visit of a callback that raised and is no generator, and so gave no output."""
         if (visit := self._visit_of(response)) and failure.value and not visit.waiting:
             self._note_callback_error(visit, failure.value)
-            with self.course.guarded():
+            with self.lifecycle.guarded():
                 self._finish_visit(visit)
 
     def _note_callback_error(self, visit: Visit, error: BaseException) -> None:
@@ -188,13 +188,13 @@ class SpiderTracker(Tracker):
     def _item_ended(self, response: object, failure: Failure | None = None) -> None:
         if IS_RESENT.get():
             return
-        with self.course.guarded():
-            steps, passed = self.course.work(), _PASSED.get()
+        with self.lifecycle.guarded():
+            steps, passed = self.lifecycle.work(), _PASSED.get()
             visit, identity = self._visit_of(response) or steps.loose, passed.pop() if passed else None
             if failure and isinstance(failure.value, WatcherError):
-                self.course.stop_crawl(failure.value)
+                self.lifecycle.stop_crawl(failure.value)
             if failure and identity:
-                self.course.undelivered.add(identity)
+                self.lifecycle.undelivered.add(identity)
             elif failure:
                 visit.fault = visit.fault or ("bad", f"a pipeline raised {failure.value!r}"[:300])
             visit.waiting -= 1

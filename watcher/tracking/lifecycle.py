@@ -1,4 +1,4 @@
-"""The course of one process of a user's spider: joining a run, waiting for the others, and ending it."""
+"""One process of a user's spider: joining a run, waiting for the others, and ending it."""
 
 import asyncio
 import logging
@@ -39,7 +39,7 @@ def is_redis_spider(spider: object) -> bool:
     return hasattr(spider, "setup_redis")
 
 
-class Course:
+class Lifecycle:
     def __init__(self, crawler: Crawler, run: SpiderRun, options: Options) -> None:
         settings, spider = crawler.settings, crawler.spider
         assert spider
