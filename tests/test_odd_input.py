@@ -37,6 +37,10 @@ def test_a_json_path_with_a_bad_literal_is_refused(path):
         validate_jsonpath(path)
 
 
+def test_a_page_that_is_cut_in_a_meta_tag_is_read():
+    assert read(Snapshot(URL, b"<p>Tea</p><meta", "text/html"), Watch(URL), Limits()).text == "Tea"
+
+
 def test_a_table_without_rows_does_not_blame_the_mapping():
     with pytest.raises(PageError, match=r"the feed has no records$"):
         prices("name,price\n")

@@ -17,7 +17,7 @@ _PIECE = 16_384  # bytes
 def decode(body: bytes, content_type: str | None, override: str | None = None) -> str:
     """The text of a body. `override` is the watch's `encoding`; only a byte-order mark outranks it."""
     if not override or read_bom(body)[0]:
-        text = html_to_unicode(content_type, body)[1]
+        text = html_to_unicode(content_type, _padded(body))[1]
     elif codec := codec_name(override):
         text = body.decode(codec, "replace")
     else:
@@ -28,7 +28,7 @@ def decode(body: bytes, content_type: str | None, override: str | None = None) -
 
 def as_utf8(body: bytes, content_type: str | None, override: str | None = None) -> bytes:
     """The text of a body in UTF-8. Most are in it already, and a string takes up to four times the room."""
-    if override or read_bom(body)[0] or html_encoding(content_type, body) != "utf-8" or not _is_utf8(body):
+    if override or read_bom(body)[0] or page_encoding(content_type, body) != "utf-8" or not _is_utf8(body):
         return decode(body, content_type, override).encode()
     _refuse_binary(body[: 4 * _SAMPLE].decode(errors="ignore"))
     return body
@@ -50,9 +50,19 @@ def _refuse_binary(text: str) -> None:
         raise PageError("the body is binary data, not text")
 
 
+def page_encoding(content_type: str | None, body: bytes) -> str:
+    """The encoding that a browser would choose."""
+    return html_encoding(content_type, _padded(body))
+
+
+def _padded(body: bytes) -> bytes:
+    """The body, with a space after a closing `<meta`, at which w3lib 2.6 panics."""
+    return body + b" " if body[-5:].lower() == b"<meta" else body
+
+
 def codec_of(body: bytes, content_type: str | None, override: str | None = None) -> str:
     """The encoding in which a browser sends the forms and queries of this page."""
-    codec = codec_name(override or html_encoding(content_type, body)) or "utf-8"
+    codec = codec_name(override or page_encoding(content_type, body)) or "utf-8"
     return "utf-8" if codec.startswith("utf") else codec
 
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 
 from scrapy.http import Response
-from w3lib.encoding import html_encoding
 
+from watcher.documents.decode import page_encoding
 from watcher.documents.sniff import sniff
 from watcher.download.replies import header
 
@@ -39,7 +39,7 @@ def is_page(response: Response) -> bool:
 
 def document_type(response: Response, encoding: str | None) -> str:
     """The Content-Type that has Chromium read the page as watcher does: it never guesses UTF-8."""
-    return f"text/html; charset={encoding or html_encoding(header(response, 'Content-Type'), response.body)}"
+    return f"text/html; charset={encoding or page_encoding(header(response, 'Content-Type'), response.body)}"
 
 
 def without_cache_busters(url: str, now: float) -> str:
