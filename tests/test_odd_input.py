@@ -41,6 +41,13 @@ def test_a_page_that_is_cut_in_a_meta_tag_is_read():
     assert read(Snapshot(URL, b"<p>Tea</p><meta", "text/html"), Watch(URL), Limits()).text == "Tea"
 
 
+def test_a_calendar_with_an_endless_time_zone_is_refused():
+    start = f"DTSTART;TZID={'Europe/' * 2000}Berlin:20270105T090000"
+    text = f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{start}\nEND:VEVENT\nEND:VCALENDAR"
+    with pytest.raises(PageError, match="the calendar is malformed"):
+        read(Snapshot(URL, text.encode()), Watch(URL), Limits())
+
+
 def test_a_table_without_rows_does_not_blame_the_mapping():
     with pytest.raises(PageError, match=r"the feed has no records$"):
         prices("name,price\n")
