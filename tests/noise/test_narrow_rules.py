@@ -256,6 +256,13 @@ def test_order_and_a_links_file_are_kinds_of_their_own():
     assert len(history.then(make("CAB", "d", 9))) == 3
 
 
+@pytest.mark.parametrize("name", ["a note", "a name", "a heading", "several sentences"])
+def test_an_unticked_block_stays_quiet(name):
+    shape = SHAPES[name]
+    history = History(shape.body(1)).untick(shape.noise[1])
+    assert [history.then(shape.body(step)) for step in (2, 3, 4)] == [[]] * 3
+
+
 def test_an_unticked_box_is_quiet_and_its_twin_and_a_fee_are_not():
     def box(heading, *texts):
         return f'<div class="box"><h2>{heading}</h2>{"".join(f"<p>{text}</p>" for text in texts)}</div>'

@@ -87,8 +87,8 @@ def test_add_a_watch_see_its_change_ignore_a_block_and_it_stays_quiet(browser, w
 
         check(busy_terms(tip="Label every crate on two sides.").replace("Unused", "Opened"))
         page.get_by_role("link", name="Inbox").click()
-        page.get_by_role("link", name="Label every crate").click()
-        expect(page.locator("main > .sheet")).not_to_contain_text("Opened")
+        page.get_by_role("link", name="Keep the pallets dry").click()
+        expect(page.locator("#ignored ins")).to_have_text("Opened")
         press(page, "Ignore this")
         expect(page.get_by_role("status")).to_contain_text("Label every crate on two sides.")
         assert len(until(hook.take_events, "the digest arrives")) == 1

@@ -210,7 +210,8 @@ def _may_follow(rule: QuietRule, before: str, after: str, is_sure: bool) -> bool
     before, after = patterns.differing(before, after)
     old, new = words(before), words(after)
     is_edited = patterns.is_similar(before, after)
-    if (is_edited or old[:3] == new[:3]) and len(new) > len(old) + 2:
+    longest = max(len(old), len(words(rule.examples[0])) if rule.edits == "any" else 0)
+    if (is_edited or old[:3] == new[:3]) and len(new) > longest + 2:
         return False
     # A writer's edit leaves most of a text standing, and rotation does not.
     if is_edited and not (is_sure and patterns.is_similar(rule.examples[0], rule.examples[-1])):
