@@ -10,10 +10,11 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select, true, updat
 
 from watcher.model.events import Event, EventType
 from watcher.model.watch import Kind, Watch
-from watcher.store.catalogue import of_kind, tagged
+from watcher.store.catalogue import tagged
 from watcher.store.events import EVENT_ROWS, event_of
 from watcher.store.pages import SHOWN_URL
 from watcher.store.schema import events, pages, watches
+from watcher.store.watches import of_kind
 
 
 @dataclass(frozen=True, slots=True)

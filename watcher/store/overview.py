@@ -58,7 +58,10 @@ def watches_with_seeds(connection: Connection, *, removed: bool = False) -> list
 
 
 def next_check(connection: Connection, watch_id: int) -> float | None:
-    return connection.scalar(select(func.min(pages.c.due_at)).where(pages.c.watch_id == watch_id))
+    due: float | None = connection.scalar(
+        select(func.min(pages.c.due_at)).where(pages.c.watch_id == watch_id)
+    )
+    return due
 
 
 def next_checks(connection: Connection) -> dict[int, float | None]:
