@@ -80,6 +80,9 @@ def test_the_web_page_and_the_api(changed, workspace):
     (row,) = web.open("/watches/1").texts(".rules li")
     assert ("salary: …" in row, "silenced 1 edit" in row) == (True, True)
     assert "46000" in web.server.watcher.version("J2").text
+    assert web.server.watcher.diff("J2", 1, 2) == []
+    web.open("/watches/1/edit").press("Save", name="Jobs")
+    assert len(web.api("/watches/1/rules")["items"]) == 1
 
 
 def test_seen(board, workspace, cli, tmp_path):

@@ -42,8 +42,8 @@ def silencing_rule(edit: Edit) -> Rule | None:
 
 
 def insisting_rule(edit: Edit) -> Rule | None:
-    """The rule that makes every edit in this place count. Only HTML has such places."""
-    return Rule("matters", edit.selector) if edit.selector and edit.selector[0] != "$" else None
+    """The rule that makes every edit in this place count."""
+    return Rule("matters", edit.selector) if edit.selector else None
 
 
 def _expression(before: str, after: str, *, any_word: bool) -> str | None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from watcher.documents.decode import decode
 from watcher.documents.formats.archives import gunzip, unzip_single
@@ -37,7 +38,13 @@ def read_document(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
         return make_version(
             snapshot.url, "office", office_blocks(kind, snapshot, watch, limits), watch, limits
         )
-    return _read_as(*_unwrapped(snapshot, limits), watch, limits)
+    version = _read_as(*_unwrapped(snapshot, limits), watch, limits)
+    is_data = version.format in ("json", "feed", "csv")  # XML has its own way, which knows its lists
+    return replace(version, without=partial(_without, snapshot, watch, limits)) if is_data else version
+
+
+def _without(snapshot: Snapshot, watch: Watch, limits: Limits, selectors: Sequence[str]) -> Version:
+    return read_document(snapshot, replace(watch, exclude=(*watch.exclude, *selectors)), limits)
 
 
 def check_body(body: bytes, limits: Limits) -> None:

@@ -21,6 +21,7 @@ from watcher.model.pages import Page, VersionInfo, rules_for
 from watcher.model.watch import Watch
 from watcher.noise.compare import compare
 from watcher.noise.judge import Context
+from watcher.noise.rules.apply import silence_fields
 from watcher.prices.alerts import compare_offers
 from watcher.reading import read
 from watcher.store import items, versions
@@ -134,7 +135,9 @@ def edits_between(
         return tuple(edit for change in changes for edit in _titled_edits(change))
     earlier, later = (open_version(connection, watch, page, info, settings) for info in (old, new))
     if watch.kind == "spider":
-        return diff_fields(*(next(iter(side.items), None) for side in (earlier, later)))
+        return silence_fields(
+            diff_fields(*(next(iter(side.items), None) for side in (earlier, later))), watch
+        )
     if earlier.offers and later.offers:
         return compare_offers(earlier.offers, later.offers, watch)[0]
     return compare(earlier, later, watch, Context(settings.model))

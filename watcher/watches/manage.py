@@ -37,7 +37,7 @@ REACHING = (
     "headers",
     "documents",
 )
-SPIDER_OPTIONS = ("name", "tags", "notify", "keep_days", "keep_versions")
+SPIDER_OPTIONS = ("name", "tags", "notify", "quiet", "keep_days", "keep_versions")
 
 WatchRef = str | int | StoredWatch  # a name, a URL or a number
 PageRef = WatchRef | Page  # also the URL of a site's page, or an item's link, key or "spider#key"

@@ -47,7 +47,14 @@ def read_xml(url: str, text: str, watch: Watch, limits: Limits, lists: Collectio
         parts = [("", _grouped([root], grouping)), *_entities(root)]
     blocks = (block for name, value in parts for block in data_blocks(value, watch.key, name))
     twins = Twins(frozenset(grouping.repeated.items()), partial(read_xml, url, text, watch, limits))
-    return replace(make_version(url, "xml", blocks, watch, limits), twins=twins)
+    without = partial(_without, url, text, watch, limits, lists)
+    return replace(make_version(url, "xml", blocks, watch, limits), twins=twins, without=without)
+
+
+def _without(
+    url: str, text: str, watch: Watch, limits: Limits, lists: Collection[str], selectors: Sequence[str]
+) -> Version:
+    return read_xml(url, text, replace(watch, exclude=(*watch.exclude, *selectors)), limits, lists)
 
 
 def parse_xml(text: str, limits: Limits) -> Element:

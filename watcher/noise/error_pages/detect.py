@@ -79,7 +79,8 @@ def suspicion(new: Version, old: Version | None, watch: Watch) -> Features | Non
     """The evidence on a reply, or None where it is plainly the page."""
     if new.offers or new.format not in ("html", "text", "json", "xml") or not _worth_a_look(new, old, watch):
         return None
-    if new.tree is not None and any(find_elements(new.tree, selector) for selector in watch.matters):
+    vouching = (selector for selector in watch.matters if not selector.startswith("$"))
+    if new.tree is not None and any(find_elements(new.tree, selector) for selector in vouching):
         return None
     remains = Remains(Outline(_whole(new, watch)), Outline(_whole(old, watch)) if old else None)
     # Where most of the page is still there, a notice has been put on it.

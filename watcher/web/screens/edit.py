@@ -48,7 +48,11 @@ def _offered(stored: StoredWatch) -> dict[str, str]:
     """Channels are rows on the watch's own screen."""
     names = SPIDER_OPTIONS if stored.watch.kind == "spider" else forms.FIELDS
     fields = forms.as_fields(masked(stored.options))
-    return {name: fields[name] for name in names if name != "notify"}
+    return {
+        name: fields[name]
+        for name in names
+        if name != "notify" and (name != "quiet" or names is forms.FIELDS)
+    }
 
 
 def _twins(screen: Screen, stored: StoredWatch, typed: str | None) -> list[StoredWatch]:
