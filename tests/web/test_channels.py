@@ -1,6 +1,8 @@
 from tests.support.offline import URL
 from tests.support.site import terms
+from watcher.notify import roster
 from watcher.notify.deliver import deliver
+from watcher.store import outbox
 
 FIRST, SECOND = "https://hooks.example.com/s3cret-1", "https://hooks.example.com/s3cret-2"
 MAIL = {"server": "smtp.example.com", "user": "me@example.com", "password": "s3cret", "to": "a@example.com"}
@@ -149,3 +151,20 @@ def test_the_api(watcher, web, hook):
     web.api(f"/channels/{added['id']}", "DELETE", 204)
     assert addresses(web) == [SECOND, FIRST]
     assert "post" in web.http.get("/openapi.json").json()["paths"]["/api/v1/channels/{channel_id}/test"]
+
+
+def test_status_finds_what_waits_beyond_the_channels_that_it_lists(
+    each_database, web, workspace, offline, monkeypatch
+):
+    monkeypatch.setattr("watcher.web.screens.status._MOST_LISTED", 1)
+    for name in "ABC":
+        web.api("/watches", "POST", 201, url=URL + name, name=name, notify=[FIRST + name])
+    for days in (30, 14):
+        offline.check(terms(days), "C")
+    roster.follow(workspace, 0)
+    with workspace.database.read() as connection:
+        waiting = outbox.unrouted(connection)
+    roster.route(workspace, waiting)
+    listed = [text for text in web.open("/status").texts(".rows .meta") if text.startswith("gets")]
+    assert listed == ["gets A", "gets C 1 alert waiting"]
+    assert "This covers the first 1 " in web.text

@@ -34,8 +34,9 @@ class Alerts(Channels):
         """
         self.workspace.follow_saved()
         with self._read() as connection:
-            present = roster.present(connection, self.settings)
-            states, waiting = channels.all_channels(connection), outbox.count_waiting(connection)
+            present = roster.present(connection, self.settings, limit)
+            states = channels.all_channels(connection, troubled=True)
+            waiting = outbox.count_waiting(connection)
         rows = []
         keys = list(present)
         if limit:

@@ -64,9 +64,10 @@ class Channels(Part):
         With `most_watches`, only the own channels of that many, and first those with a failing one.
         """
         with self._read() as connection:
-            own = channels.own_addresses(connection)
+            failing = outbox.failing(connection) if most_watches else {}
+            own = channels.own_addresses(connection, None if failing else most_watches)
             ids = list(own)
-            if most_watches and (failing := outbox.failing(connection)):
+            if failing:
                 ids.sort(key=lambda id: failing.keys().isdisjoint(map(channel_key, own[id])))
             owners = get_watches(connection, ids[:most_watches])
         return self._rows(self._rules(), owners)

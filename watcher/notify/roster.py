@@ -24,8 +24,8 @@ _CONFIGURED = "channels configured"
 Roster = dict[str, Audience]  # by channel key
 
 
-def present(connection: Connection, settings: Settings) -> Roster:
-    found = audiences(channels.watches_with_channels(connection), settings)
+def present(connection: Connection, settings: Settings, most_watches: int | None = None) -> Roster:
+    found = audiences(channels.watches_with_channels(connection, most_watches), settings)
     return {channel_key(audience.channel): audience for audience in found}
 
 
@@ -84,7 +84,8 @@ def accept_emptied(connection: Connection) -> None:
 
 def stranded(name: str, count: int) -> str:
     alerts = "1 alert waits" if count == 1 else f"{count:,} alerts wait"
-    return f"{alerts} for {name}, which was taken out. Put it back, or use `watcher notify drop`."
+    advice = "Put it back, or use `watcher notify drop` or “Drop what waits” on the status screen."
+    return f"{alerts} for {name}, which was taken out. {advice}"
 
 
 def _edited(

@@ -12,7 +12,7 @@ from watcher.model.pages import SOURCES
 from watcher.model.watch import Watch
 from watcher.store.database import put
 from watcher.store.pages import SHOWN_URL
-from watcher.store.schema import channels, events, outbox, pages, watches
+from watcher.store.schema import channels, deliveries, events, outbox, pages, watches
 
 _MOST_FAILURES = 10
 _HAS_OWN = watches.c.notify.is_not(None)
@@ -35,9 +35,14 @@ class ChannelState:
     heartbeat_since: float | None = None  # while a heartbeat is owed: the start of the time that it covers
 
 
-def all_channels(connection: Connection) -> dict[str, ChannelState]:
-    rows = connection.execute(select(channels).order_by(channels.c.position, channels.c.channel))
-    return {row.channel: ChannelState(**row._mapping) for row in rows}
+def all_channels(connection: Connection, *, troubled: bool = False) -> dict[str, ChannelState]:
+    """With `troubled`, only those that fail or that have alerts to take."""
+    query = select(channels).order_by(channels.c.position, channels.c.channel)
+    if troubled:
+        query = query.where(
+            channels.c.error.is_not(None) | channels.c.channel.in_(select(deliveries.c.channel))
+        )
+    return {row.channel: ChannelState(**row._mapping) for row in connection.execute(query)}
 
 
 def save(connection: Connection, state: ChannelState) -> None:
@@ -56,23 +61,25 @@ def clear_errors(connection: Connection, keys: Iterable[str]) -> None:
         )
 
 
-def watches_with_channels(connection: Connection) -> list[Watch]:
-    """What a watch has told is owed to its channels even when it has been removed."""
+def watches_with_channels(connection: Connection, most: int | None = None) -> list[Watch]:
+    """Those in use, or the first `most` of them, and those whose alerts wait, even if they are removed."""
     owing = (
         select(pages.c.watch_id)
         .select_from(outbox.join(events).join(pages))
         .where(pages.c.watch_id == watches.c.id)
     )
-    query = select(watches.c.id, watches.c.options).where(_HAS_OWN, _IN_USE | owing.exists())
+    first = select(watches.c.id).where(_HAS_OWN, _IN_USE).order_by(watches.c.id).limit(most)
+    is_listed = watches.c.id.in_(first.correlate(None)) if most else _IN_USE
+    query = select(watches.c.id, watches.c.options).where(_HAS_OWN, is_listed | owing.exists())
     return [
         Watch.from_options(row.options, row.id) for row in connection.execute(query.order_by(watches.c.id))
     ]
 
 
-def own_addresses(connection: Connection) -> dict[int, list[str]]:
+def own_addresses(connection: Connection, most: int | None) -> dict[int, list[str]]:
     """Each watch's own channels, by its id."""
     query = select(watches.c.id, watches.c.options["notify"]).where(_HAS_OWN, _IN_USE).order_by(watches.c.id)
-    return dict(connection.execute(query).all())
+    return dict(connection.execute(query.limit(most)).all())
 
 
 def any_watch_has_one(connection: Connection) -> bool:

@@ -75,9 +75,10 @@ def list_channels(
 ) -> Listing[ChannelOut]:
     """With `watch`, those that get its alerts."""
     alerts = server.watcher.alerts
-    rows = (
-        alerts.destinations() if watch is None else alerts.destinations_of(lookup.watch(server.browse, watch))
-    )
+    if watch is None:
+        rows = alerts.destinations(min(after + limit + 1, LARGEST))
+    else:
+        rows = alerts.destinations_of(lookup.watch(server.browse, watch))
     return listing(
         request, list(enumerate(map(ChannelOut.of, rows[after : after + limit + 1]), after + 1)), limit
     )

@@ -29,15 +29,15 @@ def show_status(screen: Viewing) -> Response:
     channels = _channels(screen, _MOST_LISTED)
     feed = home_of(screen.request, screen.server) + link("/feed.atom", token=screen.feed_token)
     state, broken = status(screen.server.workspace), screen.browse.broken_sites(51)
+    named = screen.watcher.alerts.destinations(_MOST_LISTED + 1)
     return screen.show(
         "status.html",
         state=state,
         troubled=troubled,
         broken=broken,
         channels=channels,
-        titles={
-            row.rule.url: row.title for row in reversed(screen.watcher.alerts.destinations(_MOST_LISTED))
-        },
+        titles={row.rule.url: row.title for row in reversed(named)},
+        cut_at=_MOST_LISTED if len(named) > _MOST_LISTED else None,
         feed=feed,
         settings=screen.settings,
     )
