@@ -18,7 +18,6 @@ from watcher.frontier.local import LocalFrontier
 from watcher.frontier.protocol import Frontier
 from watcher.frontier.shared.member import Worker
 from watcher.tracker import Tracker
-from watcher.tracking.tracker import SpiderTracker
 from watcher.watching import WatchTracker
 from watcher.workspace import Workspace
 
@@ -58,6 +57,8 @@ class Services:
         return RobotsFiles(self.workspace, self.frontier, self.slots, download, agents, retries=retries)
 
     def _track(self, stack: ExitStack) -> None:
+        from watcher.tracking.tracker import SpiderTracker  # the spider `watch` is spared its import
+
         workspace = self.workspace
         self.tracker = tracker = SpiderTracker(self._crawler, workspace, stack)
         if workspace.uses_redis:  # it shares the hosts' slots with the fleet, and owns no host

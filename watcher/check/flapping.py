@@ -1,4 +1,4 @@
-"""A page that goes back and forth between two texts is told of once, then left until it settles."""
+"""A page that goes back and forth between two texts alerts once, and not again until it settles."""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ _REFITS = 7  # in the time that the budget allows for one fetch of each page
 
 
 def learn(before: Page, after: Page, now: float, *, found_news: bool = False) -> Page:
-    """Add a check to the page's record. For a list, new pages are changes though it does not tell them."""
+    """Add a check to the page's record. For a list, new pages count as changes, alerted or not."""
     if after.succeeded_at == before.succeeded_at or before.succeeded_at is None:
         return after
     changed = after.result == "changed" or found_news
@@ -64,7 +64,7 @@ class Pacing:
             )
             wait = revisits.retry_interval(page.failures, gone, bounds)
             return now + (min(wait, bounds.usual) if page.role == "seed" else wait)
-        if page.failures:  # sooner at first, to tell a failing page in time, and then ever more seldom
+        if page.failures:  # sooner at first, to report a failing page in time, and then ever more seldom
             return now + revisits.retry_interval(page.failures + 1, False, bounds)
         return now + self.interval(workspace, watch, record_of(page), now)
 

@@ -66,7 +66,7 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
 def _place(
     page: Listing, change: Change, positions: Callable[[Element], dict[Element, int]]
 ) -> _Place | None:
-    """Entries that age have a link or a date. A rule or an ingredient that goes is always told."""
+    """Entries that age have a link or a date. A rule or an ingredient that goes always counts."""
     text, card = change.after or change.before or "", change.card
     is_dated = senses_of(text) & _WHEN and (change.whole or text[-1] not in ".。")
     if card:

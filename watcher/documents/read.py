@@ -12,9 +12,7 @@ from watcher.documents.decode import decode
 from watcher.documents.formats.archives import gunzip, unzip_single
 from watcher.documents.formats.feeds import read_feed, read_json_feed
 from watcher.documents.formats.jsons import NotJsonError, json_blocks
-from watcher.documents.formats.office import office_blocks, office_kind
 from watcher.documents.formats.plain import binary_blocks, text_blocks
-from watcher.documents.formats.reflow import paragraphs, without_layout
 from watcher.documents.formats.sizes import check_size
 from watcher.documents.formats.tables import table_blocks
 from watcher.documents.formats.xmls import read_xml
@@ -34,10 +32,12 @@ _TAIL_BYTES = 20_000  # caches and trackers write after the end
 def read_document(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     """Read a snapshot's text under a watch's rules. Raises PageError when it holds no usable page."""
     check_body(snapshot.body, limits)
-    if snapshot.body.startswith(CONTAINERS) and (kind := office_kind(snapshot.body, limits)):
-        return make_version(
-            snapshot.url, "office", office_blocks(kind, snapshot, watch, limits), watch, limits
-        )
+    if snapshot.body.startswith(CONTAINERS):
+        from watcher.documents.formats.office import office_blocks, office_kind
+
+        if kind := office_kind(snapshot.body, limits):
+            blocks = office_blocks(kind, snapshot, watch, limits)
+            return make_version(snapshot.url, "office", blocks, watch, limits)
     version = _read_as(*_unwrapped(snapshot, limits), watch, limits)
     is_data = version.format in ("json", "feed", "csv")  # XML has its own way, which knows its lists
     return replace(version, without=partial(_without, snapshot, watch, limits)) if is_data else version
@@ -116,6 +116,7 @@ def _blocks(
 
 def _read_pdf(snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
     from watcher.documents.formats.pdfs import pdf_pages
+    from watcher.documents.formats.reflow import paragraphs, without_layout
 
     _refuse_selectors(watch, "a PDF")
     title, pages, bookmarks = pdf_pages(snapshot.body, limits)

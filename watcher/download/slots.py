@@ -56,7 +56,7 @@ class HostSlots:
             self._frontier.free_slot(task, 0.0)
 
     def free(self, name: str, hop: Hop, *, answered: bool) -> None:
-        # A robots.txt that answers says nothing of whether the pages have stopped asking for rests.
+        # A robots.txt that answers says nothing of whether the pages need a further back-off.
         self._free(name, hop, hop.pause, 0 if answered and not hop.is_robots else hop.strikes)
 
     async def add_crawl_delay(self, name: str, hop: Hop, crawl_delay: float, paused: float) -> None:

@@ -218,7 +218,7 @@ def _begin(connection: Connection, stalled_seconds: float, *statements: str) -> 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    return _insert(connection.dialect.name, table)
+    return upsert_for(connection.dialect.name, table)
 
 
 def put(connection: Connection, table: Table, **values: Any) -> None:
@@ -228,12 +228,13 @@ def put(connection: Connection, table: Table, **values: Any) -> None:
 
 @cache  # building it takes longer than running it
 def _putting(dialect: str, table: Table, names: tuple[str, ...]) -> Executable:
-    statement = _insert(dialect, table)
+    statement = upsert_for(dialect, table)
     changes = {name: statement.excluded[name] for name in names if not table.c[name].primary_key}
     return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
 
-def _insert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert_for(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """As `upsert`, for a statement that is built once for each kind of database."""
     if dialect == "sqlite":
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql

@@ -1,4 +1,4 @@
-"""Events: what was told, or is about to be."""
+"""Events: what has alerted, or is about to."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A snapshot as a tree, with nothing lost to the parser's habits."""
+"""Parses a snapshot into a tree, and mends the markup that libxml2 would read unlike a browser."""
 
 from __future__ import annotations
 
