@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from watcher import tuning
 from watcher.errors import DamagedError, PageError
 from watcher.model.comparison import Comparison, PageDiff
 from watcher.model.content import Version
@@ -27,6 +28,7 @@ def stored(workspace: Workspace, check: Check, number: int | None) -> Version | 
     load = versions.get_baseline if number == check.page.version else versions.get_snapshot
     with workspace.database.read() as connection:
         snapshot = load(connection, check.page.id, number)
+    tuning.for_parsing(len(snapshot.body) if snapshot else 0)
     return readable(snapshot, check.watch, workspace.settings.limits)
 
 

@@ -94,10 +94,10 @@ def _slot(page: Outline, index: int, anchor: Anchor) -> Hashable:
     twins = page.headings.get(words := anchor.words.strip())
     if twins and len(words) > 20 and bisect_left(twins, index - 8) < bisect_left(twins, index + 3):
         return _HEADING
-    slot, shapes = [], page.shapes
+    slot: list[Hashable] = []
     element: Element | None = anchor.element
     while element is not None and len(slot) < 4:
-        slot.append(shapes[element])
+        slot.append(page.shapes[element])
         element = element.getparent()
     return tuple(slot)
 

@@ -20,7 +20,7 @@ CARD = 14  # the most blocks in a card or an entry of a list
 
 def shape(element: Element) -> tuple[object, str]:
     """What the entries of one list have in common."""
-    return _shape(element.tag, element.get("class"))
+    return _shape(str(element.tag), element.get("class"))
 
 
 @lru_cache(maxsize=2048)
@@ -31,7 +31,7 @@ def _shape(tag: object, classes: str | None) -> tuple[object, str]:
 
 class _Shapes(dict[Element, tuple[object, str]]):
     def __missing__(self, element: Element) -> tuple[object, str]:
-        found = self[element] = _shape(element.tag, element.get("class"))
+        found = self[element] = _shape(str(element.tag), element.get("class"))
         return found
 
 

@@ -43,9 +43,10 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
     mended = markup
     if parser.error_log.filter_from_fatals() or _spills(root):
         mended = _MISREAD_TAGS.sub(b"", mended)
-    if next(root.iter("template"), None) is not None:
-        mended = _TEMPLATE.sub(_close_template, mended)
+    if next(root.iter("template"), None) is not None and any(map(_left_open, _TEMPLATE.finditer(mended))):
+        mended = _TEMPLATE.sub(lambda template: template[0] + _left_open(template), mended)
     if mended != markup:
+        del root  # or two trees would take memory at once
         root, parser = _build_tree(mended)
     for late in root.itersiblings():
         root.extend(late)
@@ -116,11 +117,11 @@ def _spills(root: Element) -> bool:
     )
 
 
-def _close_template(template: re.Match[bytes]) -> bytes:
-    """libxml2 ignores </template> while one of these is open, which would hide the rest of the page."""
+def _left_open(template: re.Match[bytes]) -> bytes:
+    """The end tags that it lacks. libxml2 would ignore its </template>, and hide the rest of the page."""
     inner = template[2].lower()
     missing = (
         b"</%s>" % tag * (inner.count(b"<" + tag) - inner.count(b"</" + tag))
         for tag in (b"table", b"tr", b"td", b"div")
     )
-    return template[0] + b"".join(missing)
+    return b"".join(missing)
