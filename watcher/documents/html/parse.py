@@ -40,14 +40,16 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
     _check_attributes(markup)
     root, parser = _build_tree(markup)
     # Few pages need mending, and looking for the need in the tree is cheaper than in the markup.
-    mended = markup
-    if parser.error_log.filter_from_fatals() or _spills(root):
-        mended = _MISREAD_TAGS.sub(b"", mended)
-    if next(root.iter("template"), None) is not None and any(map(_left_open, _TEMPLATE.finditer(mended))):
-        mended = _TEMPLATE.sub(lambda template: template[0] + _left_open(template), mended)
-    if mended != markup:
+    is_misread = (parser.error_log.filter_from_fatals() or _spills(root)) and _MISREAD_TAGS.search(markup)
+    templates = () if next(root.iter("template"), None) is None else _TEMPLATE.finditer(markup)
+    is_unclosed = any(map(_left_open, templates))
+    if is_misread or is_unclosed:
         del root  # or two trees would take memory at once
-        root, parser = _build_tree(mended)
+        if is_misread:
+            markup = _MISREAD_TAGS.sub(b"", markup)
+        if is_unclosed:
+            markup = _TEMPLATE.sub(lambda template: template[0] + _left_open(template), markup)
+        root, parser = _build_tree(markup)
     for late in root.itersiblings():
         root.extend(late)
     etree.strip_tags(root, "wbr")
