@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
-from watcher.words.vocabulary import TOKEN, Sense, key_of, sense_index, sign_index
+from watcher.words.vocabulary import TOKEN, Sense, key_of, news_index, sense_index, sign_index
 
 LONGEST = 400  # characters that are read of a text
 FIGURE = Sense.NUMBER | Sense.DATE | Sense.TIME
@@ -29,6 +29,10 @@ def tagged(text: str) -> tuple[Word, ...]:
 @lru_cache(maxsize=4096)
 def senses_of(text: str) -> int:
     return reduce(or_, _senses(text), 0)
+
+
+def news_in(text: str) -> int:
+    return reduce(or_, news_index().look_up(_tokens(text)[1]), 0)
 
 
 def signs_in(text: str) -> list[int]:

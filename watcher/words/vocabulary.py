@@ -71,6 +71,16 @@ class Sense(_Bits):
     MEASURE = auto()
 
 
+class News(_Bits):
+    """What a word announces: the lists under `[news]`. No model reads them, so they may grow at any time."""
+
+    CHARGE = auto()
+    TERM = auto()  # a deadline or a duty
+    STOP = auto()  # a closure, a ban or a failure
+    DANGER = auto()
+    CHANGE = auto()  # of terms or of address
+
+
 class Sign(_Bits):
     """What a word says of a page that may be an error page: the lists under `[errors]`."""
 
@@ -127,6 +137,11 @@ def languages() -> dict[str, Lists]:
 @cache
 def sense_index() -> Index:
     return _index(Sense, [*languages().values(), json.loads((files(__package__) / CALENDAR).read_bytes())])
+
+
+@cache
+def news_index() -> Index:
+    return _index(News, [_lists(file.get("news", {})) for file in _files().values()])
 
 
 @cache

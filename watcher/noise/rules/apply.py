@@ -14,6 +14,7 @@ from watcher.documents.listing import Listing
 from watcher.model.events import Edit, Edits
 from watcher.model.watch import Watch
 from watcher.noise.rules import patterns, spots
+from watcher.noise.rules.facts import new_facts
 from watcher.noise.rules.places import Piece, Places
 from watcher.noise.rules.rule import GONE, QuietRule, is_narrow, narrow_rules
 from watcher.urls import canonical_url
@@ -53,8 +54,10 @@ class Pair:
         if rule.edits == "entries" and change.op == "changed" and patterns.is_similar(before, after):
             return False
         places, index = self.side(change)
-        is_fee = patterns.has_money(f"{before} {after}") and not any(map(patterns.has_money, rule.examples))
-        return not is_fee or bool(places.page.blocks[index].link)
+        if places.page.blocks[index].link:  # a teaser speaks of other things than the page
+            return True
+        is_stranger = rule.edits == "entries" and change.op == "added" and not places.has_link(index)
+        return not is_stranger and not new_facts(f"{before} {after}", rule.examples)
 
     def _at_spot(self, rule: QuietRule, last: Collection[int]) -> Iterator[Change]:
         found, moves = spots.locate(rule, self.old, last), self.succession(rule.unit)
@@ -71,7 +74,8 @@ class Pair:
             (GONE not in last and spots.is_last(rule, was, last))
             or any(patterns.is_similar(was.text, e) for e in rule.examples)
         )
-        if _may_follow(rule, was.text, now.text, is_sure):
+        is_flagged = self.new.flags(now) - self.old.flags(was)
+        if not is_flagged and _may_follow(rule, was.text, now.text, is_sure):
             for change in self.changes:
                 before, after = (
                     _without(was, change.old, change.before),

@@ -20,6 +20,7 @@ from watcher.model.watch import Watch
 from watcher.noise.judge import Context, judge
 from watcher.noise.rules import patterns, spots
 from watcher.noise.rules.apply import Pair, link_words
+from watcher.noise.rules.facts import examples_of
 from watcher.noise.rules.places import Field, Piece, Places
 from watcher.noise.rules.rule import EditKind, Pattern, QuietRule, Unit
 from watcher.words.senses import senses_of, steady
@@ -44,7 +45,8 @@ def learn(edit: Edit, old: Version, new: Version, watch: Watch) -> list[Lesson]:
     if watch.kind == "spider":
         return [Lesson(for_item_field(edit))] if edit.section else []
     pair = paired(old, new, watch)
-    judge(pair.changes, pair.old.page, pair.new.page, replace(watch, noise="auto", quiet=()), Context())
+    if watch.noise == "off" or edit.ignored:  # or else the judge has found no reason already
+        judge(pair.changes, pair.old.page, pair.new.page, replace(watch, noise="auto", quiet=()), Context())
     lessons: list[Lesson] = []
     done: set[int] = set()
     for change in changes_of(edit, pair):
@@ -279,14 +281,14 @@ def _for_box(places: Places, box: Element, edits: EditKind) -> QuietRule | None:
     """None where another box could be taken for it."""
     at, label, span = places.of_element(box), places.box_label(box), places.page.span(box)
     texts = [places.page.blocks[k].text for k in span]
-    fee = tuple(filter(patterns.has_money, texts))[:1]
+    examples = examples_of(texts)
     first = next((text for text in texts if text != label), "")
     rule = QuietRule(
         _name(label, f"{shortened(first, 50)}, …"),
         "box",
         edits,
         at,
-        (fee,) if fee else (),
+        (examples,) if examples else (),
         under=label,
         alone=len(places.boxes(at)) == 1,
     )

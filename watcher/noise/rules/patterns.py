@@ -13,6 +13,7 @@ from rapidfuzz.distance import Indel
 from watcher.diff import sentences
 from watcher.diff.align import differing_middle
 from watcher.diff.words import mark, words
+from watcher.noise.rules.facts import facts
 from watcher.noise.rules.rule import Pattern
 from watcher.words.senses import LONGEST, senses_of, tagged
 from watcher.words.vocabulary import Sense
@@ -28,7 +29,6 @@ _ARTICLE = re.compile(r"\b(?:an?|the) $")
 _LABEL = re.compile(r".*[:：] ?(?=(?:\S+ ){0,2}$)")
 _HEX = re.compile(r"(?=.*[a-f])[\da-f-]{6,}", re.IGNORECASE)
 _LONE_FIGURE = re.compile("(?<![A-Za-z\0])\0")  # and not that of a model, such as X200
-_SHORTEST_FACT = 6  # letters; in a sentence, "left" and "down" mostly mean something else
 _STOPS = " .!…。"
 _PHRASE = 4  # words; what is longer may be a sentence
 _SIMILAR = 0.65  # unrelated sentences of one language score about 0.4
@@ -124,10 +124,6 @@ def is_similar(a: str, b: str) -> bool:
 
 def similarity(a: str, b: str) -> float:
     return Indel.normalized_similarity(a[:LONGEST].lower(), b[:LONGEST].lower())
-
-
-def has_money(text: str) -> bool:
-    return Sense.MONEY in _traits(text)
 
 
 def _by_figures(old: str, new: str) -> Pattern | None:
@@ -260,26 +256,19 @@ def _is_like(text: str, examples: tuple[str, ...]) -> bool:
     elif all(map(_is_name, examples)):
         if text.islower() or (text != text.upper() and not _is_name(text)):
             return False
-        traits -= {Sense.MONEY} if " " in text else set()  # Price is a surname
+        traits -= {"money"} if " " in text else set()  # Price is a surname
     most = max(len(sentences.split(each)) for each in examples)
     return not traits and len(words(text)) <= 3 + 2 * longest and len(sentences.split(text)) <= most
 
 
 @lru_cache(maxsize=4096)
-def _traits(text: str) -> frozenset[object]:
-    """The kinds of fact that a text holds, and whether it has several clauses."""
-    found = [
-        word for start in range(0, len(text), LONGEST - 20) for word in tagged(text[start : start + LONGEST])
-    ]
-    telling = [word for word in found if len(found) <= 2 or len(word.text.encode()) >= _SHORTEST_FACT]
-    traits: dict[object, object] = {
+def _traits(text: str) -> frozenset[str]:
+    """The kinds of fact that a text states, and whether it has figures and several clauses."""
+    form = {
         "figures": _LONE_FIGURE.search(_masked(text)) and any(map(str.isdecimal, text)),
         "clauses": re.search(_CLAUSE, _masked(text)),
-        Sense.MONEY: any(word.senses & Sense.MONEY for word in found),
-        Sense.STATUS: any(word.senses & Sense.STATUS for word in telling),
-        Sense.WARNING: any(word.senses & Sense.WARNING for word in telling),
     }
-    return frozenset(filter(traits.get, traits))
+    return facts(text).union(filter(form.get, form))
 
 
 def _is_name(text: str) -> bool:

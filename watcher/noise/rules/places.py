@@ -107,6 +107,22 @@ class Places:
         near = range(position - 1, position + 2)
         return tuple(opening(pieces[n].text) if 0 <= n < len(pieces) else "" for n in near)
 
+    def flags(self, piece: Piece) -> set[str]:
+        """What marks it out besides its words: it stands in a notice, or links to a file."""
+        found = {
+            "notice": "notice" in self.page.regions(piece.blocks.start),
+            "file": any(
+                label in piece.text for k in piece.blocks for label, _ in self.page.blocks[k].documents
+            ),
+        }
+        return set(filter(found.get, found))
+
+    def has_link(self, index: int) -> bool:
+        """Whether a block, or the list's entry that it belongs to, has a link."""
+        page, card = self.page, self.page.card_at.get(index)
+        entry = next((page.span(each) for each in page.line(index) if each.tag == "li"), [index])
+        return any(page.blocks[k].link or page.blocks[k].linked for k in (card.blocks if card else entry))
+
     def box_label(self, element: Element) -> str:
         first = self.page.span(element).start
         block = self.page.blocks[first]

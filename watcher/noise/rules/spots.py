@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from watcher.diff.align import differences
 from watcher.diff.pairing import Pairing
 from watcher.noise.rules import patterns
+from watcher.noise.rules.facts import facts
 from watcher.noise.rules.places import Piece, Places
 from watcher.noise.rules.rule import GONE, QuietRule, Unit, digests, opening
 
@@ -120,9 +121,9 @@ class Succession:
         return was[0] == now[0] or was[1] == now[1] or was == now[::-1]
 
     def _likeliest(self, come: list[int], rule: QuietRule) -> int | None:
-        """Of several new texts: one that stood there before, or the only one that says nothing of money."""
+        """Of several new texts: one that stood there before, or the only one that states no fact."""
         if len(come) > 1:
             known = [j for j in come if self.new[j].text in rule.examples]
-            is_free = not any(map(patterns.has_money, rule.examples))
-            come = known or [j for j in come if is_free and not patterns.has_money(self.new[j].text)]
+            is_plain = not any(map(facts, rule.examples))
+            come = known or [j for j in come if is_plain and not facts(self.new[j].text)]
         return come[0] if len(come) == 1 else None
