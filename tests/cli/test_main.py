@@ -12,7 +12,7 @@ from watcher.cli.main import main
 main()
 """
 RARELY_NEEDED = {"alembic", "apprise", "fastapi", "numpy", "openpyxl", "playwright", "pydantic", "redis"}
-RARELY_NEEDED |= {"warcio"}
+RARELY_NEEDED |= {"warcio", "sqlalchemy.dialects.postgresql"}
 CRAWLING = {"scrapy", "twisted"}
 
 

@@ -70,8 +70,8 @@ watches = Table(
 )
 
 for _name in COPIED_OPTIONS:
-    _is_set = watches.c[_name].is_not(None)
-    Index(f"ix_watches_with_{_name}", watches.c.id, postgresql_where=_is_set, sqlite_where=_is_set)
+    # Partial on PostgreSQL too, by its migration. Saying so here would make every command load that dialect.
+    Index(f"ix_watches_with_{_name}", watches.c.id, sqlite_where=watches.c[_name].is_not(None))
 
 # The columns are the fields of model.pages.Page, and `host`.
 pages = Table(
