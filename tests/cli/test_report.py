@@ -18,7 +18,7 @@ def harbour(n, days=30):
 @pytest.mark.slow
 def test_the_rules_of_a_report_work_when_pasted(watcher, new_site):
     filed, typed, broken = new_site(), new_site(), new_site()
-    watcher.configure({"url": filed.url(), "name": "Filed", "ignore": "Start"}, broken.url())
+    watcher.configure({"url": filed.url(), "name": "Filed", "quiet": ".start"}, broken.url())
     watcher.run("add", typed.url(), "--name", "Typed")
     for n in range(1, 5):
         filed.pages["/page"] = typed.pages["/page"] = harbour(n)
@@ -28,12 +28,13 @@ def test_the_rules_of_a_report_work_when_pasted(watcher, new_site):
     assert (lines["Typed"]["changed"], lines["Typed"]["ignored"]) == (3, {"counter": 3})
     assert lines["Typed"]["latest"][-1]["summary"].endswith("3.5 → 4.5 m")
     assert [rule["alerts"] for rule in lines["Typed"]["rules"]] == [3, 0]
+    assert {"quiet", "ignore"} <= lines["Typed"]["rules"][0].keys()
     assert "404" in str(lines[broken.url()]["failing"])
 
     said = [line.strip() for line in watcher.run("report").stdout.splitlines()]
     (command,) = (line for line in said if line.startswith("watcher edit"))
-    (setting,) = (tomllib.loads(line) for line in said if line.startswith("ignore = "))
-    assert setting["ignore"][0] == "Start"
+    (setting,) = (tomllib.loads(line) for line in said if line.startswith("quiet = "))
+    assert setting["quiet"][0] == ".start"
     watcher.run(*shlex.split(command)[1:])
     watcher.configure({"url": filed.url(), "name": "Filed", **setting})
     filed.pages["/page"] = typed.pages["/page"] = harbour(12, days=14)
@@ -41,6 +42,7 @@ def test_the_rules_of_a_report_work_when_pasted(watcher, new_site):
     for site in (filed, typed):
         alerted = [edit["after"] for edit in results[site.url()]["edits"] if "ignored" not in edit]
         assert alerted == ["Pay within 14 days."]
+    assert [line["rules"] for line in watcher.lines("report")] == [[]] * 3
 
 
 def test_a_report_refuses_a_period_that_it_cannot_read(watcher):

@@ -48,6 +48,14 @@ def test_ignore_this_previews_silences_counts_and_can_be_undone(each_database, c
     assert "Matches nothing" in web.open("/watches/1").texts(".rules li")[0]
 
 
+def test_a_silenced_edit_quotes_its_rule_and_is_not_called_unchanged(changed, offline):
+    web = changed(busy_terms(tip=TIPS[0]), busy_terms(tip=TIPS[1])).press("Ignore this")
+    offline.check(busy_terms(14, tip=TIPS[2]))
+    web.open(f"/changes/{offline.events()[-1].id}")
+    assert f"Quiet rule “{TIPS[1]}”" in web.texts(".badge")
+    assert {text.split()[1] for text in web.texts(".fold summary")} == {"other"}
+
+
 def test_the_past_stays_as_it_stood(changed, workspace):
     web = changed(terms(30), terms(14))
     web.press("Ignore this")

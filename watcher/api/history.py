@@ -118,7 +118,8 @@ class History(Part):
     ) -> list[report.WatchReport]:
         start = moment(since, time.time())
         with self._read() as connection:
-            return report.report(connection, start, find_watch(connection, watch) if watch else None, tag)
+            only = find_watch(connection, watch) if watch else None
+            return report.report(connection, start, only, tag, self.settings)
 
     def prices(
         self,

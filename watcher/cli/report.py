@@ -15,6 +15,7 @@ from watcher.cli.options import AsJson, Tag
 from watcher.cli.output import counted, local_time, say, say_json
 from watcher.history.report import WatchReport
 from watcher.model.events import iso_time
+from watcher.noise.rules.rule import name_of
 from watcher.times import moment
 
 app = typer.Typer()
@@ -62,6 +63,7 @@ def _line(found: WatchReport, start: float) -> dict[str, Any]:
         "failing": dict(found.failing.most_common()),
         "rules": [
             {
+                "quiet": list(each.quiet),
                 each.rule.key: each.rule.value,
                 "versions": each.versions,
                 "alerts": each.alerts,
@@ -93,19 +95,19 @@ def _tally(counts: Counter[str]) -> str:
 def _print_rules(found: WatchReport) -> None:
     """Print the suggested rules, with the watch's present ones: a new value replaces the old."""
     stored = found.stored
-    options: dict[str, list[str]] = {}
     say("  Keeps changing")
     for each in found.suggestions:
-        key, alerted = each.rule.key, f"{each.alerts} alerted" if each.alerts else "never alerted"
+        alerted = f"{each.alerts} alerted" if each.alerts else "never alerted"
         say(f"    {each.summary}  ({each.versions} times, {alerted})")
-        say(f"      {key}: {each.rule.value}")
-        options.setdefault(key, list(stored.options.get(key, ()))).append(each.rule.value)
+        for rule in each.quiet:
+            say(f"      quiet: {name_of(rule)}")
+    quiet = [*stored.watch.quiet, *(rule for each in found.suggestions for rule in each.quiet)]
     if stored.origin:
+        written = (rule for rule in quiet if rule not in stored.additions.get("quiet", ()))
         say(f"  If all that is noise to you, set this for the watch in {stored.origin}:")
-        for name, values in options.items():
-            say(f"    {name} = [{', '.join(map(_toml, values))}]")
+        say(f"    quiet = [{', '.join(map(_toml, written))}]")
     else:
-        flags = [f"--{name}={value}" for name, values in options.items() for value in values]
+        flags = [f"--set=quiet={rule}" for rule in quiet]
         say("  If all that is noise to you:")
         say(f"    {shlex.join(['watcher', 'edit', str(stored.id), *flags])}")
 

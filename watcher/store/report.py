@@ -13,10 +13,10 @@ from watcher.store.schema import events, pages, versions
 
 def versions_since(
     connection: Connection, since: float, watch_id: int | None
-) -> Iterator[tuple[int, str, tuple[Edit, ...]]]:
-    """The watch, result and edits of each version that differed from the one before, oldest first."""
+) -> Iterator[tuple[int, int, int, str, tuple[Edit, ...]]]:
+    """The watch, page, number, result and edits of each version that brought any, oldest first."""
     query = (
-        select(pages.c.watch_id, versions.c.result, versions.c.edits)
+        select(pages.c.watch_id, versions.c.page_id, versions.c.number, versions.c.result, versions.c.edits)
         .select_from(versions.join(pages))
         .where(versions.c.time >= since, versions.c.result.in_(("changed", "minor")))
         .where(~pages.c.url.startswith("spider:") | (pages.c.role == "item"))  # a run only sums up its items
@@ -25,7 +25,7 @@ def versions_since(
     if watch_id is not None:
         query = query.where(pages.c.watch_id == watch_id)
     for row in connection.execute(query):
-        yield row.watch_id, row.result, unpack_edits(row.edits)
+        yield row.watch_id, row.page_id, row.number, row.result, unpack_edits(row.edits)
 
 
 def events_since(connection: Connection, since: float) -> Iterator[tuple[int, str, float, str]]:

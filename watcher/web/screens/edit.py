@@ -45,14 +45,10 @@ def save_options(screen: Viewing, watch_id: Id) -> Response:
 
 
 def _offered(stored: StoredWatch) -> dict[str, str]:
-    """Channels are rows on the watch's own screen."""
-    names = SPIDER_OPTIONS if stored.watch.kind == "spider" else forms.FIELDS
+    """Channels, and a spider's rules, are rows on the watch's own screen."""
+    names = set(SPIDER_OPTIONS) - {"quiet"} if stored.watch.kind == "spider" else forms.FIELDS
     fields = forms.as_fields(masked(stored.options))
-    return {
-        name: fields[name]
-        for name in names
-        if name != "notify" and (name != "quiet" or names is forms.FIELDS)
-    }
+    return {name: text for name, text in fields.items() if name in names and name != "notify"}
 
 
 def _twins(screen: Screen, stored: StoredWatch, typed: str | None) -> list[StoredWatch]:
