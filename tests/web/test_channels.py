@@ -168,3 +168,31 @@ def test_status_finds_what_waits_beyond_the_channels_that_it_lists(
     listed = [text for text in web.open("/status").texts(".rows .meta") if text.startswith("gets")]
     assert listed == ["gets A", "gets C 1 alert waiting"]
     assert "This covers the first 1 " in web.text
+
+
+def test_forms_that_were_opened_earlier_erase_no_newer_setting(web):
+    earlier = web.open("/settings").tree
+    web.press("the digest", days="*", hour="09:00", language="de", heartbeat="true").tree = earlier
+    web.press("the digest", timezone="Asia/Tokyo")
+    now = web.server.settings
+    assert (now.digest_at, now.heartbeat, now.language, now.timezone) == (
+        "0 9 * * *",
+        True,
+        "de",
+        "Asia/Tokyo",
+    )
+
+    address = f"/channels/{web.api('/channels', 'POST', 201, url=FIRST, tags=['a'])['id']}"
+    earlier = web.open(address).tree
+    web.press("Save without", tags="a, b").open(address).tree = earlier
+    web.press("Save without", label="Desk")
+    assert [(row["tags"], row["label"]) for row in web.api("/channels")["items"]] == [(["a", "b"], "Desk")]
+
+
+def test_a_channel_that_would_get_nothing_says_why(web):
+    web.api("/watches", "POST", 201, url=URL, tags=["Legal"])
+    assert (
+        "Add e-mail" in web.open("/channels/new/chat").press("Save without", 400, url="me@example.com").note
+    )
+    web.press("Save without", url=FIRST, tags="legal, #shops")
+    assert web.texts(".channels .problem") == ["No watch has the tag “#shops” yet."]

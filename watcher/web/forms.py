@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from watcher.config import headers
@@ -41,6 +41,12 @@ def sent_fields(screen: Screen) -> dict[str, str]:
 def opened_fields(screen: Screen) -> dict[str, str]:
     """The fields that the form had, with their text at the time when it was opened."""
     return {name: _sent(screen, f"was-{name}") for name in FIELDS if f"was-{name}" in screen.form}
+
+
+def touched_fields(screen: Screen, names: Iterable[str]) -> dict[str, str]:
+    """Those of these fields that were sent, unless they still have the text that the form opened with."""
+    sent = {name: screen.field(name) for name in names if name in screen.form}
+    return {name: text for name, text in sent.items() if screen.fields(f"was-{name}") != [text]}
 
 
 def typed(shown: Mapping[str, str], sent: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, Any]]:

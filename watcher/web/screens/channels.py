@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any, Literal
@@ -15,7 +16,7 @@ from watcher.config.places import CONFIG_NAME
 from watcher.errors import DeliveryError, UsageError
 from watcher.model.watch import Watch
 from watcher.web import lookup
-from watcher.web.forms import refusal
+from watcher.web.forms import refusal, touched_fields
 from watcher.web.lookup import Number
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Note
@@ -54,8 +55,7 @@ def add(screen: Viewing, kind: Kind, watch: Number = None) -> Response:
 def show_channel(screen: Viewing, id: str) -> Response:
     old = _changeable(screen, id)
     account = MailAccount.of(old.rule.url)
-    shown = _BLANK | asdict(account or MailAccount())
-    shown |= {"tags": ", ".join(old.rule.tags), "label": old.label or ""}
+    shown = _BLANK | asdict(account or MailAccount()) | _tags_and_label(old)
     return _show(screen, "mail" if account else "chat", shown, old.watch, old)
 
 
@@ -105,10 +105,13 @@ def restore(screen: Viewing, key: str) -> Response:
 
 def _save(screen: Screen, kind: Kind, watch: Watch | None, old: Destination | None) -> Response:
     alerts, typed = screen.watcher.alerts, {name: screen.field(name) for name in _BLANK}
+    typed |= _tags_and_label(old) | touched_fields(screen, ("tags", "label"))  # what is newer stays
     tested = screen.field("do") == "test"
     try:
         # A blank address stands for the one that is kept, since that is never shown.
         url = _mail_address(typed, old) if kind == "mail" else typed["url"].strip() or (old and old.rule.url)
+        if kind == "chat" and re.fullmatch(r"[^\s:/]+@[^\s:/]+", url or ""):
+            raise UsageError("url: that is an e-mail address. Cancel, and choose “Add e-mail”.")
         new = alerts.draft(url or "", typed["tags"], typed["label"], watch)
         if tested:
             alerts.test(new)
@@ -119,6 +122,10 @@ def _save(screen: Screen, kind: Kind, watch: Watch | None, old: Destination | No
         note = Note(f"The test did not arrive, so nothing was saved. {error}", problem=True)
         return _show(screen, kind, typed, watch, old, status=400, note=note)
     return screen.go(_home(watch), f"Saved{', and a test was sent' * tested}: {new.title}")
+
+
+def _tags_and_label(row: Destination | None) -> dict[str, str]:
+    return {"tags": ", ".join(row.rule.tags if row else ()), "label": (row and row.label) or ""}
 
 
 def _mail_address(typed: Mapping[str, str], old: Destination | None) -> str:
@@ -146,6 +153,7 @@ def _show(
         "channel.html",
         kind=kind,
         fields={**shown, "password": ""},
+        opened=_tags_and_label(old),
         names=_LABELS,
         watch=watch,
         old=old,

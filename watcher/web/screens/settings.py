@@ -17,8 +17,9 @@ from watcher.config.places import CONFIG_NAME
 from watcher.config.saved import KEYS
 from watcher.config.settings import LANGUAGES, Settings
 from watcher.errors import UsageError
+from watcher.model.watch import has_tag
 from watcher.notify.deliver import next_digest
-from watcher.web.forms import refusal
+from watcher.web.forms import refusal, touched_fields
 from watcher.web.screen import INBOX_ONLY, PER_SCREEN, Screen, Viewing, screenful
 from watcher.web.screens.login import may_be_open
 
@@ -38,22 +39,23 @@ _LABELS = {
 
 @router.get("/settings")
 def show_settings(screen: Viewing) -> Response:
-    return _show(screen, _as_fields(screen.settings))
+    return _show(screen, {})
 
 
 @router.post("/settings")
 def save_settings(screen: Viewing) -> Response:
-    """Each form has only its own fields, and leaves the others as they are."""
-    typed = {name: screen.field(name) for name in (*KEYS, "days", "hour") if name in screen.form}
+    """Only what was touched is saved, so that a form erases nothing newer."""
+    typed = touched_fields(screen, (*KEYS, "days", "hour"))
     try:
         changes = {name: text for name, text in typed.items() if name in KEYS and name != "digest_at"}
-        if "days" in typed:
-            changes["digest_at"] = _cron_line(typed["days"], screen.field("hour"))
-        if changes.get("digest_at") == "" and "heartbeat" in changes:  # its box is hidden then
+        if typed.keys() & {"days", "hour"}:
+            wanted = _as_fields(screen.settings) | typed
+            changes["digest_at"] = _cron_line(wanted["days"], wanted["hour"])
+        if changes.get("digest_at") == "" and "heartbeat" in screen.form:  # its box is hidden then
             changes["heartbeat"] = ""
         screen.browse.save_settings(changes)
     except UsageError as error:
-        return _show(screen, _as_fields(screen.settings) | typed, status=400, note=refusal(error, _LABELS))
+        return _show(screen, typed, status=400, note=refusal(error, _LABELS))
     return screen.go("/settings", "Saved.")
 
 
@@ -63,15 +65,18 @@ def decline_channels(screen: Viewing) -> Response:
     return screen.back("/", "Changes show in the inbox. Mail and chat can be added under Settings.")
 
 
-def _show(screen: Screen, fields: Mapping[str, str], **more: Any) -> Response:
+def _show(screen: Screen, typed: Mapping[str, str], **more: Any) -> Response:
     rows, workspace = screen.watcher.alerts.destinations(PER_SCREEN + 1), screen.server.workspace
     own, more_own = screenful([row for row in rows if row.watch])
+    opened, tags = _as_fields(screen.settings), screen.browse.tags()
     return screen.show(
         "settings.html",
         shared=[row for row in rows if not row.watch],
         own=own,
         more_own=more_own,
-        fields=fields,
+        fields={**opened, **typed},
+        opened=opened,
+        unused_tags={tag for row in rows for tag in row.rule.tags if not has_tag(tags, tag)},
         names=_LABELS,
         settings=screen.settings,
         config=workspace.config or workspace.folder / CONFIG_NAME,
@@ -88,6 +93,7 @@ def _show(screen: Screen, fields: Mapping[str, str], **more: Any) -> Response:
 
 def _as_fields(settings: Settings) -> dict[str, str]:
     fields = {name: str(getattr(settings, name) or "") for name in KEYS}
+    fields["heartbeat"] = fields["heartbeat"].lower()  # as its box sends it
     if timed := re.fullmatch(r"(\d+) (\d+) \* \* (\S+)", fields["digest_at"]):
         return fields | {"days": timed[3], "hour": f"{timed[2]:0>2}:{timed[1]:0>2}"}
     return fields | {"days": "", "hour": "08:00"}
