@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.offline import URL
-from tests.support.site import terms
+from tests.support.site import page, terms
 from tests.web.pages import busy_terms
 from watcher.history.file_names import ending_of, stem_of
 from watcher.history.indexing import catch_up
@@ -81,3 +81,9 @@ def test_a_download_is_named_for_its_page_and_format(path, body, type, name):
     url = f"https://www.example.com{path}"
     stem = stem_of(Page(1, 1, url, url), VersionInfo(3, 1.8e9, "new"))
     assert re.sub(r"-2027-01-1\d-v3", "", stem) + ending_of(Snapshot(url, body, type)) == name
+
+
+def test_a_version_shows_struck_text_as_struck(changed):
+    web = changed(*(page(f"<p>A pallet costs <s>&lt;90</s> {price} euros.</p>") for price in (80, 70)))
+    assert web.open("/pages/1/versions/2").texts(".line s") == ["<90"]
+    assert "~~" not in web.text
