@@ -3,7 +3,16 @@
 import pytest
 
 from tests.noise.shapes import JSON, TIPS, links
-from tests.noise.test_narrow_rules import OPENING, RETURNS, History, ignoring, note, paragraphs
+from tests.noise.test_narrow_rules import (
+    CLAUSE,
+    OPENING,
+    OTHER_CLAUSE,
+    RETURNS,
+    History,
+    ignoring,
+    note,
+    paragraphs,
+)
 from watcher.words.senses import news_in
 from watcher.words.vocabulary import News, entries
 
@@ -14,6 +23,8 @@ GERMAN = [
     "Schwere Ware gehört nach unten.",
 ]
 CHINESE = ["冬天请保持托盘干燥。", "每个箱子都要贴标签。", "重物应放在底部。"]
+CARD = '<li><h3><a href="/{}">{}</a></h3><p class="price">€{{}}</p></li>'
+MIXER = CARD.format("c", "Mixer").format(4)
 
 
 def between(markup):
@@ -77,6 +88,58 @@ def test_an_unticked_box_is_quiet_only_for_the_kinds_of_fact_that_it_had():
     assert history.then(box(9, f"<p>{TIPS[0]}</p><p>Deliveries are suspended.</p>")) == [
         "Deliveries are suspended."
     ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "values"),
+    [
+        ("Open {}–{} today", ["09:00", "08:00", "07:00", "17:00", "12:00"]),
+        ("Open {}-{} today", ["09:00", "08:00", "07:00", "17:00", "12:00"]),
+        ("Valid {} 2027 - {} 2027", ["1 May", "2 May", "3 June", "30 July", "9 July"]),
+        (f"<ul>{CARD.format('a', 'Kettle')}{CARD.format('b', 'Kettle')}{MIXER}</ul>", [1, 2, 3, 50, 60]),
+    ],
+)
+def test_the_other_end_of_a_range_and_a_row_of_the_same_name(markup, values):
+    *noise, real, edited = values
+    history = ignoring(lambda value: between(markup.format(value, real)), noise)
+    assert history.then(between(markup.format(noise[2], real))) == []
+    (told,) = history.then(between(markup.format(noise[2], edited)))
+    assert str(edited) in told
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [[f"We ship within {days} days." for days in (3, 4, 45, 90)], [*TIPS[:2], CLAUSE, OTHER_CLAUSE]],
+)
+def test_its_like_under_another_heading_does_not_inherit_the_rule(texts):
+    def sections(first="", second=""):
+        return between(f"<h2>Stock</h2>{first}<h2>Custom</h2>{second}")
+
+    history = ignoring(sections, list(map(note, texts)))
+    for text in texts[2:]:
+        assert text in history.then(sections(second=note(text)))
+
+
+def test_a_cell_does_not_stand_for_its_like_in_a_second_table():
+    tables = "<table><tr><th>Port<th>Wind<tr><td>Hull<td>{}<tr><td>Goole<td>4</table>" * 2
+    history = ignoring(lambda wind: between(tables.format(wind, 50)), [1, 2])
+    assert history.then(between(tables.format(2, 60))) == ["60"]
+
+
+def test_a_rule_outlives_a_new_heading_above_it():
+    def shipping(days, heading=""):
+        return between(f"{heading}<p>We ship within {days} days.</p>")
+
+    history = ignoring(shipping, [3, 4])
+    assert history.then(shipping(5, "<h2>Delivery</h2>")) == ["Delivery"]
+    assert [history.then(shipping(days, "<h2>Delivery</h2>")) for days in (6, 7)] == [[], []]
+
+
+def test_loanwords_that_end_alike_do_not_narrow_the_rule():
+    def pick(word):
+        return between(f"今日のおすすめは{word}です。")
+
+    assert ignoring(pick, ["テープ", "ロープ"]).then(pick("木槌")) == []
 
 
 @pytest.mark.parametrize("kind", News)

@@ -43,6 +43,8 @@ class Pair:
             return [change for change in inside if self._suits_box(rule, change)]
         if rule.unit != "field" and rule.edits in ("changed", "any"):
             return list(self._at_spot(rule, last))
+        if _has_namesake(rule, self.old) or _has_namesake(rule, self.new):
+            return []
         return [
             change
             for change in self.changes
@@ -67,7 +69,8 @@ class Pair:
             )
         if len(gone := [n for n in found if n in moves.gone]) != 1:
             return
-        if (successor := moves.successor(gone[0], rule)) is None:
+        successor = moves.successor(gone[0], rule)
+        if successor is None or not moves.kept_heading(gone[0], successor):
             return
         was, now = moves.old[gone[0]], moves.new[successor]
         is_sure = len(found) == 1 and (
@@ -126,7 +129,7 @@ def was_made_from(rule: QuietRule, edit: Edit) -> bool:
 def covered(rule: QuietRule, places: Places, last: Collection[int] = ()) -> list[tuple[range, str]]:
     """The blocks and the texts that a rule stands for in one version."""
     page = places.page
-    if not holds_on(rule, page):
+    if not holds_on(rule, page) or _has_namesake(rule, places):
         return []
     if rule.unit != "field" and rule.unit != "box" and rule.edits in ("changed", "any"):
         pieces = places.pieces(rule.unit)
@@ -165,6 +168,15 @@ def _is_in_place(rule: QuietRule, places: Places, index: int) -> bool:
         # A place that holds one field here may hold several there, and then only words tell them apart.
         and (bool(rule.field) or not found.name or rule.edits != "changed" or patterns.is_worded(rule.text))
     )
+
+
+def _has_namesake(rule: QuietRule, places: Places) -> bool:
+    """Whether a rule for one row could mean two of one name. A mere copy of the row does no harm."""
+    if not rule.row or rule.edits != "changed":
+        return False
+    page = places.page
+    meant = (k for k in places.in_rows(rule.row) if _is_in_place(rule, places, k))
+    return len({page.blocks[k].text for k in meant if _could_suit(rule, page, k)}) > 1
 
 
 def _is_of_kind(rule: QuietRule, change: Change) -> bool:

@@ -24,6 +24,8 @@ _NUMBER = re.compile(r"#|(?:(?<![\w\0])[-+−])?\d+(?:[.,:٫٬']\d+| \d{3}\b)*(?
 _TIMELY = Sense.DATE | Sense.TIME | Sense.MONTH | Sense.WEEKDAY | Sense.AGE
 _IN_WORDS = Sense.AGE | Sense.DAY | Sense.UNIT  # times that are figures only in some sentences
 _WITHIN_A_TIME = re.compile(r"(?<=\0)(?: ?[ap]\.?m\b|st|nd|rd|th)?(?:[ ,./T+–-]{0,3}(?=\0))?", re.IGNORECASE)
+_DATES = Sense.DATE | Sense.MONTH
+_RANGE_DASH = re.compile(r" ?– ?| - |(?<![T\d:.]{6})-(?=\d\d?:\d\d)")  # and not a time zone's minus
 _CLAUSE = r"[,;:(\[|·–—，；（]| - "
 _ARTICLE = re.compile(r"\b(?:an?|the) $")
 _LABEL = re.compile(r".*[:：] ?(?=(?:\S+ ){0,2}$)")
@@ -149,6 +151,8 @@ def _by_words(old: str, new: str) -> Pattern | None:
         return None
     longest = max(len(words(text)) for text in pair)
     head, tail = re.sub(r"(?:\w+[-./'’@])+$", "", head), re.sub(r"^(?:[-./'’@]\w+)+", "", tail)
+    # Two Japanese loanwords may share letters by chance.
+    head, tail = re.sub("[ァ-ー]+$", "", head), re.sub("^[ァ-ー]+", "", tail)
     if all(map(_is_name, pair)):  # two people may share a first name, or a last
         head = regex.sub(r"(?<= )(?:\p{Lu}[\w'’-]* )+$", "", head)
         tail = regex.sub(r"^(?: \p{Lu}[\w'’-]*)+", "", tail)
@@ -182,7 +186,16 @@ def _masked(text: str) -> str:
     joined = "".join(masked)
     for expression in (_WITHIN_A_TIME, _NUMBER):
         joined = expression.sub(lambda match: _MASK * len(match[0]), joined)
-    return joined
+    return _MASKED.sub(lambda run: _masked_range(text[run.start() : run.end()]), joined)
+
+
+def _masked_range(figure: str) -> str:
+    """A range of two times or two dates is two figures, since its end may be a deadline."""
+    for dash in _RANGE_DASH.finditer(figure):
+        start, end = figure[: dash.start()], figure[dash.end() :]
+        if any(senses_of(start) & kind and senses_of(end) & kind for kind in (Sense.TIME, _DATES)):
+            return _MASK * len(start) + dash[0] + _MASK * len(end)
+    return _MASK * len(figure)
 
 
 @lru_cache(maxsize=4096)

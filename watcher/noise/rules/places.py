@@ -97,6 +97,12 @@ class Places:
         name = f"{nth} of {paths.count(own)}" if paths.count(own) > 1 else ""
         return Field(f"{self.of_entry(index)}{own}", name, card.title, self.heading(index))
 
+    def in_rows(self, name: str) -> Iterator[int]:
+        """The blocks of the items and rows of this name."""
+        for index, block in enumerate(self.page.blocks):
+            if name == (card.title if (card := self.page.card_at.get(index)) else block.row):
+                yield index
+
     def pieces(self, unit: Unit) -> list[Piece]:
         if unit not in self._pieces:
             self._pieces[unit] = list(self._cut(unit))

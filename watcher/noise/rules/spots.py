@@ -37,8 +37,10 @@ def locate(rule: QuietRule, places: Places, last: Collection[int]) -> list[int]:
     is_sole = rule.alone and len(found) == 1
     if GONE in last:
         found, last = [n for n in found if is_last(rule, pieces[n], last)], ()
-    if is_sole or not (found and rule.around):
+    if not (found and rule.around):
         return found if is_sole else []
+    if is_sole and places.is_under(pieces[found[0]].blocks.start, rule.under):
+        return found
     above, below = _likeliest(rule.around[0], pieces, -1), _likeliest(rule.around[2], pieces, len(pieces))
     # The same figure can turn up in a twin by chance, but hardly the same sentence.
     weight = 3 if patterns.is_whole(rule.text) else 1.5
@@ -46,7 +48,7 @@ def locate(rule: QuietRule, places: Places, last: Collection[int]) -> list[int]:
         n: weight * is_known + (n - 1 in above) + (n + 1 in below)
         for n in found
         if (is_known := is_last(rule, pieces[n], last)) or n not in above | below
-        if weight == 3 or places.is_under(pieces[n].blocks.start, rule.under)
+        if weight == 3 or is_sole or places.is_under(pieces[n].blocks.start, rule.under)
     }
     best = max(scores.values(), default=0)
     likeliest = [n for n, score in scores.items() if score == best > 0]
@@ -115,6 +117,12 @@ class Succession:
             is_sole = rule.alone and len(now) == 1
             come = [j for j in strays if is_sole or self._kept_company(position, j)]
         return self._likeliest(come, rule)
+
+    def kept_heading(self, i: int, j: int) -> bool:
+        """False where a piece stands under another heading that the page had before."""
+        old, new = self._sides
+        heading = new.heading(self.new[j].blocks.start)
+        return heading == old.heading(self.old[i].blocks.start) or heading not in old.page.texts
 
     def _kept_company(self, i: int, j: int) -> bool:
         was, now = (side.around(self._unit, n)[::2] for side, n in zip(self._sides, (i, j), strict=True))
