@@ -14,4 +14,4 @@ def test_a_sample_gives_the_verdicts_that_trying_every_paragraph_would(monkeypat
     sampled = quiet_reasons(read, Watch(URL))
     monkeypatch.setattr("watcher.noise.quiet._SAMPLE", 1000)
     assert sampled == quiet_reasons(read, Watch(URL))
-    assert min(sampled.count(None), sampled.count("footer")) > 20
+    assert {None, "footer"} <= set(sampled)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from watcher.diff.align import differences
 from watcher.diff.pairing import Pairing
@@ -87,6 +88,7 @@ class Succession:
             for gone, come in hunks
         ]
         self.gone = {i for gone, _ in self._hunks for i in gone}
+        self._edited = cache(self._pair_edited)
 
     def successor(self, position: int, rule: QuietRule) -> int | None:
         """None if the piece stayed, or went, or if it is unclear which of several took its place."""
@@ -98,8 +100,7 @@ class Succession:
         for gone, come in self._hunks:
             gone, come = [i for i in gone if i in was], [j for j in come if j in now]
             if patterns.is_whole(rule.text):
-                texts = [self.old[i].text for i in gone], [self.new[j].text for j in come]
-                edited = {gone[i]: come[j] for i, j in Pairing().pairs(*texts, _EDITED)}
+                edited = self._edited(tuple(gone), tuple(come))
                 if position in edited:
                     return edited[position]
                 gone = [i for i in gone if i not in edited]
@@ -123,6 +124,10 @@ class Succession:
         old, new = self._sides
         heading = new.heading(self.new[j].blocks.start)
         return heading == old.heading(self.old[i].blocks.start) or heading not in old.page.texts
+
+    def _pair_edited(self, gone: Sequence[int], come: Sequence[int]) -> dict[int, int]:
+        texts = [self.old[i].text for i in gone], [self.new[j].text for j in come]
+        return {gone[i]: come[j] for i, j in Pairing().pairs(*texts, _EDITED)}
 
     def _kept_company(self, i: int, j: int) -> bool:
         was, now = (side.around(self._unit, n)[::2] for side, n in zip(self._sides, (i, j), strict=True))
