@@ -142,6 +142,14 @@ def test_loanwords_that_end_alike_do_not_narrow_the_rule():
     assert ignoring(pick, ["テープ", "ロープ"]).then(pick("木槌")) == []
 
 
+@pytest.mark.parametrize("product", ["a fire blanket", "storm lanterns", "terminal blocks", "scampi"])
+def test_a_product_is_no_announcement(product):
+    def featured(name):
+        return between(f"Today's featured product is {name}.")
+
+    assert ignoring(featured, ["tape", "rope"]).then(featured(product)) == []
+
+
 @pytest.mark.parametrize("kind", News)
 def test_each_word_of_an_announcement_is_found(kind):
     listed = entries("news", kind.name.lower())
