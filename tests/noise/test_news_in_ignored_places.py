@@ -135,6 +135,14 @@ def test_a_rule_outlives_a_new_heading_above_it():
     assert [history.then(shipping(days, "<h2>Delivery</h2>")) for days in (6, 7)] == [[], []]
 
 
+def test_a_stamp_at_the_foot_outlives_the_last_section():
+    def stamped(time, last="<h2>Custom</h2>"):
+        return between(f"<h2>Stock</h2>{last}<p>Made in Hull.</p><p>Last updated at {time}</p>")
+
+    history = ignoring(stamped, ["09:00", "10:30"])
+    assert history.then(stamped("11:45", last="")) == ["Custom"]
+
+
 def test_loanwords_that_end_alike_do_not_narrow_the_rule():
     def pick(word):
         return between(f"今日のおすすめは{word}です。")

@@ -70,7 +70,7 @@ class Pair:
         if len(gone := [n for n in found if n in moves.gone]) != 1:
             return
         successor = moves.successor(gone[0], rule)
-        if successor is None or not moves.kept_heading(gone[0], successor):
+        if successor is None or not moves.kept_place(gone[0], successor):
             return
         was, now = moves.old[gone[0]], moves.new[successor]
         is_sure = len(found) == 1 and (

@@ -119,11 +119,12 @@ class Succession:
             come = [j for j in strays if is_sole or self._kept_company(position, j)]
         return self._likeliest(come, rule)
 
-    def kept_heading(self, i: int, j: int) -> bool:
-        """False where a piece stands under another heading that the page had before."""
+    def kept_place(self, i: int, j: int) -> bool:
+        """False where a piece has other neighbours, under another heading that the page had before."""
         old, new = self._sides
         heading = new.heading(self.new[j].blocks.start)
-        return heading == old.heading(self.old[i].blocks.start) or heading not in old.page.texts
+        is_elsewhere = heading != old.heading(self.old[i].blocks.start) and heading in old.page.texts
+        return not is_elsewhere or self._kept_company(i, j)
 
     def _pair_edited(self, gone: Sequence[int], come: Sequence[int]) -> dict[int, int]:
         texts = [self.old[i].text for i in gone], [self.new[j].text for j in come]
