@@ -51,10 +51,12 @@ for (const form of document.querySelectorAll("[data-live]")) {
 
 // A watch's screen shows the outcome of a check that it is waiting for.
 const waiting = one("[data-waiting]");
+let leaving = false; // a reload would cancel the click that is under way
+addEventListener("beforeunload", () => (leaving = true));
 async function look(pause) {
   const reply = await fetch(waiting.dataset.waiting).catch(() => null);
   const page = reply?.ok && (await reply.json()).page;
-  if (page && page.due_at !== waiting.dataset.due) location.reload();
+  if (page && !leaving && page.due_at !== waiting.dataset.due) location.reload();
   else setTimeout(look, pause, Math.min(pause * 1.2, 30000));
 }
 if (waiting) setTimeout(look, 1000, 1000);
