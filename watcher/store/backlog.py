@@ -5,12 +5,11 @@ from __future__ import annotations
 from sqlalchemy import Connection, bindparam, case, func, or_, select
 
 from watcher.model.pages import CLOCK_SLACK, Ticket
+from watcher.store.pages import TICKET_COLUMNS, checked_in_the_future
 from watcher.store.schema import hosts, pages, watches
 
 _NOW = bindparam("now", type_=pages.c.due_at.type)
 _DUE = pages.c.due_at <= _NOW
-# The clock has been set back since, and the due time may be years away.
-_CHECKED_IN_THE_FUTURE = pages.c.due_at.is_not(None) & (pages.c.checked_at > _NOW + CLOCK_SLACK)
 _ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & (watches.c.state == "active"))
 _RESTING = select(hosts.c.name).where(
     hosts.c.name == pages.c.host,
@@ -23,13 +22,13 @@ _RANK = func.row_number().over(
     order_by=(_LEAD, pages.c.priority.desc(), func.coalesce(pages.c.checked_at, 0), pages.c.id),
 )
 _PORTION = (
-    select(pages.c.id, pages.c.revision, pages.c.host, pages.c.priority, pages.c.role, pages.c.result)
+    select(*TICKET_COLUMNS)
     .select_from(_ACTIVE)
     .where(~_RESTING.exists())
     .order_by(_RANK, pages.c.due_at, pages.c.id)
     .limit(bindparam("most"))
 )
-_OF_ALL = _PORTION.where(or_(_DUE, _CHECKED_IN_THE_FUTURE))
+_OF_ALL = _PORTION.where(or_(_DUE, checked_in_the_future(_NOW)))
 _OF_LATE = _PORTION.where(_DUE, pages.c.due_at >= bindparam("since"))
 
 

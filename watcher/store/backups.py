@@ -10,7 +10,7 @@ from sqlalchemy import URL, delete
 
 from watcher.errors import StoreError, UsageError
 from watcher.store.copy import copy_database
-from watcher.store.database import Database
+from watcher.store.database import Database, open_read_only
 from watcher.store.migrate import applied
 from watcher.store.schema import jobs, logins
 from watcher.store.versions import damaged_versions
@@ -41,7 +41,7 @@ def open_backup(path: Path, scratch: Path) -> Database:
         raise UsageError(f"There is no backup at {path}.")
     copy = scratch / "backup.db"
     try:
-        with closing(_read_only(path)) as source, closing(sqlite3.connect(copy)) as target:
+        with closing(open_read_only(path)) as source, closing(sqlite3.connect(copy)) as target:
             source.execute(f"SELECT name FROM {applied.name}").fetchall()
             source.backup(target)
     except sqlite3.Error as error:
@@ -58,17 +58,13 @@ def open_backup(path: Path, scratch: Path) -> Database:
 
 def damage_of(path: Path) -> str | None:
     try:
-        with closing(_read_only(path)) as connection:
+        with closing(open_read_only(path)) as connection:
             verdict: str = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
     except sqlite3.OperationalError as error:  # locked or unreadable, which says nothing of its contents
         raise StoreError(f"{path} cannot be read: {error}.") from error
     except sqlite3.DatabaseError as error:
         return str(error)
     return None if verdict == "ok" else verdict.splitlines()[-1]
-
-
-def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 
 
 def _open(path: Path) -> Database:

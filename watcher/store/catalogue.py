@@ -9,7 +9,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 
-from watcher.model.pages import Page
+from watcher.model.pages import FAILED, Page
 from watcher.model.watch import Kind, StoredWatch, has_tag
 from watcher.store.pages import PAGE_COLUMNS, page_of
 from watcher.store.schema import indexed_pages, pages, screenshots, versions, watches
@@ -19,7 +19,7 @@ from watcher.store.watches import of_kind, stored_watch
 Standing = Literal["active", "failing", "broken", "paused", "muted", "removed"]
 
 _TAGS = watches.c.tags
-_FAILING = pages.c.result.in_(("failed", "blocked", "deferred"))
+_FAILING = pages.c.result.in_(FAILED)
 _WITH_FAILING_SEED = select(pages.c.watch_id).where(pages.c.role == "seed", _FAILING)
 _PRESENT = watches.c.state != "removed"
 _STANDINGS: dict[Standing | None, ColumnElement[bool]] = {

@@ -242,6 +242,10 @@ def upsert_for(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
     return postgresql.insert(table)
 
 
+def open_read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
+
 def locate(text: str | None, folder: Path) -> URL:
     if not text:
         return URL.create("sqlite", database=str(folder / FILE_NAME))

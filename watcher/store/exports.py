@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, func, select
 from watcher.model.pages import SOURCES
 from watcher.model.watch import Watch
 from watcher.store.events import EVENT_ROWS
-from watcher.store.pages import SHOWN_URL
+from watcher.store.pages import IS_LAST_VERSION, SHOWN_URL
 from watcher.store.schema import events, origins, pages, versions
 
 _BATCH = 200
@@ -26,7 +26,6 @@ def event_rows(connection: Connection, since: float) -> Iterator[Row[Any]]:
 
 def content_pages(connection: Connection, watch: Watch) -> list[Row[Any]]:
     """The pages that are still watched and have content of their own, each with its newest version."""
-    newest = (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version)
     columns = (
         pages.c.id,
         SHOWN_URL.label("url"),
@@ -36,7 +35,7 @@ def content_pages(connection: Connection, watch: Watch) -> list[Row[Any]]:
         versions.c.result,
     )
     query = select(*columns).select_from(
-        pages.join(versions, newest).outerjoin(origins, origins.c.page_id == pages.c.id)
+        pages.join(versions, IS_LAST_VERSION).outerjoin(origins, origins.c.page_id == pages.c.id)
     )
     is_content = (
         pages.c.role == "item" if watch.kind == "spider" else pages.c.role.not_in(SOURCES),

@@ -11,6 +11,7 @@ from typing import Any
 import msgpack
 
 from watcher.errors import UsageError
+from watcher.store.database import open_read_only
 
 # For each monitor's table: the query for its index, and for one row.
 _QUERIES = {
@@ -31,7 +32,7 @@ class ForeignHistory:
         self.path = path
         self._rows: dict[str, list[tuple[float, int]]] = defaultdict(list)
         try:
-            self._connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+            self._connection = open_read_only(path)
             self._connection.text_factory = lambda raw: raw.decode(errors="replace")
             self._connection.execute("PRAGMA trusted_schema = OFF")
             self._row_query = self._index()

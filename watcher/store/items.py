@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, insert,
 
 from watcher.batches import batches
 from watcher.model.pages import Page
-from watcher.store.pages import PAGE_COLUMNS, page_of, pages_where
+from watcher.store.pages import IS_LAST_VERSION, PAGE_COLUMNS, page_of, pages_where
 from watcher.store.schema import items, pages, requests, versions
 
 OWED = ""  # in `pending`, in place of the token of a process that did not end cleanly
@@ -122,8 +122,7 @@ def changed_since(connection: Connection, watch_id: int, since: float) -> bool:
 
 
 def titles(connection: Connection, page_ids: Sequence[int]) -> dict[int, str]:
-    newest = pages.join(versions, (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version))
-    query = select(pages.c.id, versions.c.title).select_from(newest)
+    query = select(pages.c.id, versions.c.title).select_from(pages.join(versions, IS_LAST_VERSION))
     return {
         id: title
         for batch in batches(page_ids)

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from watcher.batches import batches
 from watcher.model.content import Snapshot
 from watcher.model.pages import Check, CheckResult, Fetch, Ticket
 from watcher.model.watch import Watch
@@ -17,7 +18,6 @@ from watcher.store.schema import job_pages, jobs, pages, watches
 from watcher.urls import host_of
 
 _ABANDONED_SECONDS = 7 * 86400
-_BATCH = 5000
 _ANSWERED = [
     field.name for field in fields(Fetch) if field.name not in ("snapshot", "screenshot", "sitemaps")
 ]
@@ -120,10 +120,9 @@ def page_answers(connection: Connection, job_id: int, but: Container[int] = ()) 
     answered = select(job_pages.c.page_id).where(job_pages.c.job_id == job_id, ~_OPEN)
     new = [page_id for page_id in connection.scalars(answered) if page_id not in but]
     lines = answered.add_columns(job_pages.c.line)
-    batches = (new[start : start + _BATCH] for start in range(0, len(new), _BATCH))
     return {
         row.page_id: row.line
-        for batch in batches
+        for batch in batches(new)
         for row in connection.execute(lines.where(job_pages.c.page_id.in_(batch)))
     }
 

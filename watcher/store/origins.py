@@ -21,7 +21,7 @@ from sqlalchemy import (
 from watcher.batches import batches
 from watcher.model.pages import FAILED, Link, Page, Ticket
 from watcher.store.database import put
-from watcher.store.pages import PAGE_COLUMNS, page_of, pages_where, tickets
+from watcher.store.pages import PAGE_COLUMNS, SHORTCUTS, page_of, pages_where, tickets
 from watcher.store.schema import UNFETCHED, origins, pages
 from watcher.urls import host_of
 
@@ -69,7 +69,7 @@ _KNOWN = select(*PAGE_COLUMNS, *_ORIGIN_COLUMNS).join(origins)
 _KNOWN_AT = _KNOWN.where(
     pages.c.watch_id == bindparam("watch"), pages.c.url.in_(bindparam("urls", expanding=True))
 )
-_NO_SHORTCUTS = dict.fromkeys(["etag", "last_modified", "body_digest", "markup_digest"])
+_NO_SHORTCUTS = dict.fromkeys(SHORTCUTS)
 
 
 def get_origin(connection: Connection, page_id: int) -> Origin:

@@ -8,9 +8,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select, update
 
+from watcher.batches import batches
 from watcher.model.pages import CLOCK_SLACK, UNREACHED, Flips, Page, Ticket, rules_for
 from watcher.model.watch import Watch
-from watcher.store.schema import pages, watches
+from watcher.store.schema import pages, versions, watches
 from watcher.store.silences import last_silenced
 
 EARLY_SHARE = 0.1  # cron is never exact, so a single run takes pages this close to their interval
@@ -19,6 +20,10 @@ _SAVED = [name for name in _FIELDS if name not in ("id", "watch_id", "url", "key
 _NO_FLIPS = Flips()
 
 PAGE_COLUMNS = [pages.c[name] for name in _FIELDS]
+TICKET_COLUMNS = pages.c.id, pages.c.revision, pages.c.host, pages.c.priority, pages.c.role, pages.c.result
+# With any of these, a check may prove a page unchanged without reading it.
+SHORTCUTS = "etag", "last_modified", "body_digest", "markup_digest"
+IS_LAST_VERSION = (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version)
 SHOWN_URL = case((pages.c.key.is_(None), pages.c.url), else_=pages.c.request_url)
 _ACTIVE = (pages.c.watch_id == watches.c.id) & (watches.c.state == "active")
 _LOAD = select(*PAGE_COLUMNS, watches.c.options, watches.c.muted).where(
@@ -90,20 +95,19 @@ def make_blocked_due(connection: Connection, host: str, now: float) -> None:
 
 def forget_shortcuts(connection: Connection, watch_id: int) -> None:
     """Have each page of a watch fetched and read in full at its next check."""
-    cleared = dict.fromkeys(["etag", "last_modified", "body_digest", "markup_digest", "detour"])
+    cleared = dict.fromkeys([*SHORTCUTS, "detour"])
     connection.execute(update(pages).where(pages.c.watch_id == watch_id).values(cleared))
 
 
 def nearly_due(now: float) -> ColumnElement[bool]:
     """What a single run takes."""
     early = (pages.c.due_at - func.coalesce(pages.c.checked_at, pages.c.due_at)) * EARLY_SHARE
-    return or_(pages.c.due_at - early <= now, pages.c.result == "deferred", _checked_in_the_future(now))
+    return or_(pages.c.due_at - early <= now, pages.c.result == "deferred", checked_in_the_future(now))
 
 
 def tickets(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ticket]:
     """Tickets for the pages of active watches that meet the conditions, the longest unchecked first."""
-    columns = pages.c.id, pages.c.revision, pages.c.host, pages.c.priority, pages.c.role, pages.c.result
-    query = select(*columns).where(_ACTIVE, *conditions)
+    query = select(*TICKET_COLUMNS).where(_ACTIVE, *conditions)
     rows = connection.execute(query.order_by(func.coalesce(pages.c.checked_at, 0), pages.c.id))
     return [Ticket.for_page(*row) for row in rows]
 
@@ -124,15 +128,15 @@ def tickets_for_watches(connection: Connection, watch_ids: Iterable[int], now: f
     """Each watch's seed, and its other pages that are due at `now` (all of them for None)."""
     others = pages.c.due_at.is_not(None) if now is None else nearly_due(now)
     wanted = or_(pages.c.role == "seed", others)
-    ids = sorted(set(watch_ids))
-    batches = (ids[start : start + 5000] for start in range(0, len(ids), 5000))
     return [
-        ticket for batch in batches for ticket in tickets(connection, pages.c.watch_id.in_(batch), wanted)
+        ticket
+        for batch in batches(sorted(set(watch_ids)), 5000)
+        for ticket in tickets(connection, pages.c.watch_id.in_(batch), wanted)
     ]
 
 
-def _checked_in_the_future(now: float) -> ColumnElement[bool]:
-    # The clock has been set back since, and the due time may be years away.
+def checked_in_the_future(now: float | ColumnElement[float]) -> ColumnElement[bool]:
+    """The pages checked before the clock was set back, whose due time may be years away."""
     return pages.c.due_at.is_not(None) & (pages.c.checked_at > now + CLOCK_SLACK)
 
 

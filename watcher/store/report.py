@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, func, select
 
 from watcher.model.events import Edit
+from watcher.model.pages import FAILED
 from watcher.store.packing import unpack_edits
 from watcher.store.schema import events, pages, versions
 
@@ -44,7 +45,7 @@ def failing_now(connection: Connection) -> Iterator[tuple[int, str, int]]:
     """The watch, reason and number of the pages whose last check got nothing usable."""
     query = (
         select(pages.c.watch_id, pages.c.result, pages.c.reason, func.count())
-        .where(pages.c.result.in_(("failed", "blocked", "deferred")))
+        .where(pages.c.result.in_(FAILED))
         # A discovered link that never worked is no failure of the watch.
         .where((pages.c.role == "seed") | pages.c.version.is_not(None))
         .group_by(pages.c.watch_id, pages.c.result, pages.c.reason)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 from watcher.model.events import Edit
 from watcher.model.pages import FAILED, SOURCES, Page
 from watcher.store.packing import unpack_edits
-from watcher.store.pages import PAGE_COLUMNS, SHOWN_URL, get_page, page_of
+from watcher.store.pages import IS_LAST_VERSION, PAGE_COLUMNS, SHOWN_URL, get_page, page_of
 from watcher.store.schema import origins, pages, versions
 
 PageState = Literal["new", "changed", "failing", "removed"]
@@ -57,8 +57,7 @@ def site_pages(
     after: int = 0,
 ) -> list[Page]:
     """In the order in which they were found; the new and the changed ones, latest first."""
-    newest = (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version)
-    title = select(versions.c.title).where(newest).scalar_subquery()
+    title = select(versions.c.title).where(IS_LAST_VERSION).scalar_subquery()
     described = SHOWN_URL + " " + func.coalesce(pages.c.key + " " + title, "")
     query = select(*PAGE_COLUMNS).where(pages.c.watch_id == watch_id, pages.c.id > after)
     query = query.where(*(described.icontains(word, autoescape=True) for word in words.split()))
