@@ -38,7 +38,7 @@ def test_other_markup_stores_no_version_but_refreshes_the_validators(offline):
     offline.check(terms())
     body = terms().replace("<p>", '<p class="x">  ').encode()
     assert offline.check(Fetch(200, Snapshot(URL, body, "text/html"), etag='W/"2"'))["result"] == "unchanged"
-    assert offline.check(Fetch(304, not_modified=True))["result"] == "unchanged"
+    assert offline.check(Fetch(304))["result"] == "unchanged"
     assert (stored(offline), offline.page().etag) == (["new"], 'W/"2"')
 
 

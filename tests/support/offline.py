@@ -49,6 +49,6 @@ def _reply(fetched):
     if fetched.refusal:
         raise Refusal(fetched)
     headers = {"ETag": fetched.etag} if fetched.etag else {}
-    if fetched.not_modified:
+    if fetched.http == 304:
         return Reply(status=304, headers=headers)
     return Reply(fetched.snapshot.body, type=fetched.snapshot.content_type, headers=headers)

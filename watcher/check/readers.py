@@ -25,9 +25,6 @@ class _Places(Generic[T]):
         for place in places:
             self._free.put_nowait(place)
 
-    def holds(self, check: Check) -> bool:
-        return check in self._held
-
     def release(self, check: Check) -> None:
         if check in self._held:
             self._free.put_nowait(self._held.pop(check))

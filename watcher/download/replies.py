@@ -48,7 +48,6 @@ def fetch_of(response: Response, hop: Hop) -> Fetch:
         else Snapshot(
             response.url, response.body, header(response, "Content-Type"), status, _headers(response)
         ),
-        not_modified=not_modified,
         etag=header(response, "ETag"),
         last_modified=header(response, "Last-Modified"),
         private=hop.private,

@@ -103,7 +103,6 @@ class Fetch:
 
     http: int | None = None
     snapshot: Snapshot | None = None
-    not_modified: bool = False
     etag: str | None = None
     last_modified: str | None = None
     private: bool = False  # it came from a private address

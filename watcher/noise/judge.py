@@ -40,7 +40,7 @@ def judge(changes: Sequence[Change], old: Listing, new: Listing, watch: Watch, c
     else:
         weigh(open_cases(changes, old, new, watch, context.past), new, watch, context)
         mark_rolled_off([change for change in changes if change.reason is None], old, new)
-        _mark_repeats(changes, old, new)
+        _mark_repeats(changes, new)
     if watch.noise != "off" or watch.quiet:
         apply_rules(changes, old, new, watch)
 
@@ -137,12 +137,12 @@ def _is_template(case: Case, repeated: Callable[[str], bool] | None) -> bool:
     return bool(repeated and is_outside and repeated(case.page.blocks[case.index].text))
 
 
-def _mark_repeats(changes: Sequence[Change], old: Listing, new: Listing) -> None:
+def _mark_repeats(changes: Sequence[Change], new: Listing) -> None:
     """A page may show an item in several places. It is new once, and gone only when all of them are."""
-    told: set[tuple[str, str]] = set()
+    met: set[tuple[str, str]] = set()
     for change in changes:
         if change.whole and (card := change.card) and change.reason is None and card.key and card.link:
             others = new.cards_linking.get(card.link, ()) if change.op == "removed" else ()
-            if (change.op, card.key) in told or any(other.title == card.title for other in others):
+            if (change.op, card.key) in met or any(other.title == card.title for other in others):
                 change.reason = Reason.DUPLICATE
-            told.add((change.op, card.key))
+            met.add((change.op, card.key))
