@@ -50,13 +50,16 @@ def summarise_ranked(ranked: Sequence[Edit], _: Callable[..., str] = _english) -
         more = (" " + _("and {count} more", count=len(sections) - _NAMED)) * (len(sections) > _NAMED)
         return _("{count} edits in {sections}", count=len(ranked), sections=named + more)
     if come and (ranked[0].whole or ranked[0].title):
-        line, told = _("{count} new: {titles}", count=len(come), titles=_titles(come)), len(come) + len(gone)
+        line, covered = (
+            _("{count} new: {titles}", count=len(come), titles=_titles(come)),
+            len(come) + len(gone),
+        )
         line += "; " + _("{count} gone", count=len(gone)) if gone else ""
     elif ranked[0].whole:
-        line, told = f"{_('{count} gone', count=len(gone))}: {_titles(gone)}", len(gone)
+        line, covered = f"{_('{count} gone', count=len(gone))}: {_titles(gone)}", len(gone)
     else:
-        line, told = ": ".join(filter(None, (_place(ranked[0]), _what(ranked[0], _)))), 1
-    line = f"{line} {_('(+{count} more)', count=len(ranked) - told)}" if len(ranked) > told else line
+        line, covered = ": ".join(filter(None, (_place(ranked[0]), _what(ranked[0], _)))), 1
+    line = f"{line} {_('(+{count} more)', count=len(ranked) - covered)}" if len(ranked) > covered else line
     return line.replace(" → ", " ← ") if _reads_leftward(line) else line
 
 
@@ -87,7 +90,7 @@ def weight(edit: Edit) -> float:
             if senses_of(after) & (Sense.MONEY | Sense.STATUS | Sense.UNIT | Sense.MEASURE | Sense.DEADLINE)
             else 4.5
         ) - doubt
-    return (2 if size < 20 else 3 if size < 45 else 4 if edit.op == "removed" else 5) - doubt
+    return _weight_of_size(edit, size) - doubt
 
 
 def rough_weight(edit: Edit) -> float:
@@ -98,6 +101,11 @@ def rough_weight(edit: Edit) -> float:
     size = len(differing.encode())
     if edit.op == "changed" and size < 60 and re.search(r"\d", differing):
         return 4.5
+    return _weight_of_size(edit, size)
+
+
+def _weight_of_size(edit: Edit, size: int) -> int:
+    """`size` is the bytes of the words that differ."""
     return 2 if size < 20 else 3 if size < 45 else 4 if edit.op == "removed" else 5
 
 

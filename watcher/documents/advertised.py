@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from lxml.etree import _Element as Element
 
 from watcher.documents.html import structured as markup
+from watcher.documents.html.addresses import base_of
 from watcher.documents.text import normalise
 from watcher.model.content import Version
 from watcher.urls import join
@@ -28,7 +29,7 @@ def advertised_feeds(version: Version) -> list[tuple[str, str]]:
     """The title and address of each alternate feed, and of each download of a schema.org Dataset."""
     if version.tree is None:
         return []
-    base = join(version.url, version.tree.xpath("string(//base/@href)")) or version.url
+    base = base_of(version.tree, version.url)
     feeds: dict[str, str] = {}
     for title, href in (*_alternates(version.tree), *_downloads(version.tree)):
         if href.strip() and (address := join(base, href)):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lxml.etree import _Element as Element
 from rapidfuzz.distance import Indel
 
+from watcher.documents.html.addresses import base_of
 from watcher.documents.html.hidden import hides
 from watcher.documents.html.parts import BOX, INLINE, PART_OF_TAG, UNSEEN
 from watcher.documents.html.reveal import STRUCK
@@ -45,9 +46,8 @@ class Spans:
     """A block's text is what counts, since the watch's rules have been at it. The markup is laid over it."""
 
     def __init__(self, version: Version) -> None:
-        bases = () if version.tree is None else version.tree.iter("base")
-        base = next((each.get("href") for each in bases if each.get("href")), None)
-        self._base, self._encoding = (base and resolve(version.url, base)) or version.url, version.encoding
+        self._base = version.url if version.tree is None else base_of(version.tree, version.url)
+        self._encoding = version.encoding
         self._siblings: dict[Element | None, list[Block]] = {}
         for block in version.blocks:
             self._siblings.setdefault(block.element, []).append(block)

@@ -7,7 +7,7 @@ from lxml.etree import _Element as Element
 from scrapy.http import Response
 
 from watcher.documents.frames import content_frames, is_fallback, source_of
-from watcher.documents.html.addresses import shows_document
+from watcher.documents.html.addresses import base_of, shows_document
 from watcher.documents.html.parse import parse
 from watcher.documents.regions import in_boilerplate
 from watcher.download.decompression import decompressed
@@ -39,10 +39,9 @@ def stub_target(response: Response, watch: Watch, *, has_cookies: bool) -> str |
     """The address at which a visitor ends up, if it is another, or the same with a cookie that it sets."""
     if response.status != 200 or (root := _suspect(response, watch)) is None:
         return None
-    bases = (join(response.url, each.get("href", "")) for each in root.iter("base"))
     prose = _own_prose(root)
     delay, target = _way_on(root, prose, header(response, "Refresh"), watch)
-    if not target or not (url := join(next(bases, None) or response.url, target.strip())):
+    if not target or not (url := join(base_of(root, response.url), target.strip())):
         return None
     # A status board reloads itself, often with a time stamp in its query.
     here, there = (re.split("[?#]" if delay else "#", address)[0] for address in (response.url, url))

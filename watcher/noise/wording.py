@@ -30,7 +30,8 @@ class Difference:
         self.old, self.new = tagged(self.before[skip:]), tagged(self.after[skip:])
         hunks = differences([word.text for word in self.old], [word.text for word in self.new])
         self.gone, self.come = ([k for hunk in hunks for k in hunk[side]] for side in (0, 1))
-        self.words = [*(self.old[k] for k in self.gone), *(self.new[k] for k in self.come)]
+        self.sides = (self.old, self.gone), (self.new, self.come)
+        self.words = [words[k] for words, differing in self.sides for k in differing]
         self.senses, self.all_senses = _union(self.words), _union([*self.old, *self.new])
         self.is_cut = max(len(self.before), len(self.after)) > skip + LONGEST
 
@@ -39,23 +40,20 @@ class Difference:
         return self.after or self.before
 
     def near(self, reach: int) -> int:
-        sides = (self.old, self.gone), (self.new, self.come)
-        return reduce(or_, (near(words, k, reach) for words, differing in sides for k in differing[:20]), 0)
+        return reduce(
+            or_, (near(words, k, reach) for words, differing in self.sides for k in differing[:20]), 0
+        )
 
     def only(self, senses: int) -> bool:
         return bool(self.words) and all(word.senses & senses for word in self.words)
 
     def replaces(self, senses: int) -> bool:
         """Whether such a word went, and another came."""
-        sides = (self.old, self.gone), (self.new, self.come)
-        return all(any(words[k].senses & senses for k in differing) for words, differing in sides)
+        return all(any(words[k].senses & senses for k in differing) for words, differing in self.sides)
 
     def numbers(self) -> list[tuple[str, str]]:
         """Each number that differs, as it was and as it is."""
-        was, now = (
-            [w[k].text for k in at if w[k].senses & Sense.NUMBER]
-            for w, at in ((self.old, self.gone), (self.new, self.come))
-        )
+        was, now = ([w[k].text for k in at if w[k].senses & Sense.NUMBER] for w, at in self.sides)
         return list(zip(was, now, strict=False))
 
 
@@ -111,20 +109,19 @@ def _figure_features(edit: Difference) -> Features:
         re.fullmatch(r"(?:1[5-9]|2\d)\d{8}(?:\d{3})?", str(n)) for pair in values for n in pair
     )
     odd_seconds = any(len(time) > 2 and time[2] not in (0, 59) for time in times)
-    sides = (edit.old, edit.gone), (edit.new, edit.come)
     # A figure that no word explains, as the rate in "4.5% (5 minutes ago)"
     explained = (
         Sense.COUNTER | Sense.AUDIENCE | Sense.AGE | Sense.TIME | Sense.DATE | Sense.MONTH | Sense.RIGHTS
     )
     loose = [
         k
-        for words, at in sides
+        for words, at in edit.sides
         for k in at[:20]
         if words[k].senses & Sense.NUMBER and not near(words, k, 3) & explained
     ]
     priced = [
         k
-        for words, at in sides
+        for words, at in edit.sides
         for k in at[:20]
         if words[k].senses & Sense.NUMBER and near(words, k, 1) & (Sense.MONEY | Sense.MEASURE)
     ]

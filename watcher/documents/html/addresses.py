@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from watcher.urls import is_visitor_id, without_session
+from lxml.etree import _Element as Element
+
+from watcher.urls import is_visitor_id, resolve, without_session
 
 _ENDINGS = (
     "pdf|docx?|xlsx?|xlsm|pptx?|ppsx?|od[tsp]|rtf|csv|tsv|epub|zip|rar|7z|gz|tgz|bz2|xz|zst|tar|"
@@ -28,6 +30,12 @@ _TOKEN_NAME = re.compile(
 _TOKEN_BESIDE_FILE = re.compile(r"v|ver|t|e|h|s|time|hash|md5|key|sfvrsn|etag|mtime", re.IGNORECASE)
 _IDENTIFYING_NAME = re.compile(r".*(?:id|file|name|path|doc|document|no|nr|number)", re.IGNORECASE)
 _TOKEN_VALUE = re.compile(r"\d{9,}(?:\.\d+)?|(?=.*\d)(?=.*[A-Za-z])(?:[0-9a-fA-F-]{8,}|[\w+/=~-]{16,})")
+
+
+def base_of(root: Element, url: str) -> str:
+    """The address that a page's links are relative to: that of its `<base>`, or else its own."""
+    base = next(filter(None, (each.get("href") for each in root.iter("base"))), None)
+    return (base and resolve(url, base)) or url
 
 
 def leads_to_document(href: str, words: str) -> bool:

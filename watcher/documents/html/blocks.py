@@ -12,13 +12,13 @@ from lxml.etree import _Element as Element
 
 from watcher.documents.formats.sizes import too_deep
 from watcher.documents.html import parts
+from watcher.documents.html.addresses import base_of
 from watcher.documents.html.builder import Builder, Outline
 from watcher.documents.html.hidden import Panels, hides
 from watcher.documents.html.numbers import list_numbers
 from watcher.documents.html.parse import PARSER_NESTING
 from watcher.documents.html.parts import BOX, CARD, INLINE, INPUT, LINK, MAY_BE_ITEMS, PART_OF_TAG, UNSEEN
 from watcher.model.content import Block
-from watcher.urls import resolve
 
 _part_of = PART_OF_TAG.get
 _are_plain = frozenset({"hidden", "style", "role", "shadowrootmode"}).isdisjoint  # of attributes' names
@@ -51,9 +51,8 @@ def read_blocks(root: Element, url: str, rules: Rules, max_nesting: int) -> tupl
 
 class _Walk:
     def __init__(self, root: Element, url: str, rules: Rules, max_nesting: int) -> None:
-        base = next((each.get("href") for each in root.iter("base") if each.get("href")), None)
         self._root = root
-        self._builder = Builder((base and resolve(url, base)) or url)
+        self._builder = Builder(base_of(root, url))
         self._pieces = self._builder.pieces
         self._rules = rules
         self._max_nesting = max_nesting
