@@ -117,15 +117,15 @@ class NotModifiedMiddleware(Component):
                     hop.conditional = True
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if not self._take_back(request) or response.status != 304:
+        if not self._remove_conditions(request) or response.status != 304:
             return response
         self.crawler.stats.inc_value("watcher/responses/not_modified")
         return self.services.tracker.stored_reply(request, response)
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        self._take_back(request)
+        self._remove_conditions(request)
 
-    def _take_back(self, request: Request) -> bool:
+    def _remove_conditions(self, request: Request) -> bool:
         """Scrapy would copy the conditions to a redirect or a retry."""
         if conditional := hop_of(request).conditional:
             for name in _CONDITIONS:

@@ -60,7 +60,7 @@ class WatchTracker(Tracker):
         if item := steps.with_same_markup(check, fetch, fetch.snapshot):
             return item
         self._heavy[check] = len(fetch.snapshot.body)
-        self._make_room()
+        self._allow_heavy_bodies()
         settings, place = workspace.settings, (workspace.folder, workspace.database.url, steps.started)
         try:
             links = await self._readers.call(check, settings.limits, "read", place, settings, check, fetch)
@@ -163,7 +163,7 @@ class WatchTracker(Tracker):
             with suppress(Outdated):
                 return run.steps.commit(decision, notify=notify, for_others=for_others)
 
-    def _make_room(self) -> None:
+    def _allow_heavy_bodies(self) -> None:
         """Scrapy sends no request while 5 MB of replies are with the spider. Heavy pages get more room."""
         compat.allow_unparsed(self._crawler, min(sum(self._heavy.values()), _HEAVY_ROOM))
 
@@ -196,6 +196,6 @@ class WatchTracker(Tracker):
         self._parser.release(check)
         self._readers.release(check)
         if self._heavy.pop(check, None):
-            self._make_room()
+            self._allow_heavy_bodies()
         compat.wake_engine(self._crawler)
         return self._leases.pop(check, None) is not None

@@ -14,14 +14,14 @@ PORTION = 5000  # tickets for each worker
 _LONGEST_WAIT = 60.0
 _LATE_COMMIT_SECONDS = 5.0
 # A look that took a second is repeated after this many, so that looking stays a small part of the work.
-_HUNGRY, _BUSY, _IDLE = 5, 30, 1000
+_QUEUE_LOW, _QUEUE_FULL, _CAUGHT_UP = 5, 30, 1000
 
 
-class _Cost:
+class _Throttle:
     def __init__(self) -> None:
         self._ended, self._took = -float("inf"), 0.0
 
-    def is_earned(self, factor: float, least: float) -> bool:
+    def is_due(self, factor: float, least: float) -> bool:
         return time.monotonic() - self._ended >= min(max(self._took * factor, least), _LONGEST_WAIT)
 
     @contextmanager
@@ -36,7 +36,7 @@ class DuePages:
     """A sweep looks at all pages. Between sweeps, only those that have just fallen due are looked up."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._sweep = run, _Cost()
+        self._run, self._sweep = run, _Throttle()
         self._fed_until = 0.0
         self._last: set[Ticket] = set()
         self._behind = False  # more is due than was queued
@@ -45,8 +45,8 @@ class DuePages:
         run = self._run
         most = PORTION * run.frontier.workers
         queued, now = len(run.frontier), time.time()
-        factor = _IDLE if not self._behind else _BUSY if queued > most / 4 else _HUNGRY
-        if self._sweep.is_earned(factor, least=0.0 if self._behind else 2.0):
+        factor = _CAUGHT_UP if not self._behind else _QUEUE_FULL if queued > most / 4 else _QUEUE_LOW
+        if self._sweep.is_due(factor, least=0.0 if self._behind else 2.0):
             with self._sweep.measured():
                 self._behind = self._push(now, most, None)
         elif queued < 2 * most:
@@ -70,18 +70,18 @@ class Jobs:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._costs: dict[int, _Cost] = {}
+        self._throttles: dict[int, _Throttle] = {}
 
     def feed(self, *, all_checks: bool) -> None:
         """Every fetch is taken; of checks, all or only the run's own."""
         run = self._run
         with run.workspace.database.read() as connection:
             current = jobs.open_jobs(connection)
-            self._costs = {job: self._costs.get(job) or _Cost() for job in current}
+            self._throttles = {job: self._throttles.get(job) or _Throttle() for job in current}
             for job, options in current.items():
                 is_own = run.awaited is not None and run.awaited.job == job
                 if options:
                     run.queue.push([jobs.fetch_ticket(job, options)], urgent=True)
-                elif (all_checks or is_own) and self._costs[job].is_earned(_BUSY, least=0.0):
-                    with self._costs[job].measured():
+                elif (all_checks or is_own) and self._throttles[job].is_due(_QUEUE_FULL, least=0.0):
+                    with self._throttles[job].measured():
                         run.queue.push(jobs.page_tickets(connection, job), urgent=True)

@@ -3,7 +3,7 @@
 import logging
 import time
 
-from watcher.check.outages import RETRY_SECONDS, Outage
+from watcher.check.outages import RETRY_SECONDS, OutageLog
 from watcher.errors import AwayError, WatcherError
 
 logger = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ class Health:
         self.fault: WatcherError | None = None  # ends a single run
         self.is_waiting = False  # for a server that is away
         self.hold_until = 0.0  # on the monotonic clock: no check begins before it
-        self._forever, self._outage = forever, Outage()
+        self._forever, self._outage = forever, OutageLog()
         self._broke_at = -float("inf")
 
     @property
@@ -32,7 +32,7 @@ class Health:
             self.fault = self.fault or error
         elif isinstance(error, AwayError):
             self.is_waiting = True
-            self._outage.goes_on(error)
+            self._outage.waiting(error)
         else:
             self._broke_at = time.monotonic()
             if self._broke_at >= self.hold_until:
@@ -41,4 +41,4 @@ class Health:
 
     def recover(self) -> None:
         self.is_waiting = False
-        self._outage.is_over()
+        self._outage.ended()

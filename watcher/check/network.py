@@ -8,14 +8,14 @@ from watcher.store.pages import reach
 from watcher.workspace import Workspace
 
 _FEWEST_HOSTS, _FEWEST_PAGES = 3, 5
-_ODDS = 4  # some hosts may be in the machine's own network
-_KEPT_SECONDS = 10.0  # the question goes over all pages
+_SILENT_PER_ANSWERING = 4  # some hosts may be in the machine's own network
+_CACHED_SECONDS = 10.0  # the question goes over all pages
 
 
 class Network:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._kept: tuple[float, Outage | None] | None = None
+        self._cached: tuple[float, Outage | None] | None = None
 
     def outage(self, page: Page, fetch: Fetch) -> Outage | None:
         """Asked only for a failure that is about to alert."""
@@ -24,13 +24,13 @@ class Network:
         )
         if fetch.code not in UNREACHED or not is_lasting:
             return None
-        if self._kept and time.monotonic() - self._kept[0] < _KEPT_SECONDS:
-            return self._kept[1]
+        if self._cached and time.monotonic() - self._cached[0] < _CACHED_SECONDS:
+            return self._cached[1]
         with self._workspace.database.read() as connection:
             found = reach(connection, since=page.checked_at or 0)
-        is_ours = found.silent_hosts >= max(_FEWEST_HOSTS, _ODDS * found.answering_hosts) or (
+        is_ours = found.silent_hosts >= max(_FEWEST_HOSTS, _SILENT_PER_ANSWERING * found.answering_hosts) or (
             found.silent_pages >= _FEWEST_PAGES and not found.answering_hosts
         )
         outage = Outage(found.silent_pages, bool(found.alerted)) if is_ours else None
-        self._kept = None if outage and not outage.is_alerted else (time.monotonic(), outage)
+        self._cached = None if outage and not outage.is_alerted else (time.monotonic(), outage)
         return outage

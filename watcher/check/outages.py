@@ -15,31 +15,31 @@ RETRY_SECONDS = 1.0
 _REMIND_SECONDS = 60.0
 
 
-class Outage:
+class OutageLog:
     """Says when it begins, each minute while it lasts, and when it is over."""
 
     def __init__(self) -> None:
         self._said_at: float | None = None
 
-    def goes_on(self, error: AwayError) -> None:
+    def waiting(self, error: AwayError) -> None:
         if self._said_at is None or time.monotonic() - self._said_at > _REMIND_SECONDS:
             logger.warning("%s Waiting; nothing is fetched meanwhile.", error)
             self._said_at = time.monotonic()
 
-    def is_over(self) -> None:
+    def ended(self) -> None:
         if self._said_at is not None:
             logger.warning("The wait is over, and the work goes on.")
         self._said_at = None
 
 
 def retrying(work: Callable[[], T]) -> T:
-    outage = Outage()
+    outage = OutageLog()
     while True:
         try:
             result = work()
         except AwayError as error:
-            outage.goes_on(error)
+            outage.waiting(error)
             time.sleep(RETRY_SECONDS)
         else:
-            outage.is_over()
+            outage.ended()
             return result

@@ -79,7 +79,7 @@ class PeriodicTasks:
         period = _Every(lambda: self._workspace.settings.digest_every, at_once=False)
         self._digest = _SlowTask(run, period, self._send)
         self._ping_due = _Every(lambda: _PING_SECONDS, at_once=True)
-        self._hour_looked = time.time()
+        self._hour_checked_at = time.time()
         self._retention = _SlowTask(run, _Every(lambda: _DAY, at_once=True), lambda: prune(self._workspace))
 
     async def keep_going(self, wake: Callable[[], None]) -> None:
@@ -115,7 +115,7 @@ class PeriodicTasks:
             take_start_urls(self._workspace)
         self._due.feed()
         self._jobs.feed(all_checks=True)
-        if self._digest.is_due() or (self._digest.is_idle and self._hour_has_come()):
+        if self._digest.is_due() or (self._digest.is_idle and self._is_digest_hour()):
             run.steps.save_filters()
             self._digest.begin()
         if self._retention.is_due():
@@ -138,12 +138,12 @@ class PeriodicTasks:
         self._problems, self._file_states = problems, states
         self._due = DuePages(self._run)  # a shorter interval makes pages due in the past
 
-    def _hour_has_come(self) -> bool:
+    def _is_digest_hour(self) -> bool:
         """A `digest_at` does not wait for `digest_every`."""
-        settings, since, now = self._workspace.settings, self._hour_looked, time.time()
+        settings, since, now = self._workspace.settings, self._hour_checked_at, time.time()
         if since // 60 == now // 60:
             return False
-        self._hour_looked = now
+        self._hour_checked_at = now
         hour = next_digest([settings, *(settings_for(c.url, settings) for c in settings.channels)], since)
         return hour is not None and hour <= now
 

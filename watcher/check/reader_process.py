@@ -62,9 +62,9 @@ class ReaderProcess:
                 child = self._child = (
                     self._child if self._child and self._child.poll() is None else self._start()
                 )
-                reply, began = thread.submit(_exchange, child, [method, *arguments]), sum(self._use()[1:])
+                reply, began = thread.submit(_exchange, child, [method, *arguments]), sum(self._usage()[1:])
                 while wait([reply], _LOOK_SECONDS).not_done:
-                    self._keep_within(limits, began)
+                    self._enforce(limits, began)
                 value, error, logged = reply.result()
             except BaseException as fault:
                 self.close()
@@ -82,7 +82,7 @@ class ReaderProcess:
     def tidy(self) -> None:
         """A process seldom gives back the memory of its largest page."""
         with suppress(psutil.Error):
-            if self._child and self._use()[0] > _BLOATED:
+            if self._child and self._usage()[0] > _BLOATED:
                 self.close()
 
     def close(self) -> None:
@@ -111,11 +111,11 @@ class ReaderProcess:
             ) from error
         return child
 
-    def _use(self) -> tuple[float, float, float]:
+    def _usage(self) -> tuple[float, float, float]:
         return self._process.memory_info().rss, *self._process.cpu_times()[:2]
 
-    def _keep_within(self, limits: Limits, began: float) -> None:
-        memory, *seconds = self._use()
+    def _enforce(self, limits: Limits, began: float) -> None:
+        memory, *seconds = self._usage()
         if self._is_stopping():
             raise Stopped
         if memory > limits.max_reader_mb * MEGABYTE:

@@ -16,7 +16,7 @@ DAY = 86400.0
 _HALF_LIFE = 365 * DAY  # of evidence: pages go through busy and quiet years
 _SHAPES = (0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0)
 # Changes, and seconds watched, of imagined pages that steady a fit over few real ones.
-_IMAGINED = ((1.0, DAY), (1.0, 7 * DAY), (0.0, 7 * DAY))
+_PSEUDO_PAGES = ((1.0, DAY), (1.0, 7 * DAY), (0.0, 7 * DAY))
 # The budget is a ceiling. However much is left, a page that changes daily waits this long.
 _DAILY_PAGE_WAITS = 2 * 3600.0
 _SMALLEST_BUDGET = 24  # in pages; a budget for one page alone could only ever be a fixed interval
@@ -116,7 +116,7 @@ def _exposure(record: Record, prior: Prior) -> float:
 def _fit_prior(records: Sequence[Record]) -> Prior:
     """The prior under which the pages' counts, which are then negative binomial, are likeliest."""
     watched = (record for record in records if record.quiet_seconds or record.changed_seconds)
-    counts = [*_IMAGINED, *((record.changes, _exposure(record, Prior())) for record in watched)]
+    counts = [*_PSEUDO_PAGES, *((record.changes, _exposure(record, Prior())) for record in watched)]
 
     def best_of(shape: float) -> Prior:
         seconds = shape * sum(time for _, time in counts) / sum(count for count, _ in counts)

@@ -53,7 +53,7 @@ def checking(
 ) -> Iterator[Run]:
     """A single run. Crawl inside the block. Without `digest`, its events wait for a later run's."""
     with ExitStack() as stack:
-        _be_the_only_check(workspace, stack, queues_up)
+        _take_check_lock(workspace, stack, queues_up)
         lists = [path for target in targets if (path := list_path(target))]
         addresses = [target for target in targets if not list_path(target)]
         for problem in sync(workspace, lists):
@@ -138,7 +138,7 @@ def fetch_once(
             return [jobs.fetch_answer(connection, job) or stopped for job in asked]
 
 
-def _be_the_only_check(workspace: Workspace, until_closed: ExitStack, queues_up: bool) -> None:
+def _take_check_lock(workspace: Workspace, until_closed: ExitStack, queues_up: bool) -> None:
     if locks.take(workspace, "check", until_closed):
         return
     busy = f"Another check is at work in {workspace.folder}."

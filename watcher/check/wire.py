@@ -15,7 +15,7 @@ _KIND = "\0kind"
 
 
 def send(pipe: IO[bytes], value: object) -> None:
-    data = msgpack.packb(value, default=_taken_apart, strict_types=True, unicode_errors="surrogatepass")
+    data = msgpack.packb(value, default=_encode, strict_types=True, unicode_errors="surrogatepass")
     pipe.write(len(data).to_bytes(8))
     pipe.write(data)
     pipe.flush()
@@ -26,10 +26,10 @@ def receive(pipe: IO[bytes]) -> Any:
     size = int.from_bytes(pipe.read(8))
     if not size or len(data := pipe.read(size)) < size:
         raise EOFError
-    return msgpack.unpackb(data, object_hook=_rebuilt, strict_map_key=False, unicode_errors="surrogatepass")
+    return msgpack.unpackb(data, object_hook=_decode, strict_map_key=False, unicode_errors="surrogatepass")
 
 
-def _taken_apart(value: Any) -> object:
+def _encode(value: Any) -> object:
     kind = type(value)
     name = f"{kind.__module__}:{kind.__name__}"
     if is_dataclass(value):
@@ -49,7 +49,7 @@ def _taken_apart(value: Any) -> object:
     raise TypeError(f"{name} cannot be sent")
 
 
-def _rebuilt(found: dict[Any, Any]) -> object:
+def _decode(found: dict[Any, Any]) -> object:
     if (name := found.get(_KIND)) is None:
         return found
     module, _, own_name = name.partition(":")

@@ -52,7 +52,7 @@ def _renumbered(old: Outline, new: Outline, in_items: set[int]) -> list[Change]:
     return []
 
 
-def _keys(layout: Outline, indexes: list[int]) -> list[Hashable]:
+def _keys(page: Outline, indexes: list[int]) -> list[Hashable]:
     """The link tells one entry's "Read more" from the next one's. It is no edit in itself."""
     return [
         (block.text, block.documents, block.row, block.column, block.kind == "field" and block.section)
@@ -60,10 +60,10 @@ def _keys(layout: Outline, indexes: list[int]) -> list[Hashable]:
         else (block.text, block.link)
         if block.link and block.linked and len(block.text) < 30
         else block.text
-        for block in map(layout.blocks.__getitem__, indexes)
+        for block in map(page.blocks.__getitem__, indexes)
     ]
 
 
-def _spelling(layout: Outline, indexes: list[int]) -> tuple[str, list[tuple[str, str]]]:
-    blocks = [layout.blocks[index] for index in indexes]
+def _spelling(page: Outline, indexes: list[int]) -> tuple[str, list[tuple[str, str]]]:
+    blocks = [page.blocks[index] for index in indexes]
     return squeezed(" ".join(b.text for b in blocks)), [link for b in blocks for link in b.documents]

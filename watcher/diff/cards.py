@@ -21,7 +21,7 @@ _ALIKE = 0.75
 _LONGEST_ID = 24
 _SHORT = 60  # characters of a field
 _FACTS = Sense.STATUS | Sense.MONEY | Sense.DEADLINE | Sense.MONTH
-_RANK = re.compile(r"#?(\d{1,6})\b(?![.,:]\d)(.*)")
+_LEADING_NUMBER = re.compile(r"#?(\d{1,6})\b(?![.,:]\d)(.*)")
 
 
 class Matching:
@@ -60,7 +60,7 @@ class Matching:
         self._by_likeness(lambda card: card.id)
         self._by(lambda page, card: is_free(card) and card.title)
         self._by_likeness(lambda card: not (card.key or card.id) and (card.kind,))
-        self.gone, self.come = _unshown(self.gone, old, new), _unshown(self.come, new, old)
+        self.gone, self.come = _without_prose(self.gone, old, new), _without_prose(self.come, new, old)
 
     def _by(self, key: Callable[[Listing, Card], Hashable]) -> None:
         waiting: defaultdict[Hashable, deque[Card]] = defaultdict(deque)
@@ -166,7 +166,7 @@ def _links(page: Listing, card: Card) -> tuple[str | None, ...]:
     )
 
 
-def _unshown(cards: Sequence[Card], own: Listing, other: Listing) -> list[Card]:
+def _without_prose(cards: Sequence[Card], own: Listing, other: Listing) -> list[Card]:
     """Less those that the other version has as prose, as when a list had only one entry."""
     if not cards:
         return []
@@ -233,7 +233,7 @@ def _in_one_slot(
 
 def _is_rank(change: Change, page: Listing, card: Card) -> bool:
     """Whether only a leading number differs, with which the list counts its items."""
-    was, now = (_RANK.fullmatch(text or "") for text in (change.before, change.after))
+    was, now = (_LEADING_NUMBER.fullmatch(text or "") for text in (change.before, change.after))
     if not (was and now and was[2] == now[2]):
         return False
     offset, start = change.new[0] - card.blocks.start, max(0, min(card.position - 2, len(card.peers) - 5))
@@ -241,7 +241,7 @@ def _is_rank(change: Change, page: Listing, card: Card) -> bool:
         page.blocks[peer.blocks[min(offset, len(peer.blocks) - 1)]].text
         for peer in card.peers[start : start + 5]
     )
-    numbers = [int(found[1]) if (found := _RANK.fullmatch(text)) else -9 for text in texts]
+    numbers = [int(found[1]) if (found := _LEADING_NUMBER.fullmatch(text)) else -9 for text in texts]
     return len(numbers) > 2 and {b - a for a, b in pairwise(numbers)} in ({1}, {-1})
 
 

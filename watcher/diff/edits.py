@@ -28,14 +28,14 @@ def as_edits(changes: list[Change], old: Listing, new: Listing, *, rows: bool = 
             if alike := [change for change in run if (change.reason is None) == counts]:
                 made[counts] += 1
                 change = _merged(alike)
-                layout = new if change.new else old
+                page = new if change.new else old
                 # Looking at the tree is slow, and only so many edits are shown.
-                edit = _edit(change, layout, locators[layout] if made[counts] <= MOST_EDITS else None)
+                edit = _edit(change, page, locators[page] if made[counts] <= MOST_EDITS else None)
                 if change.card:  # it may print a field twice, once for small screens
                     if (field := (change.card, replace(edit, selector=None))) in fields:
                         continue
                     fields.add(field)
-                edits.append(replace(edit, row=_row(change, layout)) if rows and counts else edit)
+                edits.append(replace(edit, row=_row(change, page)) if rows and counts else edit)
     return tuple(edits)
 
 
@@ -85,25 +85,25 @@ def _merged(parts: list[Change]) -> Change:
     return change
 
 
-def _edit(change: Change, layout: Outline, locator: Locator | None) -> Edit:
-    blocks = [layout.blocks[index] for index in change.new or change.old]
+def _edit(change: Change, page: Outline, locator: Locator | None) -> Edit:
+    blocks = [page.blocks[index] for index in change.new or change.old]
     card = change.card
     link = card.link if card else next((block.link for block in blocks if block.link), None)
     place = blocks[0].element if change.box is None else change.box
     if change.box is None and place is not None and len(blocks) > 1:
-        around_last = layout.line((change.new or change.old)[-1])
+        around_last = page.line((change.new or change.old)[-1])
         place = next((each for each in (place, *place.iterancestors()) if each in around_last), place)
     selector = (
         locator.selector(place, whole_list=bool(link or card)) if locator and place is not None else None
     )
-    if layout.version.format == "json" and len(blocks) == 1 and _PLAIN_PATH.fullmatch(blocks[0].column or ""):
+    if page.version.format == "json" and len(blocks) == 1 and _PLAIN_PATH.fullmatch(blocks[0].column or ""):
         selector = f"$..{blocks[0].column}"
     if card is None:
         index = next(
-            (k for k in change.new or change.old if layout.blocks[k].kind == "heading"),
+            (k for k in change.new or change.old if page.blocks[k].kind == "heading"),
             (change.new or change.old)[0],
         )
-        section = _section(layout, index, len(blocks) > 1)
+        section = _section(page, index, len(blocks) > 1)
     else:
         section = (
             card.heading[:200] if change.whole else ", ".join(filter(None, (card.title, blocks[0].column)))
@@ -133,23 +133,23 @@ def _edit(change: Change, layout: Outline, locator: Locator | None) -> Edit:
     )
 
 
-def _row(change: Change, layout: Listing) -> str | None:
+def _row(change: Change, page: Listing) -> str | None:
     index = (change.new or change.old)[0]
-    if card := layout.card_at.get(index):
-        return layout.text_of(card)
-    label, near = layout.blocks[index].row, layout.blocks[max(0, index - _WIDEST_ROW) : index + _WIDEST_ROW]
+    if card := page.card_at.get(index):
+        return page.text_of(card)
+    label, near = page.blocks[index].row, page.blocks[max(0, index - _WIDEST_ROW) : index + _WIDEST_ROW]
     return label and " | ".join(block.text for block in near if block.row == label)
 
 
-def _section(layout: Outline, index: int, whole_row: bool) -> str | None:
+def _section(page: Outline, index: int, whole_row: bool) -> str | None:
     """Such as "Plans › Team, Monthly price"."""
-    block = layout.blocks[index]
+    block = page.blocks[index]
     headings = block.section
-    if (footer := layout.regions(index).get("footer")) is not None and len(own := layout.span(footer)) < 200:
-        headings = tuple(text for text in headings if any(layout.blocks[k].text == text for k in own))
-    elif layout.version.format == "html":
+    if (footer := page.regions(index).get("footer")) is not None and len(own := page.span(footer)) < 200:
+        headings = tuple(text for text in headings if any(page.blocks[k].text == text for k in own))
+    elif page.version.format == "html":
         # The page's title stands above everything, and an event has it already. A sentence is its own label.
-        is_title = len(layout.titles) == 1 and headings == (layout.blocks[layout.titles[0]].text,)
+        is_title = len(page.titles) == 1 and headings == (page.blocks[page.titles[0]].text,)
         headings = headings[1:][-2:] or (() if is_title and _is_sentence(block) else headings)
     labels = [block.number and f"no. {block.number}", block.row, None if whole_row else block.column]
     cell = ", ".join(label[:200] for label in labels if label)

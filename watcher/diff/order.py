@@ -21,18 +21,18 @@ _DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[^\W\d]+")
 
 
-def is_ordered(layout: Outline, index: int) -> bool:
+def is_ordered(page: Outline, index: int) -> bool:
     """Numbered steps, a ranking, or code."""
-    block = layout.blocks[index]
+    block = page.blocks[index]
     if block.kind == "code" or (block.section and _ORDERED.search(block.section[-1])):
         return True
-    for element in islice(layout.line(index), 8):
+    for element in islice(page.line(index), 8):
         if element.tag in ("ol", "ul"):
             return element.tag == "ol"
     return block.element is None and block.kind == "item" and not _LETTERS.search(block.text)
 
 
-def changed_company(old: Outline, i: int, new: Outline, j: int) -> bool:
+def changed_context(old: Outline, i: int, new: Outline, j: int) -> bool:
     """Whether a text that moved now stands under another heading or beside another label or value."""
     if not _differs(old, i, new, j):
         return False
@@ -56,22 +56,22 @@ def _differs(old: Outline, i: int, new: Outline, j: int) -> bool:
             places = _title(old, was), _title(new, now)
         elif len(was) <= 3 and not headings:
             return _heading_differs(*places, new)
-    return _heading_differs(*places, new) or _traded(
+    return _heading_differs(*places, new) or _is_paired_anew(
         old, i, new, j, was or range(len(old.blocks)), now or range(len(new.blocks))
     )
 
 
-def _title(layout: Outline, group: range) -> Block:
-    blocks = layout.blocks[group.start : group.stop]
+def _title(page: Outline, group: range) -> Block:
+    blocks = page.blocks[group.start : group.stop]
     return next((block for block in blocks if block.kind == "heading"), blocks[0])
 
 
-def _heading_differs(old: Block, new: Block, layout: Outline) -> bool:
+def _heading_differs(old: Block, new: Block, page: Outline) -> bool:
     """A heading that was only renamed is not another heading."""
-    return old.section[-1:] != new.section[-1:] and (not old.section or old.section[-1] in layout.texts)
+    return old.section[-1:] != new.section[-1:] and (not old.section or old.section[-1] in page.texts)
 
 
-def _traded(old: Outline, i: int, new: Outline, j: int, was: range, now: range) -> bool:
+def _is_paired_anew(old: Outline, i: int, new: Outline, j: int, was: range, now: range) -> bool:
     """In a flat run of labels and values: a value has another label, or a label another value."""
     if _is_value(old.blocks[i]):
         return _label(old, i, was) != _label(new, j, now)
@@ -85,11 +85,11 @@ def _traded(old: Outline, i: int, new: Outline, j: int, was: range, now: range) 
     return labels and before.text in new.texts and after.text in old.texts and _leads(old, i, was)
 
 
-def _leads(layout: Outline, index: int, group: range) -> bool:
+def _leads(page: Outline, index: int, group: range) -> bool:
     """A card's only heading leads all of the card, in whatever order that comes."""
-    if layout.blocks[index].kind != "heading" or len(group) == len(layout.blocks):
+    if page.blocks[index].kind != "heading" or len(group) == len(page.blocks):
         return True
-    return sum(layout.blocks[k].kind == "heading" for k in group) > 1
+    return sum(page.blocks[k].kind == "heading" for k in group) > 1
 
 
 def _is_value(block: Block) -> bool:
@@ -101,10 +101,10 @@ def _is_value(block: Block) -> bool:
     )
 
 
-def _label(layout: Outline, index: int, group: range) -> str | None:
+def _label(page: Outline, index: int, group: range) -> str | None:
     for k in range(index - 1, max(group.start, index - 6) - 1, -1):
-        if not _is_value(layout.blocks[k]):
-            return layout.blocks[k].text
+        if not _is_value(page.blocks[k]):
+            return page.blocks[k].text
     return None
 
 

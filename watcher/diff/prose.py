@@ -70,7 +70,7 @@ def compare_prose(old: Outline, new: Outline, passages: list[Passage]) -> list[C
     for a, b in moves[:_MOVES_STUDIED]:
         if order.is_ordered(new, b.block) or _within_paragraph(old, a, new, b):
             changes.append(_moved(a, b, None))
-        elif order.changed_company(old, a.block, new, b.block):
+        elif order.changed_context(old, a.block, new, b.block):
             continue  # if it took another's place, that reads better as a replacement
         else:
             changes += _differing(a, b) or [_moved(a, b, Reason.ORDER)]
@@ -94,10 +94,10 @@ def compare_prose(old: Outline, new: Outline, passages: list[Passage]) -> list[C
     return changes
 
 
-def _pieces(layout: Outline, indexes: Sequence[int], key: Callable[[str], str]) -> list[Piece]:
+def _pieces(page: Outline, indexes: Sequence[int], key: Callable[[str], str]) -> list[Piece]:
     pieces = []
     for index in indexes:
-        block = layout.blocks[index]
+        block = page.blocks[index]
         is_whole = block.kind in ("heading", "option", "code")
         texts = [block.text] if is_whole else sentences.split(block.text) or [""]
         for text, documents in zip(texts, _share_out(block.documents, texts), strict=True):

@@ -92,10 +92,10 @@ def compare_records(
 
 
 def _records(
-    layout: Outline, rows: set[str | None], touched: Mapping[int, int], in_items: set[int]
+    page: Outline, rows: set[str | None], touched: Mapping[int, int], in_items: set[int]
 ) -> list[Record]:
     records: dict[Hashable, Record] = {}
-    for index, block in enumerate(layout.blocks):
+    for index, block in enumerate(page.blocks):
         if block.kind not in KINDS or block.row not in rows or index in in_items:
             continue
         key = block.section, block.row, _holder(block, index)
@@ -191,8 +191,8 @@ def _number(record: Record) -> int:
     return int(text) if text.isdecimal() and len(text) < 6 and text != record.row else 0
 
 
-def _line(layout: Outline, record: Record) -> str:
-    blocks = [layout.blocks[index] for index in record.blocks]
+def _line(page: Outline, record: Record) -> str:
+    blocks = [page.blocks[index] for index in record.blocks]
     if len(blocks) == 1 or blocks[0].kind == "cell":
         return " | ".join(block.text for block in blocks)
     return "; ".join(f"{block.column}: {block.text}" if block.column else block.text for block in blocks)

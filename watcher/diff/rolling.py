@@ -15,8 +15,8 @@ from watcher.documents.outline import shape
 from watcher.words.senses import senses_of
 from watcher.words.vocabulary import Sense
 
-_MOST = 2000  # changes; a page that was rewritten further than this did not just roll on
-_FULL = 8  # entries
+_MOST_CHANGES = 2000  # changes; a page that was rewritten further than this did not just roll on
+_FULL_LIST = 8  # entries
 _WHEN = Sense.DATE | Sense.TIME | Sense.MONTH | Sense.AGE | Sense.DAY
 
 
@@ -39,7 +39,7 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
             if change.whole and (is_over or new.version.format == "feed"):
                 change.reason = Reason.ROLLED_OFF
         return
-    if len(changes) > _MOST or not removed:
+    if len(changes) > _MOST_CHANGES or not removed:
         return
     places = partial(_place, positions=cache(_positions))
     added = (places(new, change) for change in changes if change.op == "added")
@@ -55,7 +55,7 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
             run, replacing = _run_at(list(leaving), end), _run_at(arrivals, end)
             is_all_new = len(replacing) > 2 and sum(replacing[0].ends) + 1 == len(replacing)
             # A list that may be cut to a length is pushed from anywhere, and any other from its far end.
-            is_cut = end == 1 and run and (run[0].is_dated or sum(run[0].ends) + 1 >= _FULL)
+            is_cut = end == 1 and run and (run[0].is_dated or sum(run[0].ends) + 1 >= _FULL_LIST)
             pushing = arrivals if is_cut else _run_at(arrivals, 1 - end)
             if run and (count := len(pushing if is_all_new else {*pushing} - {*replacing})):
                 for change in (change for place in run[:count] for change in leaving[place]):

@@ -37,10 +37,10 @@ _NO_PROSE = frozenset({"script", "style", "title", "noframes", "iframe", "h1", "
 
 def stub_target(response: Response, watch: Watch, *, has_cookies: bool) -> str | None:
     """The address at which a visitor ends up, if it is another, or the same with a cookie that it sets."""
-    if response.status != 200 or (root := _suspect(response, watch)) is None:
+    if response.status != 200 or (root := _tree_if_suspect(response, watch)) is None:
         return None
     prose = _own_prose(root)
-    delay, target = _way_on(root, prose, header(response, "Refresh"), watch)
+    delay, target = _redirect_of(root, prose, header(response, "Refresh"), watch)
     if not target or not (url := join(base_of(root, response.url), target.strip())):
         return None
     # A status board reloads itself, often with a time stamp in its query.
@@ -49,7 +49,7 @@ def stub_target(response: Response, watch: Watch, *, has_cookies: bool) -> str |
     return url if here != there or tries_cookie else None
 
 
-def _suspect(response: Response, watch: Watch) -> Element | None:
+def _tree_if_suspect(response: Response, watch: Watch) -> Element | None:
     """The tree of a reply that may be a stub. This runs on the event loop, for every reply."""
     kind, has_header, body = (
         header(response, "Content-Type") or "text/html",
@@ -63,14 +63,14 @@ def _suspect(response: Response, watch: Watch) -> Element | None:
         return None
     try:
         body = decompressed(response, _LARGEST if has_header or not is_small else 4 * _SMALL).body
-        if has_header or _has_refresh(body) or (len(body) <= _SMALL and _may_lead_on(body.lower())):
+        if has_header or _has_refresh(body) or (len(body) <= _SMALL and _may_redirect(body.lower())):
             return parse(Snapshot(response.url, body.strip() or b"<p>", kind), watch, Limits())
     except (Refusal, PageError):
         pass
     return None
 
 
-def _may_lead_on(markup: bytes) -> bool:
+def _may_redirect(markup: bytes) -> bool:
     return b"<iframe" in markup or b"<frame" in markup or _MOVE.search(markup) is not None
 
 
@@ -83,7 +83,7 @@ def _has_refresh(body: bytes) -> bool:
     return False
 
 
-def _way_on(root: Element, prose: str, refresh: str | None, watch: Watch) -> tuple[int, str | None]:
+def _redirect_of(root: Element, prose: str, refresh: str | None, watch: Watch) -> tuple[int, str | None]:
     """After how many seconds it is taken, and where it leads."""
     metas = (each for each in root.iter("meta") if each.get("http-equiv", "").lower() == "refresh")
     refreshes = [(refresh or "", False), *((each.get("content", ""), is_fallback(each)) for each in metas)]

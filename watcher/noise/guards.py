@@ -12,7 +12,7 @@ from watcher.noise.evidence import Case
 from watcher.words.senses import FIGURE
 from watcher.words.vocabulary import Sense
 
-_OF_OTHERS = (
+_BOILERPLATE = (
     "advert",
     "promo",
     "teaser",
@@ -54,7 +54,7 @@ def is_own_fact(case: Case) -> bool:
         features.get("kind_rank") == 1 and features["list_to_prose"] > 0.5 and features.get("in_main") != 0
     )
     is_linked = features.get("own_link") or features["link_share"] > 0.5
-    return (is_own_list or not is_linked) and not _is_of_others(case)
+    return (is_own_list or not is_linked) and not _is_boilerplate(case)
 
 
 def warns(case: Case) -> bool:
@@ -68,13 +68,13 @@ def warns(case: Case) -> bool:
         and features["link_share"] < 0.5
         and features["differing_plain"] >= 20
     )
-    return is_notice and not is_technical and not _is_of_others(case)
+    return is_notice and not is_technical and not _is_boilerplate(case)
 
 
-def _is_of_others(case: Case) -> bool:
+def _is_boilerplate(case: Case) -> bool:
     features = case.features
     return bool(features.get("heading_teaser")) or any(
-        features.get(f"in_{name}", 0) > 0.5 for name in _OF_OTHERS
+        features.get(f"in_{name}", 0) > 0.5 for name in _BOILERPLATE
     )
 
 

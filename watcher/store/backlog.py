@@ -16,10 +16,10 @@ _RESTING = select(hosts.c.name).where(
     hosts.c.ready_at > bindparam("horizon"),
     hosts.c.paused_at < _NOW + CLOCK_SLACK,
 )
-_LEAD = case((pages.c.result == "deferred", 0), (pages.c.role == "seed", 1), else_=2)
+_PRECEDENCE = case((pages.c.result == "deferred", 0), (pages.c.role == "seed", 1), else_=2)
 _RANK = func.row_number().over(
     partition_by=pages.c.host,
-    order_by=(_LEAD, pages.c.priority.desc(), func.coalesce(pages.c.checked_at, 0), pages.c.id),
+    order_by=(_PRECEDENCE, pages.c.priority.desc(), func.coalesce(pages.c.checked_at, 0), pages.c.id),
 )
 _PORTION = (
     select(*TICKET_COLUMNS)
@@ -28,8 +28,8 @@ _PORTION = (
     .order_by(_RANK, pages.c.due_at, pages.c.id)
     .limit(bindparam("most"))
 )
-_OF_ALL = _PORTION.where(or_(_DUE, checked_in_the_future(_NOW)))
-_OF_LATE = _PORTION.where(_DUE, pages.c.due_at >= bindparam("since"))
+_ALL_DUE = _PORTION.where(or_(_DUE, checked_in_the_future(_NOW)))
+_NEWLY_DUE = _PORTION.where(_DUE, pages.c.due_at >= bindparam("since"))
 
 
 def portion(
@@ -39,7 +39,7 @@ def portion(
 
     Hosts that rest beyond `horizon` are left out. With `since`, only pages that fell due after it count.
     """
-    query = _OF_ALL if since is None else _OF_LATE
+    query = _ALL_DUE if since is None else _NEWLY_DUE
     rows = connection.execute(query, {"now": now, "horizon": horizon, "most": most, "since": since})
     return [Ticket.for_page(*row) for row in rows]
 

@@ -13,7 +13,7 @@ from lxml.etree import _Element as Element
 from watcher.documents.formats.sizes import too_deep
 from watcher.documents.html import parts
 from watcher.documents.html.addresses import base_of
-from watcher.documents.html.builder import Builder, Outline
+from watcher.documents.html.builder import Builder, Headings
 from watcher.documents.html.hidden import Panels, hides
 from watcher.documents.html.numbers import list_numbers
 from watcher.documents.html.parse import PARSER_NESTING
@@ -215,7 +215,7 @@ class _Walk:
         elif part == parts.ROW and builder.tables:
             builder.tables[-1].append([])
 
-    def _end_structure(self, element: Element, part: int, first_block: int, outline: Outline) -> None:
+    def _end_structure(self, element: Element, part: int, first_block: int, outline: Headings) -> None:
         builder = self._builder
         if part == parts.HEADING:
             builder.end_heading(parts.LEVELS.get(element.tag, 7), first_block)

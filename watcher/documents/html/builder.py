@@ -27,7 +27,7 @@ _LONGEST_CLAUSE = 200  # blocks
 _NO_LINK: Link = (0, "")
 
 
-Outline = tuple[tuple[int, str], ...]  # the level and text of the headings in force
+Headings = tuple[tuple[int, str], ...]  # the level and text of the headings in force
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ class Builder:
         self.pieces: list[str] = []  # the text of the block in hand
         self.links: list[Link] = []
         self.kind: BlockKind = "text"
-        self.outline: Outline = ()
+        self.outline: Headings = ()
         self.tables: list[list[Row]] = []
         self._section: tuple[str, ...] = ()
         self._resolve = _resolver(base)
@@ -161,7 +161,7 @@ class Builder:
                 self._documents.append((name, address))
                 self.pieces.append("")  # so that a link with no words still ends in a block
 
-    def set_outline(self, outline: Outline) -> None:
+    def set_outline(self, outline: Headings) -> None:
         self.outline = outline
         self._section = tuple(text for _, text in outline)
 

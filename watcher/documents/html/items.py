@@ -16,7 +16,7 @@ Link = tuple[int, str]  # the length of its words, plus HEADING_WEIGHT in a head
 
 
 def item_link(element: Element, links: Sequence[Link]) -> str | None:
-    """The link of this element, if it is an item: one of a list, or a box beside others of its make."""
+    """The link of this element, if it is an item: one of a list, or a box beside others like it."""
     if element.tag not in _ALWAYS_ITEMS and not _is_card(element, links):
         return None
     return max(links, key=itemgetter(0))[1]
@@ -30,11 +30,12 @@ def _is_card(element: Element, links: Sequence[Link]) -> bool:
         return len(titles) == 1
     if element.tag != "article" and len({address for _, address in links}) > 2:
         return False
-    make = _make(element)
+    own = _tag_and_class(element)
     return any(
-        each is not None and _make(each) == make for each in (element.getprevious(), element.getnext())
+        each is not None and _tag_and_class(each) == own
+        for each in (element.getprevious(), element.getnext())
     )
 
 
-def _make(element: Element) -> tuple[object, list[str]]:
+def _tag_and_class(element: Element) -> tuple[object, list[str]]:
     return element.tag, element.get("class", "").split()[:1]

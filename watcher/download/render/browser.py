@@ -89,7 +89,7 @@ class Browser:
                 try:
                     yield tab
                 finally:
-                    if not await _ends_well(tab.close()):
+                    if not await _succeeds(tab.close()):
                         async with self._changing:
                             if handler is self._handler:
                                 await self._stop()
@@ -114,7 +114,7 @@ class Browser:
                 try:
                     await asyncio.wait_for(handler.start(executable), _ANSWER_SECONDS)
                 except Exception as error:  # Playwright raises a bare Exception when its driver is gone
-                    await _ends_well(handler.close())
+                    await _succeeds(handler.close())
                     raise Refusal.failed(
                         f"{executable} did not start ({first_line(error)}): {INSTALL}"
                     ) from error
@@ -129,8 +129,8 @@ class Browser:
 
     async def _stop(self) -> None:
         handler, self._handler = self._handler, None
-        if handler and not await _ends_well(handler.close()):
-            await _ends_well(handler.browser_provider.close())
+        if handler and not await _succeeds(handler.close()):
+            await _succeeds(handler.browser_provider.close())
 
 
 class Tab:
@@ -178,7 +178,7 @@ class Tab:
         await (opened.context if opened else await self._handler.browser.new_context()).close()
 
 
-async def _ends_well(work: Awaitable[None]) -> bool:
+async def _succeeds(work: Awaitable[None]) -> bool:
     with suppress(Exception):
         await asyncio.wait_for(work, _ANSWER_SECONDS)
         return True

@@ -59,13 +59,13 @@ class _Rendering:
 
     async def run(self, tab: Tab) -> Response:
         traffic, watch = self._traffic, self._check.watch
-        snapshot = await self._in_time(tab)
+        snapshot = await self._settle_in_time(tab)
         if traffic.error:
             raise traffic.error
         if traffic.ended:
             return traffic.document
         if snapshot is None:
-            raise Refusal(traffic.gap) if traffic.gap else Refusal.failed(self._why_late(), "timeout")
+            raise Refusal(traffic.gap) if traffic.gap else Refusal.failed(self._timeout_reason(), "timeout")
         # A match of wait_for is the user's word that the page is whole.
         if traffic.gap and not watch.wait_for:
             raise Refusal(traffic.gap)
@@ -78,7 +78,7 @@ class _Rendering:
         }
         return Response(snapshot.url, headers=headers, body=snapshot.body, request=traffic.document.request)
 
-    async def _in_time(self, tab: Tab) -> Snapshot | None:
+    async def _settle_in_time(self, tab: Tab) -> Snapshot | None:
         """A script can hold up any call to the page, so the clock is watched from outside."""
         traffic, timeout, start = self._traffic, self._settings.timeout, time.monotonic()
         settling = asyncio.create_task(self._settle(tab))
@@ -100,18 +100,20 @@ class _Rendering:
         traffic = self._traffic
         route = urldefrag(self._check.page.url).fragment  # many applications keep their place there
         page = self._page = await tab.open(traffic.document.url + (route and f"#{route}"), traffic.answer)
-        last_text, stirred, loaded = None, 0.0, 0.0
+        last_text, active_at, loaded = None, 0.0, 0.0
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             try:
                 loading, asked, timers, text = await page.evaluate(scripts.PROGRESS)
                 now = time.monotonic()
                 loaded = (
-                    now if loading or traffic.owes(asked) or not loaded else max(loaded, traffic.last_reply)
+                    now
+                    if loading or traffic.is_loading(asked) or not loaded
+                    else max(loaded, traffic.last_reply)
                 )
-                stirred = now if timers or text != last_text else max(stirred, loaded)
+                active_at = now if timers or text != last_text else max(active_at, loaded)
                 last_text = text
-                at_rest = now - stirred >= _QUIET_SECONDS or now - loaded >= _RESTLESS_SECONDS
+                at_rest = now - active_at >= _QUIET_SECONDS or now - loaded >= _RESTLESS_SECONDS
                 if at_rest and (snapshot := await self._take(page)):
                     return snapshot
                 if at_rest:
@@ -148,7 +150,7 @@ class _Rendering:
             )
         return None
 
-    def _why_late(self) -> str:
+    def _timeout_reason(self) -> str:
         traffic, wait_for = self._traffic, self._check.watch.wait_for
         late = f"within {self._settings.timeout:g} s (timeout)"
         if wait_for:

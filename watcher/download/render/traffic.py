@@ -66,7 +66,7 @@ class Traffic:
             # Unlike other errors, "aborted" leaves the page where it is.
             await (route.fulfill(**reply) if reply else route.abort("aborted"))
 
-    def owes(self, asked: Iterable[str]) -> bool:
+    def is_loading(self, asked: Iterable[str]) -> bool:
         """On a busy machine, a page's request takes a while to get here: `asked` is the page's own list."""
         urls, now = filter(None, (join(self.document.url, url) for url in asked)), time.time()
         return bool(self.pending) or any(parts.without_cache_busters(u, now) not in self._known for u in urls)

@@ -27,7 +27,7 @@ _FEW_BLOCKS = 80
 _LITTLE = 900  # characters
 _SKELETON = 4  # blocks
 _FRAMEWORK_DATA = re.compile("__NEXT_DATA__|__next_f|__NUXT")
-_READING = 100  # characters
+_STATUS_LINE = 100  # characters
 _LOGIN_ADDRESS = re.compile(r"log-?[io]n|sign[-_]?in|\bauth\b|anmeld|connexion|giris", re.IGNORECASE)
 _KINDS: dict[Sign, tuple[str, FailureCode]] = {
     Sign.CHALLENGE: ("a bot wall", "denied"),
@@ -43,7 +43,7 @@ _KINDS: dict[Sign, tuple[str, FailureCode]] = {
 
 def error_page(new: Version, old: Version | None, watch: Watch) -> PageError | None:
     """Why a reply with status 200 is not the page, if it is not."""
-    if not _worth_a_look(new, old, watch):
+    if not _may_be_error(new, old, watch):
         return None
     if _awaits_its_data(new, watch):
         return PageError("the page is an empty application shell: set render = true", "needs_render")
@@ -51,7 +51,7 @@ def error_page(new: Version, old: Version | None, watch: Watch) -> PageError | N
         return None
     from watcher.noise.model import load_error_judge  # NumPy is loaded at the first suspect
 
-    return _named(features, watch) if is_error(features, load_error_judge()) else None
+    return _as_error(features, watch) if is_error(features, load_error_judge()) else None
 
 
 def _awaits_its_data(new: Version, watch: Watch) -> bool:
@@ -59,7 +59,7 @@ def _awaits_its_data(new: Version, watch: Watch) -> bool:
     if new.tree is None or new.offers or watch.render or watch.select:
         return False
     scripts = (f"{each.get('id')} {(each.text or '')[:60]}" for each in new.tree.iter("script"))
-    if not any(map(_FRAMEWORK_DATA.search, scripts)) or not _worth_a_look(new, None, watch):
+    if not any(map(_FRAMEWORK_DATA.search, scripts)) or not _may_be_error(new, None, watch):
         return False
     page = Outline(_whole(new, watch))
     own = own_blocks(page, MOST) if page.main is None else page.blocks[page.main.start : page.main.stop]
@@ -77,14 +77,14 @@ def is_error(features: Features | None, judge: Trees) -> bool:
 
 def suspicion(new: Version, old: Version | None, watch: Watch) -> Features | None:
     """The evidence on a reply, or None where it is plainly the page."""
-    if new.offers or new.format not in ("html", "text", "json", "xml") or not _worth_a_look(new, old, watch):
+    if new.offers or new.format not in ("html", "text", "json", "xml") or not _may_be_error(new, old, watch):
         return None
     vouching = (selector for selector in watch.matters if not selector.startswith("$"))
     if new.tree is not None and any(find_elements(new.tree, selector) for selector in vouching):
         return None
     remains = Remains(Outline(_whole(new, watch)), Outline(_whole(old, watch)) if old else None)
     # Where most of the page is still there, a notice has been put on it.
-    if weight(remains.own) > MOST or remains.kept > 0.5 or (old and _is_same_reading(old, new)):
+    if weight(remains.own) > MOST or remains.kept > 0.5 or (old and _has_same_label(old, new)):
         return None
     found = remains.features()
     if _is_status_line(remains, found):
@@ -95,7 +95,7 @@ def suspicion(new: Version, old: Version | None, watch: Watch) -> Features | Non
     return found if has_sign or (is_unfilled and has_lost) else None
 
 
-def _named(features: Features, watch: Watch) -> PageError | None:
+def _as_error(features: Features, watch: Watch) -> PageError | None:
     """By its plainest sign. Any error page may speak of trouble."""
     counts = {
         sign: sum(features[f"{part}_{sign.name.lower()}"] for part in ("title", "headline", "text"))
@@ -132,7 +132,7 @@ def vanished(old: Version, new: Version) -> bool:
     return 2 * after < before
 
 
-def _worth_a_look(new: Version, old: Version | None, watch: Watch) -> bool:
+def _may_be_error(new: Version, old: Version | None, watch: Watch) -> bool:
     """Ordinary pages leave here, after a glance at their size and their titles."""
     if new.format != "html" or new.tree is None:
         return len(new.blocks) <= 8 and (new.format == "text" or not watch.select)
@@ -179,13 +179,13 @@ def _whole(version: Version, watch: Watch) -> Version:
     return replace(version, blocks=tuple(blocks))
 
 
-def _is_same_reading(old: Version, new: Version) -> bool:
+def _has_same_label(old: Version, new: Version) -> bool:
     """A page as short as "Database: up" is watched for the day that it says "Database: error"."""
     label, colon, _ = old.text.partition(":")
-    return _length(old) < _READING and bool(colon) and new.text.startswith(label + colon)
+    return _length(old) < _STATUS_LINE and bool(colon) and new.text.startswith(label + colon)
 
 
 def _is_status_line(remains: Remains, features: Features) -> bool:
     """So is one line under the page's own heading."""
     is_filled = features["blocks"] > 1 and not (features["text_waiting"] or features["captcha"])
-    return bool(features.get("kept_heading")) and is_filled and weight(remains.former) < _READING
+    return bool(features.get("kept_heading")) and is_filled and weight(remains.former) < _STATUS_LINE
