@@ -3,6 +3,7 @@
 import pytest
 
 from tests.diff.pages import LAYOUTS, alerted, edits, page
+from watcher.diff.reasons import Reason
 
 TOPICS = ["Quay closed", "New saws", "Winter hours", "Pump recall", "Price list", "Leeds opens", "Open day"]
 SHAPES = {
@@ -66,3 +67,12 @@ def test_a_rule_that_goes_is_told_though_another_came(last):
     kept = "<li>Wear a helmet</li><li>Check the oil</li>"
     found = edits(page(f"<ul>{kept}<li>{last}</li></ul>"), page(f"<ul><li>Bring ID</li>{kept}</ul>"))
     assert {(edit.op, edit.ignored) for edit in found} == {("added", None), ("removed", None)}
+
+
+def test_a_tie_between_like_lists_is_settled_by_page_order():
+    between = "".join(f"<p>Ask at the desk about {topic.lower()}.</p>" for topic in TOPICS)
+    old = page(listing("list", (3, 2, 1, 0)) + between)
+    new = page(listing("list", (4, 3, 2, 1)) + between + '<ul><li><a href="/fair">Spring fair</a></li></ul>')
+    # Both new entries head a list. An order by memory address would differ between comparisons.
+    reasons = {edit.ignored for _ in range(30) for edit in edits(old, new) if edit.op == "removed"}
+    assert reasons == {Reason.ROLLED_OFF}
