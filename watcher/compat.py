@@ -63,7 +63,7 @@ def spider_arguments(crawler: Crawler) -> dict[str, Any]:
 
 
 def default_callback(spider: Spider) -> Any:
-    """That of a request which names none. A CrawlSpider's applies its rules."""
+    """The callback of a request that names none. A CrawlSpider's applies its rules."""
     return spider._parse
 
 
@@ -85,7 +85,7 @@ class HeadTooLargeError(Exception):
 
 
 class _Parser(_LenientHTTPClientParser):
-    """Twisted refuses a long security policy or a space in a name, yet keeps headers without end."""
+    """Accepts long headers and spaces in their names, which Twisted refuses, and bounds their total size."""
 
     MAX_LENGTH = MOST_HEAD_KB << 10
     _head_bytes = 0
@@ -127,7 +127,7 @@ class _ClientFactory(_LenientHTTP11ClientFactory):
 
 
 class _BoundedPool(HTTPConnectionPool):
-    """Twisted keeps a connection for every host, without a bound."""
+    """A pool with a limit on idle connections. Twisted's keeps one for every host."""
 
     cachedConnectionTimeout = 30
 
@@ -159,6 +159,8 @@ class CertificateError(SSL.Error):
 
 
 class _NamingFaults(ClientTLSOptions):
+    """Fails a handshake with a CertificateError, which says what is wrong with the certificate."""
+
     def clientConnectionForTLS(self, tlsProtocol: Any) -> SSL.Connection:
         connection = super().clientConnectionForTLS(tlsProtocol)
         verify_name = _verifyCB(tlsProtocol, self._hostnameIsDnsName, self._hostnameASCII)

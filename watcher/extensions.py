@@ -25,7 +25,7 @@ _ATTRIBUTE = "watcher_services"
 
 
 class Services:
-    """It is made when it is first asked for, so that each component also works alone."""
+    """What a crawl's components share. It is made on first use, so that each of them also works alone."""
 
     def __init__(self, crawler: Crawler, run: Run | None = None, stack: ExitStack | None = None) -> None:
         """`run` is given for the spider `watch`. `stack` is closed when the crawl has ended."""

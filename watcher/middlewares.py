@@ -126,7 +126,7 @@ class NotModifiedMiddleware(Component):
         self._remove_conditions(request)
 
     def _remove_conditions(self, request: Request) -> bool:
-        """Scrapy would copy the conditions to a redirect or a retry."""
+        """Take off our conditions, which Scrapy would copy to a redirect or retry. True if it had any."""
         if conditional := hop_of(request).conditional:
             for name in _CONDITIONS:
                 request.headers.pop(name.encode(), None)

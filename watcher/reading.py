@@ -29,7 +29,7 @@ _as_json = json.JSONEncoder(sort_keys=True, default=dict).encode
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """With neither a version nor an error, the page is proved to be unchanged."""
+    """What was read of a reply. With neither a version nor an error, the page is proved unchanged."""
 
     body_digest: str | None
     markup_digest: str | None = None
@@ -57,7 +57,7 @@ def readable(snapshot: Snapshot | None, watch: Watch, limits: Limits) -> Version
 
 
 def reading_key(watch: Watch) -> str:
-    """Digests taken under one key say nothing about those taken under another."""
+    """A digest of the rules and the reader. A page's digests compare only under the same one."""
     text = _as_json([READER_VERSION, watch.kind == "price", _reading_options(watch)])
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 

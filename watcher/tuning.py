@@ -19,7 +19,7 @@ _is_ours = False
 
 
 def for_starting() -> None:
-    """Imports make objects that stay, and exiting frees all. Collecting in them is a quarter of a check."""
+    """Put off garbage collection during imports and at exit, where it takes a quarter of a check."""
     global _is_ours
     _is_ours = True
     gc.set_threshold(_OBJECTS_OF_IMPORTS)
@@ -29,18 +29,19 @@ def for_starting() -> None:
 
 
 def _end_start(phase: str, info: object) -> None:
-    """After the first collection, a long command's garbage must not pile up."""
+    """Lower the threshold after the first collection, so that a long command's garbage does not pile up."""
     gc.set_threshold(min(gc.get_threshold()[0], 50_000))
 
 
 def _module_of(object: object, _filename: str | None = None) -> ModuleType | None:
-    """Scrapy asks for frames' modules as it loads, and `inspect` would resolve every module's path."""
+    """A fast `inspect.getmodule` for frames, which Scrapy asks for as it loads."""
     if isinstance(object, FrameType):
         return sys.modules.get(object.f_globals.get("__name__", ""))
     return _getmodule(object, _filename)
 
 
 def for_crawling() -> None:
+    """Set the collector and the allocator for a process that reads many pages."""
     if not _is_ours:  # a program that uses watcher as a library keeps its own settings
         return
     # What is loaded by now stays. From here on, garbage can hold whole pages and must not pile up.
@@ -57,7 +58,7 @@ def for_crawling() -> None:
 
 
 def for_parsing(size: int) -> None:
-    """A large body's parts do not fit the holes that smaller pages left, so those go back to the system."""
+    """Return free memory to the system before a large body, whose parts fit none of its holes."""
     if size > _LARGE_BODY and _is_ours and (trim := _of_glibc("malloc_trim")):
         trim(0)
 

@@ -69,7 +69,7 @@ class WatchTracker(Tracker):
         return PageItem(check, fetch, elsewhere=links)
 
     def abort(self, check: Check, error: BaseException) -> None:
-        """watcher failed, or is stopping. There is no result, and the page stays due."""
+        """End a check without a result, as watcher failed or is stopping. The page stays due."""
         if not isinstance(error, Stopping | Stopped):
             self.run.health.report(error)
         if self._release(check):
@@ -164,17 +164,17 @@ class WatchTracker(Tracker):
                 return run.steps.commit(decision, notify=notify, for_others=for_others)
 
     def _allow_heavy_bodies(self) -> None:
-        """Scrapy sends no request while 5 MB of replies are with the spider. Heavy pages get more room."""
+        """Exempt heavy pages from the 5 MB of unparsed replies at which Scrapy stops sending requests."""
         compat.allow_unparsed(self._crawler, min(sum(self._heavy.values()), _HEAVY_ROOM))
 
     def _item_ended(self, item: Any, response: Any) -> None:
-        """`response` is a Failure for an errback's item, and None for one from `start`."""
+        """End an item's check. `response` is a Failure for an errback's item, and None for `start`'s."""
         check = hop_of(response.request).check if response is not None else None
         if check in self._leases and (self._leases[check] or isinstance(item, PageItem)):
             self._end(check)
 
     def _release_lost(self) -> None:
-        """No signal tells of an item that a spider middleware has swallowed."""
+        """End the checks whose items a spider middleware has swallowed, for which there is no signal."""
         engine = self._crawler.engine
         if (
             self._leases

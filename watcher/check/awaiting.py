@@ -22,6 +22,8 @@ class Awaited(Protocol):
 
 
 class AwaitedPages:
+    """Waits for the results of one job's pages."""
+
     def __init__(self, database: Database, job: int) -> None:
         self.job: int | None = job
         self.is_over = False
@@ -47,6 +49,8 @@ class AwaitedPages:
 
 
 class AwaitedFetches:
+    """Waits until some fetch jobs are answered. They have no results to show."""
+
     def __init__(self, database: Database, asked: Collection[int]) -> None:
         self.job: int | None = None
         self.is_over = False

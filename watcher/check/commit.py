@@ -40,7 +40,7 @@ class Decision:
 def commit(
     database: Database, sites: SiteCrawl, decision: Decision, *, notify: bool, for_others: bool
 ) -> tuple[CheckResult, list[Event], Written]:
-    """`for_others` also answers the commands that wait for this page."""
+    """Store a decision. `for_others` also answers the commands that wait for this page."""
     check, outcome, now = decision.item.check, decision.outcome, time.time()
     result, written = _result(decision), Written()
     with database.write(only=f"watch {check.watch.id}") as connection:

@@ -33,6 +33,7 @@ def stored(workspace: Workspace, check: Check, number: int | None) -> Version | 
 
 
 def if_whole(workspace: Workspace, check: Check, number: int | None) -> Version | None:
+    """As `stored`, but None for a damaged version."""
     with suppress(DamagedError):
         return stored(workspace, check, number)
     return None
@@ -52,7 +53,7 @@ def compare_page(
     *,
     confirming: bool,
 ) -> Comparison:
-    """`new` is None where the page is known to read as it did."""
+    """Compare `new` with the stored versions. It is None where the page is known to read as it did."""
     watch, page = check.watch, check.page
     if new is None or (old and old.fingerprint == new.fingerprint):
         comparison = Comparison(old=old)

@@ -39,7 +39,7 @@ def decide(
     limits: Limits,
     now: float,
 ) -> Outcome:
-    """`reading` is None where there is no body: a refusal, or a 304."""
+    """The outcome of a check. `reading` is None where there is no body: a refusal, or a 304."""
     leaving, error = placement.departure, (reading and reading.error) or comparison.error
     if page.result == "removed" and (leaving or error or fetch.refusal):
         return Outcome(replace(page, checked_at=now, failures=page.failures + 1) if fetch.tried else page)
@@ -83,7 +83,7 @@ def decide(
 
 
 def _departed(page: Page, fetch: Fetch, leaving: Departure, now: float) -> Outcome:
-    """A page that takes its history to the new address is checked there next. Any other has ended."""
+    """The outcome for a page that has left its address. If it keeps its history, it is checked there next."""
     if leaving.to:
         notice = Notice("page.moved", f"Moved from {page.url}", text=leaving.to.url, moved_from=page.url)
     else:
@@ -106,7 +106,7 @@ def failure_of(fetch: Fetch, error: PageError) -> Fetch:
 
 
 def _failed(page: Page, fetch: Fetch, placement: Placement, now: float) -> Outcome:
-    """No usable page. The baseline and all that was learned of the page stay."""
+    """The outcome of a check that got no usable page. The baseline and all that was learned stay."""
     if page.code == "offline" and fetch.tried:  # it has alerted for the machine, and not yet for itself
         page = replace(page, failing_alerted=False)
     page = replace(page, result=fetch.refusal, http=fetch.http, reason=fetch.reason, code=fetch.code)
@@ -128,7 +128,7 @@ def _failed(page: Page, fetch: Fetch, placement: Placement, now: float) -> Outco
 
 
 def _offline(page: Page, fetch: Fetch, outage: Outage, now: float) -> Outcome:
-    """One page alerts for all. It has the code `offline` for as long as that lasts."""
+    """The outcome while this machine is offline. One page alerts for all, and has the code `offline`."""
     failed = _failed(page, fetch, Placement(), now).page
     if outage.is_alerted and page.code != "offline":
         return Outcome(replace(failed, failing_alerted=False))
@@ -178,6 +178,7 @@ def _weigh(
     placement: Placement,
     limits: Limits,
 ) -> Outcome:
+    """The outcome of a successful check: whether it stores a version, and whether that alerts."""
     number, old, edits = comparison.number, comparison.old, comparison.diff.edits
     if new is None or number is None:
         return Outcome(page)
@@ -221,7 +222,7 @@ def _weigh(
 
 
 def _settled(outcome: Outcome, since_alerted: Edits, placement: Placement) -> Outcome:
-    """Flapping has stopped. The text that it stopped at alerts, unless that is the one last alerted."""
+    """The outcome once flapping has stopped. The last text alerts, unless it is the one last alerted."""
     page = outcome.page
     calm = replace(page, flips=Flips(), alerted_version=page.version)
     if not counted(since_alerted):

@@ -13,11 +13,13 @@ from watcher.store import backlog, jobs
 PORTION = 5000  # tickets for each worker
 _LONGEST_WAIT = 60.0
 _LATE_COMMIT_SECONDS = 5.0
-# A look that took a second is repeated after this many, so that looking stays a small part of the work.
+# A query that took a second is repeated after this many, so that querying stays a small part of the work.
 _QUEUE_LOW, _QUEUE_FULL, _CAUGHT_UP = 5, 30, 1000
 
 
 class _Throttle:
+    """Spaces out a query by a multiple of the time that it last took."""
+
     def __init__(self) -> None:
         self._ended, self._took = -float("inf"), 0.0
 
@@ -33,7 +35,7 @@ class _Throttle:
 
 
 class DuePages:
-    """A sweep looks at all pages. Between sweeps, only those that have just fallen due are looked up."""
+    """Queues the due pages: all in a sweep, and between sweeps those that have just fallen due."""
 
     def __init__(self, run: Run) -> None:
         self._run, self._sweep = run, _Throttle()
@@ -66,14 +68,14 @@ class DuePages:
 
 
 class Jobs:
-    """Open pages are queued again and again: a check that began too early for a job uses up its ticket."""
+    """Queues jobs' open pages again and again, since a check that began before a job uses up its ticket."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
         self._throttles: dict[int, _Throttle] = {}
 
     def feed(self, *, all_checks: bool) -> None:
-        """Every fetch is taken; of checks, all or only the run's own."""
+        """Queue every fetch; of checks, all or only the run's own."""
         run = self._run
         with run.workspace.database.read() as connection:
             current = jobs.open_jobs(connection)

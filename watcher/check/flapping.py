@@ -18,7 +18,7 @@ def after_check(flips: Flips) -> Flips:
 
 
 def after_change(flips: Flips, left_version: int, back: bool) -> Flips:
-    """The page left a text: for the one before it (`back`), or for another."""
+    """The flips once the page has left a text: for the one before it (`back`), or for another."""
     if not back:
         return Flips(left_version, (0,))
     ages = (*flips.ages, 0)

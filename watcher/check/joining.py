@@ -51,7 +51,7 @@ def join(workspace: Workspace, until_closed: ExitStack, *, forever: bool, notify
 
 
 def enter_fleet(workspace: Workspace, worker: Worker, until_closed: ExitStack) -> Frontier:
-    """A worker that is started again has the same id, and so the same hosts."""
+    """Join the shared frontier. A worker that is started again has the same id, and so the same hosts."""
     assert workspace.redis
     frontier = SharedFrontier(workspace.redis, worker, workspace.settings.lease, workspace.longest_wait)
     frontier.beat()
@@ -61,7 +61,7 @@ def enter_fleet(workspace: Workspace, worker: Worker, until_closed: ExitStack) -
 
 
 def folder_name(workspace: Workspace) -> str:
-    """Tells this data folder from those on this machine and on others."""
+    """A name that tells this data folder from others, on this machine or another."""
     return f"{socket.gethostname()}-{xxh3_64_hexdigest(os.fsencode(workspace.folder))[:4]}"
 
 

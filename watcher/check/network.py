@@ -18,7 +18,7 @@ class Network:
         self._cached: tuple[float, Outage | None] | None = None
 
     def outage(self, page: Page, fetch: Fetch) -> Outage | None:
-        """Asked only for a failure that is about to alert."""
+        """The outage that explains a failure which is about to alert, if there is one."""
         is_lasting = page.failures + 1 >= FAILURES_TO_ALERT and (
             page.code == "offline" or not page.failing_alerted
         )

@@ -16,7 +16,7 @@ _REMIND_SECONDS = 60.0
 
 
 class OutageLog:
-    """Says when it begins, each minute while it lasts, and when it is over."""
+    """Logs an outage when it begins, each minute while it lasts, and when it is over."""
 
     def __init__(self) -> None:
         self._said_at: float | None = None
@@ -33,6 +33,7 @@ class OutageLog:
 
 
 def retrying(work: Callable[[], T]) -> T:
+    """The result of `work`, which is repeated for as long as it raises AwayError."""
     outage = OutageLog()
     while True:
         try:

@@ -1,4 +1,4 @@
-"""How each watch, or each page of one, stands."""
+"""The state of each watch, or of each page of one, as `list` shows it."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

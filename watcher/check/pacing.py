@@ -1,4 +1,4 @@
-"""What each check teaches about a page's rate of change, and when the page is due again."""
+"""Each page's rate of change, and when it is due again."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Pacing:
         self._fits: dict[int | None, _Fit] = {}  # by site or spider; single pages share the one at None
 
     def due_at(self, workspace: Workspace, watch: Watch, page: Page, now: float, *, fixed: bool) -> float:
-        """A `fixed` page keeps its watch's interval. Others learn theirs, unless one is set."""
+        """The next due time. Without an `every`, a `fixed` page takes the default and others learn theirs."""
         every = watch.every or (workspace.settings.every if fixed else "auto")
         if not is_auto(every):
             return due_again(every, page.failures, now)

@@ -66,7 +66,7 @@ class _SlowTask:
 
 
 class PeriodicTasks:
-    """In a fleet, every worker follows its own files, and only the leader does the rest."""
+    """The tasks of a crawl. In a fleet, every worker follows its own files, and the leader does the rest."""
 
     def __init__(self, run: Run) -> None:
         self._run, self._workspace = run, run.workspace
@@ -139,7 +139,7 @@ class PeriodicTasks:
         self._due = DuePages(self._run)  # a shorter interval makes pages due in the past
 
     def _is_digest_hour(self) -> bool:
-        """A `digest_at` does not wait for `digest_every`."""
+        """Whether a `digest_at` has come since the last call. It does not wait for `digest_every`."""
         settings, since, now = self._workspace.settings, self._hour_checked_at, time.time()
         if since // 60 == now // 60:
             return False
@@ -156,7 +156,7 @@ class PeriodicTasks:
             ping(self._workspace)
 
     def _recover(self) -> None:
-        """This tick has reached the database."""
+        """Renew the locks and end a wait, now that this tick has reached the database."""
         self._workspace.database.renew_claims()
         self._run.frontier.pulse()
         if self._run.health.is_waiting:

@@ -57,7 +57,7 @@ class CheckQueue:
         self._frontier.done(check.ticket)
 
     def give_back(self, check: Check) -> None:
-        """The check was aborted, and the page stays due."""
+        """Return the ticket of an aborted check. The page stays due."""
         if self._health.has_just_broken:
             self.quarantine(check, "`watcher run` could not store this page; its log says why")
         else:

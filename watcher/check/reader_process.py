@@ -49,14 +49,14 @@ class Stopped(Exception):
 
 
 class ReaderProcess:
-    """It is started by the first call, and again by the first call after its end."""
+    """A child process that is started by the first call, and again by the first call after its end."""
 
     def __init__(self, is_stopping: Callable[[], bool] = bool) -> None:
         self._is_stopping = is_stopping
         self._child: subprocess.Popen[bytes] | None = None
 
     def call(self, limits: Limits, method: str, *arguments: object) -> Any:
-        """A method of `reader.Reader`. Raises a PageError that names the limit which the page has passed."""
+        """Call a method of `reader.Reader`. Raises a PageError that names the limit which the page passed."""
         with ThreadPoolExecutor(1) as thread:
             try:
                 child = self._child = (
@@ -80,7 +80,7 @@ class ReaderProcess:
         return value
 
     def tidy(self) -> None:
-        """A process seldom gives back the memory of its largest page."""
+        """End the process if it has grown large, since it seldom gives memory back."""
         with suppress(psutil.Error):
             if self._child and self._usage()[0] > _BLOATED:
                 self.close()
@@ -112,6 +112,7 @@ class ReaderProcess:
         return child
 
     def _usage(self) -> tuple[float, float, float]:
+        """Its bytes of memory, and its seconds of user and system CPU."""
         return self._process.memory_info().rss, *self._process.cpu_times()[:2]
 
     def _enforce(self, limits: Limits, began: float) -> None:

@@ -16,7 +16,7 @@ _IDLE_SECONDS = 60.0
 
 
 class _Places(Generic[T]):
-    """A check keeps its place until it is released, since a parsed page takes ten times its bytes."""
+    """A pool of workers. A check keeps one until released, since a parsed page takes ten times its bytes."""
 
     def __init__(self, places: list[T]) -> None:
         self._all, self._held = places, dict[Check, T]()

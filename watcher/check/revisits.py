@@ -84,7 +84,7 @@ def interval(record: Record, pace: Pace) -> float:
 
 
 def retry_interval(failures: int, gone: bool, bounds: Bounds) -> float:
-    """The wait for a link that has never worked. A fault may pass soon; a 404 seldom does."""
+    """The wait for a link that has never worked. It starts longer for a 404, which seldom passes."""
     first = bounds.usual if gone else bounds.least
     return bounds.clamp(first * math.exp2(min(max(failures - 1, 0), 32)))
 

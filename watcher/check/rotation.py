@@ -12,7 +12,7 @@ Glimpse = Mapping[str, set[str]]  # the texts that one reply brought to each pla
 
 
 def suspects(edits: Edits, last: Edits, last_result: str | None) -> Glimpse:
-    """The places that have lost the words which the last check brought, or that rotate again after a rest."""
+    """The places that may rotate: they lost the words that the last check brought, or rotate again."""
     brought = counted(last) if last_result == "changed" else [e for e in last if e.ignored == Reason.ROTATES]
     places, glimpse = _losing(counted(edits), {edit.after for edit in brought}), defaultdict(set)
     for edit in _in_words(edit for edit in counted(edits) if edit.selector in places):
@@ -28,9 +28,8 @@ def without_rotation(edits: Edits, past: Sequence[Edit], glimpse: Glimpse, last_
     """
     shown = {edit.after for edit in edits}
     places = _losing(edits, {edit.after for edit in past if edit.ignored == Reason.ROTATES})
-    if (
-        last_result == "unchanged"
-    ):  # it stood still, so only words that it has shown before are sure to rotate
+    if last_result == "unchanged":
+        # It stood still, so only words that it has shown before are sure to rotate.
         known = {text for edit in past for text in (edit.before, edit.after)}
         places -= {edit.selector for edit in edits if edit.after and edit.after not in known}
     places |= {place for place, texts in glimpse.items() if 2 * len(texts - shown) > len(texts)}
@@ -39,10 +38,12 @@ def without_rotation(edits: Edits, past: Sequence[Edit], glimpse: Glimpse, last_
 
 
 def _losing(edits: Iterable[Edit], texts: Container[str | None]) -> set[str | None]:
+    """The selectors of the edits that replace or remove one of these texts."""
     return {edit.selector for edit in edits if edit.before and edit.before in texts}
 
 
 def _in_words(edits: Iterable[Edit]) -> list[Edit]:
+    """The edits that may be rotation: they have a place, and differ in no figure."""
     return [edit for edit in edits if edit.selector and not edit.matters and not _has_figures(edit)]
 
 

@@ -195,7 +195,7 @@ def _watches_in(connection: Connection, path: Path) -> Iterator[int]:
 
 
 def _shared_time(workspace: Workspace) -> float:
-    """A job's time is compared with those of workers, whose own clocks may differ."""
+    """The time on the clock that all workers share, since their own may differ."""
     if workspace.redis is None:
         return time.time()
     return time_of(workspace.redis)
@@ -204,7 +204,7 @@ def _shared_time(workspace: Workspace) -> float:
 def _replace_job(
     workspace: Workspace, connection: Connection, tickets: Sequence[Ticket], notify: bool, now: float
 ) -> int | None:
-    """The job of a check that was killed here must not silence this one's events."""
+    """Add a job for these tickets. That of a killed check goes, or it could silence this one's events."""
     fact = f"job of {folder_name(workspace)}"
     if left := get_fact(connection, fact):
         jobs.remove(connection, int(left))
@@ -259,6 +259,7 @@ def _send_digest(workspace: Workspace) -> None:
 
 
 def mention_settings(workspace: Workspace) -> None:
+    """Warn of a missing configuration, and once of a missing `contact`."""
     if missed := missed_config(workspace):
         logger.warning(
             "This database is used with the configuration %s, and this process has none. It keeps the "

@@ -111,7 +111,7 @@ def status(workspace: Workspace) -> Status:
 
 
 def site_statuses(workspace: Workspace) -> list[SiteStatus]:
-    """Apart from `status`, since it counts every page of every site."""
+    """The status of each active site. It is not part of `status`, since it counts all their pages."""
     with workspace.database.read() as connection:
         return [
             SiteStatus(

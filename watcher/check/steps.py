@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """With neither a result nor a glimpse, another worker has reached the page first."""
+    """What came of a check. With neither a result nor a glimpse, another worker reached the page first."""
 
     result: CheckResult | None = None
     events: Sequence[Event] = ()
@@ -57,7 +57,7 @@ class Steps:
         return PageItem(check, fetch, reading) if reading else None
 
     def with_same_markup(self, check: Check, fetch: Fetch, snapshot: Snapshot) -> PageItem | None:
-        """`read` finds this out too. A heavy page is asked first, which spares it a reader process."""
+        """The item of a reply whose markup digest is unchanged. It spares a heavy page a reader process."""
         reading = same_markup(check.watch, check.page, snapshot, self._workspace.settings.limits)
         return PageItem(check, fetch, reading) if reading else None
 
@@ -144,6 +144,7 @@ class Steps:
         return Decision(item, site, comparison, replace(outcome, page=scheduled, notices=notices))
 
     def _named(self, item: PageItem, notice: Notice) -> Notice:
+        """The notice with the page's title."""
         check, version = item.check, item.version
         if notice.type in ("page.added", "page.removed", "page.moved"):
             version = version or if_whole(self._workspace, check, check.page.version)
@@ -227,7 +228,7 @@ def _is_last_fetch(item: PageItem) -> bool:
 
 
 def _as_product(item: PageItem) -> PageItem:
-    """A shop's page that has turned out to be a product's is checked as one from now on."""
+    """The item under a price watch's rules, if a shop's page has turned out to be a product's."""
     check = item.check
     if not (check.watch.prices and item.version and item.version.offers) or check.page.is_product:
         return item
@@ -236,7 +237,7 @@ def _as_product(item: PageItem) -> PageItem:
 
 
 def _was_stub(check: Check, fetch: Fetch) -> bool:
-    """An earlier release stored a stub that this one follows. What it leads to is no change."""
+    """Whether an earlier release stored a stub that this one follows. What it leads to is no change."""
     is_elsewhere = fetch.snapshot is not None and fetch.snapshot.url != check.page.final_url
     return fetch.behind_stub and is_elsewhere and not is_current(check.watch, check.page)
 
@@ -246,6 +247,6 @@ def _is_judged(watch: Watch) -> bool:
 
 
 def _our_fault(check: Check, error: Exception) -> PageError:
-    """One page that trips a bug must not end the run."""
+    """Log a bug, and return it as the page's error, so that one page does not end the run."""
     logger.error("Could not read %s", check.page.url, exc_info=error)
     return PageError(f"watcher could not read this page ({type(error).__name__}); please report it")

@@ -53,7 +53,7 @@ def _renumbered(old: Outline, new: Outline, in_items: set[int]) -> list[Change]:
 
 
 def _keys(page: Outline, indexes: list[int]) -> list[Hashable]:
-    """The link tells one entry's "Read more" from the next one's. It is no edit in itself."""
+    """What the blocks are aligned by. A short link's address tells one "Read more" from another."""
     return [
         (block.text, block.documents, block.row, block.column, block.kind == "field" and block.section)
         if block.documents or block.kind in KINDS
@@ -65,5 +65,6 @@ def _keys(page: Outline, indexes: list[int]) -> list[Hashable]:
 
 
 def _spelling(page: Outline, indexes: list[int]) -> tuple[str, list[tuple[str, str]]]:
+    """The blocks' text and links to files, however they are divided."""
     blocks = [page.blocks[index] for index in indexes]
     return squeezed(" ".join(b.text for b in blocks)), [link for b in blocks for link in b.documents]

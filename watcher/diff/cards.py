@@ -25,7 +25,7 @@ _LEADING_NUMBER = re.compile(r"#?(\d{1,6})\b(?![.,:]\d)(.*)")
 
 
 class Matching:
-    """Items are known by their link, then by their id, and only then by their words."""
+    """Pairs two versions' items: by their link, then by their id, and only then by their words."""
 
     def __init__(self, old: Listing, new: Listing) -> None:
         self.old, self.new = old, new
@@ -63,6 +63,7 @@ class Matching:
         self.gone, self.come = _without_prose(self.gone, old, new), _without_prose(self.come, new, old)
 
     def _by(self, key: Callable[[Listing, Card], Hashable]) -> None:
+        """Pair the unmatched items that have equal keys. An empty key matches nothing."""
         waiting: defaultdict[Hashable, deque[Card]] = defaultdict(deque)
         for card in self.gone if self.come else ():
             waiting[key(self.old, card)].append(card)
@@ -70,6 +71,7 @@ class Matching:
         self._take([(waiting[value].popleft(), card) for value, card in keyed if value and waiting[value]])
 
     def _by_likeness(self, key: Callable[[Card], Hashable]) -> None:
+        """Pair the unmatched items that have equal keys and similar titles."""
         groups: defaultdict[Hashable, tuple[list[Card], list[Card]]] = defaultdict(lambda: ([], []))
         for side, cards in enumerate((self.gone, self.come)):
             for card in filter(key, cards):
@@ -82,7 +84,7 @@ class Matching:
         self._take(found)
 
     def _share_fields(self, a: Card, b: Card) -> bool:
-        """Two firms' names may differ by one word, and then the rest of their rows differs too."""
+        """Whether about half of two items' fields are equal. Two firms' names may differ by only a word."""
         was, now = set(_texts(self.old, a)), set(_texts(self.new, b))
         return 2 * len(was & now) >= len(now) - 1
 
@@ -153,7 +155,7 @@ def _without_token(card: Card) -> str | None:
 
 
 def _own_id(card: Card) -> str | None:
-    """That of a feed's entry or an event. An element's id may be no more than its place."""
+    """The id of a feed's entry or an event. An element's id may be no more than its place."""
     return card.id if card.element is None else None
 
 
@@ -167,7 +169,7 @@ def _links(page: Listing, card: Card) -> tuple[str | None, ...]:
 
 
 def _without_prose(cards: Sequence[Card], own: Listing, other: Listing) -> list[Card]:
-    """Less those that the other version has as prose, as when a list had only one entry."""
+    """The cards less those that the other version has as prose, as when a list had only one entry."""
     if not cards:
         return []
     both = {block.text for index, block in enumerate(own.blocks) if index not in own.card_at}
@@ -185,6 +187,7 @@ def _without_prose(cards: Sequence[Card], own: Listing, other: Listing) -> list[
 
 
 def _fields(old: Listing, a: Card, new: Listing, b: Card) -> list[Change]:
+    """The changes between the fields of two matched items."""
     was, now = (
         [(page.blocks[k].text, page.blocks[k].column, page.blocks[k].documents) for k in card.blocks]
         for page, card in ((old, a), (new, b))
@@ -221,6 +224,7 @@ def slot_of(page: Listing, index: int) -> Hashable:
 def _in_one_slot(
     old: Listing, was: Sequence[int], new: Listing, now: Sequence[int]
 ) -> Iterator[tuple[int, int]]:
+    """The pairs of short blocks that are the same field in both versions."""
     slots: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, (page, indexes) in enumerate(((old, was), (new, now))):
         for index in indexes:
@@ -246,7 +250,7 @@ def _is_rank(change: Change, page: Listing, card: Card) -> bool:
 
 
 def _regrouped(old: Listing, a: Card, new: Listing, b: Card) -> Iterator[Change]:
-    """An item that moves from "Open" to "Closed" has changed, and the heading is its field."""
+    """The change of an item that has moved under another heading, as from "Open" to "Closed"."""
     if (
         a.heading
         and b.heading

@@ -1,4 +1,4 @@
-"""An edit in the making: it still knows its blocks."""
+"""A difference between two versions, with the blocks that it is in. Once judged, it becomes an edit."""
 
 from __future__ import annotations
 

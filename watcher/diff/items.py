@@ -14,7 +14,7 @@ from watcher.model.items import Item, ItemChange
 
 
 def diff_items(old: Iterable[Item], new: Iterable[Item]) -> list[ItemChange]:
-    """Items are matched by their keys, so their order is no change."""
+    """The items that came, went or changed. They are matched by key, so their order is no change."""
     gone, changes = {item.key: item for item in old}, []
     for item in new:
         if (before := gone.pop(item.key, None)) is None:
@@ -25,7 +25,7 @@ def diff_items(old: Iterable[Item], new: Iterable[Item]) -> list[ItemChange]:
 
 
 def diff_fields(old: Item | None, new: Item | None) -> Edits:
-    """Under the newer side's ignored fields. With no other side, every field has come or gone."""
+    """The edits between two states of an item, under the newer one's ignored fields. Either may be None."""
     was = field_texts(replace(old, ignored=new.ignored) if new else old) if old else {}
     now = field_texts(new) if new else {}
     return tuple(

@@ -22,7 +22,7 @@ _LETTERS = re.compile(r"[^\W\d]+")
 
 
 def is_ordered(page: Outline, index: int) -> bool:
-    """Numbered steps, a ranking, or code."""
+    """Whether order matters where a block stands: in numbered steps, a ranking, or code."""
     block = page.blocks[index]
     if block.kind == "code" or (block.section and _ORDERED.search(block.section[-1])):
         return True
@@ -43,6 +43,7 @@ def changed_context(old: Outline, i: int, new: Outline, j: int) -> bool:
 
 
 def _differs(old: Outline, i: int, new: Outline, j: int) -> bool:
+    """Whether two blocks have other companions, headings or labels."""
     was, now = old.group(i), new.group(j)
     places = old.blocks[i], new.blocks[j]
     if was and now:
@@ -67,12 +68,12 @@ def _title(page: Outline, group: range) -> Block:
 
 
 def _heading_differs(old: Block, new: Block, page: Outline) -> bool:
-    """A heading that was only renamed is not another heading."""
+    """Whether two blocks stand under different headings. One that was only renamed is the same."""
     return old.section[-1:] != new.section[-1:] and (not old.section or old.section[-1] in page.texts)
 
 
 def _is_paired_anew(old: Outline, i: int, new: Outline, j: int, was: range, now: range) -> bool:
-    """In a flat run of labels and values: a value has another label, or a label another value."""
+    """Whether, in a flat run of labels and values, a value has another label or a label another value."""
     if _is_value(old.blocks[i]):
         return _label(old, i, was) != _label(new, j, now)
     if _left_both_neighbours(old, i, new, j):
@@ -86,7 +87,7 @@ def _is_paired_anew(old: Outline, i: int, new: Outline, j: int, was: range, now:
 
 
 def _leads(page: Outline, index: int, group: range) -> bool:
-    """A card's only heading leads all of the card, in whatever order that comes."""
+    """Whether a block labels just the next one. A card's only heading labels all of the card."""
     if page.blocks[index].kind != "heading" or len(group) == len(page.blocks):
         return True
     return sum(page.blocks[k].kind == "heading" for k in group) > 1
@@ -109,7 +110,7 @@ def _label(page: Outline, index: int, group: range) -> str | None:
 
 
 def _left_both_neighbours(old: Outline, i: int, new: Outline, j: int) -> bool:
-    """Among lines of a word or two, a value cannot be told from a label. A row moves whole."""
+    """Whether a terse line has other lines above and below it. A row would have moved whole."""
     if not (i and j and all(map(_is_terse, (old.blocks[i - 1], old.blocks[i], new.blocks[j - 1])))):
         return False
     after = [block.text for block in (*old.blocks[i + 1 : i + 2], *new.blocks[j + 1 : j + 2])]

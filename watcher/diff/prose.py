@@ -42,6 +42,7 @@ class Passage:
 
 
 def squeezed(text: str) -> str:
+    """The text without spaces, but for those between digits."""
     return _SPACE.sub("", text)
 
 
@@ -176,7 +177,7 @@ def _moves(gaps: list[tuple[list[Piece], list[Piece]]]) -> list[tuple[Piece, Pie
 
 
 def _within_paragraph(old: Outline, a: Piece, new: Outline, b: Piece) -> bool:
-    """Lists get shuffled by machines, but only a writer puts a paragraph's sentences in another order."""
+    """Whether a paragraph's sentences were reordered, which only a writer does."""
     before, after = old.blocks[a.block].text, new.blocks[b.block].text
     if len(before) != len(after) or before == after or len(before) > 5000 or new.blocks[b.block].linked:
         return False
@@ -203,7 +204,7 @@ def _replacements(
 
 
 def _other_item(old: Outline, a: Piece, new: Outline, b: Piece) -> bool:
-    """Items that lead to different pages are different items, however alike they read."""
+    """Whether two short texts link to different pages, and so are different items however alike."""
     before, after = old.blocks[a.block].link, new.blocks[b.block].link
     return bool(before and after) and before != after and len(b.text) < 200
 

@@ -233,6 +233,7 @@ def _excerpts(before: str, after: str) -> tuple[str, str]:
 
 
 def _move(was: Record, now: Record, old: Outline, new: Outline) -> list[Change]:
+    """The change for a row that has the same cells in another place, if it has moved."""
     if was.position is None or now.position is None:
         return []
     elsewhere = was.section[-1:] != now.section[-1:] and all(text in new.texts for text in was.section[-1:])

@@ -15,7 +15,7 @@ from watcher.documents.outline import shape
 from watcher.words.senses import senses_of
 from watcher.words.vocabulary import Sense
 
-_MOST_CHANGES = 2000  # changes; a page that was rewritten further than this did not just roll on
+_MOST_CHANGES = 2000  # a page that was rewritten further than this did not just roll on
 _FULL_LIST = 8  # entries
 _WHEN = Sense.DATE | Sense.TIME | Sense.MONTH | Sense.AGE | Sense.DAY
 
@@ -28,7 +28,7 @@ class _Place(NamedTuple):
 
 
 def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> None:
-    """The entries that left from one end, if entries came elsewhere; no more than came."""
+    """Silence the entries that left from one end, if entries came elsewhere; no more than came."""
     removed = [change for change in changes if change.op == "removed"]
     if new.version.format in ("feed", "calendar"):
         today = datetime.now(UTC).date().isoformat()
@@ -66,7 +66,7 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
 def _place(
     page: Listing, change: Change, positions: Callable[[Element], dict[Element, int]]
 ) -> _Place | None:
-    """Entries that age have a link or a date. A rule or an ingredient that goes always counts."""
+    """An entry's place in its list. None if it has neither link nor date: a rule that goes always counts."""
     text, card = change.after or change.before or "", change.card
     is_dated = senses_of(text) & _WHEN and (change.whole or text[-1] not in ".。")
     if card:
@@ -91,6 +91,6 @@ def _positions(parent: Element) -> dict[Element, int]:
 
 
 def _run_at(places: list[_Place], end: int) -> list[_Place]:
-    """Those that have nothing but each other between them and that end of their list."""
+    """The places that form an unbroken run from that end of their list: 0 is the top, 1 the bottom."""
     ordered = sorted(places, key=lambda place: place.ends[end])
     return [place for n, place in enumerate(ordered) if place.ends[end] == n]

@@ -21,7 +21,7 @@ _PAUSE = re.compile(r"[ ，、,;]")
 
 
 def split(text: str) -> list[str]:
-    """Nothing but the spaces between the sentences is lost."""
+    """The sentences of a text. Nothing but the spaces between them is lost."""
     sentences = []
     start = 0
     for end in _END.finditer(text):
@@ -48,7 +48,7 @@ def _ends_here(text: str, start: int, end: re.Match[str]) -> bool:
 
 
 def _cut(sentence: str) -> list[str]:
-    """Cut where the text itself says, not every so many characters: an insertion then shifts no later cut."""
+    """A long sentence in parts, cut where its content decides, so that an insertion moves no other."""
     if len(sentence) <= LONGEST:
         return [sentence]
     parts = []

@@ -69,7 +69,7 @@ def by_weight(edits: Sequence[Edit]) -> Edits:
 
 
 def weight(edit: Edit) -> float:
-    """New items, then figures and clauses, then small words. A comma or "Last updated" says least."""
+    """How telling an edit is: new items most, then figures and clauses, and punctuation or a date least."""
     before, after = (edit.before or "")[:2000], (edit.after or "")[:2000]
     doubt = 1.5 * ((edit.noise or 0) > 0.05) + 2 * ((edit.noise or 0) > 0.25)
     if edit.whole:
@@ -130,7 +130,7 @@ def _titles(edits: Sequence[Edit]) -> str:
 
 
 def _reads_leftward(text: str) -> bool:
-    """As a screen decides it: by the first letter. An arrow is not mirrored with the text around it."""
+    """Whether the first letter is of a right-to-left script. A screen does not mirror an arrow in it."""
     directions = (unicodedata.bidirectional(character) for character in text)
     return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
 
@@ -160,7 +160,7 @@ def _what(edit: Edit, _: Callable[..., str]) -> str:
 
 
 def _replacement(before: str, after: str, *, labelled: bool) -> str:
-    """With `labelled`, a figure gets the words before it, since no heading says what it is."""
+    """The text "old → new". With `labelled`, a figure gets the words before it as its label."""
     marks = mark(before, after)
     if len(marks) < 2:
         return shortened(after, 100)
@@ -186,7 +186,7 @@ def _replacement(before: str, after: str, *, labelled: bool) -> str:
 
 
 def _figures(head: str, old: str, new: str, tail: str) -> str:
-    """With what makes sense of them: the rest of a date, a currency sign, a unit."""
+    """The text "old → new" for two figures, with the rest of their date, their currency or unit."""
     found = _JOINED_BEFORE.search(head) or _LEADING_SIGN.search(head)
     last = tagged(f"{head[-30:]}{new}")[-2:-1]
     left = (

@@ -34,7 +34,7 @@ def hold_back(edits: Sequence[Edit], old: Version, watch: Watch, limits: Limits)
 
 
 def _is_asked(edit: Edit, watch: Watch) -> bool:
-    """An item that gains or loses a field has changed."""
+    """Whether `only` allows an edit. An item that gains or loses a field counts as changed."""
     op = "changed" if edit.title and not edit.whole and edit.op != "moved" else edit.op
     return not watch.only or op in watch.only or edit.matters
 
@@ -68,7 +68,7 @@ def _large_enough(edits: Sequence[Edit], min_change: str, old: Version) -> bool:
 
 
 def _words_changed(edit: Edit) -> int:
-    """A word that replaces another is one word changed."""
+    """How many words an edit changes. A word that replaces another counts once."""
     if edit.op == "moved":
         return len(words(edit.after or ""))
     sizes = {"same": 0, "removed": 0, "added": 0}

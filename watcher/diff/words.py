@@ -18,7 +18,7 @@ _TOKENS = re.compile(rf"{_WORD}|\s+|.", re.DOTALL)
 
 
 def words(text: str) -> list[str]:
-    """In Chinese and Japanese, each character counts as one."""
+    """A text's words. In Chinese and Japanese, each character counts as one."""
     return _WORDS.findall(text)
 
 

@@ -68,7 +68,7 @@ class Byline:
         return inside[0] if inside else headline
 
     def author(self) -> str | None:
-        """A person is preferred to the site itself, which many pages declare as their author."""
+        """The first author found. A person is preferred to the site, which many pages declare as theirs."""
         site = None
         for name in filter(None, self._authors()):
             if name.lower() not in self._site_names:

@@ -34,7 +34,7 @@ class Box(NamedTuple):
 
 
 def find_boxes(page: Outline) -> list[Box]:
-    """In page order. None overlaps another."""
+    """The boxes of a page's items, in page order. None overlaps another."""
     linked = _outermost(page, [*_around_links(page)])
     boxes = _outermost(page, [*linked, *_like_siblings(page, linked)])
     return _with_loose_blocks(page, list(_in_pairs(page, boxes)))
@@ -53,6 +53,7 @@ def stands_alone(anchor: Anchor, block: Block) -> bool:
 
 
 def _around_links(page: Outline) -> Iterator[Box]:
+    """The boxes around links that stand alone and recur in the same markup."""
     slots: defaultdict[Hashable, list[tuple[int, Anchor]]] = defaultdict(list)
     for index, block in enumerate(page.blocks):
         for anchor in block.anchors:
@@ -128,7 +129,7 @@ def _widest(page: Outline, index: int, anchor: Anchor, room: range, headed: bool
 
 
 def _gains_heading(page: Outline, inner: range, outer: range) -> bool:
-    """A heading above an item's own is that of its list, or of the page."""
+    """Whether `outer` adds an h1 or h2 above `inner`: the heading of the list or of the page."""
     above = [
         page.blocks[k].element for k in range(outer.start, inner.start) if page.blocks[k].kind == "heading"
     ]
@@ -136,7 +137,7 @@ def _gains_heading(page: Outline, inner: range, outer: range) -> bool:
 
 
 def _outermost(page: Outline, boxes: Sequence[Box]) -> list[Box]:
-    """Of boxes in one another, the outer one is the item, unless it is mostly a list of the others."""
+    """The boxes without overlaps. The outer of two is the item, unless it is mostly a list of others."""
     by_blocks: dict[range, Box] = {}
     for box in boxes:
         twin = by_blocks.setdefault(box.blocks, box)
@@ -193,7 +194,7 @@ def _like_siblings(page: Outline, linked: Sequence[Box]) -> Iterator[Box]:
 
 
 def _in_pairs(page: Outline, boxes: Sequence[Box]) -> Iterator[Box]:
-    """Some lists give each item two rows, or a term and its definition."""
+    """The boxes, joined in twos where a list gives each item two rows, or a term and its definition."""
     for parent, group in groupby(boxes, lambda box: box.element.tag in _HALVES and box.element.getparent()):
         if parent is False:
             yield from group
@@ -213,7 +214,7 @@ def _in_pairs(page: Outline, boxes: Sequence[Box]) -> Iterator[Box]:
 
 
 def _with_loose_blocks(page: Outline, boxes: list[Box]) -> list[Box]:
-    """Where a like run of blocks stands between each item and the next, those are the items' own."""
+    """The boxes, widened by the like runs of blocks that stand between each item and the next."""
     found: list[Box] = []
     for (parent, _), group in groupby(boxes, lambda box: (box.element.getparent(), page.shapes[box.element])):
         run = list(group)

@@ -24,11 +24,12 @@ def content_frames(root: Element) -> list[Element]:
 
 
 def source_of(frame: Element) -> str:
-    """One that loads late keeps its address aside."""
+    """A frame's address. One that loads lazily has it in `data-src`."""
     return (frame.get("data-src") or frame.get("src") or frame.get("data") or "").strip()
 
 
 def is_fallback(element: Element) -> bool:
+    """Whether an element is inside `<noscript>`."""
     return next(element.iterancestors("noscript"), None) is not None
 
 

@@ -43,7 +43,7 @@ _PLAIN = Mark()
 
 
 class Spans:
-    """A block's text is what counts, since the watch's rules have been at it. The markup is laid over it."""
+    """Finds the markup of each block's text. The text leads, since the watch's rules may have cut it."""
 
     def __init__(self, version: Version) -> None:
         self._base = version.url if version.tree is None else base_of(version.tree, version.url)

@@ -57,9 +57,8 @@ class Card:
         """Its own link, the same under any scheme and tracking id."""
         if not (self.link and self.name.owns_link):
             return None
-        fragment = self.link.partition("#")[2] * (
-            self.element is None
-        )  # a feed may list the parts of one page
+        # A feed may list the parts of one page.
+        fragment = self.link.partition("#")[2] * (self.element is None)
         return canonical_url(self.link).partition("//")[2] + fragment
 
 
@@ -71,7 +70,7 @@ class Listing(Outline):
         self._selectors = selectors
 
     def close(self) -> None:
-        """Items refer to each other and to their page. Unlinked, they free its tree at once."""
+        """Break the cycles between the items and their page, so that its tree is freed at once."""
         for card in vars(self).get("cards", ()):
             card.peers = ()
         vars(self).clear()
@@ -120,7 +119,7 @@ class Listing(Outline):
         return self.prose(self.everything) - sum(self.prose(card.blocks) for card in self.cards)
 
     def text_of(self, card: Card) -> str:
-        """Title first."""
+        """An item's texts on one line, with its title first."""
         texts = [self.blocks[index].text for index in card.blocks]
         if card.element is None:
             return " · ".join(texts)
@@ -135,7 +134,7 @@ class Listing(Outline):
         return " · ".join(dict.fromkeys(filter(None, texts)))
 
     def item(self, card: Card) -> Item:
-        """Its fields are named by their column, or else by their class."""
+        """A card as an item, whose fields are named by their column, or else by their class."""
         fields = {"title": card.title}
         for block in self.blocks[card.blocks.start : card.blocks.stop]:
             if block.text != card.title:
@@ -204,6 +203,7 @@ class Listing(Outline):
         return cards
 
     def _line_up(self, cards: Sequence[Card]) -> None:
+        """Give each card its list, its position in that, and the list's heading."""
         peers: list[Card] = []
         heading, done = "", 0
         room = self.everything  # that the heading stands over

@@ -164,7 +164,7 @@ def _styled(spans: Sequence[Span]) -> str:
 
 
 def _can_emphasise(before: str, text: str, after: str) -> bool:
-    """Markdown shows the asterisks where they touch another's, or stand between a letter and a sign."""
+    """Whether asterisks would read as emphasis: not beside another's, nor between a letter and a sign."""
     edges = (before, text[0]), (after, text[-1])
     return "*" not in before + text and all(inner.isalnum() or outer in " .,;:!?()" for outer, inner in edges)
 
@@ -190,7 +190,7 @@ def _level(heading: Block) -> int:
 
 
 def _marker(number: str) -> str:
-    """Markdown numbers only in digits, so a letter follows a bullet."""
+    """The marker of a list's entry. Markdown numbers only in digits, so a letter follows a bullet."""
     return f"{number}. " if number.isdigit() else f"- {number}. " if number else "- "
 
 

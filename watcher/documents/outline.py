@@ -36,7 +36,7 @@ class _Shapes(dict[Element, tuple[object, str]]):
 
 
 class Outline:
-    """Answers are worked out when asked for: most diffs touch a block or two of thousands."""
+    """A version's blocks by their place in the page. It is lazy: most diffs touch few of thousands."""
 
     def __init__(self, version: Version) -> None:
         self.version = version
@@ -116,7 +116,7 @@ class Outline:
         return (self._linked[blocks.stop] - self._linked[blocks.start]) / max(1, self.size(blocks))
 
     def apart(self, element: Element) -> float:
-        """From 0 for a wrapper, named for what it makes room for, to 1 for a box beside the content."""
+        """How surely a box is beside the content: from 0 for a wrapper of it, whatever its name, to 1."""
         box = self.span(element)
         if self.main and box.start <= self.main.start and self.main.stop <= box.stop:
             return 0

@@ -47,7 +47,7 @@ def marked(text: str, needles: Sequence[str]) -> Excerpt:
 
 
 def _unwrapped(lines: Iterable[str]) -> list[str]:
-    """A phrase must be found where a plain text breaks its line within it."""
+    """The lines, joined where a plain text has wrapped them, so that a phrase is found across a break."""
     joined: list[str] = []
     for line in lines:
         last = joined[-1] if joined else ""

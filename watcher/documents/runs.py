@@ -55,7 +55,7 @@ def table_rows(blocks: Sequence[Block]) -> list[list[Cell]]:
 
 
 def code_of(lines: Sequence[Block]) -> str:
-    """With the tabs and empty lines that blocks lack, unless the watch's rules took something out."""
+    """A listing's text as written, with tabs and empty lines, unless the watch's rules took something out."""
     listing = around(lines[0], "pre")
     written = [] if listing is None else _written(listing).splitlines()
     if list(filter(None, map(normalise, written))) == [line.text.strip() for line in lines]:
@@ -92,7 +92,7 @@ def _span(cell: Element | None, name: str) -> int:
 
 
 def _labelled_rows(blocks: Sequence[Block]) -> list[list[Cell]]:
-    """A file's cells have no markup left, only the labels of their rows and columns."""
+    """The rows of a file's cells, which have no markup, rebuilt from their labels."""
     header = [block.text for block in takewhile(lambda block: not (block.row or block.column), blocks)]
     body = blocks[len(header) :]
     columns = list(dict.fromkeys([*header, *(block.column for block in body if block.column)]))

@@ -1,4 +1,4 @@
-"""Tell a body's format from its first bytes and its header. The address is never asked."""
+"""A body's format, by its first bytes and its Content-Type, and never by its address."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def claimed(content_type: str | None) -> Sniffed | None:
 
 
 def sniff(body: bytes, content_type: str | None) -> Sniffed:
-    """A format that its first bytes give away wins over a wrong or missing header."""
+    """A body's format. What its first bytes show wins over a wrong or missing header."""
     claim = claimed(content_type)
     if signed := _signature(body, claim):
         return signed

@@ -24,7 +24,7 @@ class Name(NamedTuple):
 
 
 class Namer:
-    """For the items of one kind."""
+    """Finds the titles and links of the items of one kind."""
 
     def __init__(self, page: Outline) -> None:
         self._page = page
@@ -40,9 +40,8 @@ class Namer:
                 linked |= dict.fromkeys(wrapped, anchor.address)
             elif (words := normalise(anchor.words)) and stands_alone(anchor, block):
                 text, own = block.text if block.kind == "heading" else words, addresses[anchor.address] == 1
-                marks = (
-                    15 + 20 * own - 15 * (not block.text.startswith(words) and len(box.blocks) > 1)
-                )  # "by Ada"
+                # A link after other words, as in "by Ada", is seldom the title.
+                marks = 15 + 20 * own - 15 * (not block.text.startswith(words) and len(box.blocks) > 1)
                 candidates.append((self._weight(box, index, text) + marks, text, anchor.address))
         for index in box.blocks:
             text, address = page.blocks[index].text, linked.get(index)
@@ -80,7 +79,7 @@ class Namer:
         return Counter(self._page.blocks[index].text for box in self.boxes for index in box.blocks)
 
     def _anchors(self, box: Box) -> Iterator[tuple[int, Anchor]]:
-        """A picture's link is kept with the block after it, which may be another item's."""
+        """A box's links with their blocks. A picture's is kept with the next block, even outside the box."""
         for index, block in enumerate(
             self._page.blocks[box.blocks.start : box.blocks.stop + 1], box.blocks.start
         ):

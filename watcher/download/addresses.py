@@ -32,7 +32,7 @@ class _Answer:
 
 @implementer(IHostnameResolver)
 class PinningResolver:
-    """Twisted connects to the addresses that `look_up` found, and asks DNS nothing about those names."""
+    """Has Twisted connect to the addresses that `look_up` found, without asking DNS again."""
 
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor
@@ -92,7 +92,7 @@ class PinningResolver:
 
 
 def _ask_system(host: str) -> Future[Any]:
-    """In a thread of its own: a dead name server holds one for many seconds, and would use up a pool."""
+    """Resolve a name in a new thread. A dead name server holds one for long, and would use up a pool."""
     answer = Future[Any]()
     answer.set_running_or_notify_cancel()
 

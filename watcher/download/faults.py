@@ -73,7 +73,7 @@ def _tls_reason(error: BaseException) -> str:
 
 
 def _causes(error: BaseException) -> Iterator[BaseException]:
-    """Twisted keeps causes in `reasons`, and Scrapy wraps that again."""
+    """An error and all its causes. Twisted keeps them in `reasons`, and Scrapy wraps that again."""
     yield error
     wrapped = [reason.value for reason in getattr(error, "reasons", ()) if isinstance(reason, Failure)]
     for cause in wrapped or [error.__cause__]:

@@ -42,7 +42,7 @@ class Hop:
 
     @classmethod
     def first(cls, check: Check) -> Request:
-        """Where Crawl-delay is longer than a run may wait, each run gets one redirect further."""
+        """A check's first request. After a deferred redirect it starts at the target, one hop further."""
         page = check.page
         url = page.detour or page.request_url
         return cls(check, page.may_be_private and host_of(url) == host_of(page.request_url)).request(url)
@@ -57,11 +57,11 @@ class Hop:
         return self.check is not None and self.check.ticket.urgent
 
     def next(self) -> "Hop":
-        """Where this one redirects. A public address may not lead to a private one."""
+        """The hop that this one redirects to. A public address may not lead to a private one."""
         return Hop(self.check, self.private, self.is_robots, self.redirects + 1, self.is_part, self.unpaced)
 
     def follow(self, url: str, request: Request, response: Response) -> Request:
-        """Some sites serve a page only to whoever returns the cookie that their redirect sets."""
+        """The request for a redirect's target, with the cookies set on the way, which some sites demand."""
         hop = self.next()
         hop.behind_stub = self.behind_stub or response.status == 200
         hop.for_good = self.for_good and response.status in (200, 301, 308)
@@ -87,7 +87,7 @@ def hop_of(request: Request) -> Hop:
 
 
 class Refusal(IgnoreRequest):
-    """The request has its result, and it is no page."""
+    """Ends a request with a result that is not a page."""
 
     def __init__(self, fetch: Fetch) -> None:
         super().__init__(fetch.reason)

@@ -22,7 +22,7 @@ def header(response: Response, name: str) -> str | None:
 
 
 def redirect_target(response: Response) -> str | None:
-    """As the server wrote it."""
+    """A redirect's Location, as the server wrote it."""
     if response.status in _REDIRECTS and (location := response.headers.get("Location")):
         # Bytes that are not ASCII go back as they came, whatever their encoding.
         return "".join(chr(byte) if byte < 128 else f"%{byte:02X}" for byte in location)

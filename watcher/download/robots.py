@@ -96,9 +96,8 @@ class RobotsFiles:
             hop.pause = last.robots.crawl_delay  # workers that go by the last file may be next
         try:
             request = hop.request(f"{origin}/robots.txt")
-            request.meta.update(
-                allow_offsite=True, dont_cache=True
-            )  # for the middlewares of a user's project
+            # These are for the middlewares of a user's project.
+            request.meta.update(allow_offsite=True, dont_cache=True)
             response = await self._download(request)
         except Exception as error:
             fetch = fetch_for(error, settings)

@@ -122,7 +122,7 @@ def _content_frame(root: Element) -> str | None:
 
 
 def _own_prose(root: Element) -> str:
-    """No more of it than is needed to tell that it is long."""
+    """The text outside menus and headings, read only until it is longer than a notice."""
     prose = ""
     for element in root.iter("*"):
         texts = [text.strip() for text in (element.text, *(child.tail for child in element)) if text]

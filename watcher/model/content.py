@@ -49,9 +49,8 @@ class Block:
     element: Element | None = field(default=None, compare=False, repr=False)  # HTML only
     linked: int = field(default=0, compare=False, repr=False)  # how many characters stand in links
     collapsed: bool = field(default=False, compare=False, repr=False)  # hidden until it is opened
-    anchors: tuple[Anchor, ...] = field(
-        default=(), compare=False, repr=False
-    )  # links that begin in or before it
+    # The links that begin in or before it
+    anchors: tuple[Anchor, ...] = field(default=(), compare=False, repr=False)
     number: str | None = None  # its place in numbered lists, as it is cited: "3", or "3.b"
 
     @property
@@ -63,7 +62,7 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Twins:
-    """XML does not say whether a lone element is a list of one: only another version can."""
+    """The elements that repeat in an XML document. Only they show that a lone one elsewhere is a list."""
 
     counts: frozenset[tuple[str, int]]  # each "parent/child" that repeats, and under how many parents
     reread: Callable[[Collection[str]], Version]  # with these taken for lists, also where they are alone

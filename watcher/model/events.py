@@ -1,4 +1,4 @@
-"""What changed, and what is told."""
+"""What changed, and what is alerted."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def silenced(edits: Edits, reason: str) -> Edits:
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """What a check has to tell. It becomes an event when it is stored."""
+    """What a check has to alert. It becomes an event when it is stored."""
 
     type: EventType
     summary: str

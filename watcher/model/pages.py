@@ -89,7 +89,7 @@ def rules_for(watch: Watch, page: Page) -> Watch:
 
 
 def is_site(watch: Watch) -> bool:
-    """Also under the rules of one of its product pages."""
+    """Whether the watch is a site's, also under the rules of one of its product pages."""
     return watch.kind == "site" or watch.prices
 
 

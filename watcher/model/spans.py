@@ -38,7 +38,7 @@ def thinned(spans: Iterable[Span], kept: Sequence[int]) -> list[Span]:
 
 
 class Order:
-    """HostSlots spans of version numbers, which outlive pruning, into spans of positions, and back."""
+    """Turns spans of version numbers, which outlive pruning, into spans of positions, and back."""
 
     def __init__(self, numbers: Iterable[int]) -> None:
         self._numbers = list(numbers)

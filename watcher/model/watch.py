@@ -23,9 +23,8 @@ class Watch:
     public_only: bool = False  # entered by someone other than the operator
 
     # Reading
-    headers: Mapping[str, str] | None = field(
-        default=None, hash=False
-    )  # as written: ${NAME} is read when sending
+    # As written: ${NAME} is read when sending.
+    headers: Mapping[str, str] | None = field(default=None, hash=False)
     select: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()

@@ -32,7 +32,7 @@ _BY_SENSE = {
 
 
 def explain(case: Case) -> tuple[Reason, Element | None]:
-    """With the box that a rule would name."""
+    """The reason for an edit that is noise, and the box that a rule would name."""
     if reason := _by_words(case):
         return reason, None
     page, features = case.page, case.features

@@ -28,7 +28,7 @@ _LONGEST_BARE = 80  # characters of a selection that is just a figure with its l
 
 
 def is_own_fact(case: Case) -> bool:
-    """The page's own price, stock, deadline, limit or new file, as against that of an advert or a teaser."""
+    """Whether an edit is to the page's own price, stock, deadline, limit or files, and not an advert's."""
     words, features = case.words, case.features
     is_figure = words.replaces(FIGURE) and not words.senses & (Sense.AGE | Sense.DAY)
     is_price = is_figure and words.near(1) & Sense.MONEY and not words.only(Sense.TIME | Sense.DATE)
@@ -58,7 +58,7 @@ def is_own_fact(case: Case) -> bool:
 
 
 def warns(case: Case) -> bool:
-    """A closure or a recall is put above the content, in a box that is named for it."""
+    """Whether an edit is prose in a box named as a notice, where a closure or a recall is put."""
     words, features = case.words, case.features
     is_technical = words.all_senses & (Sense.CONSENT | Sense.FILLER | Sense.PROMPT) or features.get(
         "collapsed"

@@ -100,6 +100,7 @@ def _is_reindented(change: Change, new: Listing) -> bool:
 
 
 def _certain(change: Change, old: Listing, new: Listing, past: Container[str]) -> Reason | None:
+    """The reason why a change is noise, where that needs no model."""
     page, index = (new, change.new[0]) if change.new else (old, change.old[0])
     block, other = page.blocks[index], old if change.new else new
     if change.relinked or change.op == "moved":
@@ -132,13 +133,13 @@ def _spelling(text: str, page: Listing) -> str:
 
 
 def _is_template(case: Case, repeated: Callable[[str], bool] | None) -> bool:
-    """Outside the main part, less evidence will do for a text that the site shows on other pages too."""
+    """Whether a text is outside the main part, and the site shows it on other pages too."""
     is_outside = case.features.get("in_main", 1) < 1
     return bool(repeated and is_outside and repeated(case.page.blocks[case.index].text))
 
 
 def _mark_repeats(changes: Sequence[Change], new: Listing) -> None:
-    """A page may show an item in several places. It is new once, and gone only when all of them are."""
+    """Silence the copies of an item that a page shows twice. It is new once, and gone when all are."""
     met: set[tuple[str, str]] = set()
     for change in changes:
         if change.whole and (card := change.card) and change.reason is None and card.key and card.link:

@@ -17,7 +17,7 @@ def is_unsure(noise: float) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Judge:
-    """A clock is noise on any page, so one part reads only the words. The other reads their place too."""
+    """Two models: one reads only an edit's words, as a clock is noise anywhere, and one its place too."""
 
     by_words: Trees
     by_place: Trees

@@ -44,7 +44,7 @@ def label_of(page: Listing, index: int) -> str:
 
 
 def block_features(page: Listing, index: int) -> Features:
-    """Those that hold wherever the block stands."""
+    """The features that hold wherever the block stands."""
     block = page.blocks[index]
     # Only the block's own name, and those of its phrases: a counter is often a span.
     own = (

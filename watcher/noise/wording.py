@@ -23,7 +23,7 @@ class Difference:
 
     def __init__(self, before: str | None, after: str | None) -> None:
         self.before, self.after = before or "", after or ""
-        # Of a long text, the stretch in which the difference begins
+        # Of a long text, only the stretch in which the difference begins is read.
         skip = max(0, differing_middle(self.before, self.after)[0].start - LONGEST // 2) * (
             len(self.text) > LONGEST
         )
@@ -40,11 +40,13 @@ class Difference:
         return self.after or self.before
 
     def near(self, reach: int) -> int:
+        """The senses within `reach` words of those that differ."""
         return reduce(
             or_, (near(words, k, reach) for words, differing in self.sides for k in differing[:20]), 0
         )
 
     def only(self, senses: int) -> bool:
+        """Whether every word that differs has one of these senses."""
         return bool(self.words) and all(word.senses & senses for word in self.words)
 
     def replaces(self, senses: int) -> bool:
@@ -93,7 +95,7 @@ def wording_features(edit: Difference, label: str) -> Features:
 
 
 def _figure_features(edit: Difference) -> Features:
-    """Counters creep upward and land on any number, and clocks on any second. People choose round ones."""
+    """The features of the figures that differ. Counters and clocks land on any; people choose round ones."""
     values = [
         (int(was), int(now))
         for was, now in (
@@ -148,6 +150,7 @@ def _figure_features(edit: Difference) -> Features:
 
 
 def _zeros(number: int) -> int:
+    """How round a number is: the trailing zeros of its double, so that 5 and 50 count too."""
     return len(str(2 * number)) - len(str(2 * number).rstrip("0"))
 
 

@@ -1,4 +1,4 @@
-"""A backup is one SQLite file, whichever database it was taken from."""
+"""Backups. Each is one SQLite file, whichever database it was taken from."""
 
 from __future__ import annotations
 

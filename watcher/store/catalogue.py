@@ -57,13 +57,13 @@ def count_tags(connection: Connection) -> dict[str, int]:
 
 
 def tagged(connection: Connection, tag: str) -> ColumnElement[bool]:
-    """Tags are compared here, since the two databases fold case and search JSON in different ways."""
+    """The condition for a tag. It is matched in Python, as the databases fold case differently."""
     lists = connection.scalars(select(_TAGS).where(_TAGS.is_not(None)).distinct())
     return _TAGS.is_not(None) & _TAGS.in_([text for text in lists if has_tag(json.loads(text), tag)])
 
 
 def count_chosen(connection: Connection, choice: Choice) -> tuple[int, int]:
-    """All of them, and the failing ones."""
+    """How many watches are chosen, and how many of those fail."""
     counts = select(func.count(watches.c.id), func.count().filter(_STANDINGS["failing"]))
     total, failing = connection.execute(counts.where(*_conditions(connection, choice))).one()
     return total, failing

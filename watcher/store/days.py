@@ -12,7 +12,7 @@ _EXTEND = update(days).where(days.c.page_id == bindparam("page"), days.c.last ==
 
 
 def note_day(connection: Connection, page_id: int, before: float | None, now: float) -> None:
-    """`before` is the time of the last success. A second one in a day writes nothing."""
+    """Record today as checked. `before` is the last success; a second one in a day writes nothing."""
     today = int(now // _DAY)
     if before is not None and before // _DAY == today:
         return

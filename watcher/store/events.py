@@ -60,7 +60,7 @@ def add_event(
 
 
 def _at_its_address(event: Event) -> Event:
-    """A page may move again, so each move keeps where it led."""
+    """A move's event with the address that it led to, since the page may have moved again."""
     return replace(event, url=event.text or event.url, text=None) if event.type == "page.moved" else event
 
 
@@ -87,7 +87,7 @@ def recent_events(connection: Connection, limit: int, page: Page | None = None) 
 
 
 def count_item_events(connection: Connection, watch_id: int, since: float) -> dict[str, int]:
-    """By type."""
+    """How many events of each type a spider's items have had since then."""
     own = pages.c.watch_id == watch_id, events.c.type.startswith("item."), events.c.time > since
     query = select(events.c.type, func.count()).join(pages).where(*own).group_by(events.c.type)
     return dict(connection.execute(query).all())

@@ -26,7 +26,7 @@ def restricted_hosts(connection: Connection, now: float) -> list[Host]:
 
 
 def set_pause(connection: Connection, name: str, now: float, seconds: float, strikes: int) -> None:
-    """A longer pause stays, so that a worker that wakes late cannot end a newer back-off."""
+    """Store a pause. A longer one stays, so that a worker that wakes late cannot end a newer back-off."""
     values = {"paused_at": now, "ready_at": now + seconds, "strikes": strikes}
     connection.execute(_pausing(connection.dialect.name), {"name": name, **values})
 

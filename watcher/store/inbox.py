@@ -106,7 +106,7 @@ def keep_unread(connection: Connection, numbers: Sequence[int]) -> None:
 
 
 def mark_read(connection: Connection, scope: Scope, up_to: int) -> int:
-    """Events that came after `up_to` stay unread: nobody has seen them. Returns how many were marked."""
+    """Mark events as read up to a number, since nobody has seen later ones. Returns how many."""
     chosen = events.c.unread == true(), events.c.number <= up_to, *_conditions(connection, scope)
     return connection.execute(update(events).where(*chosen).values(unread=False)).rowcount
 

@@ -73,13 +73,13 @@ def fetch_ticket(job_id: int, options: Mapping[str, Any]) -> Ticket:
 
 
 def page_tickets(connection: Connection, job_id: int) -> list[Ticket]:
-    """For the job's pages that have no result yet."""
+    """Tickets for the job's pages that have no result yet."""
     open_pages = select(job_pages.c.page_id).where(job_pages.c.job_id == job_id, _OPEN)
     return tickets(connection, pages.c.id.in_(open_pages))
 
 
 def has_open_pages(connection: Connection, job_id: int) -> bool:
-    """Those of a watch that was paused meanwhile are not waited for."""
+    """Whether a page of the job has no result yet. Those of a watch that was paused do not count."""
     query = select(job_pages.c.page_id).select_from(job_pages.join(pages).join(watches)).limit(1)
     mine = job_pages.c.job_id == job_id
     return connection.scalar(query.where(mine, _OPEN, watches.c.state == "active")) is not None

@@ -216,7 +216,7 @@ def read_again(connection: Connection, page_ids: Iterable[int], now: float) -> N
 
 
 def retire(connection: Connection, page_ids: Iterable[int]) -> None:
-    """Fetch these pages no more. The new revision voids their tickets."""
+    """Fetch these pages no more. The new revision makes their tickets stale."""
     for batch in batches(page_ids):
         connection.execute(
             update(pages).where(pages.c.id.in_(batch)).values(due_at=None, revision=pages.c.revision + 1)

@@ -60,7 +60,7 @@ def count_queued(connection: Connection) -> int:
 
 
 def count_waiting(connection: Connection) -> dict[str, int]:
-    """For each channel that has a row, even if all are done."""
+    """How many alerts wait for each channel that has a row, even if all are done."""
     query = select(deliveries.c.channel, func.count().filter(_WAITS)).group_by(deliveries.c.channel)
     return dict(connection.execute(query).all())
 
@@ -70,7 +70,7 @@ def queued_events(connection: Connection) -> list[Queued]:
 
 
 def load(connection: Connection, numbers: Sequence[int]) -> Iterator[Queued]:
-    """Those that still exist. A caller that stops early has unpacked no more than it took."""
+    """The events of these numbers that still exist, each unpacked when it is taken."""
     query = EVENT_ROWS.add_columns(judgements.c.summary.label("model_summary")).outerjoin(judgements)
     for batch in batches(numbers):
         for row in connection.execute(
@@ -134,7 +134,7 @@ def hand_over(connection: Connection, old: str, new: str, numbers: Collection[in
 
 
 def channels_with(connection: Connection, state: str, among: Iterable[str]) -> set[str]:
-    """One look-up in the index for each, whatever its backlog."""
+    """The channels that have a delivery in this state. Each costs one look-up, whatever its backlog."""
     one = select(deliveries.c.event).where(deliveries.c.state == state).limit(1)
     return {key for key in among if connection.scalar(one.where(deliveries.c.channel == key))}
 
@@ -145,7 +145,7 @@ def release(connection: Connection, channel: str) -> None:
 
 
 def lanes(connection: Connection, channel: str) -> list[Lane]:
-    """Those that somebody has got come first, since they are the older."""
+    """A channel's lanes. Those that some recipients have got come first, since they are older."""
     query = select(deliveries.c.served).where(deliveries.c.channel == channel, deliveries.c.state == "due")
     return [Lane(channel, served) for served in sorted(connection.scalars(query.distinct()), reverse=True)]
 
@@ -171,13 +171,14 @@ def change(connection: Connection, channel: str, numbers: Collection[int], **val
 
 
 def finish(connection: Connection, channel: str, numbers: Collection[int]) -> None:
-    """They were delivered, or a person has dropped them."""
+    """Mark alerts as done for a channel: delivered, or dropped by a person."""
     change(connection, channel, numbers, state="done")
     for batch in batches(numbers):
         _sweep(connection, batch)
 
 
 def _sweep(connection: Connection, numbers: Sequence[int]) -> None:
+    """Take these events out of the outbox if they are routed and no channel waits for them."""
     owed = select(deliveries.c.event).where(deliveries.c.event == outbox.c.event, _WAITS).exists()
     connection.execute(delete(outbox).where(outbox.c.event.in_(numbers), outbox.c.routed.is_(true()), ~owed))
 

@@ -50,7 +50,7 @@ def pack_edits(edits: Iterable[Edit]) -> bytes:
 
 
 def unpack_edits(packed: bytes) -> tuple[Edit, ...]:
-    """Damaged ones are shown as such, so that their event still goes out."""
+    """The stored edits. If they are damaged, one edit says so, and their event still goes out."""
     try:
         return tuple(Edit(**row) for row in json.loads(unpack(packed)))
     except DamagedError:

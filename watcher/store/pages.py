@@ -100,7 +100,7 @@ def forget_shortcuts(connection: Connection, watch_id: int) -> None:
 
 
 def nearly_due(now: float) -> ColumnElement[bool]:
-    """What a single run takes."""
+    """The condition for the pages that a single run takes."""
     early = (pages.c.due_at - func.coalesce(pages.c.checked_at, pages.c.due_at)) * EARLY_SHARE
     return or_(pages.c.due_at - early <= now, pages.c.result == "deferred", checked_in_the_future(now))
 

@@ -28,7 +28,7 @@ def record(connection: Connection, page_id: int, edits: Sequence[Edit], time: fl
 
 
 def note_origin(connection: Connection, page_id: int, value: str) -> None:
-    """A new rule follows the text that it was made from, whatever one of that name did before."""
+    """Start a new rule at the text that it was made from, whatever one of that name did before."""
     text = "".join(parse_rule(value).around[1:2]) if is_narrow(value) else ""
     _save(connection, page_id, Reason.by_rule(name_of(value)).value, sorted(digests(text)), 0, 0.0)
 
@@ -49,7 +49,7 @@ def last_silenced(connection: Connection, page_id: int) -> dict[str, list[int]]:
 
 
 def tallies(connection: Connection, watch_id: int) -> dict[str, Tally]:
-    """By each rule's reason."""
+    """What each rule of a watch has silenced, by its reason."""
     total = func.sum(silences.c.edits).over(partition_by=silences.c.reason)
     rank = func.row_number().over(partition_by=silences.c.reason, order_by=silences.c.time.desc())
     rows = (

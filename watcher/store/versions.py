@@ -108,7 +108,7 @@ def get_baseline(connection: Connection, page_id: int, number: int) -> Snapshot 
 def if_whole(
     get: Callable[[Connection, int, int], Snapshot | None], connection: Connection, page_id: int, number: int
 ) -> Snapshot | None:
-    """For a caller that can do without a damaged version."""
+    """The result of `get`, or None for a damaged version."""
     with suppress(DamagedError):
         return get(connection, page_id, number)
     return None

@@ -81,7 +81,7 @@ def add_watches(
 def set_options(connection: Connection, watch_id: int, options: Mapping[str, Any]) -> None:
     connection.execute(update(watches).where(watches.c.id == watch_id).values(_watch_row(options)))
     seed = (pages.c.watch_id == watch_id) & (pages.c.role == "seed")
-    # The new revision voids a check that is under way with the old options.
+    # The new revision stops the commit of a check that is under way with the old options.
     connection.execute(update(pages).where(seed).values(revision=pages.c.revision + 1, **_seed_row(options)))
 
 
@@ -100,13 +100,13 @@ def restore_state(connection: Connection, former: StoredWatch) -> None:
 
 
 def forget_failure(connection: Connection, page_id: int) -> None:
-    """`failing_alerted` stays, so that whoever heard of the failure also hears of its end."""
+    """Clear a page's failure. `failing_alerted` stays, so that its recovery is alerted too."""
     cleared = dict[str, Any].fromkeys(["result", "http", "reason", "code"]) | {"failures": 0}
     connection.execute(update(pages).where(pages.c.id == page_id, pages.c.result.in_(FAILED)).values(cleared))
 
 
 def forget_baseline(connection: Connection, page_id: int) -> None:
-    """The page's next version is compared with none. Its versions stay."""
+    """Have the page's next version compared with none. Its versions stay."""
     cleared = dict.fromkeys(["version", "alerted_version", "fingerprint", "reading", "flips"])
     connection.execute(update(pages).where(pages.c.id == page_id).values(cleared))
     connection.execute(delete(latest_snapshots).where(latest_snapshots.c.page_id == page_id))

@@ -79,7 +79,7 @@ def steady(text: str) -> str:
 
 
 def _read_in_context(senses: list[int]) -> None:
-    """Among thirty languages, nearly every short word is some month or unit. It takes a figure beside it."""
+    """Drop a month or unit that has no figure beside it, and mark ages. Many short words are ambiguous."""
     for at, sense in enumerate(senses):
         if not sense & _AMBIGUOUS:
             continue

@@ -39,7 +39,7 @@ class Sense(_Bits):
     AUDIENCE = auto()  # who is here now
     CLOCK = auto()  # labels the present time
     DATED = auto()  # labels when something was written
-    DAY = auto()  # a time that is told from now, without a figure
+    DAY = auto()  # a time relative to now, without a figure
     AGO = auto()
     DEADLINE = auto()  # labels a time that somebody has set
     STATUS = auto()  # stock, and the fate of an offer or a service

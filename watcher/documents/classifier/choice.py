@@ -23,7 +23,7 @@ def choose(page: Measures, chances: Array) -> Array:
 
 
 def _without_copies(page: Measures, chances: Array) -> Array:
-    """Pages repeat a text for each size of screen. The first copy stays, unless another is far likelier."""
+    """The chances, with 0 for a text's copies. The first stays, unless another is far likelier."""
     columns, chances = page.columns, chances.copy()
     may_repeat = np.isin(columns["kind"], (KIND_CODES["cell"], KIND_CODES["code"]))
     kept: dict[str, int] = {}

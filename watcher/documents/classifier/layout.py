@@ -64,7 +64,7 @@ class Layout:
 
 
 def lay_out(blocks: Sequence[Block]) -> tuple[Layout, Numbers]:
-    """The numbers come apart from the layout, since they keep the page's tree alive."""
+    """The blocks' layout, and each element's node. Those are returned apart, as they keep the tree alive."""
     numbers: Numbers = {None: 0}
     tags, names, parent, start, owner = [""], [""], [0], [0], []
     kinds: dict[tuple[str, str], int] = {}

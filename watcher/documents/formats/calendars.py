@@ -46,12 +46,8 @@ def read_calendar(text: str, url: str, limits: Limits) -> tuple[str | None, list
             block for event, row in zip(events, rows, strict=True) for block in _blocks(event, row, url)
         ]
         return _text(calendars[0].get("X-WR-CALNAME")) or None, blocks
-    except (
-        ValueError,
-        LookupError,
-        OSError,
-        RecursionError,
-    ) as error:  # a zone's name is looked up as a file
+    except (ValueError, LookupError, OSError, RecursionError) as error:
+        # An OSError comes from a zone's name, which is looked up as a file.
         raise PageError(f"the calendar is malformed: {normalise(str(error))[:200]}") from None
 
 

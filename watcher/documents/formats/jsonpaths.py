@@ -56,7 +56,7 @@ def exclude(documents: Sequence[Any], paths: Sequence[str]) -> None:
 
 
 def _may_match_several(path: str, value: Any) -> bool:
-    """A lone record stays in a list, so that it reads the same when a second one joins it."""
+    """Whether a lone record belongs in a list, so that it reads the same when a second one joins it."""
     return isinstance(value, dict) and any(mark in path for mark in ("*", "?", "..", ":"))
 
 

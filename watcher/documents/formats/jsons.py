@@ -44,7 +44,7 @@ def json_blocks(text: str, watch: Watch, limits: Limits) -> list[Block]:
 
 
 def _check_limits(text: str, limits: Limits) -> None:
-    """Measured on the text, before anything is built from it."""
+    """Refuse too much nesting or too many values, before anything is built from the text."""
     structure = _NOT_STRUCTURE.sub("", text)
     if max(accumulate(map(_STEP.__getitem__, structure)), default=0) > limits.max_nesting:
         raise too_deep(limits.max_nesting)
@@ -83,7 +83,7 @@ def _values(text: str, number: Callable[[str], Any]) -> list[Any]:
 
 
 def _deep_values(text: str, number: Callable[[str], Any]) -> list[Any]:
-    """The standard parser recurses, and gives up before the nesting limit."""
+    """Parse without recursion: the standard parser gives up before the nesting limit."""
     import ijson
 
     try:

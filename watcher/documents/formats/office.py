@@ -26,7 +26,7 @@ _UNSHOWN = ("text:tracked-changes", "office:annotation", "office:forms")
 
 
 def office_kind(body: bytes, limits: Limits) -> str | None:
-    """None for any other file. A damaged archive is left to the reader of archives."""
+    """The kind of an office file, or None. A damaged archive is left to the reader of archives."""
     if body.startswith(b"\xd0\xcf\x11\xe0"):
         return (
             "workbook" if _OLD_WORKBOOK in body and "WordDocument".encode("utf-16-le") not in body else None
@@ -144,7 +144,7 @@ def _odf_element(element: Any) -> str:
 
 
 def _sheets(file: io.BytesIO, watch: Watch, limits: Limits) -> Iterator[Block]:
-    """Each is compared as a CSV file is. `key` and `select` apply to the sheets that have those columns."""
+    """Each sheet's cells, as a CSV file's. `key` and `select` apply to the sheets that have those columns."""
     from python_calamine import CalamineWorkbook
 
     book, cells, is_read, refusal = CalamineWorkbook.from_filelike(file), 0, False, None

@@ -72,7 +72,7 @@ def _pages(document: Any, limits: Limits) -> list[list[str]]:
 
 
 def _pictures(page: Any) -> list[str]:
-    """A scanned page among typed ones is watched by its digest."""
+    """A line with the digest of a page's pictures, for a scanned page among typed ones."""
     images = page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE])
     data = b"".join(hashlib.sha256(image.get_data()).digest() for image in images)
     digest = hashlib.sha256(data).hexdigest()[:16]
@@ -80,7 +80,7 @@ def _pictures(page: Any) -> list[str]:
 
 
 def _check_streams(body: bytes, limits: Limits) -> None:
-    """PDFium inflates streams without any bound, so measure them first. Pictures are never inflated."""
+    """Refuse streams that inflate beyond the limits, since PDFium sets none. It never inflates pictures."""
     size = 0
     view = memoryview(body)
     for stream in _DEFLATED_STREAM.finditer(body):

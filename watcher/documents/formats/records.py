@@ -59,12 +59,12 @@ class _Place(NamedTuple):
 
 
 def data_blocks(data: Any, key: Sequence[str], name: str = "") -> Iterator[Block]:
-    """Walks with a stack of its own, since the nesting limit is beyond Python's recursion limit."""
+    """The blocks of nested data. It does not recurse, as the nesting limit is beyond Python's."""
     stack = [(data, _Place(column=name))]
     while stack:
         value, place = stack.pop()
         if not value or not isinstance(value, dict | list):
-            # An emptied list is told by its items' going.
+            # An emptied list needs no block: its items show as removed.
             if value != [] or not place.path:
                 yield place.block(show(value))
         elif isinstance(value, dict):
@@ -90,7 +90,7 @@ def show(value: Any) -> str:
 
 
 def shorten(label: str) -> str:
-    """Labels are repeated for every value under them, so long ones are cut; a checksum keeps them apart."""
+    """A label cut to a length, since every value under it repeats it. A checksum keeps cut ones apart."""
     if len(label) <= _LONGEST_LABEL:
         return label
     return f"{label[:60]}…{zlib.crc32(label.encode(errors='replace')):08x}…{label[-60:]}"
@@ -123,7 +123,7 @@ def id_names(names: Iterable[str]) -> list[tuple[str, bool]]:
 
 
 def tell_apart(labels: Sequence[Hashable]) -> bool:
-    """A few twins are allowed, or the first one would give every record another key."""
+    """Whether nearly all labels differ. Were no repeat allowed, the first would change every record's key."""
     return len(set(labels)) >= 0.9 * len(labels)
 
 
@@ -203,7 +203,7 @@ def _link(record: Record) -> str | None:
 
 
 def _number(value: Decimal) -> str:
-    """Every digit counts, but not the spelling: 4.50, 4.5 and 45e-1 are one number."""
+    """A number in one spelling, with all its digits: 4.50, 4.5 and 45e-1 are the same."""
     if not value.is_finite() or abs(value.adjusted()) > 100:
         return str(value)
     text = f"{value:f}"

@@ -30,7 +30,7 @@ _JOINS_TIGHTLY = re.compile(rf"(?:\S[-‐–—/]|[{_UNSPACED}])$")
 
 
 def paragraphs(pages: list[list[str]], bookmarks: Bookmarks) -> list[Block]:
-    """Each has the bookmark above it and its page for a section."""
+    """The pages' paragraphs. Each has the bookmark above it and its page for a section."""
     clean = [[line for raw in page if (line := normalise(raw.translate(_LIGATURES)))] for page in pages]
     heads, body, feet = _take_running_lines(clean)
     lines = list(_placed(body, bookmarks, len(pages) > 1))
@@ -46,9 +46,8 @@ def _placed(pages: list[list[str]], bookmarks: Bookmarks, has_pages: bool) -> It
         listed = (found for line in page if (found := _CONTENTS_ENTRY.fullmatch(line)))
         entries = {found[0]: found[1] for found in listed if int(found[2] or 0) <= len(pages)}
         ahead = sum(last_seen.get(_title_key(title), 0) > number for title in entries.values())
-        is_contents = ahead >= (1 if is_contents else 3) and 2 * ahead >= len(
-            entries
-        )  # a price list has leaders too
+        # A price list has leaders too, so the titles must recur on later pages.
+        is_contents = ahead >= (1 if is_contents else 3) and 2 * ahead >= len(entries)
         titles = {_title_key(title): normalise(title) for title in bookmarks.get(number, ())}
         if titles and titles.keys().isdisjoint(map(_title_key, page)):
             heading = (next(iter(titles.values())),)
@@ -73,7 +72,7 @@ def without_layout(text: str) -> str:
 
 
 def _take_running_lines(pages: list[list[str]]) -> tuple[list[str], list[list[str]], list[str]]:
-    """Running headers and footers are kept once, since they can change too; page numbers go."""
+    """The running headers, each page's other lines, and the running footers, without page numbers."""
     # Numbering may start after a cover, or after a table of contents.
     ends = (
         (n, page[end].split()[side])

@@ -47,6 +47,7 @@ def with_header(rows: Iterator[Row], wanted: Sequence[str] = ()) -> tuple[Row, I
 
 
 def _whole(rows: Iterator[Row], header: Row, text: str) -> Iterator[Row]:
+    """The rows. Raises a PageError after the last if that is cut short."""
     last, before_last = header, header
     for row in rows:
         before_last, last = last, row
@@ -103,7 +104,7 @@ def _cells(header: Row, rows: list[Row], key: list[int], shown: list[int]) -> li
 
 
 def _shown_columns(header: Row, watch: Watch) -> list[int]:
-    """`select` and `exclude` name columns. Their order in the file means nothing."""
+    """The columns that `select` and `exclude` leave, by name, since their order means nothing."""
     excluded = {name.casefold() for name in watch.exclude}
     chosen = {column_index(header, name) for name in watch.select} or range(len(header))
     return sorted((n for n in chosen if header[n].casefold() not in excluded), key=header.__getitem__)

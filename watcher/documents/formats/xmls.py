@@ -196,7 +196,7 @@ def _name(element: Element) -> str:
 
 
 def _entities(root: Element) -> Iterator[tuple[str, Any]]:
-    """References stay as written, so a change to what they stand for has to show here."""
+    """The declared entities. References are not expanded, so a change in one shows only here."""
     if (dtd := root.getroottree().docinfo.internalDTD) is not None:
         for entity in dtd.iterentities():
             yield f"&{entity.name};", Text(entity.content or entity.system_url or "")

@@ -39,7 +39,7 @@ def base_of(root: Element, url: str) -> str:
 
 
 def leads_to_document(href: str, words: str) -> bool:
-    if href[-1] == "/" and "?" not in href and ")" not in words:  # the usual link, told without a search
+    if href[-1] == "/" and "?" not in href and ")" not in words:  # the usual link, which needs no search
         return False
     if file := _FILE.search(href):
         before = href[: file.start()]

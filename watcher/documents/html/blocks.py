@@ -244,7 +244,7 @@ class _Walk:
 
 
 def _is_card(link: Element) -> bool:
-    """A link of several phrases beside its like. A style sheet gives each a box of its own."""
+    """Whether a link holds several phrases and stands beside its like, so that a style sheet boxes it."""
     if sum(bool((each.text or "").strip()) for each in link) < 2 or (link.tail or "").strip():
         return False
     has_twin = any(

@@ -40,7 +40,7 @@ class OpenLink:
 
 @lru_cache(maxsize=1)
 def _resolver(base: str) -> Callable[[str], str | None]:
-    """It remembers, since a page repeats its links, and its last version has most of them too."""
+    """A cached `resolve`, since a page repeats its links, and its last version has most of them too."""
     return lru_cache(maxsize=4096)(partial(resolve, base))
 
 
@@ -103,7 +103,7 @@ class Builder:
             self.end_block(owner)
 
     def add_input(self, element: Element) -> None:
-        """A button shows its words, and a field that cannot be edited is there to show its value."""
+        """Add a button's words, or the value of a field that cannot be edited."""
         kind = element.get("type", "text").lower()
         is_fixed = element.get("readonly") is not None or element.get("disabled") is not None
         if kind in ("submit", "button") or (is_fixed and kind in ("text", "number")):
@@ -112,7 +112,7 @@ class Builder:
             self.pieces.append(" ")
 
     def add_embedded(self, element: Element, owner: Element) -> None:
-        """A document in a frame or a viewer is known by its address."""
+        """Add a block for a document in a frame or a viewer, named by its address."""
         source = (element.get("src") or element.get("data") or element.get("data-src") or "").strip()
         is_document = source and (shows_document(source) or "pdf" in element.get("type", ""))
         if is_document and (address := self._resolve(source)):
@@ -189,14 +189,14 @@ class Builder:
                 block.link = link
 
     def end_code(self, first_block: int) -> None:
-        """The indentation that all lines share is that of the markup."""
+        """Take off the indentation that all lines share, which is that of the markup."""
         lines = self.blocks[first_block:]
         if shared := min((len(line.text) - len(line.text.lstrip(" ")) for line in lines), default=0):
             for line in lines:
                 line.text = line.text[shared:]
 
     def end_clause(self, number: str, first_block: int) -> None:
-        """A list of links is a menu or a ranking, whose numbers nobody cites."""
+        """Number an entry's blocks, unless it is a link: nobody cites the numbers of a menu or a ranking."""
         blocks = self.blocks[first_block : first_block + _LONGEST_CLAUSE]
         if blocks and 2 * blocks[0].linked < len(blocks[0].text):
             for block in blocks:
@@ -211,7 +211,7 @@ class Builder:
         self.tables[-1][-1].append(Cell(element, self.blocks[first_block:], is_header))
 
     def add_empty_cell(self, element: Element) -> None:
-        """For a cell that is not read, so that those after it keep their columns."""
+        """Stand in for a cell that is not read, so that those after it keep their columns."""
         if self.tables:
             self.tables[-1][-1].append(Cell(element, (), element.tag == "th"))
 

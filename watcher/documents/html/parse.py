@@ -63,7 +63,7 @@ def parse(snapshot: Snapshot, watch: Watch, limits: Limits) -> Element:
 
 
 def _check_elements(markup: bytes, most: int) -> None:
-    """Counted before the tree is built, since that takes the memory. Most pages are too short to need it."""
+    """Refuse too many elements, before the tree takes the memory. Most pages are too short to count."""
     if len(markup) > len(b"<p>") * most and next(islice(_START_TAG.finditer(markup), most, None), None):
         raise PageError(f"the page has more than {most:,} elements (max_elements)")
 
@@ -78,7 +78,7 @@ class _AttributeCounter:
 
 
 def _check_attributes(markup: bytes) -> None:
-    """libxml2 takes quadratic time to hang attributes on an element, so doubtful pages are counted first."""
+    """Refuse a tag with too many attributes, for which libxml2 would take quadratic time."""
     stretches = range(0, len(markup) - _LONG_TAG, _LONG_TAG)
     unbroken = (at for at in stretches if markup.find(b">", at, at + _LONG_TAG) < 0)
     # A ">" in a value passes for a tag's end here, so the largest pages are always counted.

@@ -1,4 +1,4 @@
-"""Puts into a tree's text what a visitor sees, and the text alone does not say."""
+"""Writes what a visitor sees into a tree's text: masked e-mail addresses, and marks for struck-out text."""
 
 import re
 from contextlib import suppress
@@ -13,7 +13,7 @@ _STRIKING_RULE = re.compile(r"^\s*\w*\.([\w-]+)\s*\{[^{]*line-through")  # of on
 
 
 def unmask_addresses(root: Element) -> None:
-    """Cloudflare sends an e-mail address in hex, with each byte XORed with the first."""
+    """Decode the e-mail addresses that Cloudflare sends in hex, each byte XORed with the first."""
     for element in root.iterfind(".//*[@data-cfemail]"):
         with suppress(ValueError):
             key, *masked = bytes.fromhex(element.get("data-cfemail", ""))
@@ -21,7 +21,7 @@ def unmask_addresses(root: Element) -> None:
 
 
 def mark_struck(root: Element, body: bytes) -> None:
-    """Struck-out text gets Markdown's marks. The search for styles is slow, so `body` is asked first."""
+    """Put Markdown's marks around struck-out text. Styles are searched only if `body` mentions one."""
     struck = set(root.iter("del", "s", "strike"))
     if b"line-through" in body:
         sheets = " ".join(

@@ -34,7 +34,7 @@ def compile_selector(selector: str) -> etree.XPath:
 
 
 def _check_functions(path: str) -> None:
-    """A function in a predicate is looked up only on a page that reaches it, so each is tried alone."""
+    """Refuse an unknown function, which lxml would notice only on a page that reaches its predicate."""
     for name in _CALL.findall(_LITERAL.sub("", path)):
         try:
             etree.XPath(f"{name}()", namespaces=_REGEX_FUNCTIONS)(etree.Element("html"))

@@ -49,7 +49,7 @@ def first_line(error: BaseException) -> str:
 
 
 class _Handler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]  # it ships no types
-    """As shipped, it starts with the engine, whether or not any page needs it."""
+    """scrapy-playwright's handler, started on demand instead of with the engine."""
 
     async def start(self, executable: str) -> None:
         self.config.use_threaded_loop = False  # all of this runs in a thread already
@@ -80,7 +80,7 @@ class Browser:
 
     @asynccontextmanager
     async def tab(self, settings: Settings) -> AsyncIterator[Tab]:
-        """A context of its own, so that no cookie or storage passes from one check to another."""
+        """A tab in a context of its own, so that no cookie or storage passes from one check to another."""
         self._open += 1
         try:
             async with self._places:

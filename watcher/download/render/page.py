@@ -79,7 +79,7 @@ class _Rendering:
         return Response(snapshot.url, headers=headers, body=snapshot.body, request=traffic.document.request)
 
     async def _settle_in_time(self, tab: Tab) -> Snapshot | None:
-        """A script can hold up any call to the page, so the clock is watched from outside."""
+        """The settled page, or None if late. It is timed from outside, as a script can block any call."""
         traffic, timeout, start = self._traffic, self._settings.timeout, time.monotonic()
         settling = asyncio.create_task(self._settle(tab))
         try:
@@ -139,7 +139,7 @@ class _Rendering:
         return snapshot if not watch.wait_for or await asyncio.to_thread(is_ready, watch.wait_for) else None
 
     async def _screenshot(self) -> bytes | None:
-        """The text is what is watched, so a page that cannot be pictured has not failed."""
+        """A picture of the page, or None. The text is what is watched, so that is no failure."""
         assert self._page
         with suppress(Error):
             return await self._page.screenshot(

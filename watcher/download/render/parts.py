@@ -24,7 +24,7 @@ _DAY = 86400
 
 
 def sent_headers(asked: Mapping[str, str]) -> dict[str, str]:
-    """A script's own headers go along, since its API may need them."""
+    """The headers of a script's request that are sent on, since its API may need them."""
     return {name: value for name, value in asked.items() if not _UNSENT.fullmatch(name.lower())}
 
 
@@ -43,7 +43,7 @@ def document_type(response: Response, encoding: str | None) -> str:
 
 
 def without_cache_busters(url: str, now: float) -> str:
-    """A page that polls puts the time, or a random number, into each address."""
+    """The address without the time or random number that a polling page puts into it."""
     return _CACHE_BUSTER.sub(lambda found: "" if abs(int(found[1] or now) - now) < _DAY else found[0], url)
 
 

@@ -67,7 +67,7 @@ class Traffic:
             await (route.fulfill(**reply) if reply else route.abort("aborted"))
 
     def is_loading(self, asked: Iterable[str]) -> bool:
-        """On a busy machine, a page's request takes a while to get here: `asked` is the page's own list."""
+        """Whether a request is under way. `asked` is the page's own list, which may be ahead of ours."""
         urls, now = filter(None, (join(self.document.url, url) for url in asked)), time.time()
         return bool(self.pending) or any(parts.without_cache_busters(u, now) not in self._known for u in urls)
 
@@ -103,7 +103,7 @@ class Traffic:
         return {"content_type": content_type, "body": response.body}
 
     async def _once(self, url: str, asked: Asked) -> Response | None:
-        """A page that polls gets its first answer again, so that it comes to rest."""
+        """The reply for an address, fetched once, so that a page that polls comes to rest."""
         key = parts.without_cache_busters(url, time.time())
         if key not in self._replies:
             if len(self._replies) >= MOST_REQUESTS:

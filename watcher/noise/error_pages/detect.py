@@ -96,7 +96,7 @@ def suspicion(new: Version, old: Version | None, watch: Watch) -> Features | Non
 
 
 def _as_error(features: Features, watch: Watch) -> PageError | None:
-    """By its plainest sign. Any error page may speak of trouble."""
+    """The error, named by its plainest sign; "trouble" counts least. None for a watched login page."""
     counts = {
         sign: sum(features[f"{part}_{sign.name.lower()}"] for part in ("title", "headline", "text"))
         for sign in CAUSES
@@ -133,7 +133,7 @@ def vanished(old: Version, new: Version) -> bool:
 
 
 def _may_be_error(new: Version, old: Version | None, watch: Watch) -> bool:
-    """Ordinary pages leave here, after a glance at their size and their titles."""
+    """A cheap first test by size and titles, which ordinary pages fail."""
     if new.format != "html" or new.tree is None:
         return len(new.blocks) <= 8 and (new.format == "text" or not watch.select)
     if len(new.blocks) <= _FEW_BLOCKS and weight(new.blocks) <= MOST and not watch.select:
@@ -168,7 +168,7 @@ def _is_little(element: Element) -> bool:
 
 
 def _whole(version: Version, watch: Watch) -> Version:
-    """Whether this is the page does not depend on which part of it the user wants."""
+    """The version without the watch's selectors, since an error page is judged as a whole."""
     if (
         version.format != "html"
         or version.tree is None
@@ -180,12 +180,12 @@ def _whole(version: Version, watch: Watch) -> Version:
 
 
 def _has_same_label(old: Version, new: Version) -> bool:
-    """A page as short as "Database: up" is watched for the day that it says "Database: error"."""
+    """Whether a tiny page keeps its label, as when "Database: up" becomes "Database: error"."""
     label, colon, _ = old.text.partition(":")
     return _length(old) < _STATUS_LINE and bool(colon) and new.text.startswith(label + colon)
 
 
 def _is_status_line(remains: Remains, features: Features) -> bool:
-    """So is one line under the page's own heading."""
+    """Whether the page was a short line under its heading, and still has that heading and a line."""
     is_filled = features["blocks"] > 1 and not (features["text_waiting"] or features["captcha"])
     return bool(features.get("kept_heading")) and is_filled and weight(remains.former) < _STATUS_LINE

@@ -134,7 +134,7 @@ def _sign_features(part: str, texts: Sequence[str]) -> Features:
 
 
 def weight(blocks: Sequence[Block]) -> int:
-    """In bytes, so that dense scripts weigh as much."""
+    """The length of the blocks' prose in bytes, so that dense scripts weigh as much as others."""
     return sum(len(block.text.encode()) for block in blocks if _is_prose(block))
 
 
