@@ -76,7 +76,7 @@ def test_an_undelivered_event_is_erased_only_after_its_delivery(past, watcher):
         past.saw(terms(days), notify=True)
     prune(past.workspace)
     with past.workspace.database.write() as connection:
-        queued = outbox.queued_events(connection)
+        queued = list(outbox.load(connection, list(outbox.unrouted(connection))))
         outbox.unqueue(connection, [one.number for one in queued])
     assert [one.event.summary for one in queued] == ["Payment: 30 → 14 days", "Payment: 14 → 7 days"]
     prune(past.workspace)

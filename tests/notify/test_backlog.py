@@ -141,7 +141,7 @@ def test_what_release_1_delivered_is_not_sent_again(desk, hook, other):
     desk.configure(notify=[hook.url(), other.url()])
     desk.tell("one")
     with desk.workspace.database.write() as connection:
-        (queued,) = outbox.queued_events(connection)
+        (queued,) = list(outbox.load(connection, list(outbox.unrouted(connection))))
         connection.execute(
             insert(schema.deliveries), {"event": queued.number, "channel": channel_key(hook.url())}
         )

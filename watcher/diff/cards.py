@@ -218,7 +218,7 @@ def _fields(old: Listing, a: Card, new: Listing, b: Card) -> list[Change]:
 def slot_of(page: Listing, index: int) -> Hashable:
     """Equal for the same field of like items."""
     block = page.blocks[index]
-    return block.column or tuple(map(shape, list(page.line(index))[:2]))
+    return block.column or tuple(map(shape, list(page.ancestry(index))[:2]))
 
 
 def _in_one_slot(

@@ -91,7 +91,7 @@ def _edit(change: Change, page: Outline, locator: Locator | None) -> Edit:
     link = card.link if card else next((block.link for block in blocks if block.link), None)
     place = blocks[0].element if change.box is None else change.box
     if change.box is None and place is not None and len(blocks) > 1:
-        around_last = page.line((change.new or change.old)[-1])
+        around_last = page.ancestry((change.new or change.old)[-1])
         place = next((each for each in (place, *place.iterancestors()) if each in around_last), place)
     selector = (
         locator.selector(place, whole_list=bool(link or card)) if locator and place is not None else None

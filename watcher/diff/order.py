@@ -26,7 +26,7 @@ def is_ordered(page: Outline, index: int) -> bool:
     block = page.blocks[index]
     if block.kind == "code" or (block.section and _ORDERED.search(block.section[-1])):
         return True
-    for element in islice(page.line(index), 8):
+    for element in islice(page.ancestry(index), 8):
         if element.tag in ("ol", "ul"):
             return element.tag == "ol"
     return block.element is None and block.kind == "item" and not _LETTERS.search(block.text)

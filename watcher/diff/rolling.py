@@ -77,7 +77,7 @@ def _place(
             else None
         )
     entry = next(
-        (each for each in page.line((change.new or change.old)[0]) if each.tag in ("li", "tr")), None
+        (each for each in page.ancestry((change.new or change.old)[0]) if each.tag in ("li", "tr")), None
     )
     if entry is None or not is_dated or (parent := entry.getparent()) is None:
         return None

@@ -211,7 +211,7 @@ class Listing(Outline):
             above = range(card.blocks.start - 1, done - 1, -1)
             at = next((k for k in above if self.blocks[k].kind == "heading"), None) if above else None
             if at is not None:
-                box = next((each for each in self.line(at) if each.tag in ("nav", "aside", "form")), None)
+                box = next((each for each in self.ancestry(at) if each.tag in ("nav", "aside", "form")), None)
                 heading, room = self.blocks[at].text, self.everything if box is None else self.span(box)
             heading *= card.blocks.start in room
             if not peers or peers[-1].kind != card.kind or len(above) > _WIDEST_GAP:

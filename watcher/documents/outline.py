@@ -15,7 +15,7 @@ from watcher.model.content import Version
 _DEEPEST = 60  # ancestors whose names are read
 _PARAGRAPH = 80  # characters
 _NOWHERE = range(0)
-CARD = 14  # the most blocks in a card or an entry of a list
+_LARGEST_GROUP = 14  # the most blocks in a card or an entry of a list
 
 
 def shape(element: Element) -> tuple[object, str]:
@@ -43,7 +43,7 @@ class Outline:
         self.blocks = version.blocks
         self.shapes = _Shapes()  # `shape`, remembered
         self._regions: dict[Element | None, dict[str, Element]] = {}
-        self._lines: dict[Element, dict[Element, None]] = {}
+        self._ancestries: dict[Element, dict[Element, None]] = {}
 
     @cached_property
     def texts(self) -> Counter[str]:
@@ -73,16 +73,16 @@ class Outline:
         above, below = (self.blocks[(index + step) % len(self.blocks)].text for step in (-1, 1))
         return [(block.text, block.section, block.link), (block.text, -1, above), (block.text, 1, below)]
 
-    def line(self, index: int) -> dict[Element, None]:
+    def ancestry(self, index: int) -> dict[Element, None]:
         """A block's element and its ancestors, innermost first, as an ordered set."""
         element = self.blocks[index].element
         if element is None:
             return {}
-        if element not in self._lines:
-            if len(self._lines) > 500:
-                self._lines.clear()
-            self._lines[element] = dict.fromkeys(chain([element], element.iterancestors()))
-        return self._lines[element]
+        if element not in self._ancestries:
+            if len(self._ancestries) > 500:
+                self._ancestries.clear()
+            self._ancestries[element] = dict.fromkeys(chain([element], element.iterancestors()))
+        return self._ancestries[element]
 
     def span(self, element: Element) -> range:
         """The blocks inside an element, which are adjacent."""
@@ -104,10 +104,6 @@ class Outline:
                 element = element.getparent()
         return {element: spans[element] for element in starts}
 
-    def within(self, index: int, element: Element, most: int = CARD) -> range | None:
-        """The blocks inside an element that holds this block, unless there are more than `most`."""
-        return blocks if len(blocks := self.span(element)) <= most else None
-
     def size(self, blocks: range) -> int:
         """In characters."""
         return self._sizes[blocks.stop] - self._sizes[blocks.start]
@@ -115,7 +111,7 @@ class Outline:
     def link_share(self, blocks: range) -> float:
         return (self._linked[blocks.stop] - self._linked[blocks.start]) / max(1, self.size(blocks))
 
-    def apart(self, element: Element) -> float:
+    def side_score(self, element: Element) -> float:
         """How surely a box is beside the content: from 0 for a wrapper of it, whatever its name, to 1."""
         box = self.span(element)
         if self.main and box.start <= self.main.start and self.main.stop <= box.stop:
@@ -156,8 +152,8 @@ class Outline:
     def regions(self, index: int) -> dict[str, Element]:
         """The innermost element of each region that a block stands in."""
         if (element := self.blocks[index].element) not in self._regions:
-            line = reversed(list(islice(self.line(index), _DEEPEST)))
-            self._regions[element] = {region: each for each in line for region in regions_of(each)}
+            outer_first = reversed(list(islice(self.ancestry(index), _DEEPEST)))
+            self._regions[element] = {region: each for each in outer_first for region in regions_of(each)}
         return self._regions[element]
 
     @cached_property
@@ -178,8 +174,7 @@ class Outline:
 
     def group(self, index: int) -> range | None:
         """The block with its closest companions, if they are few."""
-        for element in islice(self.line(index), 12):
-            blocks = self.within(index, element)
-            if blocks is None or len(blocks) > 1:
-                return blocks
+        for element in islice(self.ancestry(index), 12):
+            if len(blocks := self.span(element)) > 1:
+                return blocks if len(blocks) <= _LARGEST_GROUP else None
         return None

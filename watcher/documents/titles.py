@@ -59,7 +59,7 @@ class Namer:
 
     def _weight(self, box: Box, index: int, text: str) -> float:
         block = self._page.blocks[index]
-        names = " ".join(each.get("class", "") for each in islice(self._page.line(index), 2))
+        names = " ".join(each.get("class", "") for each in islice(self._page.ancestry(index), 2))
         letters = sum(1 + (letter > "⺀") for letter in _LETTERS.findall(text[:80]))
         marks = 60 * (block.kind == "heading") + 45 * bool(_TITLE_NAME.search(names))
         repeats = self._texts[block.text]

@@ -96,14 +96,16 @@ class Selected:
     def holds(self, index: int, other_side: str | None) -> bool:
         """A block is inside such a place, or such a place is a phrase of the block that has changed."""
         block = self._page.blocks[index]
-        if not self._elements.isdisjoint(self._page.line(index)):
+        if not self._elements.isdisjoint(self._page.ancestry(index)):
             return True
         phrases = self._phrases.get(block.element, ())
         return any(phrase and phrase in block.text and phrase not in (other_side or "") for phrase in phrases)
 
     def outside(self, indexes: Sequence[int], text: str | None) -> str:
         """What is left of these blocks' text without such places."""
-        if text is None or all(not self._elements.isdisjoint(self._page.line(index)) for index in indexes):
+        if text is None or all(
+            not self._elements.isdisjoint(self._page.ancestry(index)) for index in indexes
+        ):
             return ""
         for phrase in (
             each for index in indexes for each in self._phrases.get(self._page.blocks[index].element, ())
@@ -118,5 +120,7 @@ class Selected:
             return bool(change.new) and (
                 block.kind != "field" or len(page.blocks) == 1 or block.column is None
             )
-        holder = next((each for each in page.line(change.new[0]) if each in self._elements), block.element)
+        holder = next(
+            (each for each in page.ancestry(change.new[0]) if each in self._elements), block.element
+        )
         return page.size(page.span(holder)) <= _LONGEST_BARE

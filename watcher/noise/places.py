@@ -97,10 +97,12 @@ def place_features(page: Listing, index: int) -> Features:
             page.prose(near or range(0)),
         )
     for name, box in regions.items():
-        found["in_named_main" if name == "main" else f"in_{name}"] = page.apart(box)
-    found["regions_around"] = sum(page.apart(box) for name, box in regions.items() if name in AROUND)
+        found["in_named_main" if name == "main" else f"in_{name}"] = page.side_score(box)
+    found["regions_around"] = sum(page.side_score(box) for name, box in regions.items() if name in AROUND)
     boxes = list(
-        dict.fromkeys(blocks for blocks in map(page.span, islice(page.line(index), 30)) if len(blocks) > 1)
+        dict.fromkeys(
+            blocks for blocks in map(page.span, islice(page.ancestry(index), 30)) if len(blocks) > 1
+        )
     )
     for level, around in enumerate([*boxes, whole, whole, whole][:3]):
         found |= {

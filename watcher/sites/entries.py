@@ -185,9 +185,9 @@ class ListPage:
             ):
                 continue
             found.add(index)
-            for element in islice(self._outline.line(index), 5):
-                around = self._outline.within(index, element, most=200)
-                if around is None or not all(map(fits, around)):
+            for element in islice(self._outline.ancestry(index), 5):
+                around = self._outline.span(element)
+                if len(around) > 200 or not all(map(fits, around)):
                     break
                 found.update(around)
         beside = {i + step for i in found for step in (-1, 1) if 0 <= i + step < len(self.blocks)}

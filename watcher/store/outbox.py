@@ -65,10 +65,6 @@ def count_waiting(connection: Connection) -> dict[str, int]:
     return dict(connection.execute(query).all())
 
 
-def queued_events(connection: Connection) -> list[Queued]:
-    return list(load(connection, connection.scalars(select(outbox.c.event).order_by(outbox.c.event)).all()))
-
-
 def load(connection: Connection, numbers: Sequence[int]) -> Iterator[Queued]:
     """The events of these numbers that still exist, each unpacked when it is taken."""
     query = EVENT_ROWS.add_columns(judgements.c.summary.label("model_summary")).outerjoin(judgements)

@@ -102,12 +102,14 @@ def for_item_field(edit: Edit) -> QuietRule:
 def for_blocks(page: Listing, unwanted: Collection[int]) -> list[Lesson]:
     """For any edit in these blocks. A box that holds no others is taken as a whole."""
     places, lessons, done = Places(page), [], set[int]()
-    holders = {element for index in page.everything if index not in unwanted for element in page.line(index)}
+    holders = {
+        element for index in page.everything if index not in unwanted for element in page.ancestry(index)
+    }
     for index in sorted(unwanted):
         if index in done:
             continue
         block, field = page.blocks[index], places.field(index)
-        boxes = [each for each in page.line(index) if each not in holders and len(page.span(each)) > 1]
+        boxes = [each for each in page.ancestry(index) if each not in holders and len(page.span(each)) > 1]
         if boxes and boxes[-1].tag != "tr" and (rule := _for_box(places, boxes[-1], "any")):
             done.update(page.span(boxes[-1]))
         elif field and block.kind in ("cell", "field"):
@@ -266,7 +268,7 @@ def _list_of(change: Change, pair: Pair) -> tuple[Element | None, int, int]:
     places, index = pair.side(change)
     page = places.page
     card = page.card_at.get(index)
-    entry = card.element if card else next((each for each in page.line(index) if each.tag == "li"), None)
+    entry = card.element if card else next((each for each in page.ancestry(index) if each.tag == "li"), None)
     box = None if entry is None else entry.getparent()
     if box is None or not any(page.blocks[k].link or page.blocks[k].linked for k in page.span(box)):
         return None, 0, 0

@@ -86,7 +86,7 @@ class Places:
         if card is None:
             if block.kind not in KINDS or not (block.row or block.column):
                 return None
-            table = next((each for each in self.page.line(index) if each.tag == "table"), None)
+            table = next((each for each in self.page.ancestry(index) if each.tag == "table"), None)
             at = self.of_block(index) if table is None else self.of_element(table)
             return Field(at, block.column or self._nth_cell(index), block.row or "", self.heading(index))
         if card.element is None or block.column:
@@ -126,7 +126,7 @@ class Places:
     def has_link(self, index: int) -> bool:
         """Whether a block, or the list's entry that it belongs to, has a link."""
         page, card = self.page, self.page.card_at.get(index)
-        entry = next((page.span(each) for each in page.line(index) if each.tag == "li"), [index])
+        entry = next((page.span(each) for each in page.ancestry(index) if each.tag == "li"), [index])
         return any(page.blocks[k].link or page.blocks[k].linked for k in (card.blocks if card else entry))
 
     def box_label(self, element: Element) -> str:
@@ -156,7 +156,7 @@ class Places:
                 yield Piece(text, range(index, index + 1), self.of_block(index), len(texts) == 1)
 
     def _within(self, index: int, item: Element) -> str:
-        line = list(self.page.line(index))
+        line = list(self.page.ancestry(index))
         inner = line[: line.index(item)] if item in line else []
         return "".join(f" > {tag_of(each)}{lasting_name(each, ids=False)}" for each in inner[:2][::-1])
 

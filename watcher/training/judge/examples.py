@@ -85,7 +85,7 @@ def from_page(path: Path, truth: Truth, filler: Filler) -> list[Example]:
 
     def label(index: int) -> bool | None:
         # Beside a text, what nothing marks as boilerplate may still matter to its reader.
-        regions = {name for name, box in page.regions(index).items() if page.apart(box) > 0.5}
+        regions = {name for name, box in page.regions(index).items() if page.side_score(box) > 0.5}
         is_beside = regions & _BESIDE or (page.main and index not in page.main and new.blocks[index].linked)
         if classes[index] == IRRELEVANT and (
             regions & _AROUND or (is_text and is_beside and not _opens(page, index))
@@ -147,7 +147,9 @@ def _planted(version: Version, main: list[Element], site: Site) -> list[Case]:
     old, new = (read_saved(side.encode(errors="replace"), version.url) for side in sides(text))
     cases = _cases(old, new) if old and new else []
     return [
-        case for case in cases if any(each.get(_PLANTED) is not None for each in case.page.line(case.index))
+        case
+        for case in cases
+        if any(each.get(_PLANTED) is not None for each in case.page.ancestry(case.index))
     ]
 
 
