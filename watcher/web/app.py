@@ -19,6 +19,7 @@ from watcher.web.api import history as history_api
 from watcher.web.api import items as items_api
 from watcher.web.api import rules as rules_api
 from watcher.web.api import watches as watches_api
+from watcher.web.api.shapes import problems
 from watcher.web.guard import Guard
 from watcher.web.refusals import is_for_programs, refuse
 from watcher.web.screens import (
@@ -50,7 +51,12 @@ _DESCRIPTION = (
 def create_app(server: Server) -> FastAPI:
     # The stock documentation pages load their scripts from a CDN.
     app = FastAPI(
-        title="watcher", version=__version__, description=_DESCRIPTION, docs_url=None, redoc_url=None
+        title="watcher",
+        version=__version__,
+        description=_DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        responses=problems(400, 403, 413, 503),  # the guard gives these on any route
     )
     app.state.server = server
     for screens in (
@@ -86,11 +92,21 @@ def warm_up() -> None:
     gc.freeze()  # a full collection would walk all that is imported, in the middle of some request
 
 
+def _without_body(error: RequestValidationError) -> RequestValidationError:
+    """The same faults, but none repeats the body: it may hold a password, or NaN, which JSON cannot."""
+    return RequestValidationError(
+        [
+            {key: value for key, value in fault.items() if key != "input" or fault["loc"][0] != "body"}
+            for fault in error.errors()
+        ]
+    )
+
+
 async def _explain(request: Request, error: Exception) -> Response:
     headers = None
     if isinstance(error, RequestValidationError):
         if is_for_programs(request):
-            return await request_validation_exception_handler(request, error)
+            return await request_validation_exception_handler(request, _without_body(error))
         code, message = 404, "There is nothing at this address."
     elif isinstance(error, HTTPException):
         code, message, headers = error.status_code, error.detail, error.headers

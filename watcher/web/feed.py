@@ -12,12 +12,13 @@ from starlette.responses import Response
 
 from watcher.api.browse import Entry, Scope
 from watcher.model.events import iso_time
+from watcher.web.api.shapes import problems
 from watcher.web.lookup import Number, Words
 from watcher.web.state import Server, Shared
 from watcher.web.templating import templates
 from watcher.web.wording import called, link
 
-router = APIRouter(tags=["feed"])
+router = APIRouter(tags=["feed"], responses=problems(401))
 _ATOM = "http://www.w3.org/2005/Atom"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_EDITS = 30

@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from watcher.web.templating import templates
 
-_FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed", "/metrics")
+_FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed", "/metrics", "/health")
 _TITLES = {403: "Not done", 404: "Not found", 405: "Not found", 413: "Too large", 503: "Not working"}
 
 

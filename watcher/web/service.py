@@ -8,13 +8,14 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 from watcher.check.metrics import CONTENT_TYPE, metrics
 from watcher.errors import StoreError
 from watcher.web import bot, lookup
+from watcher.web.api.shapes import problems
 from watcher.web.state import Shared
 from watcher.web.templating import ASSETS, asset
 
 router = APIRouter(tags=["service"])
 
 
-@router.get("/health", responses={503: {"description": "The database cannot be used"}})
+@router.get("/health", responses={503: {"model": dict[str, str], "description": "No usable database"}})
 def health(server: Shared) -> Response:
     """Whether the server can read its database. It needs no token, and tells nothing else."""
     try:
@@ -24,7 +25,7 @@ def health(server: Shared) -> Response:
     return JSONResponse({"status": "ok"})
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
+@router.get("/metrics", response_class=PlainTextResponse, responses=problems(401))
 def prometheus_metrics(server: Shared) -> Response:
     """What `watcher status` shows, for Prometheus."""
     return Response(metrics(server.workspace), media_type=CONTENT_TYPE)

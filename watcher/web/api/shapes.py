@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import APIRouter, Query, Request, Security
+from fastapi import APIRouter, Depends, Query, Request, Security
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -22,6 +22,14 @@ from watcher.web.masking import masked
 T = TypeVar("T")
 Limit = Annotated[int, Query(ge=1, le=500)]
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+_PROBLEMS = {
+    400: "Bad input",
+    401: "No valid token",
+    403: "Sent by another site",
+    404: "Not found",
+    413: "Too large",
+    503: "The database or Redis cannot be used",
+}
 
 
 class Problem(BaseModel):
@@ -182,21 +190,29 @@ class WatchIn(BaseModel):
     muted: bool | None = None
 
     def options(self) -> dict[str, Any]:
-        given = dict(self.model_extra or {})
-        # JSON can spell both, and neither database nor a reply can hold them.
-        if re.search(r"(?<!\\)(?:\\\\)*\\u0000|[\ud800-\udfff]", json.dumps(given, ensure_ascii=False)):
-            raise UsageError("An option holds a null character, or half of a Unicode character.")
-        return given
+        return dict(self.model_extra or {})
+
+
+async def _refuse_unstorable(request: Request) -> None:
+    """Raises UsageError for a NUL or a lone surrogate in the body: JSON can spell what no database holds."""
+    try:
+        body = json.dumps(await request.json(), ensure_ascii=False)
+    except (ValueError, RecursionError):  # the route has no body, or reports its faults itself
+        return
+    if re.search(r"(?<!\\)(?:\\\\)*\\u0000|[\ud800-\udfff]", body):
+        raise UsageError("The request holds a null character, or half of a Unicode character.")
+
+
+def problems(*statuses: int) -> dict[int | str, Any]:
+    """These error replies, as FastAPI's `responses` documents them."""
+    return {status: {"model": Problem, "description": _PROBLEMS[status]} for status in statuses}
 
 
 def api_router() -> APIRouter:
     # The guard checks the token. This only declares it.
     token = Security(HTTPBearer(scheme_name="token", auto_error=False))
-    faults = {400: "Bad input", 401: "No valid token", 404: "Not found"}
-    responses: dict[int | str, Any] = {
-        code: {"model": Problem, "description": d} for code, d in faults.items()
-    }
-    return APIRouter(prefix="/api/v1", dependencies=[token], responses=responses)
+    dependencies = [token, Depends(_refuse_unstorable)]
+    return APIRouter(prefix="/api/v1", dependencies=dependencies, responses=problems(401, 404))
 
 
 def version_fields(info: VersionInfo) -> dict[str, Any]:
