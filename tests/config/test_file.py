@@ -28,7 +28,7 @@ def saved(tmp_path):
 
 
 def load(path):
-    return read_settings(path), read_watches(path)
+    return read_settings(path), read_watches(path).watches
 
 
 def test_no_file_gives_the_defaults():
@@ -56,9 +56,15 @@ def test_durations_limits_and_paths(saved, tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.parametrize(("written", "warned"), [('"1.500"', True), ("1.234", False), ('"1500"', False)])
+def test_a_target_with_two_readings_is_pointed_out(saved, written, warned):
+    found = read_watches(saved(f'{WATCH}kind = "price"\nbelow = {written}'))
+    assert ["below: '1.500' could be 1500 or 1.5" in problem for problem in found.problems] == [True] * warned
+
+
 def test_watches_hold_only_the_keys_given(saved):
     path = saved(f'{WATCH}select = "main"\n[[watch]]\nurl = "example.org"')
-    assert read_watches(path) == [
+    assert read_watches(path).watches == [
         {"url": "https://example.com/terms", "select": ["main"]},
         {"url": "https://example.org"},
     ]
@@ -151,7 +157,11 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_one_url_twice_under_two_names(saved):
-    assert [w["name"] for w in read_watches(saved(f'{WATCH}name = "a"\n{WATCH}name = "b"'))] == ["a", "b"]
+    found = read_watches(saved(f'{WATCH}name = "a"\n{WATCH}name = "b"'))
+    assert [w["name"] for w in found.watches] == [
+        "a",
+        "b",
+    ]
 
 
 def test_channels_among_the_watches(saved):

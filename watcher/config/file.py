@@ -12,8 +12,20 @@ from typing import Any
 
 from watcher.config import channels, options, textfile, toml
 from watcher.config.keys import Key, read_table, unknown_key
+from watcher.config.lists import WatchList
 from watcher.config.settings import LANGUAGES, Channel, LanguageModel, Settings
-from watcher.config.values import choice, duration, flag, lasting, positive, several, shown, text, whole
+from watcher.config.values import (
+    choice,
+    doubtful_amounts,
+    duration,
+    flag,
+    lasting,
+    positive,
+    several,
+    shown,
+    text,
+    whole,
+)
 from watcher.errors import UsageError
 from watcher.model.watch import Limits
 from watcher.times import is_cron, validate_every, zone_named
@@ -170,13 +182,13 @@ def read_settings(path: Path | None) -> Settings:
     return Settings() if path is None else _settings(toml.parse(_text(path), str(path)), path)
 
 
-def read_watches(path: Path) -> list[dict[str, Any]]:
-    """The validated options of each [[watch]]. The schemes of all channels are validated too."""
+def read_watches(path: Path) -> WatchList:
+    """The validated options of each [[watch]], and warnings. All channels' schemes are validated too."""
     document = toml.parse(_text(path), str(path))
     settings = _settings(document, path)
     written = [*settings.notify, *(channel.url for channel in settings.channels)]
     read_table({"notify": written}, options.KEYS, str(path))
-    watches = []
+    found = WatchList()
     names: dict[str, dict[str | None, int]] = {}
     for number, table in enumerate(_tables(document, "watch", path), 1):
         label = table.get("name") or table.get("url")
@@ -190,8 +202,9 @@ def read_watches(path: Path) -> list[dict[str, Any]]:
             other = same_url.get(name) or next(iter(same_url.values()))
             raise UsageError(f"{where}: watch {other} has the same url; give each a name of its own")
         same_url[name] = number
-        watches.append(watch)
-    return watches
+        found.watches.append(watch)
+        found.problems.extend(f"{where}: {doubt}. The smaller is taken" for doubt in doubtful_amounts(table))
+    return found
 
 
 def _without_login(label: object) -> object:

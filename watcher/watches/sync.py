@@ -40,7 +40,7 @@ def sync(workspace: Workspace, named: Sequence[Path] = (), forgotten: Sequence[P
         entries: dict[str, WatchList] = {}
         untried = set(map(str, named)) - known.keys()
         files = [_read(file, entries, must_open=path in untried) for path, file in in_use.items()]
-        gone = {path: WatchList([], []) for path in dropped(in_use, known)}
+        gone = {path: WatchList() for path in dropped(in_use, known)}
         others = [file for path, file in known.items() if path not in in_use and path not in gone]
         with workspace.database.write() as connection:
             _apply(workspace, connection, entries | gone, set(in_use))
@@ -65,13 +65,11 @@ def forget_list(workspace: Workspace, path: Path) -> int:
 
 def _read(file: WatchFile, entries: dict[str, WatchList], *, must_open: bool) -> WatchFile:
     """Put a file's watches into `entries`. An unreadable list stays out, so its watches go on."""
-    if file.role == "config":
-        entries[file.path] = WatchList(read_watches(Path(file.path)), [])
-        return file
+    is_config = file.role == "config"
     try:
-        found = read_list(Path(file.path))
+        found = (read_watches if is_config else read_list)(Path(file.path))
     except UsageError as error:
-        if must_open:
+        if must_open or is_config:
             raise
         return replace(file, problems=(f"{str(error).rstrip('.')}. Its watches go on as they were.",))
     entries[file.path] = found
