@@ -54,10 +54,10 @@ class Alerts(Channels):
             if key not in present and waiting.get(key)
         ]
 
-    def waiting(self, channel: ChannelRow, limit: int | None = None) -> list[Event]:
+    def waiting(self, channel: ChannelRow) -> list[Event]:
         """Oldest first."""
         with self._read() as connection:
-            numbers = list(outbox.waiting(connection, channel.key))[:limit]
+            numbers = list(outbox.waiting(connection, channel.key))
             return [queued.event for queued in outbox.load(connection, numbers)]
 
     def flush(self) -> tuple[dict[str, int], list[str]]:

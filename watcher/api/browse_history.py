@@ -5,12 +5,7 @@ from watcher.history import past
 from watcher.model.items import Item
 from watcher.model.pages import Page, VersionInfo, rules_for
 from watcher.noise.quiet import own_items
-from watcher.store import (
-    catalogue,
-    inbox,
-    items,
-    versions,
-)
+from watcher.store import catalogue, inbox, items, versions
 from watcher.watches.manage import find_page
 
 

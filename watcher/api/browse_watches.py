@@ -8,14 +8,7 @@ from watcher.batches import batches
 from watcher.history.prices import compare_prices
 from watcher.model.watch import StoredWatch
 from watcher.sites.coverage import coverage
-from watcher.store import (
-    catalogue,
-    items,
-    pages,
-    price_lists,
-    site_lists,
-    watches,
-)
+from watcher.store import catalogue, items, pages, price_lists, site_lists, watches
 from watcher.store.site_lists import PageState as PageState
 from watcher.urls import canonical
 from watcher.watches import actions, manage, untrusted

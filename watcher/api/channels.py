@@ -19,7 +19,6 @@ from watcher.model.watch import StoredWatch, Watch
 from watcher.notify import roster
 from watcher.notify.deliver import missed_config
 from watcher.notify.routing import channel_key, describe, is_description, takes
-from watcher.notify.sample import sample_event
 from watcher.store import channels, outbox, watches
 from watcher.store.saved import get_saved, set_saved
 from watcher.store.watches import get_watches
@@ -55,6 +54,10 @@ class Destination:
     def title(self) -> str:
         """Two webhooks of one host have the same name, so the end of the id tells them apart."""
         return self.label or (f"{self.name} ({self.id[-4:]})" if self.name.endswith("…") else self.name)
+
+    def refuse_if_owned(self) -> None:
+        if self.file:
+            raise UsageError(f"This channel comes from the file {self.file}. Change it there.")
 
 
 class Channels(Part):
@@ -118,10 +121,9 @@ class Channels(Part):
 
     def test(self, destination: Destination) -> None:
         """Send a sample digest. Raises DeliveryError."""
-        from watcher.notify.send import send
+        from watcher.notify.send import send_sample
 
-        now, url = time.time(), destination.rule.url
-        send(url, [sample_event(now)], self.settings, now, public_only=destination.public_only)
+        send_sample(destination.rule.url, self.settings, public_only=destination.public_only)
 
     def save(self, new: Destination, old: Destination | None = None) -> None:
         """Add a draft, or put it in the place of `old`."""
@@ -132,8 +134,8 @@ class Channels(Part):
         self._replace(destination, None)
 
     def _replace(self, old: Destination | None, new: Destination | None) -> None:
-        if old and old.file:
-            raise UsageError(f"This channel comes from the file {old.file}. Change it there.")
+        if old:
+            old.refuse_if_owned()
         owner = next((row.watch for row in (old, new) if row), None)
         with self._write() as connection:
             saved = get_saved(connection)

@@ -29,8 +29,7 @@ class Exports(Part):
 
         with self._read() as connection:
             stored, found = find_page(connection, page)
-            known = past.all_versions(connection, found)
-            info = known[-1] if when is None else past.pick(known, when, time.time())
+            info = past.version_at(connection, found, when)
             version = past.open_whole(connection, stored.watch, found, info, self.settings)
             snapshot = get_snapshot(connection, found.id, info.number)
         return main_markdown(version, snapshot, stored.watch, self.settings)[1]
@@ -41,8 +40,7 @@ class Exports(Part):
 
         with self.workspace.database.snapshot() as connection:
             stored, found = find_page(connection, page)
-            known = past.all_versions(connection, found)
-            info = known[-1] if when is None else past.pick(known, when, time.time())
+            info = past.version_at(connection, found, when)
             return evidence(connection, stored.watch, found, info, self.settings)
 
     def warc(

@@ -39,14 +39,13 @@ class History(Part):
 
     def version_info(self, page: PageRef, when: When | None = None) -> VersionInfo:
         with self._read() as connection:
-            known = past.all_versions(connection, find_page(connection, page)[1])
-        return known[-1] if when is None else past.pick(known, when, time.time())
+            return past.version_at(connection, find_page(connection, page)[1], when)
 
     def version(self, page: PageRef, when: When | None = None, *, whole: bool = False) -> Version:
         """A stored version, by default the newest. With `whole`, no rule of the watch leaves text out."""
-        info = self.version_info(page, when)
         with self._read() as connection:
             stored, found = find_page(connection, page)
+            info = past.version_at(connection, found, when)
             watch = past.unnarrowed(stored.watch) if whole else stored.watch
             return past.open_whole(connection, watch, found, info, self.settings)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from typing import Annotated
 
 import typer
@@ -16,7 +15,6 @@ from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.model.events import iso_time
 from watcher.notify.routing import Audience, channel_key, describe
-from watcher.notify.sample import sample_event
 
 app = typer.Typer()
 notify = typer.Typer(help="See where digests go, try it, and send or drop what waits.", no_args_is_help=True)
@@ -58,7 +56,7 @@ def list_channels(as_json: AsJson = False) -> None:
 @notify.command("test")
 def try_channels(channels: Channels = None, as_json: AsJson = False) -> None:
     """Send a sample digest to these channels or to all, and say whether each took it."""
-    from watcher.notify.send import send
+    from watcher.notify.send import send_sample
 
     with api.open() as opened:
         settings, rows = opened.settings, opened.alerts.channels()
@@ -68,9 +66,9 @@ def try_channels(channels: Channels = None, as_json: AsJson = False) -> None:
         raise UsageError(_NO_CHANNEL)
     failed = False
     for audience in chosen:
-        now, name, problem = time.time(), describe(audience.channel), None
+        name, problem = describe(audience.channel), None
         try:
-            send(audience.channel, [sample_event(now)], settings, now, public_only=audience.public_only)
+            send_sample(audience.channel, settings, public_only=audience.public_only)
         except DeliveryError as error:
             failed, problem = True, str(error).removeprefix(f"{name}: ")
         if as_json:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 import typer
@@ -23,6 +26,36 @@ Encoding = Annotated[str | None, typer.Option("--encoding", help="Override what 
 Others = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any other option of a watch.")
 ]
+
+
+_FLAGS = {
+    "name": Name,
+    "tags": Tags,
+    "kind": Kind,
+    "every": Every,
+    "select": Select,
+    "exclude": Exclude,
+    "ignore": Ignore,
+    "encoding": Encoding,
+    "others": Others,
+}
+
+
+def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command all these flags in place of its parameter `options`, which gets what they set."""
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        options = given(**{name: values.pop(name) for name in _FLAGS})
+        command(options=options, **values)
+
+    keyword = Parameter.KEYWORD_ONLY
+    flags = [Parameter(name, keyword, default=None, annotation=flag) for name, flag in _FLAGS.items()]
+    parameters: list[Parameter] = []
+    for own in signature(command, eval_str=True).parameters.values():
+        parameters += flags if own.name == "options" else [own.replace(kind=keyword)]
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return run
 
 
 def given(others: list[str] | None, **flags: str | list[str] | None) -> dict[str, Any]:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from watcher import api
-from watcher.cli import watch_flags as flag
 from watcher.cli.first_look import look_at
 from watcher.cli.options import WatchName
 from watcher.cli.output import counted, say, warn
+from watcher.cli.watch_flags import with_option_flags
 from watcher.config.lists import list_path
 from watcher.config.options import validate
 from watcher.errors import UsageError
@@ -21,37 +21,19 @@ WatchNames = Annotated[list[str], typer.Argument(metavar="WATCH...", help="Names
 
 
 @app.command()
+@with_option_flags
 def add(
     targets: Annotated[list[str], typer.Argument(metavar="URL|FILE...", help="Addresses, or lists of them.")],
-    name: flag.Name = None,
-    tags: flag.Tags = None,
-    kind: flag.Kind = None,
-    every: flag.Every = None,
-    select: flag.Select = None,
-    exclude: flag.Exclude = None,
-    ignore: flag.Ignore = None,
-    encoding: flag.Encoding = None,
-    others: flag.Others = None,
+    options: dict[str, Any],
     look: Annotated[
         bool, typer.Option(envvar="WATCHER_LOOK", help="Fetch each new page once, to see that it works.")
     ] = True,
 ) -> None:
     """Watch pages, or follow a list of them."""
-    options = flag.given(
-        others,
-        name=name,
-        tags=tags,
-        kind=kind,
-        every=every,
-        select=select,
-        exclude=exclude,
-        ignore=ignore,
-        encoding=encoding,
-    )
     lists = [path for target in targets if (path := list_path(target))]
     if lists and options:
         raise UsageError("A list's options belong in its columns, not in flags.")
-    if name and len(targets) > 1:
+    if "name" in options and len(targets) > 1:
         raise UsageError("--name fits one address only.")
     entries = [validate(options | {"url": target}, target) for target in targets if not list_path(target)]
     with api.open() as opened:
@@ -76,33 +58,16 @@ def add(
 
 
 @app.command()
+@with_option_flags
 def edit(
     watch: WatchName,
     url: Annotated[str | None, typer.Option("--url", help="Its new address; the history stays.")] = None,
-    name: flag.Name = None,
-    tags: flag.Tags = None,
-    kind: flag.Kind = None,
-    every: flag.Every = None,
-    select: flag.Select = None,
-    exclude: flag.Exclude = None,
-    ignore: flag.Ignore = None,
-    encoding: flag.Encoding = None,
-    others: flag.Others = None,
+    *,
+    options: dict[str, Any],
     unset: Annotated[list[str] | None, typer.Option("--unset", metavar="KEY", help="Drop an option.")] = None,
 ) -> None:
     """Change a watch's options."""
-    changes = flag.given(
-        others,
-        url=url,
-        name=name,
-        tags=tags,
-        kind=kind,
-        every=every,
-        select=select,
-        exclude=exclude,
-        ignore=ignore,
-        encoding=encoding,
-    )
+    changes = options | ({"url": url} if url else {})
     if not changes and not unset:
         raise UsageError("Name something to change, such as --every 6h or --unset select.")
     with api.open() as opened:

@@ -18,7 +18,7 @@ from watcher.config.settings import Settings
 from watcher.documents.runs import code_of, placed, runs, table_rows
 from watcher.errors import PageError, UsageError
 from watcher.history.file_names import ending_of
-from watcher.history.past import open_version
+from watcher.history.past import is_run_log, open_version
 from watcher.model.content import Version, numbered
 from watcher.model.pages import Page, VersionInfo
 from watcher.model.watch import Watch
@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 def evidence(connection: Connection, watch: Watch, page: Page, info: VersionInfo, settings: Settings) -> str:
     snapshot = get_snapshot(connection, page.id, info.number)
-    if snapshot is None or (watch.kind == "spider" and page.role == "seed"):
+    if snapshot is None or is_run_log(watch, page):
         raise UsageError(f'A run of {watch.label} is no page. Name one of its items, as "{watch.label}#KEY".')
     # No `select` or `ignore`: the reader is to see all that the page said.
     whole = watch if watch.kind == "spider" else Watch(watch.url, encoding=watch.encoding)

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from watcher.config.settings import Settings
 from watcher.errors import WatcherError
 from watcher.history import prices
-from watcher.history.past import open_version
+from watcher.history.past import is_run_log, open_version
 from watcher.model.events import iso_time
 from watcher.model.pages import Page
 from watcher.model.watch import Watch
@@ -85,7 +85,7 @@ def _move(before: str | None, after: str | None) -> dict[str, str | None]:
 
 def _versions(chosen: Selection) -> Rows:
     for watch, page in chosen.pages():
-        if watch.kind == "spider" and page.role == "seed":  # its runs have no text of their own
+        if is_run_log(watch, page):
             continue
         for info in list_versions(chosen.connection, page.id):
             if info.time < chosen.since:

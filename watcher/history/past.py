@@ -45,6 +45,17 @@ def all_versions(connection: Connection, page: Page) -> list[VersionInfo]:
     raise UsageError(f"{page.url} has no version yet. {why}")
 
 
+def version_at(connection: Connection, page: Page, when: When | None) -> VersionInfo:
+    """The version that `when` names, or else the newest."""
+    known = all_versions(connection, page)
+    return known[-1] if when is None else pick(known, when, time.time())
+
+
+def is_run_log(watch: Watch, page: Page) -> bool:
+    """Whether the page is a spider's seed, whose versions stand for runs and hold no text of their own."""
+    return watch.kind == "spider" and page.role == "seed"
+
+
 def pick(history: Sequence[VersionInfo], when: When, now: float, *, or_first: bool = False) -> VersionInfo:
     """The version with this number, or the one in force at this date, time, or age ("7d").
 
@@ -120,7 +131,7 @@ def open_whole(
     connection: Connection, watch: Watch, page: Page, info: VersionInfo, settings: Settings
 ) -> Version:
     """As `open_version`, but a spider's run, which stores no text of its own, has the items of its time."""
-    if watch.kind == "spider" and page.role == "seed":
+    if is_run_log(watch, page):
         return read_items(page.url, _items_at(connection, watch, info.time))
     return open_version(connection, watch, page, info, settings)
 
@@ -129,7 +140,7 @@ def edits_between(
     connection: Connection, watch: Watch, page: Page, old: VersionInfo, new: VersionInfo, settings: Settings
 ) -> tuple[Edit, ...]:
     """Every edit, judged under today's rules."""
-    if watch.kind == "spider" and page.role == "seed":
+    if is_run_log(watch, page):
         period = min(old.time, new.time), max(old.time, new.time)
         changes = diff_items(*(_items_at(connection, watch, v.time, period) for v in (old, new)))
         return tuple(edit for change in changes for edit in _titled_edits(change))

@@ -16,6 +16,7 @@ from warcio.warcwriter import WARCWriter
 from watcher.errors import DamagedError
 from watcher.history.drafts import drafting
 from watcher.history.export import Selection
+from watcher.history.past import is_run_log
 from watcher.model.content import Snapshot
 from watcher.model.events import iso_time
 from watcher.model.pages import VersionInfo
@@ -42,7 +43,7 @@ def write_warc(chosen: Selection, target: Path) -> int:
 def _versions(chosen: Selection) -> Iterator[tuple[str, VersionInfo, Snapshot]]:
     """Each with the type of its record. Only what has its status and headers passes for a response."""
     for watch, page in chosen.pages():
-        if watch.kind == "spider" and page.role == "seed":  # its runs have no body of their own
+        if is_run_log(watch, page):
             continue
         for info in list_versions(chosen.connection, page.id):
             try:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from watcher.config.settings import Settings
-from watcher.diff.words import Mark, mark
+from watcher.diff.words import Mark
 from watcher.model.alerts import Alert
 from watcher.model.events import Edit, EventType
 from watcher.notify.language import language
 from watcher.notify.sample import is_sample
 from watcher.notify.stories import Story, bare
+from watcher.notify.struck import mark_words
 from watcher.notify.wording import CONTROLS, headline, label, one_line, tally, web_link
 from watcher.times import zone_named
 
@@ -46,10 +47,10 @@ class Line:
         edit = self.edit
         if edit.op == "moved":
             return [("same", one_line(edit.after or edit.before or "", 2 * _CONTEXT))]
-        marks = mark(edit.before, edit.after)
+        marks = mark_words(edit.before, edit.after)
         shown: list[Mark] = []
         for index, (kind, text) in enumerate(marks[:40]):
-            if kind != "same":
+            if kind != "same":  # not `one_line`: the spaces at a run's ends part it from the next
                 text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
             elif len(text) > 2 * _CONTEXT:
                 text = f"{text[:_CONTEXT] if index else ''}…{text[-_CONTEXT:] if marks[index + 1 :] else ''}"

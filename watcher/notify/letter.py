@@ -11,6 +11,7 @@ import jinja2
 from watcher.notify.digest import Digest, Editor, as_text
 from watcher.notify.own_templates import fitted, own_subject, render
 from watcher.notify.parcel import Parcel
+from watcher.notify.struck import struck
 from watcher.notify.wording import one_line
 
 MOST_BYTES = 70_000  # Gmail hides whatever follows the first 102 KB, and base64 adds a third
@@ -50,4 +51,5 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
+    environment.filters["struck"] = struck
     return environment.from_string(source)

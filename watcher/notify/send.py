@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 
@@ -13,12 +14,19 @@ from watcher.notify import guard, webhook
 from watcher.notify.attempt import attempt
 from watcher.notify.parcel import Parcel
 from watcher.notify.routing import describe, settings_for
+from watcher.notify.sample import sample_event
 
 
 def send(
     channel: str, events: Sequence[Event], settings: Settings, now: float, *, public_only: bool = False
 ) -> None:
     send_parcel(channel, Parcel(events, settings_for(channel, settings), now), public_only=public_only)
+
+
+def send_sample(channel: str, settings: Settings, *, public_only: bool) -> None:
+    """Test a channel with a sample digest. Raises DeliveryError."""
+    now = time.time()
+    send(channel, [sample_event(now)], settings, now, public_only=public_only)
 
 
 def send_parcel(channel: str, parcel: Parcel, *, public_only: bool = False) -> None:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from watcher.diff.summary import by_weight, summarise_ranked
+from watcher.diff.summary import by_weight, shortened, summarise_ranked
 from watcher.model.alerts import Heartbeat
 from watcher.model.events import Event, EventType, Op
 from watcher.notify.language import Language
@@ -18,8 +18,8 @@ _OWN_LABEL = re.compile(r"^(?:New page|New item|Removed): ")
 
 
 def one_line(text: str, most: int) -> str:
-    text = " ".join(CONTROLS.sub(" ", text[: 4 * most]).split())
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+    """The text without control characters, shortened to `most` characters."""
+    return shortened(CONTROLS.sub(" ", text[: 2 * most]), most)
 
 
 def web_link(url: str | None) -> str | None:

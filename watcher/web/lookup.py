@@ -6,7 +6,9 @@ from typing import Annotated, Literal, TypeVar
 
 from fastapi import HTTPException, Path, Query
 
+from watcher.api import Watcher
 from watcher.api.browse import Browse, Entry
+from watcher.api.channels import Destination
 from watcher.model.pages import Page, VersionInfo
 from watcher.model.watch import StoredWatch
 
@@ -31,6 +33,10 @@ def page(browse: Browse, page_id: int) -> tuple[StoredWatch, Page]:
 
 def entry(browse: Browse, event_id: str) -> Entry:
     return found(browse.entry(event_id), "such change")
+
+
+def channel(watcher: Watcher, channel_id: str) -> Destination:
+    return found(watcher.alerts.destination(channel_id), "such channel")
 
 
 def version(history: list[VersionInfo], number: int) -> VersionInfo:

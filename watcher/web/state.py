@@ -27,6 +27,7 @@ from watcher.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
+CANNOT_UNDO = "That was undone already, or is too long ago to be undone."
 
 
 class Shelf(Generic[T]):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
@@ -14,10 +14,12 @@ from markupsafe import Markup
 
 from watcher.api.browse import Entry
 from watcher.diff.summary import summarise
-from watcher.diff.words import Mark, mark
+from watcher.diff.words import Mark
 from watcher.model.events import Edit, iso_time
 from watcher.model.offers import Offer, show_amount
 from watcher.model.watch import Watch
+from watcher.notify import stories
+from watcher.notify.struck import mark_words, struck
 from watcher.times import is_auto, is_cron, local, seconds
 from watcher.web.rule_wording import rule_in_words
 from watcher.web.troubles import plainly, trouble
@@ -90,6 +92,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
+def first_few(lines: Sequence[str], most: int) -> tuple[str, ...]:
+    """The first `most` lines, and one that counts the rest."""
+    return (*lines[:most], f"and {len(lines) - most:,} more") if lines[most:] else tuple(lines)
+
+
 def day(moment: float) -> str:
     return f"{local(moment).day} {local(moment):%b %Y}"
 
@@ -137,7 +144,7 @@ def schedule(every: str) -> str:
 
 
 def bare(url: str) -> str:
-    return re.sub(r"^https?://(www\.)?", "", url).removesuffix("/")
+    return stories.bare(url).removesuffix("/")
 
 
 def path(url: str) -> str:
@@ -168,7 +175,8 @@ def stressed(summary: str) -> Markup:
     """What changed stands out from where it did, and from how much more there is."""
     found = _SUMMARY.fullmatch(summary)
     assert found is not None
-    return Markup('<span class="where">{}</span>{}<span class="rest">{}</span>').format(*found.groups(""))
+    parts = map(struck, found.groups(""))
+    return Markup('<span class="where">{}</span>{}<span class="rest">{}</span>').format(*parts)
 
 
 def spaced(name: str) -> str:
@@ -183,7 +191,7 @@ def is_on_target(offer: Offer, watch: Watch) -> bool:
 
 
 def marked(edit: Edit) -> list[Mark]:
-    return [("same", edit.after or "")] if edit.op == "moved" else mark(edit.before, edit.after)
+    return [("same", edit.after or "")] if edit.op == "moved" else mark_words(edit.before, edit.after)
 
 
 def _time(moment: float, text: str) -> Markup:
@@ -202,6 +210,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (ago, bare, called, counted, dated, day, due, minute, outward, schedule)},
     **{
         f.__name__: f
-        for f in (headline, marked, path, rule_in_words, sentence, spaced, span, stressed, trouble)
+        for f in (headline, marked, path, rule_in_words, sentence, spaced, span, stressed, struck, trouble)
     },
 }

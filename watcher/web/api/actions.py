@@ -13,10 +13,10 @@ from watcher.model.watch import Kind
 from watcher.watches.actions import Action, ActionName
 from watcher.web.api.shapes import api_router
 from watcher.web.lookup import LARGEST
-from watcher.web.state import Shared
+from watcher.web.state import CANNOT_UNDO, Shared
 
 router = api_router()
-Text = Annotated[str, Field(max_length=300, pattern=r"^[^\x00]*$")]
+Text = Annotated[str, Field(max_length=300)]
 
 
 class WatchFilter(BaseModel):
@@ -78,5 +78,5 @@ def act_on_watches(server: Shared, given: ActionIn) -> ActionOut:
 def undo_action(server: Shared, key: str) -> UndoOut:
     """Each watch gets its former state back; what was changed since stays. The server keeps the last 20."""
     if (changes := server.undos.take(key)) is None:
-        raise HTTPException(404, "That was undone already, or is too long ago to be undone.")
+        raise HTTPException(404, CANNOT_UNDO)
     return UndoOut(changed=server.browse.undo(changes))

@@ -13,7 +13,7 @@ from watcher.errors import DeliveryError, UsageError
 from watcher.web import lookup
 from watcher.web.api.shapes import Limit, Listing, api_router, listing
 from watcher.web.lookup import LARGEST, Number, Offset
-from watcher.web.state import Server, Shared
+from watcher.web.state import Shared
 
 router = api_router()
 
@@ -92,29 +92,25 @@ def add_channel(server: Shared, given: ChannelIn) -> ChannelOut:
     url = given.mail.address() if given.mail else given.url or ""
     watch = lookup.watch(server.browse, given.watch_id).watch if given.watch_id else None
     server.watcher.alerts.save(new := server.watcher.alerts.draft(url, given.tags, given.label, watch))
-    return ChannelOut.of(_found(server, new.id))
+    return ChannelOut.of(lookup.channel(server.watcher, new.id))
 
 
 @router.get("/channels/{channel_id}", tags=["channels"])
 def get_channel(server: Shared, channel_id: str) -> ChannelOut:
-    return ChannelOut.of(_found(server, channel_id))
+    return ChannelOut.of(lookup.channel(server.watcher, channel_id))
 
 
 @router.delete("/channels/{channel_id}", tags=["channels"], status_code=204, response_class=Response)
 def remove_channel(server: Shared, channel_id: str) -> None:
     """The alerts that wait for it are kept until they are dropped. One from a file is refused."""
-    server.watcher.alerts.remove(_found(server, channel_id))
+    server.watcher.alerts.remove(lookup.channel(server.watcher, channel_id))
 
 
 @router.post("/channels/{channel_id}/test", tags=["channels"])
 def try_channel(server: Shared, channel_id: str) -> ChannelTest:
     """Send it a sample digest."""
     try:
-        server.watcher.alerts.test(_found(server, channel_id))
+        server.watcher.alerts.test(lookup.channel(server.watcher, channel_id))
     except DeliveryError as error:
         return ChannelTest(sent=False, problem=str(error))
     return ChannelTest(sent=True, problem=None)
-
-
-def _found(server: Server, channel_id: str) -> Destination:
-    return lookup.found(server.watcher.alerts.destination(channel_id), "such channel")

@@ -21,7 +21,7 @@ from watcher.web.lookup import AnyKind
 from watcher.web.pasting import read_pasted
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Draft, Note
-from watcher.web.wording import called, counted, link
+from watcher.web.wording import called, counted, first_few, link
 
 router = APIRouter()
 MOST_AT_ONCE = 10_000
@@ -102,9 +102,7 @@ def _add_all(screen: Screen, listed: WatchList, common: Mapping[str, Any]) -> Re
     said += f" Watched already: {len(admitted) - added:,}." if added < len(admitted) else ""
     if not problems:
         return screen.go("/watches", said)
-    rest = [f"and {len(problems) - _PROBLEMS_SHOWN:,} more"] if problems[_PROBLEMS_SHOWN:] else []
-    details = (*problems[:_PROBLEMS_SHOWN], *rest)
-    note = Note(f"{said} {counted(len(problems), 'problem')}:", True, details)
+    note = Note(f"{said} {counted(len(problems), 'problem')}:", True, first_few(problems, _PROBLEMS_SHOWN))
     if not admitted:
         return screen.show("add.html", status=400, fields=forms.sent_fields(screen), note=note)
     report = screen.server.notes.put(replace(note, see=("See the watches", "/watches")))

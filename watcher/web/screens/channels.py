@@ -67,7 +67,7 @@ def change(screen: Viewing, id: str) -> Response:
 
 @router.post("/channels/{id}/test")
 def try_channel(screen: Viewing, id: str) -> Response:
-    row = lookup.found(screen.watcher.alerts.destination(id), "such channel")
+    row = lookup.channel(screen.watcher, id)
     try:
         screen.watcher.alerts.test(row)
     except DeliveryError as error:
@@ -77,7 +77,7 @@ def try_channel(screen: Viewing, id: str) -> Response:
 
 @router.post("/channels/{id}/retry")
 def retry(screen: Viewing, id: str) -> Response:
-    row = lookup.found(screen.watcher.alerts.destination(id), "such channel")
+    row = lookup.channel(screen.watcher, id)
     if error := screen.watcher.alerts.retry(row.rule.url):
         return screen.back(_home(row.watch), Note(f"It still fails. {error}", problem=True))
     return screen.back(_home(row.watch), f"What was due has been sent: {row.title}")
@@ -171,9 +171,8 @@ def _owner(screen: Screen, watch_id: int | None) -> Watch | None:
 
 
 def _changeable(screen: Screen, id: str) -> Destination:
-    row = lookup.found(screen.watcher.alerts.destination(id), "such channel")
-    if row.file:
-        raise UsageError(f"This channel comes from the file {row.file}. Change it there.")
+    row = lookup.channel(screen.watcher, id)
+    row.refuse_if_owned()
     return row
 
 

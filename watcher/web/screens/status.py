@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from fastapi import APIRouter
 from starlette.responses import Response
 
@@ -11,8 +9,7 @@ from watcher.api.alerts import ChannelRow
 from watcher.api.browse import Choice
 from watcher.check.status import status
 from watcher.errors import DeliveryError
-from watcher.notify.sample import sample_event
-from watcher.notify.send import send
+from watcher.notify.send import send_sample
 from watcher.web import lookup
 from watcher.web.feed import home_of
 from watcher.web.screen import Screen, Viewing
@@ -45,10 +42,10 @@ def show_status(screen: Viewing) -> Response:
 
 @router.post("/status/channels/{key}/test")
 def try_channel(screen: Viewing, key: str) -> Response:
-    row, now = lookup.found(_channels(screen).get(key), "such channel"), time.time()
+    row = lookup.found(_channels(screen).get(key), "such channel")
     audience = lookup.found(row.audience, "such channel")
     try:
-        send(audience.channel, [sample_event(now)], screen.settings, now, public_only=audience.public_only)
+        send_sample(audience.channel, screen.settings, public_only=audience.public_only)
     except DeliveryError as error:
         return screen.go("/status", Note(f"The test did not arrive. {error}", problem=True))
     return screen.go("/status", f"A test was sent: {row.name}")

@@ -15,8 +15,8 @@ from watcher.watches.actions import Action, ActionName, Done
 from watcher.web import forms, lookup
 from watcher.web.lookup import AnyKind, Id, Offset, Words
 from watcher.web.screen import PER_SCREEN, Screen, Viewing
-from watcher.web.state import Note
-from watcher.web.wording import called, counted, link
+from watcher.web.state import CANNOT_UNDO, Note
+from watcher.web.wording import called, counted, first_few, link
 
 router = APIRouter()
 Deed = Literal["check", "pause", "resume", "mute", "unmute", "remove"]
@@ -99,9 +99,7 @@ def act_on_several(screen: Viewing, choice: Filter) -> Response:
 @router.post("/undo/{key}")
 def undo(screen: Viewing, key: str) -> Response:
     if (changes := screen.server.undos.take(key)) is None:
-        return screen.back(
-            "/watches", Note("That was undone already, or is too long ago to be undone.", True)
-        )
+        return screen.back("/watches", Note(CANNOT_UNDO, True))
     return screen.back("/watches", f"Undone for {counted(len(screen.browse.undo(changes)), 'watch')}.")
 
 
@@ -129,9 +127,8 @@ def _summary(screen: Screen, action: Action, done: Done) -> Note:
         said = f"Made {changed} due. No worker is running, so they wait for the next run."
     said += f" Already so: {len(done.unchanged):,}." if done.unchanged else ""
     said += f" Left as they were: {len(reasons):,}." if reasons else ""
-    rest = [f"and {len(reasons) - _REFUSALS_SHOWN:,} more"] if reasons[_REFUSALS_SHOWN:] else []
     address = None if action.name == "check" else _undo_address(screen, done)
-    return Note(said, bool(reasons) and not done.changes, (*reasons[:_REFUSALS_SHOWN], *rest), address)
+    return Note(said, bool(reasons) and not done.changes, first_few(reasons, _REFUSALS_SHOWN), address)
 
 
 def _undo_address(screen: Screen, done: Done) -> str | None:
