@@ -89,7 +89,7 @@ class Workspace:
         self.follow_saved()
 
     def follow_saved(self) -> None:
-        """Take up what the web page has saved, in this process or in another."""
+        """Apply the settings that the web page has saved, in this process or in another."""
         with self._applying:
             with self.database.read() as connection:
                 saved = get_saved(connection)
@@ -105,7 +105,7 @@ class Workspace:
 
 
 def project_defaults() -> dict[str, Any]:
-    """watcher/settings.py, which users may edit."""
+    """The Scrapy settings in watcher/settings.py, which users may edit."""
     return {name: value for name, value in vars(project_settings).items() if name.isupper()}
 
 

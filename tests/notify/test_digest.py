@@ -8,8 +8,8 @@ from watcher.diff.summary import summarise
 from watcher.model.alerts import Failure, Heartbeat
 from watcher.model.events import Edit
 from watcher.notify import letter
-from watcher.notify.digest import Editor, as_text
-from watcher.notify.parcel import Parcel
+from watcher.notify.digest import DigestBuilder, as_text
+from watcher.notify.payload import Payload
 from watcher.notify.sample import sample_event
 
 RELEASE = Edit(
@@ -21,12 +21,12 @@ WARNING = Edit(
 
 
 def within(room, events, web_url=None):
-    editor = Editor(Parcel(events, Settings(web_url=web_url), 0))
-    return as_text(editor.fit(lambda digest: len(as_text(digest)), room))
+    builder = DigestBuilder(Payload(events, Settings(web_url=web_url), 0))
+    return as_text(builder.fit(lambda digest: len(as_text(digest)), room))
 
 
 def compose(events, heartbeat=None, **settings):
-    return letter.compose(Parcel(events, Settings(**settings), 0, heartbeat))
+    return letter.compose(Payload(events, Settings(**settings), 0, heartbeat))
 
 
 @pytest.fixture

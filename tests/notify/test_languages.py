@@ -11,7 +11,7 @@ from watcher.config.settings import LANGUAGES, Settings
 from watcher.diff.summary import summarise
 from watcher.model.events import Edit
 from watcher.notify.letter import compose
-from watcher.notify.parcel import Parcel
+from watcher.notify.payload import Payload
 
 PACKAGE = files("watcher")
 
@@ -54,7 +54,7 @@ def test_a_letter(event, code, direction, title, summary):
     edits = (Edit("added", after="Words"),) * 2
     fields = {"summary": summarise(edits), "url": "https://example.com/"}
     events = [replace(event(number, **fields), edits=edits) for number in range(1200)]
-    letter = compose(Parcel(events, Settings(language=code), 0))
+    letter = compose(Payload(events, Settings(language=code), 0))
     page = html.fromstring(letter.html)
     assert (page.get("lang"), page.get("dir"), page.findtext(".//h1")) == (code, direction, title)
     assert summary in letter.text

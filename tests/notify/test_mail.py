@@ -203,8 +203,9 @@ def test_the_template_loads_from_a_zipped_package(tmp_path):
             archive.write(path, path.relative_to(package.parent))
     code = (
         "import sys; sys.path.insert(0, sys.argv[1]); from watcher.notify import letter, sample;"
-        "from watcher.config.settings import Settings; from watcher.notify.parcel import Parcel;"
-        "print(letter.__file__, letter.compose(Parcel([sample.sample_event(0)], Settings(language='nl'), 0)))"
+        "from watcher.config.settings import Settings;"
+        "from watcher.notify.payload import Payload;"
+        "print(letter.__file__, letter.compose(Payload([sample.sample_event(0)], Settings(language='nl'), 0)))"
     )
     said = subprocess.check_output([sys.executable, "-c", code, egg], text=True, cwd=tmp_path)
     assert said.startswith(str(egg))

@@ -2,7 +2,7 @@ import pytest
 
 from watcher.config.settings import Channel, Settings
 from watcher.model.watch import Watch
-from watcher.notify.routing import Audience, audiences, channels_for, describe
+from watcher.notify.routing import Subscription, channels_for, describe, subscriptions
 
 SETTINGS = Settings(
     notify=("all",),
@@ -23,13 +23,13 @@ def test_channels_add_up(watch, channels):
     assert channels_for(watch, SETTINGS) == channels
 
 
-def test_audiences():
+def test_subscriptions():
     watch = Watch("https://example.com", name="Form", notify=("all", "own"), public_only=True)
-    assert audiences([watch], SETTINGS) == [
-        Audience("all", "everything"),
-        Audience("legal", "tag Legal"),
-        Audience("named", "Terms, example.org/a"),
-        Audience("own", "Form", public_only=True),
+    assert subscriptions([watch], SETTINGS) == [
+        Subscription("all", "everything"),
+        Subscription("legal", "tag Legal"),
+        Subscription("named", "Terms, example.org/a"),
+        Subscription("own", "Form", public_only=True),
     ]
 
 

@@ -19,7 +19,7 @@ from watcher.config.channels import route_of
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.notify import chat, services
-from watcher.notify.parcel import Parcel
+from watcher.notify.payload import Payload
 from watcher.notify.send import send
 
 DISCORD = f"https://discord.com/api/webhooks/{'1' * 18}/{'t' * 64}"
@@ -84,7 +84,7 @@ def test_page_text_cannot_mention_or_format(alerted, event, channel):
 def test_a_text_message_still_says_something(event):
     sms = services.load(f"twilio://AC{'a' * 32}:{'b' * 32}@15550100000/15550100001")
     title, body = chat.message(
-        sms, Parcel([event(n, url=f"https://{n}.example.com/" + "a" * 200) for n in range(9)], Settings(), 0)
+        sms, Payload([event(n, url=f"https://{n}.example.com/" + "a" * 200) for n in range(9)], Settings(), 0)
     )
     assert (title, body) == ("", "Terms 0 – Payment: 30 → 14 days (+8 more, left out)")
 

@@ -10,7 +10,7 @@ from watcher.errors import UsageError
 from watcher.model.events import Event
 from watcher.notify import roster
 from watcher.notify.deliver import deliver, missed_config, next_digest
-from watcher.notify.routing import Audience, channel_key, describe, settings_for
+from watcher.notify.routing import Subscription, channel_key, describe, settings_for
 from watcher.store import channels, inbox, judgements, outbox
 from watcher.store.judgements import Judgement as Judgement
 
@@ -20,7 +20,7 @@ class ChannelRow:
     key: str
     name: str  # without its secrets
     gets: str
-    audience: Audience | None  # None for one that was taken out
+    subscription: Subscription | None  # None for one that was taken out
     waiting: int
     error: str | None
     next_digest: float | None  # with `digest_at`
@@ -28,9 +28,9 @@ class ChannelRow:
 
 class Alerts(Channels):
     def channels(self, limit: int | None = None) -> list[ChannelRow]:
-        """Those in use, and then those that were taken out while alerts waited for them.
+        """The channels in use, and then those that were taken out while alerts waited for them.
 
-        Beyond the first `limit` in use, only those with waiting alerts are listed, and as many at most.
+        With `limit`: the first so many in use, and at most as many more that have waiting alerts.
         """
         self.workspace.follow_saved()
         with self._read() as connection:
@@ -42,12 +42,14 @@ class Alerts(Channels):
         if limit:
             keys = keys[:limit] + [key for key in keys[limit:] if waiting.get(key)][:limit]
         for key in keys:
-            audience = present[key]
-            own = settings_for(audience.channel, self.settings)
+            subscription = present[key]
+            own = settings_for(subscription.channel, self.settings)
             hour = next_digest([own], time.time())
             error = states[key].error if key in states else None
-            name = describe(audience.channel)
-            rows.append(ChannelRow(key, name, audience.gets, audience, waiting.get(key, 0), error, hour))
+            name = describe(subscription.channel)
+            rows.append(
+                ChannelRow(key, name, subscription.gets, subscription, waiting.get(key, 0), error, hour)
+            )
         return rows + [
             ChannelRow(key, state.name, "taken out", None, waiting[key], None, None)
             for key, state in states.items()
@@ -55,7 +57,7 @@ class Alerts(Channels):
         ]
 
     def waiting(self, channel: ChannelRow) -> list[Event]:
-        """Oldest first."""
+        """The events that wait for this channel, oldest first."""
         with self._read() as connection:
             numbers = list(outbox.waiting(connection, channel.key))
             return [queued.event for queued in outbox.load(connection, numbers)]
@@ -113,5 +115,6 @@ class Alerts(Channels):
             return inbox.mark_these_read(connection, numbers)
 
     def _need_the_configuration(self) -> None:
+        """Raises UsageError if the channels are in a configuration that this process lacks."""
         if missed := missed_config(self.workspace):
             raise UsageError(f"This database's channels are in {missed}. Name that file with --config.")

@@ -1,4 +1,4 @@
-"""What the parts of the API share: the workspace, and the way to make a method of a query."""
+"""The base class of the API's parts, and decorators that turn a query into a method."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -24,6 +24,8 @@ class Part:
 
 
 def reads(query: Callable[Concatenate[Connection, P], T]) -> Callable[Concatenate[Part, P], T]:
+    """Make a method that runs `query` in a read transaction."""
+
     @wraps(query)
     def method(self: Part, /, *args: P.args, **kwargs: P.kwargs) -> T:
         with self._read() as connection:
@@ -33,6 +35,8 @@ def reads(query: Callable[Concatenate[Connection, P], T]) -> Callable[Concatenat
 
 
 def writes(change: Callable[Concatenate[Connection, P], T]) -> Callable[Concatenate[Part, P], T]:
+    """Make a method that runs `change` in a write transaction."""
+
     @wraps(change)
     def method(self: Part, /, *args: P.args, **kwargs: P.kwargs) -> T:
         with self._write() as connection:

@@ -1,4 +1,4 @@
-"""What a web page asks: rows by their numbers, a screenful at a time, and changes by its visitors."""
+"""The web page's queries and changes: by id, and a screenful at a time."""
 
 import secrets
 from collections.abc import Mapping
@@ -40,7 +40,7 @@ class Browse(BrowseWatches, BrowseHistory):
         return value
 
     def save_settings(self, changes: Mapping[str, Any]) -> None:
-        """Keep these for every process of this database. A blank value unsets its key."""
+        """Store these settings for every process of this database. A blank value unsets its key."""
         if owned := changes.keys() & self.settings.in_file:
             raise UsageError(f"{min(owned)}: it is set in the file {self.workspace.config}; change it there")
         given = read_table(changes, KEYS, "")

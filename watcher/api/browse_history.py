@@ -1,4 +1,4 @@
-"""What the web page asks about versions, items and the inbox."""
+"""The web page's queries of versions, items and the inbox."""
 
 from watcher.api.base import Part, reads, writes
 from watcher.history import past
@@ -29,7 +29,7 @@ class BrowseHistory(Part):
     mark_read = writes(inbox.mark_read)
 
     def listed_items(self, page: Page, info: VersionInfo) -> tuple[Item, ...]:
-        """Those of a version's own lists, as against its menus and teasers."""
+        """The items of a version's main lists, without those of its menus and teasers."""
         with self._read() as connection:
             watch = find_page(connection, page)[0].watch
             version = past.open_whole(connection, watch, page, info, self.settings)

@@ -1,4 +1,4 @@
-"""What the web page asks about watches, their pages and prices, and its visitors' changes to them."""
+"""The web page's queries of watches, pages and prices, and its changes to watches."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -12,10 +12,10 @@ from watcher.store import catalogue, items, pages, price_lists, site_lists, watc
 from watcher.store.site_lists import PageState as PageState
 from watcher.urls import canonical
 from watcher.watches import actions, manage, untrusted
-from watcher.watches.actions import Action, Change, Done
+from watcher.watches.actions import Action, ActionResult, Change
 from watcher.watches.merging import Options
 
-_A_TRANSACTION = 100  # watches: so few that a crawl hardly waits for its own
+_BATCH_SIZE = 100  # watches: few, so that a crawl's commits hardly wait
 
 
 class BrowseWatches(Part):
@@ -60,7 +60,7 @@ class BrowseWatches(Part):
         for options in admitted:
             by_address.setdefault(canonical(options["url"]), []).append(options)
         added = []
-        for batch in batches(by_address.values(), _A_TRANSACTION):
+        for batch in batches(by_address.values(), _BATCH_SIZE):
             with self._write() as connection:
                 for entries in batch:
                     for stored, is_new in untrusted.add(connection, entries, self.settings, second=second):
@@ -70,7 +70,7 @@ class BrowseWatches(Part):
         return added
 
     def edit(self, watch_id: int, changes: Mapping[str, Any], **switches: bool | None) -> None:
-        """None unsets an option."""
+        """Change options, where None unsets one, and set `paused` and `muted`."""
         with self._write() as connection:
             if changes:
                 untrusted.edit(connection, watch_id, changes, self.settings)
@@ -81,17 +81,17 @@ class BrowseWatches(Part):
         with self._write() as connection:
             untrusted.revise(connection, watch_id, before, after, self.settings)
 
-    def act(self, action: Action, watch_ids: Iterable[int]) -> Done:
-        done = Done()
-        for batch in batches(dict.fromkeys(watch_ids), _A_TRANSACTION):
+    def act(self, action: Action, watch_ids: Iterable[int]) -> ActionResult:
+        done = ActionResult()
+        for batch in batches(dict.fromkeys(watch_ids), _BATCH_SIZE):
             with self._write() as connection:
                 actions.act(connection, action, batch, self.settings, done)
         return done
 
     def undo(self, changes: Sequence[Change]) -> list[int]:
-        """Returns the watches that got their former state back."""
+        """Take these changes back. Returns the ids of the watches that were restored."""
         restored = []
-        for batch in batches(changes, _A_TRANSACTION):
+        for batch in batches(changes, _BATCH_SIZE):
             with self._write() as connection:
                 restored += actions.undo(connection, batch, self.settings)
         return restored

@@ -52,7 +52,7 @@ class Destination:
 
     @property
     def title(self) -> str:
-        """Two webhooks of one host have the same name, so the end of the id tells them apart."""
+        """Its label or name. Two webhooks of one host share a name, so the end of the id is added."""
         return self.label or (f"{self.name} ({self.id[-4:]})" if self.name.endswith("…") else self.name)
 
     def refuse_if_owned(self) -> None:
@@ -62,9 +62,9 @@ class Destination:
 
 class Channels(Part):
     def destinations(self, most_watches: int | None = None) -> list[Destination]:
-        """Those of the file, those saved here, and the watches' own.
+        """The channels of the file, those saved in the database, and the watches' own.
 
-        With `most_watches`, only the own channels of that many, and first those with a failing one.
+        With `most_watches`, the own channels of only so many watches, the failing ones first.
         """
         with self._read() as connection:
             failing = outbox.failing(connection) if most_watches else {}
@@ -76,7 +76,7 @@ class Channels(Part):
         return self._rows(self._rules(), owners)
 
     def destinations_of(self, stored: StoredWatch) -> list[Destination]:
-        """Those that get this watch's alerts, unless it is muted."""
+        """The channels that get this watch's alerts while it is not muted."""
         return self._rows([rule for rule in self._rules() if takes(rule, stored.watch)], [stored])
 
     def destination(self, id: str) -> Destination | None:
@@ -130,7 +130,7 @@ class Channels(Part):
         self._replace(old, new)
 
     def remove(self, destination: Destination) -> None:
-        """Its waiting alerts are kept until they are dropped."""
+        """Remove the channel. Its waiting alerts are kept until they are dropped."""
         self._replace(destination, None)
 
     def _replace(self, old: Destination | None, new: Destination | None) -> None:
@@ -184,7 +184,7 @@ class Channels(Part):
 
 
 def _id(secret: bytes, rule: Channel, watch: Watch | None) -> str:
-    """Keyed, so that no guess at an address can be tried against it."""
+    """The channel's id. It is an HMAC, so that a guessed address cannot be checked against it."""
     place = watch.id if watch else "saved" if rule.saved else (rule.tags, rule.watches, rule.own)
     digest = hmac.new(secret, f"channel {place} {rule.url}".encode(), "sha256").hexdigest()[:16]
     return f"{watch.id}-{digest}" if watch else digest

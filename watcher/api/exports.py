@@ -1,4 +1,4 @@
-"""Taking the stored content away: as Markdown, as WARC and as evidence."""
+"""Exporting stored content as Markdown, WARC and evidence."""
 
 import time
 from pathlib import Path

@@ -33,7 +33,7 @@ class History(Part):
             return recent_events(connection, limit, find_page(connection, watch)[1] if watch else None)[::-1]
 
     def versions(self, page: PageRef) -> list[VersionInfo]:
-        """Oldest first. Those of a spider as a whole are its runs in which an item changed."""
+        """A page's versions, oldest first. A spider's own are its runs in which an item changed."""
         with self._read() as connection:
             return list_versions(connection, find_page(connection, page)[1].id)
 
@@ -62,7 +62,7 @@ class History(Part):
         newest: bool = False,
         whole: bool = False,
     ) -> Diff:
-        """With the ignored edits. With `newest`, the default is the last two versions, change or not."""
+        """As `diff`, with the ignored edits. With `newest`, the default is the last two versions."""
         with self._read() as connection:
             stored, found = find_page(connection, page)
             pair = past.pick_two(past.all_versions(connection, found), old, new, newest=newest)
@@ -157,5 +157,5 @@ class History(Part):
         return pruned
 
     def backup(self, target: str | Path) -> Path:
-        """Returns the file. In a folder, it is named by the time."""
+        """Back the database up, and return the file. In a folder, it is named by the time."""
         return back_up(self.workspace, Path(target).expanduser())

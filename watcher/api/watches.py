@@ -47,7 +47,7 @@ class Watches(Exports):
         return self.add_all([validate(options | {"url": url}, url)])[0][0]
 
     def add_all(self, validated: Iterable[Mapping[str, Any]]) -> list[tuple[StoredWatch, bool]]:
-        """Each watch, and whether it is new."""
+        """Add watches in one transaction. Returns each, and whether it is new."""
         with self._write() as connection:
             return [manage.add(connection, options, self.settings) for options in validated]
 
@@ -56,7 +56,7 @@ class Watches(Exports):
         return sync(self.workspace, [_list(name) for name in lists])
 
     def unfollow(self, file: str | Path) -> int:
-        """Returns how many watches were paused."""
+        """Stop following a list. Returns how many watches were paused."""
         return forget_list(self.workspace, _list(file))
 
     def edit(self, watch: WatchRef, *, unset: Sequence[str] = (), **options: Any) -> StoredWatch:
@@ -72,14 +72,14 @@ class Watches(Exports):
         return self._each(watches, manage.resume)
 
     def mute(self, *watches: WatchRef, muted: bool = True) -> list[StoredWatch]:
-        """Their events are stored, and sent nowhere."""
+        """Store these watches' events without sending them."""
         return self._each(watches, lambda connection, stored: set_muted(connection, stored.id, muted))
 
     def make_due(self, *watches: WatchRef) -> list[StoredWatch]:
         return self._each(watches, manage.make_due)
 
     def remove(self, *watches: WatchRef) -> list[StoredWatch]:
-        """Their history stays."""
+        """Stop watching. The history stays."""
         return self._each(watches, manage.remove)
 
     def purge(self, *watches: WatchRef, lists: Iterable[Path] = ()) -> list[StoredWatch]:
@@ -106,7 +106,7 @@ class Watches(Exports):
     def _each(
         self, watches: Iterable[WatchRef], act: Callable[[Connection, StoredWatch], None]
     ) -> list[StoredWatch]:
-        """All of them or none."""
+        """Apply `act` to the watches in one transaction, and return them as they are then."""
         with self._write() as connection:
             found = [find_watch(connection, watch) for watch in watches]
             for stored in found:

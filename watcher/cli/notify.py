@@ -14,7 +14,7 @@ from watcher.config.channels import validate
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.model.events import iso_time
-from watcher.notify.routing import Audience, channel_key, describe
+from watcher.notify.routing import Subscription, channel_key, describe
 
 app = typer.Typer()
 notify = typer.Typer(help="See where digests go, try it, and send or drop what waits.", no_args_is_help=True)
@@ -61,14 +61,14 @@ def try_channels(channels: Channels = None, as_json: AsJson = False) -> None:
     with api.open() as opened:
         settings, rows = opened.settings, opened.alerts.channels()
     if channels:
-        chosen = [_audience(typed, rows) for typed in channels]
-    elif not (chosen := [row.audience for row in rows if row.audience]):
+        chosen = [_subscription(typed, rows) for typed in channels]
+    elif not (chosen := [row.subscription for row in rows if row.subscription]):
         raise UsageError(_NO_CHANNEL)
     failed = False
-    for audience in chosen:
-        name, problem = describe(audience.channel), None
+    for subscription in chosen:
+        name, problem = describe(subscription.channel), None
         try:
-            send_sample(audience.channel, settings, public_only=audience.public_only)
+            send_sample(subscription.channel, settings, public_only=subscription.public_only)
         except DeliveryError as error:
             failed, problem = True, str(error).removeprefix(f"{name}: ")
         if as_json:
@@ -135,19 +135,19 @@ def _problem(row: ChannelRow, settings: Settings) -> str | None:
     from watcher.notify.send import check
 
     try:
-        if row.audience:
-            check(row.audience.channel, settings, public_only=row.audience.public_only)
+        if row.subscription:
+            check(row.subscription.channel, settings, public_only=row.subscription.public_only)
     except UsageError as error:
         return str(error)
     return row.error and row.error.removeprefix(f"{row.name}: ")
 
 
-def _audience(typed: str, rows: list[ChannelRow]) -> Audience:
+def _subscription(typed: str, rows: list[ChannelRow]) -> Subscription:
     if not typed.isdecimal():
-        return Audience(validate(typed), "a test")
-    if not (audience := _choose(typed, rows).audience):
+        return Subscription(validate(typed), "a test")
+    if not (subscription := _choose(typed, rows).subscription):
         raise UsageError(f"Channel {typed} was taken out, and its address is not kept.")
-    return audience
+    return subscription
 
 
 def _choose(typed: str, rows: list[ChannelRow]) -> ChannelRow:

@@ -37,10 +37,10 @@ class Display:
         raise NotImplementedError
 
     def end(self) -> None:
-        """The run is over."""
+        """Called when the run is over."""
 
 
-class _Edited(Display):
+class _Collecting(Display):
     """Keeps a check's events until its end, when it is known which edits many pages share."""
 
     def __init__(self) -> None:
@@ -52,24 +52,24 @@ class _Edited(Display):
         edits = sorted(
             (Edit(**e) for e in line["edits"] if "ignored" not in e), key=rough_weight, reverse=True
         )
-        for told in line["events"]:
-            type, number = cast(EventType, told["type"]), str(len(self._events))
+        for event in line["events"]:
+            type, number = cast(EventType, event["type"]), str(len(self._events))
             own = () if type in ("page.recovered", "page.failing") else tuple(edits[:MOST_EDITS])
             more = len(edits) - len(own) if own else 0
             self._events.append(
-                Event(number, type, 0, line["watch"], line["url"], told["summary"], own, more)
+                Event(number, type, 0, line["watch"], line["url"], event["summary"], own, more)
             )
 
     def end(self) -> None:
         if not self._events:
             return
         titles: dict[str, str] = {}
-        with suppress(StoreError):  # then that is the error to report, and it is on its way
+        with suppress(StoreError):  # the run reports this error itself
             titles = Alerts(self.run.workspace).titles(2 * len(self._events)) if self.run else {}
         events = [replace(event, title=titles.get(event.url)) for event in self._events]
         names = page_names(events)
         for story in stories(events):
-            # A list of new or failing pages is news of each, and a terminal has the room.
+            # A terminal has the room to show each new or failing page by itself.
             for one in [Story("own", (e,)) for e in story.events] if story.kind == "list" else [story]:
                 self.show(one, names)
 
@@ -77,7 +77,7 @@ class _Edited(Display):
         raise NotImplementedError
 
 
-def _sharing(story: Story, names: Mapping[str, str]) -> str:
+def _page_list(story: Story, names: Mapping[str, str]) -> str:
     pages = story.pages
     more = f" and {len(pages) - _MOST_SHARING:,} more" if pages[_MOST_SHARING:] else ""
     return ", ".join(names[event.id] for event in pages[:_MOST_SHARING]) + more
@@ -88,14 +88,14 @@ class JsonLines(Display):
         say_json(line)
 
 
-class NewsLines(_Edited):
-    """Silent unless there is an event or a new watch fails, since cron mails whatever is printed."""
+class NewsLines(_Collecting):
+    """Prints only events and failed first checks, since cron mails whatever is printed."""
 
     def show(self, story: Story, names: Mapping[str, str]) -> None:
         event = story.event
         if story.kind == "shared":
             where = f"the same on {len(story.pages):,} pages"
-            say(f"{event.type}: {where}\n  {story.summary}\n  {_sharing(story, names)}")
+            say(f"{event.type}: {where}\n  {story.summary}\n  {_page_list(story, names)}")
             return
         name = "" if event.watch == event.url else f"{event.watch} "
         is_news = event.title and event.title not in story.summary and self._pages[event.watch] > 1
@@ -112,7 +112,7 @@ class NewsLines(_Edited):
             warn(f"The first check of {line['url']} has failed: {line['reason']}")
 
 
-class Terminal(_Edited):
+class Terminal(_Collecting):
     def __init__(self) -> None:
         super().__init__()
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -141,7 +141,7 @@ class Terminal(_Edited):
         result = _RESULTS.get(event.type) or event.type.partition(".")[2]
         if story.kind == "shared":
             heading = f"The same on {len(story.pages):,} pages"
-            self._print(result, heading, _sharing(story, names), story.summary, story.edits)
+            self._print(result, heading, _page_list(story, names), story.summary, story.edits)
         else:
             is_one_of_many = event.title and self._pages[event.watch] > 1
             self._print(
@@ -177,7 +177,7 @@ def results_display(*, as_json: bool) -> Iterator[Display]:
     try:
         with terminal.progress if terminal else nullcontext():
             yield display
-    finally:  # a channel that fails must not hide the news
+    finally:  # print the changes even if a channel fails
         display.end()
     if terminal:
         say(terminal.summary())

@@ -35,7 +35,7 @@ _TEAMS = re.compile(
 
 
 def validate(value: object) -> str:
-    """The channel as written, if some service has its scheme. Asking Apprise takes half a second."""
+    """As `validate_form`, and some service must have the scheme. Loading Apprise takes half a second."""
     channel = validate_form(value)
     if (scheme := scheme_of(channel)) and scheme not in ("http", "https", "mailto", "mailtos"):
         from apprise.manager_plugins import NotificationManager
@@ -85,7 +85,7 @@ def validate_secret(value: object) -> str:
 
 
 def signing_key(secret: str) -> bytes:
-    """Standard Webhooks writes a key as whsec_ and base64. Any other text is the key itself."""
+    """The key in a secret: the base64 after whsec_, as in Standard Webhooks, or else the text itself."""
     secret = secret.strip()
     if not secret.startswith("whsec_"):
         return secret.encode()

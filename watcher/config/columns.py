@@ -23,7 +23,7 @@ _MEANINGS = {word: key for key, words in _OTHER_NAMES.items() for word in words}
 
 
 def heading_key(heading: str) -> str:
-    """`Min. change (words)` is min_change."""
+    """A heading as an option's name: `Min. change (words)` gives min_change."""
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"\(.*", "", heading[:100]).casefold()))
 
 

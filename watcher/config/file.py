@@ -19,8 +19,8 @@ from watcher.config.values import (
     doubtful_amounts,
     duration,
     flag,
-    lasting,
     positive,
+    positive_duration,
     several,
     shown,
     text,
@@ -60,7 +60,7 @@ def _network(value: object) -> str:
 
 
 def _lease(value: object) -> float:
-    if (seconds := lasting(value)) < 1:
+    if (seconds := positive_duration(value)) < 1:
         raise UsageError(f"{shown(value)} is too short to be renewed in time; give at least 1 second")
     return seconds
 
@@ -118,7 +118,7 @@ LLM_KEYS = {
     "url": Key(channels.validate_web_address, "The server's address, up to /v1."),
     "model": Key(text, "The model's name there."),
     "key": Key(channels.validate_secret, "Its API key."),
-    "timeout": Key(lasting, "The time for one answer."),
+    "timeout": Key(positive_duration, "The time for one answer."),
     "daily_calls": Key(whole(0), "The most calls in a day."),
 }
 # A [[channel]] may have its own.
@@ -136,14 +136,14 @@ SETTINGS = {
     "contact_email": Key(_email, "The person whom the page for site owners names."),
     "agent": Key(_agent, "The product token, in the User-Agent and for robots.txt."),
     "delay": Key(duration, "The least time from a reply to that host's next request."),
-    "timeout": Key(lasting, "The time for a whole reply."),
+    "timeout": Key(positive_duration, "The time for a whole reply."),
     "concurrency": Key(whole(1), "How many hosts are asked at a time."),
     "lease": Key(_lease, "With Redis: the time until a silent worker's hosts are taken over."),
     "ca_file": Key(_path, "Certificates of a private CA, trusted beside the public ones."),
     "public_networks": Key(several(_network, ",; "), "Private ranges that count as public."),
     "every": Key(options.every, "How often to check a watch that does not say."),
-    "min_interval": Key(lasting, "The shortest wait of auto."),
-    "max_interval": Key(lasting, "The longest wait of auto."),
+    "min_interval": Key(positive_duration, "The shortest wait of auto."),
+    "max_interval": Key(positive_duration, "The longest wait of auto."),
     "lists": Key(several(_path), "Watch lists to read at each run."),
     "model": Key(_path, "A block classifier of your own."),
     "browser": Key(_path, "The Chromium for rendered pages."),
@@ -164,9 +164,9 @@ SETTINGS = {
     "max_values": Key(whole(1), "The most values, cells, elements or lines of a data file."),
     "max_redirects": Key(whole(0), "The most redirects."),
     "max_pages": Key(whole(1), "The most pages of one site watch."),
-    "max_regex_seconds": Key(lasting, "The time that a regular expression may take on one page."),
+    "max_regex_seconds": Key(positive_duration, "The time that a regular expression may take on one page."),
     "max_reader_mb": Key(positive, "The memory that reading one document or heavy page may take."),
-    "max_reader_seconds": Key(lasting, "The CPU time that reading it, or comparing it, may take."),
+    "max_reader_seconds": Key(positive_duration, "The CPU time that reading it, or comparing it, may take."),
 }
 CHANNEL_KEYS = {
     "url": Key(channels.validate_form, "Where its digests go."),
@@ -193,7 +193,7 @@ def read_watches(path: Path) -> WatchList:
     for number, table in enumerate(_tables(document, "watch", path), 1):
         label = table.get("name") or table.get("url")
         where = f"{path}, watch {number}" + (f" ({shown(_without_login(label))})" if label else "")
-        _refuse_strays(table, options.KEYS, where)
+        _refuse_misplaced_settings(table, options.KEYS, where)
         watch = options.validate(table, where)
         if "url" not in watch:
             raise UsageError(f"{where}: it needs a url")
@@ -255,7 +255,7 @@ def _channels(document: Mapping[str, Any], path: Path) -> tuple[Channel, ...]:
     found = []
     for number, table in enumerate(_tables(document, "channel", path), 1):
         where = f"{path}, channel {number}"
-        _refuse_strays(table, CHANNEL_KEYS, where)
+        _refuse_misplaced_settings(table, CHANNEL_KEYS, where)
         values = read_table(table, CHANNEL_KEYS, where)
         if "url" not in values:
             raise UsageError(f"{where}: it needs a url")
@@ -286,7 +286,7 @@ def _refuse_unknown(document: Mapping[str, Any], path: Path) -> None:
         raise UsageError(f"{path}: {unknown_key(name, [*SETTINGS, *_TABLES])}")
 
 
-def _refuse_strays(table: Mapping[str, Any], keys: Mapping[str, Key], where: str) -> None:
+def _refuse_misplaced_settings(table: Mapping[str, Any], keys: Mapping[str, Key], where: str) -> None:
     for name in table:
         if name not in keys and name in SETTINGS:
             raise UsageError(

@@ -1,4 +1,4 @@
-"""Watch lists: text with an address a line, CSV and XLSX, as an office keeps them."""
+"""Watch lists: text with an address a line, CSV and XLSX."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def read_list(path: Path) -> WatchList:
 
 
 def parse_list(data: bytes, name: str, form: Mapping[str, Any] | None = None) -> WatchList:
-    """Raises UsageError for a file that is unreadable as a whole, which one with no address is too.
+    """The watches and problems of a list. Raises UsageError if it is unreadable or has no address.
 
     `form` has the options of the form that the list was sent with. A row must fit them or have its own.
     """
@@ -57,7 +57,7 @@ def parse_list(data: bytes, name: str, form: Mapping[str, Any] | None = None) ->
         if re.match(r"\s*(<[!?]|<html|\{\\rtf|%PDF)", text, re.IGNORECASE):
             raise UsageError(f"{name} is not a watch list; save it as plain text, CSV or XLSX")
         tables = [text_rows(text, name)]
-        cut = _ends_short(tables[0])
+        cut = _looks_truncated(tables[0])
     found = WatchList(may_be_cut=cut)
     by_page: dict[str, list[dict[str, Any]]] = {}
     for rows in tables:
@@ -71,8 +71,8 @@ def parse_list(data: bytes, name: str, form: Mapping[str, Any] | None = None) ->
     return found
 
 
-def _ends_short(rows: Sequence[Row]) -> bool:
-    """A table of even rows whose last one has neither all its cells nor a line end."""
+def _looks_truncated(rows: Sequence[Row]) -> bool:
+    """Whether the last row has fewer cells than those above it, and no line end."""
     *earlier, last = rows
     if not any(last.cells) or _is_comment(last):
         return False
@@ -100,14 +100,14 @@ def _read_table(
     rows = [row for row in rows if any(row.cells) or row.links]
     columns, header, body = _layout(rows)
     if header:
-        found.problems.extend(f"{name}, {header.place}: {slip}" for slip in _misspelt(header, columns))
+        found.problems.extend(f"{name}, {header.place}: {problem}" for problem in _misspelt(header, columns))
     for row in body:
         selector_first = columns.get(0) in ("select", "exclude") and re.match(r"#\S", row.cells[0])
         if (_is_comment(row) and not selector_first) or (header and row.cells == header.cells):
             continue
         given = _options(row, columns, header)
         if doubts := doubtful_amounts(given):
-            # Nobody is there to correct a followed list, so its point stays a decimal point.
+            # A form can be corrected and sent again. A followed list is read unattended.
             taken = "" if form is not None else ". The smaller is taken"
             found.problems.append(f"{name}, {row.place}: {doubts[0]}{taken}")
             if form is not None:
@@ -187,7 +187,7 @@ def _address_in(row: Row, column: int) -> str | None:
 
 
 def _misspelt(header: Row, columns: Mapping[int, str]) -> Iterator[str]:
-    """Other columns are the office's own, but one that is nearly an option was probably meant as it."""
+    """A problem for each unread column whose heading is nearly an option's name."""
     unused = [key for key in options.KEYS if key not in columns.values()]
     for column, heading in enumerate(header.cells):
         if column not in columns and (close := get_close_matches(heading_key(heading), unused, 1, 0.83)):
@@ -215,18 +215,18 @@ def _watch(row: Row, given: Mapping[str, str], form: Mapping[str, Any]) -> dict[
         raise UsageError(f"{shown(given['url'])} is not a web address")
     if re.fullmatch(r"[0-9]{1,3}(?:\.[0-9]+)?", every := given.get("every", "")):
         raise UsageError(f"every: {every} could be minutes, hours or days; write {every}h or {every}d")
-    lent = {key: form[key] for key in _DECIDING if key in form and not given.get(key)}
-    given = {**given, **lent}
+    from_form = {key: form[key] for key in _DECIDING if key in form and not given.get(key)}
+    given = {**given, **from_form}
     # An office's own "Currency" or "Source" column says nothing about a row that is not a price watch.
     kind = "price" if given.get("preset") or given.get("feed") else given.get("kind", "").lower()
-    idle: tuple[str, ...] = () if kind == "price" else ("currency", "source", "licence")
-    idle += () if kind == "site" else ("topic", "languages", "seen", "form")
-    valid = options.validate({key: value for key, value in given.items() if key not in idle}, "")
-    return {key: value for key, value in valid.items() if key not in lent}
+    unread: tuple[str, ...] = () if kind == "price" else ("currency", "source", "licence")
+    unread += () if kind == "site" else ("topic", "languages", "seen", "form")
+    valid = options.validate({key: value for key, value in given.items() if key not in unread}, "")
+    return {key: value for key, value in valid.items() if key not in from_form}
 
 
 def _add(watch: dict[str, Any], watches: list[dict[str, Any]], by_page: dict[str, list[Any]]) -> None:
-    """A repeated row adds only its tags. The same page under other rules is another watch."""
+    """Add a row's watch. A repeated row adds only its tags; one with other options is another watch."""
     twins = by_page.setdefault(watch["url"] if watch.get("render") else canonical(watch["url"]), [])
     rules = {key: value for key, value in watch.items() if key not in ("url", "name", "tags")}
     for twin in twins:

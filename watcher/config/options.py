@@ -54,7 +54,7 @@ def every(value: object) -> str:
 
 
 def label(value: object) -> str:
-    """A Mac may save é as two characters, which would match nothing that is typed."""
+    """Text in NFC. A Mac may save é as two characters, which would match nothing that is typed."""
     return unicodedata.normalize("NFC", text(value))
 
 
@@ -251,7 +251,7 @@ def validate(options: Mapping[str, Any], where: str) -> dict[str, Any]:
 
 
 def _conflict(options: Mapping[str, Any]) -> str | None:
-    """An option that would silently do nothing is a mistake worth a word."""
+    """A message about the first option that would have no effect beside the others, or None."""
     for name, value in options.items():
         kind = None if name in _PRICE and options.get("prices") else KIND_OF_OPTION.get(name)
         if kind and kind != options.get("kind") and value != _DEFAULTS[name]:

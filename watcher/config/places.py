@@ -44,7 +44,7 @@ def current_settings() -> Settings:
 
 
 def remember_config(folder: Path, path: Path | None) -> None:
-    """Cron and Scrapyd start in other folders, where the file would not be found."""
+    """Note the configuration's path in the data folder, since cron and Scrapyd start in other folders."""
     if path and path != _last_config(folder):
         draft = folder / f"{_LAST_CONFIG}.{os.getpid()}"
         draft.write_bytes(os.fsencode(path))

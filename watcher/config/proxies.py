@@ -7,7 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 
 
 def is_exempt(url: str) -> bool:
-    """Scrapy matches it against the host's name alone, and urllib knows no ranges."""
+    """Whether `no_proxy` covers the URL. Scrapy would ignore its ports, and urllib its ranges."""
     if not (listed := getproxies().get("no")):
         return False
     parts = urlsplit(url)

@@ -43,7 +43,7 @@ def text_rows(text: str, name: str) -> list[Row]:
 
 
 def addresses_in(cell: str) -> list[str]:
-    """People put several in one cell or line. A query may hold addresses of its own."""
+    """The addresses in a cell or line. One inside another's query is not split off."""
     words = [word for piece in cell.split() if (word := piece.rstrip(",;"))]
     if len(words) == 1 and "?" not in cell:
         words = re.split(r"[,;](?=https?://)", cell)
@@ -51,7 +51,7 @@ def addresses_in(cell: str) -> list[str]:
 
 
 def _is_plain(word: str) -> bool:
-    """An address beyond doubt, and not a file's or a firm's name."""
+    """Whether the word is certainly an address, and not a file's or a firm's name."""
     return bool(ADDRESS.match(word)) and ("/" in word or word.lower().startswith("www."))
 
 
@@ -75,7 +75,7 @@ def _plain_cells(line: str) -> list[str]:
 
 
 def _delimiter(lines: list[str], name: str) -> str | None:
-    """None for a plain list, whose commas and semicolons stand inside its addresses."""
+    """The delimiter, or None for a plain list, whose commas and semicolons are part of addresses."""
     sample = [line[:2000] for line in lines[:500] if line.strip() and not line.lstrip().startswith("# ")]
     if not (mark := delimiter_of("\n".join(sample))):
         return None

@@ -36,7 +36,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def _encoding(data: bytes, name: str) -> str:
-    """Excel's plain CSV is in the system's code page, and does not say which."""
+    """The detected encoding, with a warning if it is in doubt. Excel's plain CSV does not state it."""
     import chardet
 
     found = chardet.detect_all(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data))

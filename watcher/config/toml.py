@@ -1,4 +1,4 @@
-"""TOML, with errors that name the usual slips."""
+"""TOML, with errors that name the usual mistakes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 from watcher.errors import UsageError
 
-_SLIPS = (
+_COMMON_MISTAKES = (
     (r"=[\s\[]*[“”„‘’«]|[“”‘’»][\s\],]*$", "use straight quotes (\" or '), not curly ones"),
     (r"^\s*\[\s*(watch|channel)\s*\]", "start each table with double brackets, as in [[watch]]"),
     (r'"[^"]*\\', "a backslash needs 'single quotes' around the text, as in ignore = 'K\\d+'"),
@@ -36,4 +36,4 @@ def _hint(text: str, error: str) -> str:
     line = (lines[int(place[1]) - 1] if place else lines[-1])[:1000]
     if error.startswith("Cannot overwrite") and "=" in line:
         return "; a key is given twice: is a [[watch]] line missing above it?"
-    return next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, line)), "")
+    return next((f"; {advice}" for mistake, advice in _COMMON_MISTAKES if re.search(mistake, line)), "")

@@ -182,7 +182,8 @@ def duration(value: object) -> float:
     return number
 
 
-def lasting(value: object) -> float:
+def positive_duration(value: object) -> float:
+    """As `duration`, but not 0."""
     if (length := duration(value)) == 0:
         raise UsageError("it must be longer than 0")
     return length
@@ -206,11 +207,11 @@ def is_blank(value: object) -> bool:
 
 
 def pattern(value: object) -> str:
-    """A regular expression, kept to the letter: its spaces mean something."""
+    """A regular expression, with its spaces kept."""
     written = value if isinstance(value, str) else text(value)
     if "\b" in written:
         raise UsageError(f"{shown(written)} holds a backspace; in TOML, put \\b between 'single quotes'")
-    if _unrolled(written) > _MOST_REPEATS:
+    if _expanded_size(written) > _MOST_REPEATS:
         raise UsageError(f"{shown(written)} repeats too much; use + or * in place of large counts")
     try:
         regex.compile(written)
@@ -219,8 +220,8 @@ def pattern(value: object) -> str:
     return written
 
 
-def _unrolled(expression: str) -> int:
-    """Roughly how many steps it compiles to: nested counts multiply, and can take all memory."""
+def _expanded_size(expression: str) -> int:
+    """Roughly how many steps a pattern compiles to. Nested counts multiply, and can take all memory."""
     groups: list[list[int]] = [[0]]
     for token in re.findall(
         r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{[0-9]{1,12}(?=[,}])|\S", expression, re.DOTALL

@@ -31,7 +31,7 @@ class Restored:
 
 
 def back_up(workspace: Workspace, target: Path) -> Path:
-    """Returns the file. In a folder, it is named by the time."""
+    """Write a backup, and return the file. In a folder, it is named by the time."""
     if target.is_dir():
         target /= time.strftime("watcher-%Y%m%dT%H%M%SZ.db", time.gmtime())
     with drafting(target) as draft:
@@ -69,7 +69,7 @@ def restore(backup: Path, *, replace: bool) -> Restored:
                     f"{target.name} holds watches. With --replace, the backup takes their place."
                 )
             restricted = hosts.restricted_hosts(connection, time.time())
-        # What was promised to a host since the backup still holds.
+        # Blocks and back-offs that are newer than the backup must outlast it.
         with source.write() as connection:
             for host in restricted:
                 hosts.set_pause(

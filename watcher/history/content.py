@@ -26,7 +26,7 @@ _NAMED_BY_TOPIC = {"dt", "h1", "h2", "h3", "h4", "h5", "h6"}  # their ids are ma
 def main_markdown(
     version: Version, snapshot: Snapshot | None, watch: Watch, settings: Settings
 ) -> tuple[str | None, str]:
-    """The title and the text."""
+    """A version's title, and its main content as Markdown."""
     is_source = version.format in ("text", "json", "xml") and sees_whole_page(watch)
     if is_source and snapshot and sniff(snapshot.body, snapshot.content_type) not in ("gzip", "zip"):
         lines = decode(snapshot.body, snapshot.content_type, watch.encoding).splitlines()
@@ -36,7 +36,7 @@ def main_markdown(
 
 
 def main_content(version: Version, watch: Watch, settings: Settings) -> tuple[str | None, Sequence[Block]]:
-    """The title and the blocks. What the watch's `select` names is all content."""
+    """A version's title and main blocks. With `select`, all its blocks are content."""
     if version.tree is None or watch.select:
         return version.title, version.blocks
     article = read_article(version, load_model(settings.model))
@@ -44,10 +44,10 @@ def main_content(version: Version, watch: Watch, settings: Settings) -> tuple[st
 
 
 def _widened(blocks: Sequence[Block], chosen: Sequence[Block]) -> list[Block]:
-    """The chosen blocks, those between them, and the rest of their `main`, but for boilerplate.
+    """The chosen blocks, those between them, and the rest of their `main`, without boilerplate.
 
-    The classifier picks prose, and passes over lists of links, short lines and parts of listings. In a copy
-    that is searched, those are missed more than a stray line is minded.
+    The classifier picks prose, and skips lists of links, short lines and parts of listings. In a copy
+    that is searched, missing those is worse than a stray line.
     """
     ids = set(map(id, chosen))
     places = [place for place, block in enumerate(blocks) if id(block) in ids]

@@ -1,4 +1,4 @@
-"""One version as a file to hand over, which needs nothing but a browser."""
+"""One version as a self-contained HTML file."""
 
 from __future__ import annotations
 
@@ -66,7 +66,10 @@ def evidence(connection: Connection, watch: Watch, page: Page, info: VersionInfo
 def _days(
     checked: Sequence[tuple[date, date]], info: VersionInfo, later: VersionInfo | None
 ) -> Iterator[tuple[date, date]]:
-    """The checks of the day on which the next version came may all have found that one."""
+    """The spans of days on which a check found this version.
+
+    The day of the next version is left out, since all its checks may have found that one.
+    """
     start = _utc(info.time).date()
     end = max(start, _utc(later.time).date() - timedelta(days=1)) if later else date.max
     return ((max(first, start), min(last, end)) for first, last in checked if first <= end and last >= start)

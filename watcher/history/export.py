@@ -57,7 +57,7 @@ class Export:
 
 
 def _changes(chosen: Selection) -> Rows:
-    """A row for each edit that was told, and one for an event that has none."""
+    """A row for each edit that alerted, and one for an event that has none."""
     for row in event_rows(chosen.connection, chosen.since):
         if chosen.scope.has_page(row.watch_id, row.page_id):
             event = event_of(row).as_json()

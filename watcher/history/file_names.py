@@ -11,14 +11,14 @@ from watcher.model.pages import Page, VersionInfo
 from watcher.times import local
 
 _ENDINGS = {"text": ".txt", "feed": ".xml", "calendar": ".ics", "gzip": ".gz", "binary": ".bin"}
-# Only these are taken on the server's word, so that no page can have itself saved as a program.
+# Only these endings are taken from the server, so that no page can be saved as a program.
 _DOCUMENTS = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".doc", ".xls", ".ppt"})
 _PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp"})
 _LONGEST_BYTES = 120
 
 
 def stem_of(page: Page, info: VersionInfo) -> str:
-    """Such as "example.com-terms-2027-01-05-v3"."""
+    """A file name without its ending, such as "example.com-terms-2027-01-05-v3"."""
     parts = urlsplit(page.url)
     path = re.sub(r"\.\w{1,5}$", "", unquote(parts.path))
     place = f"{(parts.hostname or '').removeprefix('www.')} {page.key or path}"
@@ -27,7 +27,7 @@ def stem_of(page: Page, info: VersionInfo) -> str:
 
 
 def ending_of(snapshot: Snapshot) -> str:
-    """With its dot."""
+    """The file name's ending for a snapshot's format, with its dot."""
     format = sniff(snapshot.body, snapshot.content_type)
     if format in ("zip", "binary"):
         by_type = mimetypes.guess_extension((snapshot.content_type or "").partition(";")[0].strip())

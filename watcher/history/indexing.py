@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 _FORMAT = 1  # raise it when passages are cut or folded differently: every page is then indexed again
 _STEP_SECONDS = 1.0
-_ROWS_A_TRANSACTION = 1000  # so few that a crawl hardly waits for its own
+_BATCH_SIZE = 1000  # rows: few, so that a crawl's commits hardly wait
 
 
 class _Text(NamedTuple):
@@ -154,18 +154,18 @@ def _write(
     reached: Progress,
 ) -> None:
     digests = list(spans)
-    for start in range(0, len(digests) or 1, _ROWS_A_TRANSACTION):
-        some = digests[start : start + _ROWS_A_TRANSACTION]
+    for start in range(0, len(digests) or 1, _BATCH_SIZE):
+        some = digests[start : start + _BATCH_SIZE]
         new = [Passage(d, spans[d], fold(new_texts[d].text), *new_texts[d]) for d in some if d in new_texts]
         with workspace.database.write() as connection:
             index.set_spans(connection, page_id, {d: spans[d] for d in some if d not in new_texts})
             index.add_passages(connection, page_id, new)
-            if start + _ROWS_A_TRANSACTION >= len(digests):
+            if start + _BATCH_SIZE >= len(digests):
                 index.set_progress(connection, page_id, reached)
 
 
 def _read(workspace: Workspace, watch: Watch, page: Page, info: VersionInfo) -> dict[int, _Text] | None:
-    """A version's passages by their digests. One that cannot be read must not stop every search."""
+    """A version's passages by their digests, or None if it cannot be read."""
     with workspace.database.read() as connection:
         try:
             watched = passages_of(open_version(connection, watch, page, info, workspace.settings))
@@ -181,7 +181,7 @@ def _read(workspace: Workspace, watch: Watch, page: Page, info: VersionInfo) -> 
 
 
 def _fits(progress: Progress, history: Sequence[VersionInfo]) -> bool:
-    """False once a version has been put before others, as an import does."""
+    """Whether the indexed versions are still the first ones. An import can put others before them."""
     indexed = history[: progress.versions]
     return len(indexed) == progress.versions and (not indexed or indexed[-1].number == progress.last)
 

@@ -1,4 +1,4 @@
-"""A mirror's folder: its files, and the list by which it knows them from anybody else's."""
+"""A mirror's folder: its files, and the manifest that tells them from other files."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class MirrorFiles:
         return os.path.lexists(f"{self.folder}/{path}")
 
     def put(self, key: str, source: str, text: str) -> bool:
-        """False if the file says the same already, but for its time."""
+        """Write a page's file. Returns False if it has that text already, apart from its time."""
         path, _, before = self.entries[key]
         digest = _digest(text)
         is_new = digest != before or not self.exists(path)
@@ -69,7 +69,7 @@ class MirrorFiles:
         return is_own
 
     def save(self) -> None:
-        """A line for each file, so that version control shows a small change."""
+        """Write the manifest, with a line for each file so that version control shows small changes."""
         if self.entries == self._saved:
             return
         lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(e)}" for key, e in sorted(self.entries.items()))

@@ -108,7 +108,7 @@ def narrowing_rules(watch: Watch) -> list[str]:
 
 
 def unnarrowed(watch: Watch) -> Watch:
-    """The watch as it would read the whole page."""
+    """The watch without `select`, `exclude` and `ignore`."""
     return replace(watch, select=(), exclude=(), ignore=()) if narrowing_rules(watch) else watch
 
 

@@ -35,10 +35,10 @@ class Paths:
         while len("/".join([*folders, stem])) > _LONGEST_PATH:
             folders.pop()
         wanted = self._folder(folders) + stem
-        rivals = (f"{wanted}-{_digest(f'{key} {attempt}')}.md" for attempt in count())
+        alternatives = (f"{wanted}-{_digest(f'{key} {attempt}')}.md" for attempt in count())
         path = f"{wanted}.md"
         while _folded(path) in self._taken or self._is_foreign(path):
-            path = next(rivals)
+            path = next(alternatives)
         self._taken.add(_folded(path))
         return path
 

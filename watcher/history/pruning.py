@@ -28,7 +28,7 @@ class Pruned:
 def prune(
     workspace: Workspace, scope: Scope = EVERYTHING, keep: Retention | None = None, *, dry_run: bool = False
 ) -> Pruned:
-    """`keep` stands in for the retention of each watch. A dry run counts versions only."""
+    """Erase expired versions. `keep` overrides each watch's retention. A dry run only counts versions."""
     settings, now = workspace.settings, time.time()
     everywhere = bool(keep or settings.keep_days or settings.keep_versions)
     with workspace.database.read() as connection:
@@ -38,7 +38,7 @@ def prune(
             for watch_id, (days, versions) in own.items()
             if scope.has_watch(watch_id)
         }
-        # One question for each retention in use, so that a watch with nothing to erase costs none.
+        # One query for each retention in use, so that a watch with nothing to erase costs none.
         due = {
             rule: erasing.watches_to_prune(connection, rule.versions, rule.cutoff(now))
             for rule in {*rules.values()}

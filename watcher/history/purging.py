@@ -20,13 +20,13 @@ from watcher.watches.sync import forget_list
 from watcher.workspace import Workspace
 
 
-def purge(workspace: Workspace, doomed: Sequence[StoredWatch]) -> None:
-    """All of them or none: a watch that its file would bring back is refused."""
+def purge(workspace: Workspace, watches: Sequence[StoredWatch]) -> None:
+    """Erase the watches, all or none. One that its file would bring back is refused."""
     redis = workspace.redis
     with index_lock(workspace), workspace.database.write() as connection:
-        for stored in doomed:
+        for stored in watches:
             manage.remove(connection, stored)
-        for stored in doomed:
+        for stored in watches:
             # Before the commit: without the watch's row, nothing would lead to its filter again.
             with explained(redis):
                 erase_seen(stored.id, workspace.folder, redis)

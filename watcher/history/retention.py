@@ -23,7 +23,7 @@ class Retention:
 
 
 def expired(history: Sequence[tuple[int, float]], page: Page, keep: Retention, now: float) -> set[int]:
-    """`history` has each version's number and time, oldest first.
+    """The numbers of the versions to erase. `history` has each one's number and time, oldest first.
 
     A version ages from when the next replaced it. Otherwise a page that changes once a year would lose
     the earlier side of its change on the day of the alert.

@@ -85,6 +85,7 @@ class Coverage:
         self._snapshot, self._watch, self._limits = snapshot, watch, limits
 
     def texts(self, key: str, rule: str) -> list[str]:
+        """The texts that a rule covers."""
         if key in ("exclude", "ignore"):
             if rule in getattr(self._watch, key) and self._version.format == "html":
                 return [text for text, by in self._left_out if by == f"{key} {rule}"]
@@ -100,7 +101,7 @@ class Coverage:
         return [page.blocks[at.start].labelled if narrow.unit == "field" else text for at, text in found]
 
     def share(self, key: str, rule: str) -> float:
-        """Of the text that the watch would read without this rule."""
+        """The share that a rule covers of the text that the watch would read without it."""
         if key in ("exclude", "ignore"):
             return self._erased(key, rule)[1]
         whole = sum(len(block.labelled) for block in self._version.blocks)

@@ -124,10 +124,10 @@ def _hits(
 
 
 def _stretches(held: Sequence[tuple[Passage, Span]]) -> Iterator[tuple[Span, Passage, int]]:
-    """Text stays while its paragraph is reworded around it, or while it moves to another one.
+    """The spans in which any passage held the text, merged, so that a rewording or move ends none.
 
-    Each stretch comes with a passage that held the text at its end, a watched one if any did, and the
-    number of all such passages.
+    Each comes with a passage that held the text at its end, a watched one if any did, and the number of
+    all such passages.
     """
     waiting = sorted(held, key=lambda passage: passage[1][0])[::-1]
     for start, end in merged(span for _, span in held):

@@ -23,12 +23,12 @@ from watcher.model.pages import VersionInfo
 from watcher.store.versions import IMPORTED, get_snapshot, list_versions
 
 logger = logging.getLogger(__name__)
-_OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length")
+_TRANSFER_HEADERS = ("content-encoding", "transfer-encoding", "content-length")
 _BREAKS = re.compile(r"[\r\n\0]")
 
 
 def write_warc(chosen: Selection, target: Path) -> int:
-    """Returns the number of versions."""
+    """Write a record for each version, and return how many."""
     count = 0
     with drafting(target) as draft, draft.open("wb") as file:
         writer = WARCWriter(file, gzip=target.suffix.lower() == ".gz", warc_version="1.1")
@@ -41,7 +41,7 @@ def write_warc(chosen: Selection, target: Path) -> int:
 
 
 def _versions(chosen: Selection) -> Iterator[tuple[str, VersionInfo, Snapshot]]:
-    """Each with the type of its record. Only what has its status and headers passes for a response."""
+    """The versions, each with its record's type. Only one with its status and headers is a response."""
     for watch, page in chosen.pages():
         if is_run_log(watch, page):
             continue
@@ -71,9 +71,9 @@ def _record(writer: Any, type: str, info: VersionInfo, snapshot: Snapshot) -> An
 
 
 def _head(snapshot: Snapshot) -> Any:
-    """The body is stored decompressed, so the headers that describe it on the wire are set aside."""
+    """The status line and headers. Those of the transfer are renamed: the body is stored decompressed."""
     headers = [
-        (f"X-Archive-Orig-{name}" if name.lower() in _OF_THE_WIRE else name, _BREAKS.sub(" ", value))
+        (f"X-Archive-Orig-{name}" if name.lower() in _TRANSFER_HEADERS else name, _BREAKS.sub(" ", value))
         for name, value in snapshot.headers
     ]
     status = f"{snapshot.status} {responses.get(snapshot.status or 0, '')}"

@@ -1,4 +1,4 @@
-"""Talking to another machine within a fixed time, with errors that hold no secret."""
+"""Running a network exchange within a deadline, with errors that hold no secret."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def attempt(work: Callable[[], T], seconds: float) -> T:
-    """Raises only DeliveryError. A thread does the work: no socket timeout stops a server that drips."""
+    """The result of `work`, or DeliveryError. A thread runs it: socket timeouts miss a slow trickle."""
     results: list[T] = []
     errors: list[DeliveryError] = []
 
@@ -34,7 +34,7 @@ def attempt(work: Callable[[], T], seconds: float) -> T:
 
 
 def _explain(error: Exception) -> str:
-    """Libraries quote addresses in their messages, so only the system's own words are passed on."""
+    """An error in the system's own words only, since libraries quote addresses in their messages."""
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"its certificate is not trusted ({error.verify_message}); ca_file names a private CA"
     if isinstance(error, ssl.SSLError):

@@ -16,24 +16,22 @@ NAMES = ("Feishu", "Lark", "DingTalk", "WeComBot")
 
 def post(service: Any, text: str, settings: Settings) -> None:
     name = name_of(service)
-    payload: dict[str, object] = {"msgtype": "text", "text": {"content": text}}
+    body: dict[str, object] = {"msgtype": "text", "text": {"content": text}}
     if name == "WeComBot":
         url = service.api_url
     elif name == "DingTalk":
-        url, payload = (
+        url, body = (
             service.notify_url.format(token=service.token),
-            payload | {"at": {"atMobiles": service.targets}},
+            body | {"at": {"atMobiles": service.targets}},
         )
         if service.secret:
             timestamp, signature = service.get_signature()
             url += "&" + urlencode({"timestamp": timestamp, "sign": unquote(signature)})
     else:
         url = service.webhook_url if name == "Lark" else service.notify_url.format(token=service.token)
-        payload = {"msg_type": "text", "content": {"text": text}}
+        body = {"msg_type": "text", "content": {"text": text}}
     try:
-        reply = json.loads(
-            request(url, json.dumps(payload, ensure_ascii=False).encode(), settings, read=10_000)
-        )
+        reply = json.loads(request(url, json.dumps(body, ensure_ascii=False).encode(), settings, read=10_000))
         code = int(next(reply[key] for key in ("errcode", "code", "StatusCode") if key in reply))
     except (json.JSONDecodeError, TypeError, StopIteration):
         raise DeliveryError("its answer does not say that it took the digest") from None

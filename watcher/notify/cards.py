@@ -43,7 +43,7 @@ class Line:
 
     @cached_property
     def marks(self) -> list[Mark]:
-        """Its words, with long unchanged stretches folded so that the change itself shows."""
+        """The edit's runs of words, with long unchanged ones shortened."""
         edit = self.edit
         if edit.op == "moved":
             return [("same", one_line(edit.after or edit.before or "", 2 * _CONTEXT))]
@@ -94,7 +94,7 @@ class CardMaker:
         self._pages = [] if story.kind == "own" else story.pages
 
     def card(self, detail: int) -> Card:
-        """With that many edits."""
+        """The card with at most `detail` edits."""
         story, words = self._story, self._language
         self._lines += [Line(edit, label(edit.op, words)) for edit in story.edits[len(self._lines) : detail]]
         lines, note = self._lines[:detail], None
@@ -108,10 +108,10 @@ class CardMaker:
         pages = [PageLink(one_line(self._names[e.id], 100), web_link(e.url)) for e in self._pages[:most]]
         others = len(self._pages) - len(pages) if pages else 0
         more = words.ngettext("and {count} more page", "and {count} more pages", others) if others else None
-        return replace(self._outline, lines=lines, note=note, pages=pages, more_pages=more)
+        return replace(self._summary_card, lines=lines, note=note, pages=pages, more_pages=more)
 
     @cached_property
-    def _outline(self) -> Card:
+    def _summary_card(self) -> Card:
         story, words, settings = self._story, self._language, self._settings
         event, is_own = story.event, story.kind == "own"
         watches = list(dict.fromkeys(one.watch for one in story.events))

@@ -11,9 +11,9 @@ from urllib.parse import quote
 from apprise import NotifyFormat
 from apprise.conversion import convert_between
 
-from watcher.notify.digest import Digest, Editor, as_text
+from watcher.notify.digest import Digest, DigestBuilder, as_text
 from watcher.notify.own_templates import fitted, own_subject, render
-from watcher.notify.parcel import Parcel
+from watcher.notify.payload import Payload
 from watcher.notify.wording import one_line, subject
 
 Measure = Callable[[str], int]
@@ -28,7 +28,7 @@ def _bytes(text: str) -> int:
 
 
 def _json_bytes(text: str) -> int:
-    """As Apprise posts it, with six bytes for each character beyond ASCII."""
+    """The size as Apprise posts it, with six bytes for each character beyond ASCII."""
     return len(json.dumps(text))
 
 
@@ -47,72 +47,70 @@ _LIMITS: dict[str, dict[Measure, int]] = {
     "WeComBot": {_bytes: 2048},
 }
 _MOST = 30_000  # where a service has no limit to speak of
-_JOINING = 24  # what Apprise puts around a title that it joins to the body
+_TITLE_PADDING = 24  # what Apprise puts around a title that it joins to the body
 
-# Mentions, tags, entities and links with a false face all need their characters side by side.
-_LIVE = re.compile(r"(?<![^\W_])@|@(?=everyone|here|room|all|channel)|<|&(?=#?\w+;)|\](?=[(\[:])|:(?=\w+:)")
+# Mentions, tags, entities and disguised links work only while their characters are adjacent.
+_MARKUP = re.compile(r"(?<![^\W_])@|@(?=everyone|here|room|all|channel)|<|&(?=#?\w+;)|\](?=[(\[:])|:(?=\w+:)")
 
 
 def name_of(service: Any) -> str:
     return type(service).__name__.removeprefix("Notify")
 
 
-def message(service: Any, parcel: Parcel) -> tuple[str, str]:
+def message(service: Any, payload: Payload) -> tuple[str, str]:
     """A title and a body that this service will take whole. The built-in title holds nothing from a page."""
-    name, settings, editor = name_of(service), parcel.settings, Editor(parcel)
+    name, settings, builder = name_of(service), payload.settings, DigestBuilder(payload)
     sent_as = service.resolve_format(NotifyFormat.TEXT)
-    disarmed = _as_markdown if name in _READ_MARKDOWN and sent_as == NotifyFormat.TEXT else disarm
+    escape = _as_markdown if name in _READ_MARKDOWN and sent_as == NotifyFormat.TEXT else neutralise
     longest = min(service.body_maxlen, _MOST)
     limits = _LIMITS.get(name) or {_bytes if name == "IRC" else _characters: longest}
     title = ""
     if longest > 500:
-        outline = editor.fit(lambda tried: len(tried.cards), 10 if settings.subject else 0)
-        own = own_subject(settings.subject, outline, disarmed)
+        outline = builder.fit(lambda tried: len(tried.cards), 10 if settings.subject else 0)
+        own = own_subject(settings.subject, outline, escape)
         title = one_line(own or outline.title, service.title_maxlen if service.title_maxlen > 0 else 250)
 
-    def excess(text: str) -> int:
-        """What it takes of the tightest limit, in hundredths of a percent."""
+    def used(text: str) -> int:
+        """How much of the tightest limit the text takes, in hundredths of a percent."""
         if 0 < service.body_max_line_count <= text.count("\n"):
             return 10_001
         converted = convert_between(NotifyFormat.TEXT, sent_as, text)  # type: ignore[no-untyped-call]
-        sent = service.dialect_convert(converted, sent_as) + (title + " " * _JOINING if title else "")
+        sent = service.dialect_convert(converted, sent_as) + (title + " " * _TITLE_PADDING if title else "")
         shares = [(measure(sent), most) for measure, most in limits.items()]
-        shares += [(len(sent), longest), *([(_bytes(text), parcel.room)] if parcel.room else [])]
+        shares += [(len(sent), longest), *([(_bytes(text), payload.room)] if payload.room else [])]
         return max(-(-10_000 * taken // most) for taken, most in shares)
 
     def usual(digest: Digest) -> str:
-        return as_text(digest, disarmed, _as_link)
+        return as_text(digest, escape, _as_link)
 
     if (source := settings.body) and (
-        body := fitted(
-            "body", editor, lambda tried: render(source, tried, disarmed, _as_link), excess, 10_000
-        )
+        body := fitted("body", builder, lambda tried: render(source, tried, escape, _as_link), used, 10_000)
     ):
         return title, body
-    digest = editor.fit(lambda tried: excess(usual(tried)), 10_000)
-    if digest.cards or not editor.stories:
+    digest = builder.fit(lambda tried: used(usual(tried)), 10_000)
+    if digest.cards or not builder.stories:
         return title, usual(digest)
-    return title, _one_liner(editor, len(parcel.events), disarmed, lambda text: excess(text) <= 10_000)
+    return title, _one_liner(builder, len(payload.events), escape, lambda text: used(text) <= 10_000)
 
 
 def _one_liner(
-    editor: Editor, events: int, disarmed: Callable[[str], str], fits: Callable[[str], bool]
+    builder: DigestBuilder, events: int, escape: Callable[[str], str], fits: Callable[[str], bool]
 ) -> str:
-    """For a text message, where not even one card has room."""
-    _, story = editor.language.gettext, editor.stories[0]
+    """The digest as one line, for an SMS in which no card has room."""
+    _, story = builder.language.gettext, builder.stories[0]
     rest = _("(+{count} more, left out)", count=events - 1) if events > 1 else _("(details left out)")
-    line = subject([story.as_event()], editor.language)
-    tries = (f"{disarmed(one_line(line, length))} {rest}" for length in range(150, 1, -4))
+    line = subject([story.as_event()], builder.language)
+    tries = (f"{escape(one_line(line, length))} {rest}" for length in range(150, 1, -4))
     return next(filter(fits, tries), rest)
 
 
-def disarm(text: str) -> str:
-    """The same to the eye, with a zero-width space wherever a chat would act on it."""
-    return _LIVE.sub("\\g<0>\u200b", text)
+def neutralise(text: str) -> str:
+    """The text with a zero-width space inside whatever a chat would read as a mention or markup."""
+    return _MARKUP.sub("\\g<0>\u200b", text)
 
 
 def _as_markdown(text: str) -> str:
-    return re.sub(r"[\\*_~`|\[$]", r"\\\g<0>", disarm(text))
+    return re.sub(r"[\\*_~`|\[$]", r"\\\g<0>", neutralise(text))
 
 
 def _as_link(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Sends what the outbox holds, to each channel whose time has come."""
+"""Sends what the outbox holds to each channel whose digest is due."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from watcher.config.settings import Settings
 from watcher.errors import DeliveryError
 from watcher.model.alerts import Heartbeat
 from watcher.notify import roster
-from watcher.notify.parcel import StatusError
-from watcher.notify.routing import Audience, channels_for, settings_for
+from watcher.notify.errors import StatusError
+from watcher.notify.routing import Subscription, channels_for, settings_for
 from watcher.store import channels, outbox
 from watcher.store.channels import ChannelState
 from watcher.store.files import all_files
@@ -27,7 +27,7 @@ _LONGEST_WAIT = 86400.0  # that a Retry-After can ask for
 
 
 def missed_config(workspace: Workspace) -> str | None:
-    """The configuration of others that share the database, where this process has none."""
+    """The path of the configuration that others use with this database, if this process has none."""
     path = workspace.database.path
     if workspace.config or (path and path.parent == workspace.folder):
         return None
@@ -43,28 +43,32 @@ def deliver(
     sent: Counter[str] | None = None,
     only: str | None = None,
 ) -> list[str]:
-    """Returns what went wrong, and counts in `sent` the events that each channel took.
+    """Send the digests that are due. Returns the errors, and counts in `sent` what each channel took.
 
     With `back_off`, a channel that failed lately is left until its retry time, and not reported again.
-    With `flush`, nothing waits for `digest_at`, and a channel that is gone is tried once more.
-    With `only`, all channels but the one with that key are left for later.
+    With `flush`, nothing waits for `digest_at`, and a channel that answered 410 is tried once more.
+    With `only`, just the channel with that key is served.
     """
     if missed_config(workspace):  # it knows no channels
         return []
     database, problems = workspace.database, []
     with database.exclusive("digest"):
-        present = {key: audience for key, audience in _take_in(workspace).items() if only in (None, key)}
+        present = {
+            key: subscription
+            for key, subscription in _route_new_events(workspace).items()
+            if only in (None, key)
+        }
         with database.read() as connection:
             states = channels.all_channels(connection)
-            owed = outbox.count_queued(connection) if present else 0
-            held = outbox.channels_with(connection, "held", present if owed else ())
-            due = outbox.channels_with(connection, "due", present if owed else ())
-        for key, audience in present.items():
-            own = settings_for(audience.channel, workspace.settings)
+            queued = outbox.count_queued(connection) if present else 0
+            held = outbox.channels_with(connection, "held", present if queued else ())
+            due = outbox.channels_with(connection, "due", present if queued else ())
+        for key, subscription in present.items():
+            own = settings_for(subscription.channel, workspace.settings)
             state, has_news = states[key], key in due
-            has_come = bool(own.digest_at) and _hour(own, state.released_at) <= time.time()
-            if has_come or (key in held and (flush or not own.digest_at)):
-                state = _release(workspace, _at_its_hour(state, own) if has_come else state)
+            is_time = bool(own.digest_at) and _next_digest_time(own, state.released_at) <= time.time()
+            if is_time or (key in held and (flush or not own.digest_at)):
+                state = _release(workspace, _at_digest_time(state, own) if is_time else state)
                 has_news = has_news or key in held
             if not has_news and state.heartbeat_since is None:
                 after = replace(state, failures=0, error=None) if not state.gone else state
@@ -72,7 +76,7 @@ def deliver(
                 problems += [] if back_off else [state.error or f"{state.name}: it has asked for a pause"]
                 continue
             else:
-                after = _send(workspace, audience, own, state, Counter() if sent is None else sent)
+                after = _send(workspace, subscription, own, state, Counter() if sent is None else sent)
                 problems += [after.error] if after.error else []
             if after != state:
                 with database.write() as connection:
@@ -80,8 +84,8 @@ def deliver(
     return problems
 
 
-def _take_in(workspace: Workspace) -> roster.Roster:
-    """Routes the new events."""
+def _route_new_events(workspace: Workspace) -> roster.Roster:
+    """Assign the new events to their channels, and return the channels in use."""
     present = roster.follow(workspace, time.time())
     with workspace.database.read() as connection:
         new = outbox.unrouted(connection)
@@ -89,8 +93,8 @@ def _take_in(workspace: Workspace) -> roster.Roster:
         from watcher.notify.llm import judge
 
         judge(workspace, new)
-    elif unheeded := next((watch for watch in new.values() if watch.about), None):
-        logger.warning("%s has `about`, which does nothing without the setting `llm`.", unheeded.label)
+    elif with_about := next((watch for watch in new.values() if watch.about), None):
+        logger.warning("%s has `about`, which does nothing without the setting `llm`.", with_about.label)
     if new:
         roster.route(workspace, new)
     return present
@@ -98,19 +102,21 @@ def _take_in(workspace: Workspace) -> roster.Roster:
 
 def next_digest(every: Iterable[Settings], after: float) -> float | None:
     """The first `digest_at` of these channels' settings."""
-    return min((_hour(own, after) for own in every if own.digest_at), default=None)
+    return min((_next_digest_time(own, after) for own in every if own.digest_at), default=None)
 
 
-def _hour(settings: Settings, after: float) -> float:
+def _next_digest_time(settings: Settings, after: float) -> float:
     return next_due(settings.digest_at, after, zone_named(settings.timezone)) if settings.digest_at else after
 
 
-def _at_its_hour(state: ChannelState, own: Settings) -> ChannelState:
+def _at_digest_time(state: ChannelState, own: Settings) -> ChannelState:
+    """The state once `digest_at` has come: released now, and owing a heartbeat if it has one."""
     since = state.released_at if state.heartbeat_since is None else state.heartbeat_since
     return replace(state, released_at=time.time(), heartbeat_since=since if own.heartbeat else None)
 
 
 def _release(workspace: Workspace, state: ChannelState) -> ChannelState:
+    """Make the events that were held for `digest_at` due, and save the state."""
     with workspace.database.write() as connection:
         outbox.release(connection, state.channel)
         channels.save(connection, state)
@@ -124,14 +130,15 @@ def _must_wait(state: ChannelState, *, back_off: bool, flush: bool) -> bool:
 
 
 def _send(
-    workspace: Workspace, audience: Audience, own: Settings, state: ChannelState, sent: Counter[str]
+    workspace: Workspace, subscription: Subscription, own: Settings, state: ChannelState, sent: Counter[str]
 ) -> ChannelState:
-    from watcher.notify.parts import Courier  # Apprise would slow every run that has nothing to send
+    """Send a channel all that is due, and return its new state."""
+    from watcher.notify.parts import ChannelSender  # Apprise would slow every run that has nothing to send
 
-    courier = Courier(workspace.database, audience, own, _heartbeat(workspace, audience, state))
+    sender = ChannelSender(workspace.database, subscription, own, _heartbeat(workspace, subscription, state))
     after = replace(state, failures=0, error=None, retry_at=0.0, not_before=0.0, gone=False)
     try:
-        courier.send_all()
+        sender.send_all()
     except DeliveryError as error:
         now, said = time.time(), str(error)
         if isinstance(error, StatusError) and error.status == 410:
@@ -144,14 +151,14 @@ def _send(
         after = replace(
             after, failures=state.failures + 1, error=said, retry_at=after.not_before or now + pause
         )
-    sent[state.channel] += courier.sent
-    return after if courier.heartbeat else replace(after, heartbeat_since=None)
+    sent[state.channel] += sender.sent
+    return after if sender.heartbeat else replace(after, heartbeat_since=None)
 
 
-def _heartbeat(workspace: Workspace, audience: Audience, state: ChannelState) -> Heartbeat | None:
+def _heartbeat(workspace: Workspace, subscription: Subscription, state: ChannelState) -> Heartbeat | None:
     if state.heartbeat_since is None:
         return None
     with workspace.database.read() as connection:
         watches = channels.active_watches(connection)
-        own = {w.id for w in watches if audience.channel in channels_for(w, workspace.settings)}
+        own = {w.id for w in watches if subscription.channel in channels_for(w, workspace.settings)}
         return channels.heartbeat(connection, own, state.heartbeat_since)

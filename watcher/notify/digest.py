@@ -12,7 +12,7 @@ from watcher.diff.summary import REWRITE
 from watcher.model.events import Edit, Event, EventType
 from watcher.notify.cards import Card, CardMaker, PageLink
 from watcher.notify.language import Language, language
-from watcher.notify.parcel import Parcel
+from watcher.notify.payload import Payload
 from watcher.notify.stories import page_names, stories
 from watcher.notify.wording import health, label, one_line, subject, tally, web_link
 from watcher.times import zone_named
@@ -23,7 +23,7 @@ _OVERVIEW_FROM, _OVERVIEW_NAMES = 5, 5  # stories, and pages of each type
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class OverviewLine:
     """A line of the overview that a long letter begins with."""
 
     type: EventType
@@ -37,7 +37,7 @@ class Digest:
     language: Language
     title: str
     subject: str
-    overview: Sequence[Outline]
+    overview: Sequence[OverviewLine]
     cards: Sequence[Card]
     note: str | None  # about the events that were left out
     health: str | None  # of a heartbeat
@@ -45,18 +45,20 @@ class Digest:
     web_url: str | None
 
 
-class Editor:
-    def __init__(self, parcel: Parcel) -> None:
-        self._parcel, self.language = parcel, language(parcel.settings.language)
-        self.stories, self._names = stories(parcel.events), page_names(parcel.events)
-        self._maker = cache(lambda n: CardMaker(self.stories[n], self._names, parcel.settings))
-        # A shared edit stands last, but it speaks for so many pages that it is among the last to be cut.
+class DigestBuilder:
+    """Makes a payload's digest in as much detail as fits."""
+
+    def __init__(self, payload: Payload) -> None:
+        self._parcel, self.language = payload, language(payload.settings.language)
+        self.stories, self._names = stories(payload.events), page_names(payload.events)
+        self._maker = cache(lambda n: CardMaker(self.stories[n], self._names, payload.settings))
+        # A shared edit stands last, but it covers many pages, so it is among the last to be cut.
         shared = [n for n, story in enumerate(self.stories) if story.kind == "shared"][:2]
         self._by_priority = list(
             dict.fromkeys([*range(len(self.stories))[:3], *shared, *range(len(self.stories))])
         )
-        self._titles = tally(parcel.events, self.language), subject(parcel.events, self.language)
-        self._overview = self._outlines() if len(self.stories) >= _OVERVIEW_FROM else []
+        self._titles = tally(payload.events, self.language), subject(payload.events, self.language)
+        self._overview = self._overview_lines() if len(self.stories) >= _OVERVIEW_FROM else []
 
     def fit(self, size: Callable[[Digest], int], room: int) -> Digest:
         """The fullest digest whose size is within `room`. The weightiest cards keep their edits longest."""
@@ -65,20 +67,23 @@ class Editor:
         def fits(count: int, detailed: int, detail: int, share: float = 1.0) -> bool:
             return size(self._cut(count, detailed, detail)) <= room * share
 
-        if _most(lambda n: fits(n, n, _DETAIL), total) == total:
+        if _largest_fitting(lambda n: fits(n, n, _DETAIL), total) == total:
             longest = max((len(story.edits) + len(story.events) for story in self.stories), default=0)
             return self._cut(
-                total, total, _DETAIL + _most(lambda n: fits(total, total, _DETAIL + n), longest)
+                total, total, _DETAIL + _largest_fitting(lambda n: fits(total, total, _DETAIL + n), longest)
             )
         detail = _DETAIL if fits(min(total, 3), 3, _DETAIL, _LEADING_SHARE) else 1
-        detailed = _most(lambda n: fits(n, n, detail, _LEADING_SHARE), total)
-        count = detailed + _most(lambda n: fits(detailed + n, detailed, detail), total - detailed)
+        detailed = _largest_fitting(lambda n: fits(n, n, detail, _LEADING_SHARE), total)
+        count = detailed + _largest_fitting(lambda n: fits(detailed + n, detailed, detail), total - detailed)
         return self._cut(
-            count, detailed + _most(lambda n: fits(count, detailed + n, detail), count - detailed), detail
+            count,
+            detailed + _largest_fitting(lambda n: fits(count, detailed + n, detail), count - detailed),
+            detail,
         )
 
     def _cut(self, count: int, detailed: int, detail: int) -> Digest:
-        parcel, words = self._parcel, self.language
+        """The digest with `count` cards, of which the first `detailed` show `detail` edits."""
+        payload, words = self._parcel, self.language
         details = {n: detail if rank < detailed else 0 for rank, n in enumerate(self._by_priority[:count])}
         cards = [self._maker(n).card(details[n]) for n in sorted(details)]
         rest = {event.id: event for n in self._by_priority[count:] for event in self.stories[n].events}
@@ -88,15 +93,15 @@ class Editor:
             else None
         )
         said, failures = None, []
-        if beat := parcel.heartbeat:
-            said = health(beat, words.time(beat.since, zone_named(parcel.settings.timezone)), words)
+        if beat := payload.heartbeat:
+            said = health(beat, words.time(beat.since, zone_named(payload.settings.timezone)), words)
             shown = beat.failures[: detail if detailed or not self.stories else 0]
             failures = [PageLink(one_line(failure.reason, 120), web_link(failure.url)) for failure in shown]
         return Digest(
-            words, *self._titles, self._overview, cards, note, said, failures, parcel.settings.web_url
+            words, *self._titles, self._overview, cards, note, said, failures, payload.settings.web_url
         )
 
-    def _outlines(self) -> list[Outline]:
+    def _overview_lines(self) -> list[OverviewLine]:
         lines: dict[tuple[EventType, str], dict[str, Event]] = {}
         for story in self.stories:
             if story.kind == "shared" or story.event.key is not None:
@@ -106,7 +111,7 @@ class Editor:
             words = self.language.gettext("Rewritten") if is_rewritten else label(type, self.language)
             lines.setdefault((type, words), {}).update((event.url, event) for event in story.events)
         return [
-            Outline(
+            OverviewLine(
                 type,
                 words,
                 [*map(self._link, islice(pages.values(), _OVERVIEW_NAMES))],
@@ -124,7 +129,7 @@ class Editor:
         )
 
 
-def _most(fits: Callable[[int], bool], at_most: int) -> int:
+def _largest_fitting(fits: Callable[[int], bool], at_most: int) -> int:
     """The largest number that fits, or 0. It doubles first, so nothing far larger is ever tried."""
     high = 1
     while high <= at_most and fits(high):
@@ -134,7 +139,7 @@ def _most(fits: Callable[[int], bool], at_most: int) -> int:
 
 
 def as_text(digest: Digest, quote: Callable[[str], str] = str, link: Callable[[str], str] = str) -> str:
-    """`quote` and `link` disarm what comes from pages, for services that would read it as markup."""
+    """The digest as text. `quote` and `link` escape what comes from pages, for services with markup."""
     paragraphs = ["\n".join(_card_lines(card, digest.language, quote, link)) for card in digest.cards]
     if digest.note:
         paragraphs.append(digest.note)
@@ -187,7 +192,7 @@ def _card_lines(
 
 
 def _is_rewrite(edits: Sequence[Edit]) -> bool:
-    """Many footnote numbers are none."""
+    """Whether many sentences changed. Small edits, such as footnote numbers, do not count."""
     sentences = (
         edit
         for edit in edits

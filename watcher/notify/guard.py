@@ -33,7 +33,7 @@ _sending = threading.local()
 
 
 def refuse_local(channel: str, settings: Settings) -> None:
-    """What can be told from the text alone."""
+    """Raises UsageError if the address itself shows that the channel is local or private."""
     if "${" in channel:
         raise UsageError(f"this channel reads an environment variable; {_ONLY_OPERATOR}")
     if scheme_of(channel) in _LOCAL.split():

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from watcher.config.proxies import is_exempt
 from watcher.config.settings import Settings
-from watcher.notify.parcel import StatusError, TooLargeError
+from watcher.notify.errors import StatusError, TooLargeError
 from watcher.notify.tls import trusting
 from watcher.urls import request_url
 

@@ -54,7 +54,7 @@ language = cache(Language)
 
 
 def _catalogue(code: str) -> gettext.NullTranslations:
-    """Compiled as it is read, so that no binary file can fall behind its source."""
+    """A language's translations, compiled on loading so that no .mo file can be out of date."""
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 

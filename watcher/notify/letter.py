@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import jinja2
 
-from watcher.notify.digest import Digest, Editor, as_text
+from watcher.notify.digest import Digest, DigestBuilder, as_text
 from watcher.notify.own_templates import fitted, own_subject, render
-from watcher.notify.parcel import Parcel
+from watcher.notify.payload import Payload
 from watcher.notify.struck import struck
 from watcher.notify.wording import one_line
 
@@ -23,14 +23,14 @@ class Letter(NamedTuple):
     html: str | None  # None where the user has written the text alone
 
 
-def compose(parcel: Parcel) -> Letter:
-    editor, room = Editor(parcel), min(parcel.room or MOST_BYTES, MOST_BYTES)
-    body, markup = parcel.settings.body, parcel.settings.html
-    digest = editor.fit(lambda tried: _bytes(_as_html(tried)), room)
-    text = body and fitted("body", editor, lambda tried: render(body, tried), _bytes, room)
-    html = markup and fitted("html", editor, lambda tried: render(markup, tried, html=True), _bytes, room)
+def compose(payload: Payload) -> Letter:
+    builder, room = DigestBuilder(payload), min(payload.room or MOST_BYTES, MOST_BYTES)
+    body, markup = payload.settings.body, payload.settings.html
+    digest = builder.fit(lambda tried: _bytes(_as_html(tried)), room)
+    text = body and fitted("body", builder, lambda tried: render(body, tried), _bytes, room)
+    html = markup and fitted("html", builder, lambda tried: render(markup, tried, html=True), _bytes, room)
     return Letter(
-        one_line(own_subject(parcel.settings.subject, digest) or digest.subject, 200),
+        one_line(own_subject(payload.settings.subject, digest) or digest.subject, 200),
         text or f"{digest.title}\n\n{as_text(digest)}\n",
         html or (None if text else _as_html(digest)),
     )

@@ -1,4 +1,4 @@
-"""E-mail. The address is Apprise's, with its knowledge of providers; the letter and the session are ours."""
+"""E-mail. Apprise parses the address and knows the providers; smtplib sends the letter."""
 
 from __future__ import annotations
 
@@ -17,8 +17,9 @@ from urllib.parse import unquote
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.notify import services
+from watcher.notify.errors import ContentError, RecipientsError, TooLargeError
 from watcher.notify.letter import compose
-from watcher.notify.parcel import ContentError, Parcel, RecipientsError, TooLargeError
+from watcher.notify.payload import Payload
 from watcher.notify.routing import channel_key
 from watcher.notify.tls import trusting
 from watcher.notify.wording import one_line
@@ -26,7 +27,7 @@ from watcher.times import local, zone_named
 
 logger = logging.getLogger(__name__)
 
-_PARTING = re.compile(r";(?!\w+=)")  # as Outlook parts addresses; Apprise would end the parameter there
+_SEMICOLON = re.compile(r";(?!\w+=)")  # as Outlook parts addresses; Apprise would end the parameter there
 _ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
 _MAILBOX = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@[\w-]+(?:\.[\w-]+)*", re.ASCII)
 
@@ -34,7 +35,7 @@ _MAILBOX = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@[\w-]+(?:\.[\w-]+)*", re.ASCII)
 def account(address: str) -> Any:
     """Apprise's reading of the address, with its mailboxes read again: it cuts some and drops others."""
     address = re.sub(r"^(\w+://[^:/?#@]+)@(?=[^:/?#@]+:[^/?#]*@)", r"\1%40", address)  # a user name with an @
-    address = re.sub(r"[?&](?:to|cc|bcc|reply)=[^&]*", lambda found: _PARTING.sub(",", found[0]), address)
+    address = re.sub(r"[?&](?:to|cc|bcc|reply)=[^&]*", lambda found: _SEMICOLON.sub(",", found[0]), address)
     try:
         found = services.load(address)
     except UsageError:
@@ -78,27 +79,27 @@ def _mailboxes(key: str, *written: str) -> list[tuple[str, str]]:
     return found
 
 
-def submit(address: str, parcel: Parcel) -> None:
-    sender, settings = account(address), parcel.settings
+def submit(address: str, payload: Payload) -> None:
+    sender, settings = account(address), payload.settings
     if sender.pgp_mode != "no":
-        services.tell(address, parcel, sender)  # Apprise does the encrypting
+        services.post(address, payload, sender)  # Apprise does the encrypting
         return
     everyone = dict.fromkeys([*(to for _, to in sender.targets), *sorted(sender.cc), *sorted(sender.bcc)])
-    if not (recipients := [to for to in everyone if _key(to) not in parcel.served]):
+    if not (recipients := [to for to in everyone if _key(to) not in payload.served]):
         return
     try:
         with closing(_connect(sender, settings)) as server:
             _sign_in(server, sender, settings)
-            message, size = _message(sender, parcel)
+            message, size = _message(sender, payload)
             refused = server.send_message(message, sender.from_addr[1], recipients)
             with suppress(OSError):  # the letter has been taken, however the goodbye goes
                 server.quit()
     except smtplib.SMTPAuthenticationError as error:
         raise DeliveryError(_refused_login(error, sender)) from None
     except smtplib.SMTPRecipientsRefused as error:
-        raise RecipientsError(_refusals(error.recipients, sender), parcel.served) from None
+        raise RecipientsError(_refusals(error.recipients, sender), payload.served) from None
     except smtplib.SMTPResponseException as error:
-        said = f"the server said {_said(error.smtp_code, error.smtp_error, sender)}"
+        said = f"the server said {_reply_text(error.smtp_code, error.smtp_error, sender)}"
         too_large = error.smtp_code == 552 and isinstance(
             error, smtplib.SMTPSenderRefused | smtplib.SMTPDataError
         )
@@ -111,7 +112,7 @@ def submit(address: str, parcel: Parcel) -> None:
     # 552 is a full mailbox, which RFC 5321 tells clients to take as temporary.
     later = {to for to, (code, _) in refused.items() if code < 500 or code == 552}
     if later:
-        served = parcel.served | {_key(to) for to in recipients if to not in later}
+        served = payload.served | {_key(to) for to in recipients if to not in later}
         raise RecipientsError(_refusals(refused, sender), served)
     if refused:  # trying again could never reach them
         logger.warning("The digest was sent, but %s", _refusals(refused, sender))
@@ -131,10 +132,10 @@ def _refused_login(error: smtplib.SMTPAuthenticationError, sender: Any) -> str:
     )
 
 
-def _message(sender: Any, parcel: Parcel) -> tuple[EmailMessage, int]:
+def _message(sender: Any, payload: Payload) -> tuple[EmailMessage, int]:
     """The letter, and its size as `room` measures it."""
     name, address = sender.from_addr
-    title, text, html = compose(parcel)
+    title, text, html = compose(payload)
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     # A page's "=?utf-8?…?=" would be decoded, line breaks and all.
     message["Subject"] = title.replace("=?", "= ?")
@@ -143,8 +144,8 @@ def _message(sender: Any, parcel: Parcel) -> tuple[EmailMessage, int]:
     for header, addresses in (("Cc", sender.cc - sender.bcc), ("Reply-To", sender.reply_to)):
         if addresses:
             message[header] = ", ".join(sorted(addresses))
-    message["Date"] = local(parcel.now, zone_named(parcel.settings.timezone))
-    message["Message-ID"] = f"<{parcel.id}@{address.rpartition('@')[2]}>"
+    message["Date"] = local(payload.now, zone_named(payload.settings.timezone))
+    message["Message-ID"] = f"<{payload.id}@{address.rpartition('@')[2]}>"
     message["Auto-Submitted"] = "auto-generated"
     for header, value in sender.headers.items():
         del message[header]
@@ -188,9 +189,11 @@ def _tls(sender: Any, settings: Settings) -> ssl.SSLContext:
 
 
 def _refusals(refused: dict[str, tuple[int, bytes]], sender: Any) -> str:
-    return "the server refused " + ", ".join(f"{to} ({_said(*why, sender)})" for to, why in refused.items())
+    return "the server refused " + ", ".join(
+        f"{to} ({_reply_text(*why, sender)})" for to, why in refused.items()
+    )
 
 
-def _said(code: int, reply: bytes | str, sender: Any) -> str:
+def _reply_text(code: int, reply: bytes | str, sender: Any) -> str:
     words = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
     return one_line(f"{code} {words.replace(sender.password, '…') if sender.password else words}", 200)

@@ -1,4 +1,4 @@
-"""The webhook addresses that services give out, where Apprise does not read them, or not all of them."""
+"""Turns the webhook addresses that services give out into ones that Apprise reads."""
 
 from __future__ import annotations
 

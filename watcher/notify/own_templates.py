@@ -11,7 +11,7 @@ from jinja2 import StrictUndefined, Template
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from watcher.notify.cards import Card, PageLink
-from watcher.notify.digest import Digest, Editor
+from watcher.notify.digest import Digest, DigestBuilder
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ class TemplateFailedError(Exception):
 
 
 def render(source: str, digest: Digest, quote: Quote = str, link: Quote = str, *, html: bool = False) -> str:
-    """What was left out is always said, whether or not the template says it."""
+    """Render a template. The note on what was left out is appended if the template omits it."""
     try:
         text = ""
         for piece in _compiled(source, html).generate(_variables(digest, quote, link)):
@@ -38,13 +38,13 @@ def render(source: str, digest: Digest, quote: Quote = str, link: Quote = str, *
 
 
 def fitted(
-    key: str, editor: Editor, show: Callable[[Digest], str], size: Callable[[str], int], room: int
+    key: str, builder: DigestBuilder, show: Callable[[Digest], str], size: Callable[[str], int], room: int
 ) -> str | None:
-    """None if the template cannot be used: a digest in the usual form is better than none."""
+    """The fullest rendering within `room`; or None, with a warning, if the template cannot be used."""
     try:
-        digest = editor.fit(lambda tried: size(show(tried)), room)
+        digest = builder.fit(lambda tried: size(show(tried)), room)
         text = show(digest)
-        if not text.strip() or size(text) > room or (editor.stories and not digest.cards):
+        if not text.strip() or size(text) > room or (builder.stories and not digest.cards):
             raise TemplateFailedError("what it gives is empty or too long")
     except TemplateFailedError as error:
         logger.warning("The template `%s` failed (%s), so the built-in one was used.", key, error)

@@ -11,9 +11,10 @@ from watcher.errors import DeliveryError, UsageError
 from watcher.model.alerts import Heartbeat
 from watcher.model.events import Event
 from watcher.notify import webhook
-from watcher.notify.parcel import ContentError, Parcel, RecipientsError, StatusError, TooLargeError
-from watcher.notify.routing import Audience, channel_key
-from watcher.notify.send import send_parcel
+from watcher.notify.errors import ContentError, RecipientsError, StatusError, TooLargeError
+from watcher.notify.payload import Payload
+from watcher.notify.routing import Subscription, channel_key
+from watcher.notify.send import send_payload
 from watcher.store import outbox
 from watcher.store.database import Database
 from watcher.store.outbox import Lane, Queued
@@ -22,18 +23,18 @@ _LEAST_ROOM = 300
 _MOST_EDITS = 200_000  # of one digest for people, in memory at once; each takes about half a kilobyte
 
 
-class Courier:
+class ChannelSender:
     def __init__(
-        self, database: Database, audience: Audience, settings: Settings, heartbeat: Heartbeat | None
+        self, database: Database, subscription: Subscription, settings: Settings, heartbeat: Heartbeat | None
     ) -> None:
-        self._database, self._audience, self._settings = database, audience, settings
-        self._key = channel_key(audience.channel)
+        self._database, self._subscription, self._settings = database, subscription, settings
+        self._key = channel_key(subscription.channel)
         self._part_bytes = webhook.MOST_BYTES
         self.heartbeat = heartbeat  # None once it has gone out
         self.sent = 0  # events
 
     def send_all(self) -> None:
-        """Raises the first refusal. One of a recipient or of a part's content holds up nothing else."""
+        """Send all parts, then raise the first refusal. A refused recipient or part holds up no other."""
         with self._database.read() as connection:
             lanes = outbox.lanes(connection, self._key)
         refusals = [refusal for lane in lanes if (refusal := self._send_lane(lane))]
@@ -59,7 +60,7 @@ class Courier:
         return refusal
 
     def _next_part(self, lane: Lane, *, newest: bool) -> list[Queued]:
-        """A part that was tried goes again as it was, so it keeps its id and a dead channel costs no more."""
+        """The next events to send. A part that was tried is sent again unchanged, so it keeps its id."""
         with self._database.read() as connection:
             fresh = outbox.untried(connection, lane) if newest else []
             if not fresh and (tried := outbox.tried_part(connection, lane, newest=newest)):
@@ -81,19 +82,19 @@ class Courier:
 
     def _send(self, lane: Lane, part: list[Queued]) -> None:
         events, served = [queued.event for queued in part], frozenset(lane.served.split())
-        parcel = Parcel(
+        payload = Payload(
             events, self._settings, time.time(), None if served else self.heartbeat, served=served
         )
         while True:
             try:
-                send_parcel(self._audience.channel, parcel, public_only=self._audience.public_only)
+                send_payload(self._subscription.channel, payload, public_only=self._subscription.public_only)
             except TooLargeError as error:
                 if self._is_webhook and len(part) > 1:
                     self._part_bytes = error.size // 2
                     return self._change(part, part=None)
-                if min(error.size, parcel.room or error.size) // 2 < _LEAST_ROOM:
+                if min(error.size, payload.room or error.size) // 2 < _LEAST_ROOM:
                     raise
-                parcel = replace(parcel, room=min(error.size, parcel.room or error.size) // 2)
+                payload = replace(payload, room=min(error.size, payload.room or error.size) // 2)
             except RecipientsError as error:
                 if error.served != served:
                     self._change(part, part=None, served=" ".join(sorted(error.served)))
@@ -113,7 +114,7 @@ class Courier:
     @property
     def _is_webhook(self) -> bool:
         try:
-            return route_of(expand(self._audience.channel)) == "webhook"
+            return route_of(expand(self._subscription.channel)) == "webhook"
         except UsageError:  # sending says which variable is missing
             return True
 

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 def ping(workspace: Workspace) -> None:
-    """Says that all is well, unless a channel is failing. Its own failure is only a warning."""
+    """GET the `ping` address, unless a channel is failing. A failure is only logged."""
     settings = workspace.settings
     if not (address := settings.ping):
         return

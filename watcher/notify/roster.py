@@ -1,4 +1,4 @@
-"""Follows the channels from run to run, and gives each new event to its own."""
+"""Tracks the channels from run to run, and assigns each new event to its channels."""
 
 from __future__ import annotations
 
@@ -11,7 +11,14 @@ from sqlalchemy import Connection
 
 from watcher.config.settings import Settings
 from watcher.model.watch import Watch
-from watcher.notify.routing import Audience, audiences, channel_key, channels_for, describe, settings_for
+from watcher.notify.routing import (
+    Subscription,
+    channel_key,
+    channels_for,
+    describe,
+    settings_for,
+    subscriptions,
+)
 from watcher.store import channels, outbox
 from watcher.store.channels import ChannelState
 from watcher.store.facts import get_fact, set_fact
@@ -21,12 +28,12 @@ logger = logging.getLogger(__name__)
 
 _CONFIGURED = "channels configured"
 
-Roster = dict[str, Audience]  # by channel key
+Roster = dict[str, Subscription]  # by channel key
 
 
 def present(connection: Connection, settings: Settings, most_watches: int | None = None) -> Roster:
-    found = audiences(channels.watches_with_channels(connection, most_watches), settings)
-    return {channel_key(audience.channel): audience for audience in found}
+    found = subscriptions(channels.watches_with_channels(connection, most_watches), settings)
+    return {channel_key(subscription.channel): subscription for subscription in found}
 
 
 def follow(workspace: Workspace, now: float) -> Roster:
@@ -44,21 +51,23 @@ def follow(workspace: Workspace, now: float) -> Roster:
         with workspace.database.write() as connection:
             set_fact(connection, _CONFIGURED, is_configured)
     states = {}
-    for position, (key, audience) in enumerate(roster.items()):
+    for position, (key, subscription) in enumerate(roster.items()):
         before = known.get(key) or ChannelState(key, "", "", 0)
-        named = replace(before, name=describe(audience.channel), gets=audience.gets, position=position)
-        has_hour = settings_for(audience.channel, settings).digest_at
+        named = replace(
+            before, name=describe(subscription.channel), gets=subscription.gets, position=position
+        )
+        is_timed = settings_for(subscription.channel, settings).digest_at
         states[key] = replace(
-            named, taken_out=False, released_at=before.released_at or now if has_hour else 0.0
+            named, taken_out=False, released_at=before.released_at or now if is_timed else 0.0
         )
     missing = [state for key, state in known.items() if key not in roster]
     if all(state.taken_out for state in missing) and all(known.get(k) == s for k, s in states.items()):
         return roster
     with workspace.database.write() as connection:
         new = {key: state for key, state in states.items() if key not in known}
-        for old, heir in _edited(connection, missing, new, roster, settings):
-            if old.released_at and states[heir].released_at:
-                states[heir] = replace(states[heir], released_at=old.released_at)
+        for old, successor in _hand_over_edited(connection, missing, new, roster, settings):
+            if old.released_at and states[successor].released_at:
+                states[successor] = replace(states[successor], released_at=old.released_at)
         for state in states.values():
             if state != known.get(state.channel):
                 channels.save(connection, state)
@@ -83,12 +92,13 @@ def accept_emptied(connection: Connection) -> None:
 
 
 def stranded(name: str, count: int) -> str:
+    """The warning about alerts that wait for a channel that was taken out."""
     alerts = "1 alert waits" if count == 1 else f"{count:,} alerts wait"
     advice = "Put it back, or use `watcher notify drop` or “Drop what waits” on the status screen."
     return f"{alerts} for {name}, which was taken out. {advice}"
 
 
-def _edited(
+def _hand_over_edited(
     connection: Connection,
     missing: list[ChannelState],
     new: Mapping[str, ChannelState],
@@ -99,28 +109,29 @@ def _edited(
     rows = outbox.count_waiting(connection) if missing and new else {}
     waiting = {old.channel: outbox.waiting(connection, old.channel) for old in missing if old.channel in rows}
     pairs: list[tuple[ChannelState, str]] = []
-    heirs: set[str] = set()
+    successors: set[str] = set()
     candidates = product((old for old in missing if old.channel in waiting), new.values())
-    for old, heir in sorted(candidates, key=lambda pair: _unlikeness(*pair)):
-        if old.channel not in waiting or heir.channel in heirs:
+    for old, successor in sorted(candidates, key=lambda pair: _distance(*pair)):
+        if old.channel not in waiting or successor.channel in successors:
             continue
-        address = roster[heir.channel].channel
+        address = roster[successor.channel].channel
         taken = [n for n, watch in waiting[old.channel].items() if address in channels_for(watch, settings)]
-        if taken or old.gets == heir.gets:
-            outbox.hand_over(connection, old.channel, heir.channel, taken)
+        if taken or old.gets == successor.gets:
+            outbox.hand_over(connection, old.channel, successor.channel, taken)
             del waiting[old.channel]
-            heirs.add(heir.channel)
-            pairs.append((old, heir.channel))
+            successors.add(successor.channel)
+            pairs.append((old, successor.channel))
     return pairs
 
 
-def _unlikeness(old: ChannelState, new: ChannelState) -> tuple[bool, bool, bool, int]:
+def _distance(old: ChannelState, new: ChannelState) -> tuple[bool, bool, bool, int]:
+    """A sort key that puts the most alike pairs of channels first."""
     other_service = old.name.split()[0].partition(":")[0] != new.name.split()[0].partition(":")[0]
     return old.gets != new.gets, old.name != new.name, other_service, abs(old.position - new.position)
 
 
 def route(workspace: Workspace, events: Mapping[int, Watch]) -> None:
-    """While the configuration is emptied, new events wait for its return."""
+    """Assign events to channels. While the configuration is emptied, they wait for its return."""
     settings = workspace.settings
     routes = {n: [channel_key(c) for c in channels_for(watch, settings)] for n, watch in events.items()}
     with workspace.database.write() as connection:

@@ -14,30 +14,33 @@ from watcher.model.watch import Watch, has_tag
 
 
 @dataclass(frozen=True, slots=True)
-class Audience:
+class Subscription:
+    """A channel in use, and whose events it gets."""
+
     channel: str  # as written
     gets: str  # in words
     public_only: bool = False  # the operator never named it
 
 
 def channel_key(channel: str) -> str:
-    """Names a channel in the database, which is no place for its secrets."""
+    """A hash that names a channel in the database without its secrets."""
     return hashlib.sha256(channel.encode()).hexdigest()[:32]
 
 
 def settings_for(channel: str, settings: Settings) -> Settings:
-    """With those of its `[[channel]]` in place of the ones at the top."""
+    """The settings, with those of the channel's `[[channel]]` in place of the ones at the top."""
     own = {name: value for rule in settings.channels if rule.url == channel for name, value in rule.own}
     return replace(settings, **own) if own else settings
 
 
 def channels_for(watch: Watch, settings: Settings) -> tuple[str, ...]:
-    """Each channel once, as written. They add up: naming one never silences another."""
+    """The channels that get a watch's events, each once and as written."""
     chosen = (channel.url for channel in settings.channels if takes(channel, watch))
     return tuple(dict.fromkeys((*settings.notify, *chosen, *watch.notify)))
 
 
 def takes(channel: Channel, watch: Watch) -> bool:
+    """Whether a `[[channel]]` gets this watch's events."""
     if not channel.tags and not channel.watches:
         return True
     names = {name.casefold() for name in (watch.label, watch.url, watch.url.removeprefix("https://"))}
@@ -46,7 +49,7 @@ def takes(channel: Channel, watch: Watch) -> bool:
     )
 
 
-def audiences(watches: Iterable[Watch], settings: Settings) -> list[Audience]:
+def subscriptions(watches: Iterable[Watch], settings: Settings) -> list[Subscription]:
     """Every channel in use, those of the settings first."""
     gets: dict[str, list[str]] = {channel: ["everything"] for channel in settings.notify}
     for rule in settings.channels:
@@ -57,7 +60,7 @@ def audiences(watches: Iterable[Watch], settings: Settings) -> list[Audience]:
         for channel in watch.notify:
             gets.setdefault(channel, []).append(watch.label)
         trusted.update(() if watch.public_only else watch.notify)
-    return [Audience(channel, _in_words(what), channel not in trusted) for channel, what in gets.items()]
+    return [Subscription(channel, _in_words(what), channel not in trusted) for channel, what in gets.items()]
 
 
 def _in_words(chosen: list[str]) -> str:

@@ -23,5 +23,5 @@ def sample_event(now: float) -> Event:
 
 
 def is_sample(event: Event) -> bool:
-    """It is stored nowhere, so it has no page to link to."""
+    """Whether the event is a test's, which is stored nowhere and so has no screen to link to."""
     return event.id.startswith(_PREFIX)

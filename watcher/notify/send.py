@@ -12,7 +12,7 @@ from watcher.errors import DeliveryError
 from watcher.model.events import Event
 from watcher.notify import guard, webhook
 from watcher.notify.attempt import attempt
-from watcher.notify.parcel import Parcel
+from watcher.notify.payload import Payload
 from watcher.notify.routing import describe, settings_for
 from watcher.notify.sample import sample_event
 
@@ -20,7 +20,7 @@ from watcher.notify.sample import sample_event
 def send(
     channel: str, events: Sequence[Event], settings: Settings, now: float, *, public_only: bool = False
 ) -> None:
-    send_parcel(channel, Parcel(events, settings_for(channel, settings), now), public_only=public_only)
+    send_payload(channel, Payload(events, settings_for(channel, settings), now), public_only=public_only)
 
 
 def send_sample(channel: str, settings: Settings, *, public_only: bool) -> None:
@@ -29,22 +29,22 @@ def send_sample(channel: str, settings: Settings, *, public_only: bool) -> None:
     send(channel, [sample_event(now)], settings, now, public_only=public_only)
 
 
-def send_parcel(channel: str, parcel: Parcel, *, public_only: bool = False) -> None:
-    """Blocks for at most twice `timeout`. Raises only DeliveryError, whose message holds no secret."""
-    settings = parcel.settings
+def send_payload(channel: str, payload: Payload, *, public_only: bool = False) -> None:
+    """Send within twice `timeout`. Raises only DeliveryError, whose message holds no secret."""
+    settings = payload.settings
     public_only = public_only and not settings.web_allow_private
 
     def deliver() -> None:
         address = _address(channel, settings, public_only)
         with guard.public_connections(settings) if public_only else nullcontext():
             if (route := route_of(address)) == "webhook":
-                return webhook.post(address, parcel, direct=public_only)
+                return webhook.post(address, payload, direct=public_only)
             from watcher.notify import mail, services  # Apprise takes half a second to load
 
-            return mail.submit(address, parcel) if route == "mail" else services.tell(address, parcel)
+            return mail.submit(address, payload) if route == "mail" else services.post(address, payload)
 
     try:
-        if parcel.events or parcel.heartbeat:
+        if payload.events or payload.heartbeat:
             attempt(deliver, 2 * settings.timeout)
     except DeliveryError as error:
         error.args = (f"{describe(channel)}: {error}",)

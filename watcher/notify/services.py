@@ -18,33 +18,34 @@ from watcher.config.channels import scheme_of
 from watcher.errors import DeliveryError, UsageError
 from watcher.notify import bots
 from watcher.notify.chat import message, name_of
+from watcher.notify.errors import StatusError, TooLargeError
 from watcher.notify.letter import compose
 from watcher.notify.native import for_apprise
-from watcher.notify.parcel import Parcel, StatusError, TooLargeError
+from watcher.notify.payload import Payload
 
-_heard = threading.local()
+_last_failure = threading.local()
 
 
-def _overhear(record: logging.LogRecord) -> bool:
-    """Keeps the HTTP status of a failure. The rest of these logs can hold tokens, and goes nowhere."""
-    said = record.getMessage() if record.levelno >= logging.WARNING else ""
-    if status := re.search(r"error=([1-5][0-9][0-9])\b", said):
-        _heard.error = StatusError(int(status[1]))
-    elif "connection error" in said.lower():
-        _heard.error = DeliveryError("cannot reach it, or its certificate is not trusted")
+def _capture_failure(record: logging.LogRecord) -> bool:
+    """A log filter that notes why a delivery failed and drops the record, which may hold a token."""
+    logged = record.getMessage() if record.levelno >= logging.WARNING else ""
+    if status := re.search(r"error=([1-5][0-9][0-9])\b", logged):
+        _last_failure.error = StatusError(int(status[1]))
+    elif "connection error" in logged.lower():
+        _last_failure.error = DeliveryError("cannot reach it, or its certificate is not trusted")
     return False
 
 
-def _muffle_logs() -> None:
+def _filter_logs() -> None:
     # A filter does not reach a logger's children, and each service may bring new ones.
     for name in list(logging.root.manager.loggerDict):
         if name.partition(".")[0] in ("apprise", "urllib3", "oauthlib", "requests_oauthlib"):
-            logging.getLogger(name).addFilter(_overhear)
+            logging.getLogger(name).addFilter(_capture_failure)
     logging.getLogger("apprise").setLevel(logging.WARNING)
 
 
 def load(address: str) -> Any:
-    _muffle_logs()
+    _filter_logs()
     asset = AppriseAsset(app_id="watcher", app_desc="watcher", image_url_mask="", image_url_logo="")
     service: Any = Apprise.instantiate(for_apprise(address), asset)
     if service is None and scheme_of(address) in ("http", "https"):
@@ -61,34 +62,34 @@ def load(address: str) -> Any:
         service.thread_id = thread[1]  # Apprise's own parameter for it would turn the message into Markdown
     if name_of(service) == "Workflows":  # Apprise stops at 1,000 characters
         service.body_maxlen = 28_000
-    _muffle_logs()
+    _filter_logs()
     return service
 
 
-def tell(address: str, parcel: Parcel, service: Any = None) -> None:
-    service, settings = service or load(address), parcel.settings
+def post(address: str, payload: Payload, service: Any = None) -> None:
+    service, settings = service or load(address), payload.settings
     service.socket_connect_timeout = service.socket_read_timeout = settings.timeout
     if name_of(service) == "Office365":  # it is e-mail, by Microsoft's own API
-        title, text, html = compose(parcel)
+        title, text, html = compose(payload)
         body, form = (html, NotifyFormat.HTML) if html else (text, NotifyFormat.TEXT)
     else:
-        (title, body), form = message(service, parcel), NotifyFormat.TEXT
+        (title, body), form = message(service, payload), NotifyFormat.TEXT
     if name_of(service) in bots.NAMES:
         return bots.post(service, f"{title}\n{body}".lstrip(), settings)
-    failing = {event.type for event in parcel.events} == {"page.failing"}
-    _heard.error = DeliveryError("the service did not take the digest")
+    failing = {event.type for event in payload.events} == {"page.failing"}
+    _last_failure.error = DeliveryError("the service did not take the digest")
     with _trusting(service, settings.ca_file):
         kind = NotifyType.WARNING if failing else NotifyType.INFO
         if service.notify(body=body, title=title, notify_type=kind, body_format=form):
             return None
-    if isinstance(_heard.error, StatusError) and _heard.error.status == 413:
-        raise TooLargeError(str(_heard.error), len(body.encode()))
-    raise _heard.error
+    if isinstance(_last_failure.error, StatusError) and _last_failure.error.status == 413:
+        raise TooLargeError(str(_last_failure.error), len(body.encode()))
+    raise _last_failure.error
 
 
 @contextmanager
 def _trusting(service: Any, ca_file: Path | None) -> Iterator[None]:
-    """Apprise hands this attribute to Requests, which takes the path of one file with every CA."""
+    """Within this, the service trusts `ca_file` too. Requests takes one file with every CA."""
     if ca_file is None or not service.verify_certificate:
         yield
         return

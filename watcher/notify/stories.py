@@ -1,4 +1,4 @@
-"""Edits events for a reader: what many pages share stands once, and the weightiest news comes first."""
+"""Groups and ranks events for a reader: an edit that many pages share stands once."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _TITLE_MARK = re.compile(r" [—–|·•»-] | :: |[｜_](?=[^\x00-\x7f])")
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """One page's `own` news, edits that are `shared` by many pages, or a `list` of pages with one fate."""
+    """One page's `own` news, edits `shared` by many pages, or a `list` of pages with one event type."""
 
     kind: Literal["own", "shared", "list"]
     events: Sequence[Event]
@@ -67,7 +67,7 @@ class Story:
 
 
 def stories(events: Sequence[Event]) -> list[Story]:
-    """Every event is in at least one. Those of one page keep their order."""
+    """The stories, weightiest first. Every event is in one at least, and a page's keep their order."""
     keys = _shared_keys(events)
     shared: dict[Hashable, tuple[Edit, dict[str, Event]]] = {}
     alike: dict[tuple[str, str], list[Event]] = defaultdict(list)
@@ -83,10 +83,8 @@ def stories(events: Sequence[Event]) -> list[Story]:
             else:
                 first, holders = shared.setdefault(key, (edit, {}))
                 holders[event.id] = event
-                if first.section not in (
-                    None,
-                    edit.section,
-                ):  # one page's heading would mislead about the rest
+                # One page's heading would mislead about the rest.
+                if first.section not in (None, edit.section):
                     shared[key] = replace(first, section=None), holders
         if own or event.more_edits or not event.edits:
             found.append(Story("own", (event,), tuple(own)))
@@ -110,7 +108,10 @@ def _shared_keys(events: Sequence[Event]) -> dict[str, list[Hashable | None]]:
         if len(changed) < _SAME_EDIT:
             continue
         pages: dict[Hashable, set[str]] = defaultdict(set)
-        both = {e.id: [(_swap(edit.before, edit.after), _whole(edit)) for edit in e.edits] for e in changed}
+        both = {
+            e.id: [(_replaced_word(edit.before, edit.after), _edit_key(edit)) for edit in e.edits]
+            for e in changed
+        }
         for event in changed:
             for word, whole in both[event.id]:
                 pages[word].add(event.url)
@@ -124,13 +125,13 @@ def _shared_keys(events: Sequence[Event]) -> dict[str, list[Hashable | None]]:
     return keys
 
 
-def _whole(edit: Edit) -> Hashable:
-    """A cell's few characters are the same edit only under the same heading."""
+def _edit_key(edit: Edit) -> Hashable:
+    """What makes two pages' edits the same. A short one, such as a cell's, needs the same heading too."""
     is_short = len(edit.after or edit.before or "") < 20
     return edit.op, edit.before, edit.after, edit.link, edit.section if is_short else None
 
 
-def _swap(before: str | None, after: str | None) -> tuple[str, str] | None:
+def _replaced_word(before: str | None, after: str | None) -> tuple[str, str] | None:
     """The one word that took another's place, as a release's number does in sentences that differ by page."""
     if not before or not after or len(before) > 400 or abs(len(before) - len(after)) > 20:
         return None
@@ -138,12 +139,12 @@ def _swap(before: str | None, after: str | None) -> tuple[str, str] | None:
     if len(old) != len(new):
         return None
     differing = {pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]}
-    return _swapped_word(*differing.pop(), len(old) - 1) if len(differing) == 1 else None
+    return _replaced_token(*differing.pop(), len(old) - 1) if len(differing) == 1 else None
 
 
 @lru_cache(1000)
-def _swapped_word(before: str, after: str, beside: int) -> tuple[str, str] | None:
-    """Within what stands between two spaces, which in Chinese is a whole sentence."""
+def _replaced_token(before: str, after: str, beside: int) -> tuple[str, str] | None:
+    """The one word that differs between two unspaced runs, which in Chinese are whole sentences."""
     was, now = words(before), words(after)
     swaps = {pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]}
     if len(was) != len(now) or beside + len(was) < 3 or len(swaps) != 1:
@@ -160,13 +161,15 @@ def _ranked(found: list[Story], places: dict[str, int]) -> list[Story]:
     subjects = [(s.event.url, s.event.key) if s.kind == "own" else n for n, s in enumerate(found)]
     for story, subject in zip(found, subjects, strict=True):
         if story.kind == "shared":
-            heft = _SHARED + weighed[story.edits[0]] / 10
+            score = _SHARED + weighed[story.edits[0]] / 10
         elif story.event.type in _WEIGHTS:
-            heft = _WEIGHTS[story.event.type]
+            score = _WEIGHTS[story.event.type]
         else:
-            heft = weighed[story.edits[0]] + min(math.log2(len(story.edits)) / 3, 1.5) if story.edits else 4.0
-        heft += 10 * any(edit.matters for edit in story.edits)
-        weights[subject] = max(heft, weights.get(subject, heft))
+            score = (
+                weighed[story.edits[0]] + min(math.log2(len(story.edits)) / 3, 1.5) if story.edits else 4.0
+            )
+        score += 10 * any(edit.matters for edit in story.edits)
+        weights[subject] = max(score, weights.get(subject, score))
     order = sorted(range(len(found)), key=lambda n: (-weights[subjects[n]], places[found[n].event.id]))
     return [found[n] for n in order]
 
@@ -191,6 +194,7 @@ def page_names(events: Sequence[Event]) -> dict[str, str]:
 
 
 def bare(watch: str) -> str:
+    """A watch's label without its scheme and www."""
     return re.sub(r"^https?://(www\.)?", "", watch)
 
 

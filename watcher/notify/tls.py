@@ -1,4 +1,4 @@
-"""Whom a channel's certificate may come from."""
+"""The certificate authorities that channels trust."""
 
 from __future__ import annotations
 

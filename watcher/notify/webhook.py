@@ -13,24 +13,24 @@ from watcher.config.channels import FORCED, expand, signing_key
 from watcher.config.settings import Settings
 from watcher.model.events import Event, iso_time
 from watcher.notify.http import request
-from watcher.notify.parcel import Parcel
+from watcher.notify.payload import Payload
 
 MOST_BYTES = 1_000_000  # of a part's events; nginx takes 1 MiB unless it is told otherwise
 
 
-def post(address: str, parcel: Parcel, *, direct: bool) -> None:
-    events = [event.as_json() for event in parcel.events]
-    body = _body(parcel, events)
-    if (room := parcel.room) and len(events) == 1:
+def post(address: str, payload: Payload, *, direct: bool) -> None:
+    events = [event.as_json() for event in payload.events]
+    body = _body(payload, events)
+    if (room := payload.room) and len(events) == 1:
         (event,) = events
         counts = range(1, len(event["edits"]))
-        kept = bisect_left(counts, True, key=lambda count: len(_body(parcel, [_cut(event, count)])) > room)
-        if len(body := _body(parcel, [event := _cut(event, kept)])) > room:
+        kept = bisect_left(counts, True, key=lambda count: len(_body(payload, [_cut(event, count)])) > room)
+        if len(body := _body(payload, [event := _cut(event, kept)])) > room:
             bulky = {name: None for name in ("item", "text") if name in event}
-            body = _body(parcel, [event | bulky | {"summary": event["summary"][:200]}])
+            body = _body(payload, [event | bulky | {"summary": event["summary"][:200]}])
     # The time of this very attempt: receivers refuse one that is five minutes old.
-    headers = _signed(parcel.id, int(time.time()), body, key_of(parcel.settings))
-    request(FORCED.sub("", address), body, parcel.settings, headers, direct=direct)
+    headers = _signed(payload.id, int(time.time()), body, key_of(payload.settings))
+    request(FORCED.sub("", address), body, payload.settings, headers, direct=direct)
 
 
 def size_of(event: Event) -> int:
@@ -42,9 +42,9 @@ def _cut(event: dict[str, Any], kept: int) -> dict[str, Any]:
     return event | {"edits": event["edits"][:kept], "more_edits": more, "truncated": True}
 
 
-def _body(parcel: Parcel, events: list[dict[str, Any]]) -> bytes:
-    data = {"events": events, **({"heartbeat": parcel.heartbeat.as_json()} if parcel.heartbeat else {})}
-    return _encoded({"type": "digest", "timestamp": iso_time(parcel.now), "data": data})
+def _body(payload: Payload, events: list[dict[str, Any]]) -> bytes:
+    data = {"events": events, **({"heartbeat": payload.heartbeat.as_json()} if payload.heartbeat else {})}
+    return _encoded({"type": "digest", "timestamp": iso_time(payload.now), "data": data})
 
 
 def _encoded(value: object) -> bytes:

@@ -23,7 +23,7 @@ def one_line(text: str, most: int) -> str:
 
 
 def web_link(url: str | None) -> str | None:
-    """Only a web address may become a link."""
+    """The URL, made safe for a link; None unless it is http or https."""
     usable = url and len(url) <= 2000 and url.lower().startswith(("http://", "https://"))
     return CONTROLS.sub("", url).replace(" ", "%20") if url and usable else None
 
@@ -69,7 +69,7 @@ def tally(events: Sequence[Event], language: Language) -> str:
 
 
 def headline(story: Story, language: Language) -> str:
-    """Its summary without its label. It is stored in English, so watcher's words in it are said anew."""
+    """A story's summary without its label, translated from the English in which it is stored."""
     _, event = language.gettext, story.event
     summary = (
         _OWN_LABEL.sub("", story.summary)

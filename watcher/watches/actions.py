@@ -25,7 +25,7 @@ class Action:
 
     @classmethod
     def of(cls, name: ActionName, tags: object = None, every: object = None) -> "Action":
-        """From values as they were typed. Those that the action does not use are passed over."""
+        """An action from values as they were typed. Those that it does not use are ignored."""
         if name == "reschedule":
             return cls(name, every=validate({"every": every}, "").get("every"))
         if name not in ("tag", "untag"):
@@ -41,7 +41,7 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Done:
+class ActionResult:
     """What an action did to each watch."""
 
     changes: list[Change] = field(default_factory=list)
@@ -50,9 +50,9 @@ class Done:
 
 
 def act(
-    connection: Connection, action: Action, watch_ids: Iterable[int], settings: Settings, done: Done
+    connection: Connection, action: Action, watch_ids: Iterable[int], settings: Settings, done: ActionResult
 ) -> None:
-    """Adds to `done`. A watch that refuses costs the others nothing."""
+    """Apply the action to each watch, and add the outcomes to `done`. A refusal stops no other."""
     for watch_id in watch_ids:
         try:
             before = manage.find_watch(connection, watch_id)

@@ -23,7 +23,7 @@ from watcher.times import due_again, is_auto
 from watcher.urls import canonical, parse_address
 from watcher.watches.merging import pair, revived
 
-_NO_BEARING_ON_READING = {"name", "tags", "every", "notify", "keep_days", "keep_versions"}
+_NOT_READING_OPTIONS = {"name", "tags", "every", "notify", "keep_days", "keep_versions"}
 # With these, a watch asks for addresses that it did not ask for before.
 REACHING = (
     "url",
@@ -45,7 +45,7 @@ PageRef = WatchRef | Page  # also the URL of a site's page, or an item's link, k
 
 def find_watch(connection: Connection, watch: WatchRef) -> StoredWatch:
     if isinstance(watch, str):
-        return _the_one(_matching(connection, watch), watch)
+        return _only_match(_matching(connection, watch), watch)
     watch_id = watch if isinstance(watch, int) else watch.id
     if stored := store.get_watch(connection, watch_id):
         return stored
@@ -56,7 +56,7 @@ def find_page(connection: Connection, page: PageRef) -> tuple[StoredWatch, Page]
     """A watch's seed, a site's page or a spider's item, with its watch."""
     if isinstance(page, str):
         found = _matching(connection, page)
-        page = _the_one(found, page) if found else _page_named(connection, page)
+        page = _only_match(found, page) if found else _page_named(connection, page)
     if isinstance(page, Page):
         return find_watch(connection, page.watch_id), page
     stored = find_watch(connection, page)
@@ -68,7 +68,7 @@ def _page_named(connection: Connection, text: str) -> Page:
         return found[0]
     name, _, key = text.partition("#")
     spiders = _matching(connection, name) if key else []
-    found = items.find_items(connection, key, _the_one(spiders, name).id) if spiders else []
+    found = items.find_items(connection, key, _only_match(spiders, name).id) if spiders else []
     if len(found := found or items.find_items(connection, text)) > 1:
         choices = ", ".join(
             f"{find_watch(connection, one.watch_id).watch.label}#{one.key}" for one in found[:5]
@@ -94,7 +94,7 @@ def add(connection: Connection, options: Mapping[str, Any], settings: Settings) 
 
 
 def watches_of_page(connection: Connection, url: str) -> list[StoredWatch]:
-    """Those at this address, with http or https: one that is typed bare gets https, whatever a list says."""
+    """The watches of this address under http or https, since one that is typed bare gets https."""
     rest = url.partition("://")[2]
     return [
         stored
@@ -119,7 +119,7 @@ def add_missing(
 def _start(
     connection: Connection, options: Mapping[str, Any], removed: StoredWatch | None, settings: Settings
 ) -> StoredWatch:
-    """A removed watch comes back with its history, rules, tags and channels, and neither paused nor muted."""
+    """Add a watch, or revive a removed one: with its history and options, neither paused nor muted."""
     if removed is None:
         return find_watch(connection, store.add_watches(connection, [options], None, time.time())[0])
     whole = revived(removed.options, options)
@@ -149,7 +149,7 @@ def edit(
     options = {key: value for key, value in stored.options.items() if key not in unset} | dict(changes)
     restricted = {"public_only": True} if options.pop("public_only", False) else {}
     if stored.watch.kind == "spider":
-        store.set_options(connection, stored.id, _of_spider(stored, options) | restricted)
+        store.set_options(connection, stored.id, _spider_options(stored, options) | restricted)
         return
     options = validate(options, "") | restricted
     if has_twin(connection, stored.id, options):
@@ -172,8 +172,8 @@ def has_twin(connection: Connection, watch_id: int, options: Mapping[str, Any]) 
     )
 
 
-def _of_spider(stored: StoredWatch, options: Mapping[str, Any]) -> dict[str, Any]:
-    """What is fetched and read is the spider's own business."""
+def _spider_options(stored: StoredWatch, options: Mapping[str, Any]) -> dict[str, Any]:
+    """A spider's validated options. Raises UsageError for those that only its code can set."""
     fixed = {key: stored.options[key] for key in ("url", "kind")}
     if any(options.get(key) != fixed.get(key) for key in {*options, *fixed}.difference(SPIDER_OPTIONS)):
         raise _not_for_spiders(stored)
@@ -201,7 +201,7 @@ def resume(connection: Connection, stored: StoredWatch) -> None:
 
 
 def make_due(connection: Connection, stored: StoredWatch) -> None:
-    """Whoever crawls takes the watch's pages when their host is free, like any others."""
+    """Make all the watch's pages due now."""
     _refuse_unless_checked(stored)
     site_lists.make_pages_due(connection, stored.id, time.time())
 
@@ -234,24 +234,23 @@ def remove(connection: Connection, stored: StoredWatch) -> None:
 def change_options(
     connection: Connection, stored: StoredWatch, options: Mapping[str, Any], settings: Settings
 ) -> None:
+    """Store validated options, and update the due times, caches and scope that depend on them."""
     changed = {key for key in {*options, *stored.options} if options.get(key) != stored.options.get(key)}
     if changed:
         store.set_options(connection, stored.id, options)
-    if changed - _NO_BEARING_ON_READING:
+    if changed - _NOT_READING_OPTIONS:
         pages.forget_shortcuts(connection, stored.id)
     if changed & {"every", "kind"}:
-        due = {
-            page.id: _due_now_that(options, page, settings) for page in pages.pages_of(connection, stored.id)
-        }
+        due = {page.id: _due_time(options, page, settings) for page in pages.pages_of(connection, stored.id)}
         pages.set_due_times(connection, due)
-    if changed - _NO_BEARING_ON_READING and options.get("kind") != "spider":
-        _check_afresh(connection, stored, Watch.from_options(options, stored.id))
+    if changed - _NOT_READING_OPTIONS and options.get("kind") != "spider":
+        _recheck_after_edit(connection, stored, Watch.from_options(options, stored.id))
     if changed and (options.get("kind") == "site" or options.get("documents") or "documents" in changed):
         follow_options(connection, Watch.from_options(options, stored.id), settings)
 
 
-def _check_afresh(connection: Connection, before: StoredWatch, after: Watch) -> None:
-    """Another address or kind is checked at once, and so is a failing watch whose options may mend it."""
+def _recheck_after_edit(connection: Connection, before: StoredWatch, after: Watch) -> None:
+    """Make the seed due if its address or kind changed, or if it fails and may now work."""
     seed, was = pages.seed_of(connection, before.id), before.watch
     if (was.url, was.kind) != (after.url, after.kind):
         store.forget_failure(connection, seed.id)
@@ -266,17 +265,17 @@ def _check_afresh(connection: Connection, before: StoredWatch, after: Watch) -> 
 
 
 def follow_default_interval(connection: Connection, settings: Settings) -> None:
-    """A new `every` in the settings counts from each page's last check, as a watch's own does."""
+    """Reschedule the watches that use the settings' `every`, if that has changed."""
     if (get_fact(connection, "every") or Settings().every) == settings.every:
         return
     set_fact(connection, "every", settings.every)
     for stored in list(store.all_watches(connection)):
         if "every" not in stored.options:
             seed = pages.seed_of(connection, stored.id)
-            pages.set_due_times(connection, {seed.id: _due_now_that(stored.options, seed, settings)})
+            pages.set_due_times(connection, {seed.id: _due_time(stored.options, seed, settings)})
 
 
-def _due_now_that(options: Mapping[str, Any], page: Page, settings: Settings) -> float | None:
+def _due_time(options: Mapping[str, Any], page: Page, settings: Settings) -> float | None:
     if options.get("kind") == "spider" or (
         page.role != "seed" and options.get("kind") != "site" and not options.get("documents")
     ):
@@ -303,7 +302,7 @@ def _matching(connection: Connection, text: str) -> list[StoredWatch]:
     return live or [stored for stored in found if stored.state != "removed"] or found
 
 
-def _the_one(found: Sequence[StoredWatch], text: str) -> StoredWatch:
+def _only_match(found: Sequence[StoredWatch], text: str) -> StoredWatch:
     if len(found) > 1:
         choices = ", ".join(f"{stored.id} ({stored.watch.label})" for stored in found)
         raise UsageError(f"{text!r} fits several watches: {choices}. Give a name or a number.")

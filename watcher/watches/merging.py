@@ -1,4 +1,4 @@
-"""Putting two sets of a watch's options together, so that neither loses what the other does not know of."""
+"""Merging two sets of a watch's options, and pairing a list's entries with watches."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -37,7 +37,7 @@ def revived(former: Options, given: Options) -> dict[str, Any]:
 
 
 def fitting(options: Options) -> dict[str, Any]:
-    """Without the options that belong to another kind of watch, or to a browser that is not used."""
+    """The options without those of another kind of watch, or of a browser that is not used."""
     kind = options.get("kind", "page")
     kinds = {kind, "price"} if kind == "site" and options.get("prices") else {kind}
     return {

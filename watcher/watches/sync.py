@@ -101,8 +101,8 @@ def _apply(
     for group_of_watches in at_address.values():
         for stored in group_of_watches:
             if stored.id in claims:
-                out_of_reach = stored.origin in in_use and stored.origin not in entries
-                _update(workspace, connection, stored, claims[stored.id], out_of_reach)
+                owner_unreadable = stored.origin in in_use and stored.origin not in entries
+                _update(workspace, connection, stored, claims[stored.id], owner_unreadable)
             elif _has_left(stored, entries):
                 store.set_state(connection, stored.id, "left")
 
@@ -112,7 +112,7 @@ def _comes_from(path: str, stored: StoredWatch) -> bool:
 
 
 def _has_left(stored: StoredWatch, entries: Mapping[str, WatchList]) -> bool:
-    """A row with a typing error, or a file that looks cut off, is no reason to pause a watch."""
+    """Whether a watch is gone from its file. A row with an error, or a truncated file, does not count."""
     in_file = entries.get(stored.origin or "")
     if in_file is None or stored.state not in ("active", "paused"):
         return False
@@ -120,11 +120,11 @@ def _has_left(stored: StoredWatch, entries: Mapping[str, WatchList]) -> bool:
 
 
 def _update(
-    workspace: Workspace, connection: Connection, stored: StoredWatch, claims: Claims, out_of_reach: bool
+    workspace: Workspace, connection: Connection, stored: StoredWatch, claims: Claims, owner_unreadable: bool
 ) -> None:
     paths = [path for path, _ in claims]
     dormant = stored.state in ("left", "removed")
-    keeps_own_options = out_of_reach or (stored.origin is None and not dormant)
+    keeps_own_options = owner_unreadable or (stored.origin is None and not dormant)
     options = dict(stored.options) if keeps_own_options else {}
     for _, claimed in reversed(claims):
         options |= claimed

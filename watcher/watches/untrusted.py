@@ -22,7 +22,7 @@ from watcher.watches.merging import Options, fitting, rebased
 
 
 def admit(options: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
-    """Validate a whole watch as it was entered, and confine it unless the operator says otherwise."""
+    """Validate a whole watch as it was entered. It is `public_only` unless `web_allow_private` is set."""
     valid = validate(options, "")
     if "url" not in valid:
         raise UsageError("Give the address to watch.")
@@ -59,7 +59,7 @@ def revise(
 
 
 def edit(connection: Connection, watch_id: int, changes: Mapping[str, Any], settings: Settings) -> None:
-    """None unsets an option. An edit never lifts confinement, and one that extends the reach confines."""
+    """Change options; None unsets one. An edit that extends the reach sets `public_only` for good."""
     stored, unset = manage.find_watch(connection, watch_id), [key for key in changes if changes[key] is None]
     if "url" in unset:
         raise UsageError("A watch needs its address.")
@@ -97,7 +97,7 @@ def switch(
 def _check(
     options: Mapping[str, Any], channels: Collection[str], settings: Settings, *, confined: bool
 ) -> None:
-    """What the text alone gives away. Names and redirects are judged when they are connected to."""
+    """Refuse private addresses and unusable channels. Names and redirects are checked on connecting."""
     from watcher.notify.send import check  # Apprise would slow every command
 
     fetches = confined and options.get("kind") != "spider"

@@ -26,7 +26,7 @@ def set_password(browse: Browse, password: str | None) -> None:
 
 
 def new_token(browse: Browse) -> str:
-    """It replaces the last one, and cannot be shown again."""
+    """Make and return an API token. It replaces the last one, and cannot be shown again."""
     token = f"watcher_{secrets.token_urlsafe(32)}"
     browse.set_fact(_TOKEN, _digest(token))
     return token
@@ -38,7 +38,7 @@ def revoke_token(browse: Browse) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Keys:
-    """What opens the door at this moment."""
+    """The credentials in force."""
 
     secret: str
     password: str | None  # its hash
@@ -52,11 +52,11 @@ class Keys:
 
     @property
     def feed_token(self) -> str:
-        """Opens the feed and nothing else, since it is handed to feed readers in an address."""
+        """A token that opens only the feed, since feed readers carry it in an address."""
         return self._sign("feed")[:40]
 
     def alias(self, secret: str) -> str:
-        """A name for it in an address, against which no guess at it can be tried."""
+        """An HMAC that stands for a secret in an address."""
         return self._sign(f"alias {secret}")[:24]
 
     def form_token(self, cookie: str) -> str:
@@ -79,7 +79,7 @@ class Keys:
 
 
 class Access:
-    """The environment wins over the database, which is asked at each request."""
+    """Gives the credentials: the environment's, or else the database's, read at each request."""
 
     def __init__(self, browse: Browse) -> None:
         self._browse, self._secret = browse, browse.secret()

@@ -86,7 +86,7 @@ def create_app(server: Server) -> FastAPI:
 
 
 def warm_up() -> None:
-    """Do now what would otherwise hold up the first screens."""
+    """Compile the templates and freeze the heap, so that the first screens are fast too."""
     for name in template_names():
         templates.get_template(name)
     gc.freeze()  # a full collection would walk all that is imported, in the middle of some request

@@ -7,7 +7,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 WINDOW_SECONDS = 300.0
 FROM_ONE = 5
-FROM_ALL = 50  # addresses are cheap, and a proxy's word for them can be false
+FROM_ALL = 50  # a guesser can have many addresses, or forge X-Forwarded-For
 
 
 class Attempts:
@@ -16,8 +16,8 @@ class Attempts:
         self._lock = threading.Lock()
 
     def begin(self, client: str, now: float) -> float:
-        """Seconds to wait; or 0, and it counts as wrong from now, so that parallel guesses gain nothing."""
-        client = _holder(client)
+        """Returns the seconds to wait, or 0. The attempt counts at once, against parallel guesses."""
+        client = _subscriber(client)
         with self._lock:
             self._recent = [attempt for attempt in self._recent if attempt[0] > now - WINDOW_SECONDS]
             own = [attempt for attempt in self._recent if attempt[1] == client]
@@ -29,11 +29,11 @@ class Attempts:
 
     def succeed(self, client: str) -> None:
         with self._lock:
-            self._recent = [attempt for attempt in self._recent if attempt[1] != _holder(client)]
+            self._recent = [attempt for attempt in self._recent if attempt[1] != _subscriber(client)]
 
 
-def _holder(client: str) -> str:
-    """One IPv6 subscriber has a whole /64."""
+def _subscriber(client: str) -> str:
+    """The key under which a client's attempts count. One IPv6 subscriber has a whole /64."""
     try:
         address = ip_address(client)
     except ValueError:

@@ -9,7 +9,7 @@ from watcher.web.templating import templates
 
 
 def page(settings: Settings, credentials: bool) -> str:
-    """It carries its own style, so that it is one file to publish."""
+    """The page as one file, with its style inside."""
     return templates.get_template("bot.html").render(
         settings=settings, email=email_of(settings), credentials=credentials
     )

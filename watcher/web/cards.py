@@ -29,7 +29,7 @@ class Card:
 
 
 def is_of_item(edit: Edit) -> bool:
-    """A move is left to the text, which shows where it led."""
+    """Whether an edit is shown on an item's card. A move is shown in the text instead."""
     return bool(edit.title) and edit.op != "moved" and not edit.ignored
 
 
@@ -51,7 +51,7 @@ def count_items(edits: Sequence[Edit]) -> Counter[Op]:
 
 
 def as_cards(edits: Iterable[Edit], sides: Sequence[Version]) -> list[Card]:
-    """`sides` are the old and the new version, or none. They give a row's cells their names."""
+    """The edits as cards. `sides` are the old and new version, or none; they name a row's cells."""
     old, new = [_Rows(side.blocks) for side in sides] or [_Rows(()), _Rows(())]
     cards: dict[Hashable, Card] = {}
     for number, edit in enumerate(edits):
@@ -72,7 +72,7 @@ def as_cards(edits: Iterable[Edit], sides: Sequence[Version]) -> list[Card]:
 
 
 def item_card(title: str, link: str | None, edits: Iterable[Edit]) -> Card:
-    """For the edits of one of a spider's items, whose `section` is the field."""
+    """The card of a spider's item. Each edit's `section` is its field."""
     return Card("changed", title, link, edits=[(edit.section, edit) for edit in edits])
 
 
@@ -82,18 +82,18 @@ class _Rows:
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._blocks = blocks
 
-    def spelling(self, text: str) -> Sequence[Block]:
+    def with_text(self, text: str) -> Sequence[Block]:
         """The row of which an edit's text was made."""
         return self._by_words.get(frozenset(_WORD.findall(text)), ())
 
     def record(self, key: str) -> Sequence[Block]:
-        """Nothing where several records have that key."""
+        """The record with this key; nothing where several have it."""
         found = self._by_key.get(key, ())
         return found[0] if len(found) == 1 else ()
 
     @cached_property
     def _rows(self) -> list[list[Block]]:
-        return [list(row) for _, row in groupby((b for b in self._blocks if b.column), _holder)]
+        return [list(row) for _, row in groupby((b for b in self._blocks if b.column), _row_key)]
 
     @cached_property
     def _by_words(self) -> dict[frozenset[str], list[Block]]:
@@ -114,7 +114,7 @@ def _item_of(edit: Edit) -> tuple[str, str | None, str | None]:
     return title, edit.link, _around(edit.section, title)[0]
 
 
-def _holder(block: Block) -> Hashable:
+def _row_key(block: Block) -> Hashable:
     row = None if block.element is None else next(block.element.iterancestors("tr"), None)
     return (block.section, block.row) if row is None else row
 
@@ -125,7 +125,7 @@ def _as_in_edit(block: Block) -> str:
 
 def _whole(edit: Edit, rows: _Rows) -> Card:
     text, title, place = edit.after or edit.before or "", edit.title or "", edit.section
-    row = rows.spelling(text)
+    row = rows.with_text(text)
     if row and title == text:  # a row has no title but its label, with which its section ends
         title = row[0].row or row[0].text
         place, _ = _around(place, title)

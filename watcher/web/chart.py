@@ -1,4 +1,4 @@
-"""A price's history as steps. Places are percentages, so any width leaves its text legible."""
+"""A price's history as a step chart. Coordinates are percentages, so it fits any width."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Chart:
 
 
 def chart(history: Sequence[Observation], until: float, targets: Sequence[Decimal] = ()) -> Chart | None:
-    """There is a gap while the item was gone or had no price. Only its latest currency is drawn."""
+    """The chart in the latest currency, with gaps while the item was gone or had no price."""
     currency = next((each.offer.currency for each in reversed(history) if each.offer.price is not None), None)
     prices = [None if each.gone or each.offer.currency != currency else each.offer.price for each in history]
     known = [price for price in prices if price is not None]

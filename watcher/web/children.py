@@ -23,7 +23,7 @@ from watcher.model.pages import Fetch
 from watcher.parent import GRACE_SECONDS
 
 logger = logging.getLogger(__name__)
-_LOOK_SECONDS = 2.0
+_POLL_SECONDS = 2.0
 _LONGEST_RESTART_WAIT = 60.0
 _fetches: set[subprocess.Popen[bytes]] = set()
 
@@ -54,12 +54,12 @@ def end_fetches() -> None:
 
 
 @contextmanager
-def tending(watcher: Watcher, *, check: bool) -> Iterator[None]:
-    """Keep a `run` at work (without `check`, only follow the watches' files), and the search index fresh."""
+def background_tasks(watcher: Watcher, *, check: bool) -> Iterator[None]:
+    """Keep a `run` going, or without `check` only sync the files; and keep the index fresh."""
     stopping = threading.Event()
     threads = [
-        threading.Thread(target=work, args=(watcher, stopping), name="tending", daemon=True)
-        for work in (_keep_running if check else _keep_in_step, _keep_indexed)
+        threading.Thread(target=work, args=(watcher, stopping), name="background", daemon=True)
+        for work in (_keep_running if check else _keep_synced, _keep_indexed)
     ]
     for thread in threads:
         thread.start()
@@ -74,40 +74,40 @@ def tending(watcher: Watcher, *, check: bool) -> Iterator[None]:
 def _keep_running(watcher: Watcher, stopping: threading.Event) -> None:
     crashes, wait = 0, 0.0
     while not stopping.wait(wait):
-        wait = _LOOK_SECONDS
+        wait = _POLL_SECONDS
         with suppress(WatcherError):
             if locks.is_taken(watcher.workspace, "run"):
                 crashes = 0
                 continue
-        code = _see_through("run", stopping)
+        code = _run_child("run", stopping)
         if not stopping.is_set() and code != BusyError.exit_code:
             crashes += 1
             wait = min(2.0 ** min(crashes - 1, 10), _LONGEST_RESTART_WAIT)
             logger.warning("The checks stopped (exit code %d); they restart in %g s.", code, wait)
 
 
-def _keep_in_step(watcher: Watcher, stopping: threading.Event) -> None:
-    said = None
-    while not stopping.wait(_LOOK_SECONDS):
+def _keep_synced(watcher: Watcher, stopping: threading.Event) -> None:
+    last_error = None
+    while not stopping.wait(_POLL_SECONDS):
         try:
             watcher.follow()
         except WatcherError as error:
-            if str(error) != said:
+            if str(error) != last_error:
                 logger.warning("%s The watches stay as they were.", error)
-            said = str(error)
+            last_error = str(error)
 
 
 def _keep_indexed(watcher: Watcher, stopping: threading.Event) -> None:
     wait = 0.0
     while not stopping.wait(wait):
-        wait = _LOOK_SECONDS
+        wait = _POLL_SECONDS
         with suppress(WatcherError):
-            if watcher.browse.count_unindexed() and _see_through("index", stopping):
+            if watcher.browse.count_unindexed() and _run_child("index", stopping):
                 wait = _LONGEST_RESTART_WAIT
 
 
-def _see_through(task: str, stopping: threading.Event) -> int:
-    """The child's exit code, once it has ended or the server stops."""
+def _run_child(task: str, stopping: threading.Event) -> int:
+    """Run a child until it ends or the server stops, and return its exit code."""
     with _start(task) as child:
         while child.poll() is None and not stopping.wait(0.2):
             pass

@@ -70,7 +70,7 @@ def edited(options: Options, sent: Mapping[str, str]) -> dict[str, Any]:
 
 
 def refuse_bare_interval(every: str) -> None:
-    """In a file a bare number means seconds, and in a form nobody does."""
+    """Refuse an interval without a unit. A file takes it for seconds, which no form's user means."""
     if re.fullmatch(r"\d+(?:[.,]\d+)?", every := every.strip()):
         raise UsageError(f"every: give a unit, as in {every} hours or {every} days")
 
@@ -108,7 +108,7 @@ def _as_text(name: str, value: object) -> str:
 
 
 def _as_option(name: str, text: str) -> Any:
-    """Lists and tables are taken apart, so that they can be merged. All else is validated later."""
+    """A field's text as an option. Lists and tables are split for merging; validation comes later."""
     if not text.strip():
         return None
     if name in _BY_LINE:

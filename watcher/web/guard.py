@@ -98,7 +98,7 @@ class Guard:
 
 
 def _to_login(request: Request) -> Response:
-    """The login then leads to the screen that was asked for, or to the one whose form was sent."""
+    """A redirect to the login, which leads on to the screen that was asked for or held the form."""
     if request.method != "GET":
         unsaved = None if request.scope["path"] == "/logout" else "true"
         return RedirectResponse(link("/login", next=came_from(request), unsaved=unsaved), 303)
@@ -108,7 +108,7 @@ def _to_login(request: Request) -> Response:
 
 
 def _bounded(receive: Receive) -> Receive:
-    """A body that is sent in chunks states no length."""
+    """`receive`, limited to the largest upload: a chunked body states no length."""
     received = 0
 
     async def counting() -> Message:
@@ -131,7 +131,7 @@ def _has_token(request: Request, keys: Keys) -> bool:
 
 
 def _is_our_name(server: Server, name: str, path: str) -> bool:
-    """Anyone can point a name of theirs at this server, and their scripts would then share its origin."""
+    """Whether the Host is one of ours. This stops DNS rebinding."""
     named = [server.host, *os.environ.get("WATCHER_WEB_HOSTS", "").replace(",", " ").split()]
     ours = {"localhost", *(_name_in(f"//{host}") for host in named), _name_in(server.settings.web_url)}
     if path == "/bot":
@@ -150,7 +150,7 @@ def _name_in(url: str | None) -> str:
 
 
 def _is_cross_site(server: Server, request: Request) -> bool:
-    """Other sites may link here, and do nothing else. Another port of this host is another site."""
+    """Whether another site, or another port of this host, sent it other than by a link."""
     site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
     if request.method == "GET":
         return site in ("cross-site", "same-site") and request.headers.get("sec-fetch-mode") != "navigate"

@@ -23,7 +23,7 @@ class Filter:
         return {name: value for name, value in (("tag", self.tag), ("kind", self.kind)) if value}
 
     def next_unread(self, browse: Browse, number: int) -> Entry | None:
-        """The one below the entry with this number; at the end, the one above it."""
+        """The next unread entry below this number in the inbox, or else the one above it."""
         found = browse.entries(self.scope, 1, unread=True, before=number)
         return next(iter(found or browse.entries(self.scope, 1, unread=True, after=number)), None)
 

@@ -1,4 +1,4 @@
-"""The inbox's rows. What one watch told in one go is edited as a digest is."""
+"""The inbox's rows. A burst of one watch's events is grouped as in a digest."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from watcher.web.wording import headline, link, path
 
 MOST_ENTRIES = 1000  # behind one screen
 BURSTING_KINDS = ("site", "spider")
-_ONE_GO = 3600.0  # seconds from one entry to the next
+_BURST_GAP = 3600.0  # seconds from one entry to the next
 _MOST_ROWS = 3 * PER_SCREEN
 _MOST_ALIKE = 5  # entries of one type that get a row each
 MANY: dict[EventType, str] = {
@@ -69,7 +69,7 @@ def row_for(entry: Entry, beside: Sequence[Entry]) -> Row:
 
 
 def many(type: EventType, count: int) -> str:
-    """Such as "12 new pages"."""
+    """A count of events in words, such as "12 new pages"."""
     return f"{count:,} {MANY[type]}"
 
 
@@ -94,12 +94,12 @@ def _rows(entries: Sequence[Entry]) -> list[Row]:
 
 
 def _bursts(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """Each stands where its newest entry does. Sites are crawled side by side, so their entries are mixed."""
+    """Each site's or spider's entries that came close together, in the order of their newest."""
     bursts: list[list[Entry]] = []
     latest: dict[tuple[int, bool], list[Entry]] = {}
     for entry in entries:
         burst = latest.get((entry.watch.id, entry.unread)) if entry.watch.kind in BURSTING_KINDS else None
-        if burst is None or abs(burst[-1].time - entry.time) > _ONE_GO:
+        if burst is None or abs(burst[-1].time - entry.time) > _BURST_GAP:
             bursts.append(burst := [])
             latest[entry.watch.id, entry.unread] = burst
         burst.append(entry)

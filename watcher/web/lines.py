@@ -38,7 +38,7 @@ def plain_lines(blocks: Iterable[Block]) -> list[Line]:
 
 
 def _place(block: Block) -> Hashable:
-    """Equal for neighbours that make one line."""
+    """A key that is equal for neighbouring blocks that make one line."""
     if block.element is not None:
         return block.element.getparent() if block.kind in ("cell", "option") else block.element
     return (block.section, block.row) if block.row else id(block)

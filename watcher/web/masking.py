@@ -13,7 +13,7 @@ from watcher.notify.routing import describe, is_description
 
 
 def masked(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A channel's address is its secret, and so may a header be. They are never shown again."""
+    """The options with channels' addresses and secret headers masked."""
     hidden = {"notify": list(map(describe, options["notify"]))} if "notify" in options else {}
     return {**options, **hidden} | (
         {"headers": headers.masked(options["headers"])} if "headers" in options else {}
@@ -21,7 +21,7 @@ def masked(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def unmasked(changes: Mapping[str, Any], watch: Watch) -> dict[str, Any]:
-    """A channel or a header that comes back as it was shown is the one that the watch has."""
+    """The changes with each masked channel or header replaced by the watch's own."""
     whole = dict(changes)
     if isinstance(sent := changes.get("headers"), dict):
         own = watch.headers or {}

@@ -98,7 +98,7 @@ def _spans(edits: Sequence[Edit], old: _Text, new: _Text) -> list[tuple[Edit, in
 
 
 def _where_it_stood(offset: int, gone: range, come: range, old: _Text, new: _Text) -> int:
-    """After the words that came before it, if they are still there."""
+    """Where removed text was, as an offset in the new text: after the words that preceded it."""
     before = old.whole[max(old.starts[gone.start], offset - _SOUGHT // 2) : offset]
     found = new.find(before, come, 0)
     return found + len(before) if found >= 0 else new.starts[come.start]

@@ -22,14 +22,14 @@ def read_pasted(text: str, form: Mapping[str, Any]) -> WatchList:
 
 
 def _pieces(word: str) -> list[str]:
-    """Within a query, what follows a comma is part of the address."""
+    """A word, split before each further address. Commas within a query do not split it."""
     head, mark, query = word.strip(",;").partition("?")
     *earlier, last = re.split(r"[,;](?=https?://)", head, flags=re.IGNORECASE)
     return [piece for piece in (*earlier, last + mark + query) if piece]
 
 
 def _only_addresses(pieces: list[str]) -> bool:
-    """Beside whole addresses, a word such as "Shop.com" or "list.pdf" is a name, or the end of one."""
+    """Whether all are addresses. Beside whole ones, "Shop.com" or "list.pdf" is a name."""
     bare = [_BARE.fullmatch(piece) for piece in pieces if not _WITH_SCHEME.fullmatch(piece)]
     alone = len(bare) == len(pieces)
     return all(found and (alone or found["path"] or found[0].startswith("www.")) for found in bare)

@@ -1,4 +1,4 @@
-"""Saying no: as JSON to a program, and to a person as a page that leads on."""
+"""Error replies: JSON for programs, and a page for people."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def refuse(request: Request, status: int, message: str, headers: Mapping[str, st
 
 
 def came_from(request: Request) -> str | None:
-    """The screen of ours on which the link or the form stood."""
+    """The path of our screen that held the link or the form, or None."""
     try:
         url = urlsplit(request.headers.get("referer", ""))
     except ValueError:
@@ -42,4 +42,5 @@ def came_from(request: Request) -> str | None:
 
 
 def own_path(path: str, otherwise: str = "/") -> str:
+    """The path if it stays on this server, or else `otherwise`."""
     return path if re.fullmatch(r"/(?!/)[^\\\x00-\x20]*", path) else otherwise

@@ -87,11 +87,11 @@ class Screen:
         return response
 
     def back(self, otherwise: str, note: Note | str | None = None) -> Response:
-        """To the screen that the form stood on."""
+        """Redirect to the screen that held the form."""
         return self.go(own_path(self.field("back"), otherwise), note)
 
     def go(self, path: str, note: Note | str | None = None) -> Response:
-        """After a form: on to a screen of ours, with a word on what was done."""
+        """Redirect to a screen of ours, with a note on what was done."""
         response = RedirectResponse(own_path(path), 303)
         if note:
             key = self.server.notes.put(Note(note) if isinstance(note, str) else note)
@@ -104,7 +104,7 @@ def render(template: str, *, status: int = 200, **values: Any) -> Response:
 
 
 def screenful(rows: list[T]) -> tuple[list[T], bool]:
-    """Of PER_SCREEN + 1 rows at most: those to show, and whether more follow."""
+    """The rows to show, and whether more follow. `rows` has PER_SCREEN + 1 at most."""
     return rows[:PER_SCREEN], len(rows) > PER_SCREEN
 
 

@@ -1,4 +1,4 @@
-"""Listening, with the checks running beside."""
+"""Runs the HTTP server, with the checks beside it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _LAST_REPLIES_SECONDS = 5
 
 
 def serve(watcher: Watcher, host: str, port: int, *, check: bool, on_ready: Callable[[str], None]) -> None:
-    """Returns after SIGINT or SIGTERM."""
+    """Serve until SIGINT or SIGTERM."""
     family, address = _resolve(host, port)
     exposed = not ip_address(address).is_loopback
     server = Server(watcher, Access(watcher.browse), host, exposed, checks=check)
@@ -36,7 +36,7 @@ def serve(watcher: Watcher, host: str, port: int, *, check: bool, on_ready: Call
         signal.signal(stop, lambda *_: setattr(web, "should_exit", True))
     with (
         _listen(family, address, port) as listener,
-        children.tending(watcher, check=check),
+        children.background_tasks(watcher, check=check),
         closing(server),
     ):
         warm_up()
@@ -60,7 +60,7 @@ def http_server(server: Server) -> uvicorn.Server:
 
 
 def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, str]:
-    """The address that is judged is the one that is bound."""
+    """The family and IP address to bind. It is resolved once, so the loopback check sees the same."""
     try:
         found = socket.getaddrinfo(host.strip("[]") or "0.0.0.0", port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:

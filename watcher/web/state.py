@@ -30,8 +30,8 @@ T = TypeVar("T")
 CANNOT_UNDO = "That was undone already, or is too long ago to be undone."
 
 
-class Shelf(Generic[T]):
-    """The latest few of something, each under a key that cannot be guessed."""
+class BoundedStore(Generic[T]):
+    """Keeps the latest `size` values, each under a random key."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -56,7 +56,7 @@ class Shelf(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """Said once, at the top of the next screen."""
+    """A flash message: shown once, at the top of the next screen."""
 
     text: str
     problem: bool = False
@@ -81,10 +81,10 @@ class Server:
     exposed: bool = False  # it listens beyond loopback, so it is never open, whatever becomes of the password
     checks: bool = False  # it keeps a `run` of its own at work
     attempts: Attempts = field(default_factory=Attempts)
-    notes: Shelf[Note] = field(default_factory=lambda: Shelf(200))
-    undos: Shelf[list[Change]] = field(default_factory=lambda: Shelf(20))
-    drafts: Shelf[Draft] = field(default_factory=lambda: Shelf(20))
-    removed_channels: Shelf[Destination] = field(default_factory=lambda: Shelf(20))  # for Undo
+    notes: BoundedStore[Note] = field(default_factory=lambda: BoundedStore(200))
+    undos: BoundedStore[list[Change]] = field(default_factory=lambda: BoundedStore(20))
+    drafts: BoundedStore[Draft] = field(default_factory=lambda: BoundedStore(20))
+    removed_channels: BoundedStore[Destination] = field(default_factory=lambda: BoundedStore(20))  # for Undo
     _fetching: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2, "preview"))
     _config_stamp: object = None
 

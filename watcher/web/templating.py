@@ -28,12 +28,12 @@ def asset(name: str) -> str:
 
 @cache
 def asset_url(name: str) -> str:
-    """The address changes with the content, so browsers may keep it for ever."""
+    """An asset's address. It changes with the content, so browsers may cache it for ever."""
     return f"/static/{name}?v={hashlib.sha256(asset(name).encode()).hexdigest()[:10]}"
 
 
 def inline_style_hash() -> str:
-    """The open pages carry their style within them, since every asset needs the password."""
+    """The CSP hash of base.css, which the open pages hold inline since assets need a login."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(asset('base.css').encode()).digest()).decode()}'"
 
 

@@ -21,8 +21,8 @@ from watcher.model.watch import Watch
 from watcher.notify import stories
 from watcher.notify.struck import mark_words, struck
 from watcher.times import is_auto, is_cron, local, seconds
+from watcher.web.failures import explain, failure
 from watcher.web.rule_wording import rule_in_words
-from watcher.web.troubles import plainly, trouble
 
 _EVENT_NAMES = {
     "page.changed": "Changed",
@@ -106,7 +106,7 @@ def minute(moment: float) -> str:
 
 
 def distance(moment: float, now: float) -> str:
-    """Such as "3 hours ago" or "in 2 days"."""
+    """The time from `now`, such as "3 hours ago" or "in 2 days"."""
     gap = abs(now - moment)
     for unit, length in _UNITS:
         if gap >= 0.98 * length:  # a daily check is next due "in 1 day", not "in 24 hours"
@@ -148,7 +148,7 @@ def bare(url: str) -> str:
 
 
 def path(url: str) -> str:
-    """A page of a site, whose host goes without saying."""
+    """A URL without its scheme and host."""
     return unquote(re.sub(r"^https?://[^/?#]*", "", url)) or "/"
 
 
@@ -157,7 +157,7 @@ def called(watch: Watch) -> str:
 
 
 def outward(url: str | None) -> str | None:
-    """An address from a page becomes a link only if it leads to the web."""
+    """The URL if it is http or https, and so may become a link; else None."""
     return url if url and re.match(r"https?://", url, re.IGNORECASE) else None
 
 
@@ -168,11 +168,11 @@ def sentence(reason: str) -> str:
 
 
 def headline(entry: Entry) -> str:
-    return plainly(entry.summary, entry.row.code).what if entry.type == "page.failing" else entry.summary
+    return explain(entry.summary, entry.row.code).what if entry.type == "page.failing" else entry.summary
 
 
 def stressed(summary: str) -> Markup:
-    """What changed stands out from where it did, and from how much more there is."""
+    """A summary as HTML, with the place and the count of further edits set apart."""
     found = _SUMMARY.fullmatch(summary)
     assert found is not None
     parts = map(struck, found.groups(""))
@@ -180,7 +180,7 @@ def stressed(summary: str) -> Markup:
 
 
 def spaced(name: str) -> str:
-    """OutOfStock is "Out of stock"."""
+    """A CamelCase name as words: OutOfStock gives "Out of stock"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).capitalize()
 
 
@@ -210,6 +210,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (ago, bare, called, counted, dated, day, due, minute, outward, schedule)},
     **{
         f.__name__: f
-        for f in (headline, marked, path, rule_in_words, sentence, spaced, span, stressed, struck, trouble)
+        for f in (headline, marked, path, rule_in_words, sentence, spaced, span, stressed, struck, failure)
     },
 }

@@ -220,7 +220,7 @@ def version_fields(info: VersionInfo) -> dict[str, Any]:
 
 
 def listing(request: Request, rows: Sequence[tuple[int, T]], limit: int, cursor: str = "after") -> Listing[T]:
-    """From one row more than `limit` where there are more, each with its value for the cursor."""
+    """A page of a list. `rows` has up to `limit` + 1 items, each with its value for the cursor."""
     onward = request.url.include_query_params(**{cursor: rows[limit - 1][0]}) if len(rows) > limit else None
     return Listing(
         items=[item for _, item in rows[:limit]], next=f"{onward.path}?{onward.query}" if onward else None

@@ -30,7 +30,7 @@ _PROBLEMS_SHOWN = 500
 
 @router.get("/add")
 def show_form(screen: Viewing, url: str = "", kind: AnyKind = "", report: str = "") -> Response:
-    """`report` names the outcome of a list that had bad rows, which is shown for as long as it is kept."""
+    """The form. `report` is the key of a note on a list that had bad rows."""
     shown: dict[str, Any] = {"note": note} if (note := screen.server.notes.get(report)) else {}
     return screen.show("add.html", fields=forms.as_fields({"url": url, "kind": kind or None}), **shown)
 
@@ -85,7 +85,7 @@ def _listed(screen: Screen, pasted: str, common: Mapping[str, Any]) -> WatchList
 
 
 def _merged(common: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
-    """A row's own options win over the form's, and tags add up."""
+    """The form's options with a row's own on top. Tags add up."""
     return fitting({**common, **own}) | {**own, "tags": [*common.get("tags", ()), *own.get("tags", ())]}
 
 

@@ -17,13 +17,13 @@ from watcher.noise.rules.rule import id_of
 from watcher.reading import reading_key
 from watcher.watches import untrusted
 from watcher.web import forms, lookup
+from watcher.web.failures import explain
 from watcher.web.lines import as_lines
 from watcher.web.lookup import Id
 from watcher.web.picking import MOST_LINES, Picked, fixed_lines, picked
 from watcher.web.screen import Screen, Viewing
 from watcher.web.screens.add import add_one
 from watcher.web.state import Draft, Note
-from watcher.web.troubles import plainly
 from watcher.web.wording import counted, link
 
 router = APIRouter()
@@ -109,7 +109,7 @@ def _seen(screen: Screen, watch: Watch, fetch: Fetch) -> dict[str, Any]:
     try:
         seen = preview(watch, fetch, screen.settings)
     except PageError as error:
-        return {"seen": None, "lines": [], "problem": plainly(str(error), getattr(error, "code", None))}
+        return {"seen": None, "lines": [], "problem": explain(str(error), getattr(error, "code", None))}
     lines = [] if watch.kind == "price" else as_lines(seen.blocks)
     ticked = {number for number, line in enumerate(lines) if not line.quiet}
     return {

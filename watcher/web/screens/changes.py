@@ -48,7 +48,7 @@ def show_change(
     old, new = versions_of(entry, known)
     # All the fields of a new item are shown, of which its edits are only the beginnings.
     edits = () if entry.type == "item.added" else _edits_of(screen.browse, entry)
-    shown = _laid_out(watcher, stored, page, edits, old, new, offset)
+    shown = _template_values(watcher, stored, page, edits, old, new, offset)
     if entry.type in ("page.added", "page.removed", "page.moved") and new:
         shown["opening"] = _opening(watcher, rules_for(stored.watch, page), page, new)
     if entry.row.item and (holding := old if entry.type == "item.removed" else new):
@@ -92,7 +92,7 @@ def compare_versions(
     # What was judged at the time says why it stayed quiet, which today's comparison may not.
     judged = screen.browse.edits(page.id, later.number) if old is None and not whole else ()
     edits = judged or _compared(screen.watcher, stored.watch, page.id, earlier, later, whole)
-    shown = _laid_out(screen.watcher, stored, page, edits, earlier, later, offset, whole=whole)
+    shown = _template_values(screen.watcher, stored, page, edits, earlier, later, offset, whole=whole)
     unchanged = "No difference in the watched text" if shown["narrowing"] and not whole else "No difference"
     title = summarise(edits) if counted(edits) else "Nothing that counts has changed" if edits else unchanged
     described: dict[str, Any] = {
@@ -106,7 +106,7 @@ def compare_versions(
 
 
 def versions_of(entry: Entry, known: Sequence[VersionInfo]) -> tuple[VersionInfo | None, VersionInfo | None]:
-    """Those before and after it, where they are stored."""
+    """The versions before and after an entry, where they are stored."""
     by_number = {info.number: info for info in known}
     return by_number.get(entry.since or 0), by_number.get(entry.version or 0)
 
@@ -120,7 +120,7 @@ def sides_of(
     *,
     whole: bool = False,
 ) -> list[Version]:
-    """Both versions as read, or neither: the edits can do without the text around them."""
+    """Both versions as read, for the text around the edits; neither if one is heavy or unreadable."""
     if old and new and stored.watch.kind not in ("price", "spider"):
         with suppress(PageError, UsageError, DamagedError):
             if all(_is_light(watcher.browse, page, info) for info in (old, new)):
@@ -132,6 +132,7 @@ def sides_of(
 def _compared(
     watcher: Watcher, rules: Watch, page_id: int, old: VersionInfo, new: VersionInfo, whole: bool
 ) -> tuple[Edit, ...]:
+    """The edits between two versions. `rules` is only a cache key, so that a new rule takes effect."""
     page = lookup.page(watcher.browse, page_id)[1]
     return watcher.full_diff(page, old.number, new.number, whole=whole).edits
 
@@ -143,14 +144,14 @@ def _is_light(browse: Browse, page: Page, info: VersionInfo) -> bool:
 
 
 def _edits_of(browse: Browse, entry: Entry) -> Sequence[Edit]:
-    """The event's own, with the ignored ones among them where its version has those."""
+    """An entry's edits, with the ignored ones among them where its version has those."""
     alerted = entry.event.edits
     judged = browse.edits(entry.page_id, entry.version) if alerted and entry.version else ()
     counting = counted(judged)
     return judged if len(counting) <= MOST_EDITS and Counter(counting) == Counter(alerted) else alerted
 
 
-def _laid_out(
+def _template_values(
     watcher: Watcher,
     stored: StoredWatch,
     page: Page,

@@ -45,7 +45,7 @@ def save_options(screen: Viewing, watch_id: Id) -> Response:
 
 
 def _offered(stored: StoredWatch) -> dict[str, str]:
-    """Channels, and a spider's rules, are rows on the watch's own screen."""
+    """The form's fields and their text. Channels and a spider's rules are on the watch's screen."""
     names = set(SPIDER_OPTIONS) - {"quiet"} if stored.watch.kind == "spider" else forms.FIELDS
     fields = forms.as_fields(masked(stored.options))
     return {name: text for name, text in fields.items() if name in names and name != "notify"}

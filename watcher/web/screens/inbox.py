@@ -24,7 +24,7 @@ _MOST_NAMED = 50  # of the pages or items for which one row stands
 
 @router.get("/")
 def show_inbox(screen: Viewing, chosen: Filtered, before: Number = None, read: bool = False) -> Response:
-    """The unread come first. `read` says that `before` lies beyond them."""
+    """The unread rows, and then the read. With `read`, `before` counts among the read ones."""
     scope = chosen.scope
 
     def fetch(limit: int) -> list[Entry]:
@@ -56,7 +56,7 @@ def show_inbox(screen: Viewing, chosen: Filtered, before: Number = None, read: b
 
 @router.get("/next")
 def open_next_unread(screen: Viewing, chosen: Filtered, after: Offset, view: View | None = None) -> Response:
-    """Leads where the inbox would: what many pages share is read once."""
+    """Redirect to the next unread row of the inbox, so that a shared edit is read once."""
     if (entry := chosen.next_unread(screen.browse, after)) is None:
         return screen.go(link("/", **chosen.query))
     beside = []

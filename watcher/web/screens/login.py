@@ -24,7 +24,7 @@ def show_login(screen: Viewing, next: str = "/", unsaved: bool = False) -> Respo
     if screen.request.state.admitted:
         return screen.go(next)
     ended = "Your login has ended, so that was not done. Log in, and you are taken back to do it again."
-    return _ask(screen, next, ended if unsaved else None)
+    return _login_page(screen, next, ended if unsaved else None)
 
 
 @router.post("/login")
@@ -32,14 +32,14 @@ def log_in(screen: Unchecked) -> Response:
     onward = screen.field("next")
     if not screen.is_fresh:
         if not screen.request.state.admitted:
-            return _ask(screen, onward, "This page was out of date. Give the password again.", 403)
+            return _login_page(screen, onward, "This page was out of date. Give the password again.", 403)
         if screen.keys.password is None:
             raise HTTPException(403, "This page was out of date: there is no password any more.")
         return screen.go(onward)  # another tab has logged in
     try:
         _check_password(screen, screen.field("password"))
     except HTTPException as error:
-        response = _ask(screen, onward, error.detail, error.status_code)
+        response = _login_page(screen, onward, error.detail, error.status_code)
         response.headers.update(error.headers or {})
         return response
     return _logged_in(screen, screen.keys, screen.go(onward))
@@ -101,5 +101,5 @@ def _logged_in(screen: Screen, keys: Keys, response: Response) -> Response:
     return response
 
 
-def _ask(screen: Screen, onward: str, problem: str | None = None, status: int = 200) -> Response:
+def _login_page(screen: Screen, onward: str, problem: str | None = None, status: int = 200) -> Response:
     return render("login.html", status=status, csrf=screen.form_token, next=own_path(onward), problem=problem)

@@ -1,4 +1,4 @@
-"""Products by shops."""
+"""The table of products and their prices in each shop."""
 
 from fastapi import APIRouter
 from starlette.responses import Response

@@ -22,7 +22,7 @@ _MOST_LISTED = 100
 
 @router.get("/status")
 def show_status(screen: Viewing) -> Response:
-    _, troubled = screen.browse.count_chosen(Choice(standing="failing"))
+    _, failing = screen.browse.count_chosen(Choice(standing="failing"))
     channels = _channels(screen, _MOST_LISTED)
     feed = home_of(screen.request, screen.server) + link("/feed.atom", token=screen.feed_token)
     state, broken = status(screen.server.workspace), screen.browse.broken_sites(51)
@@ -30,7 +30,7 @@ def show_status(screen: Viewing) -> Response:
     return screen.show(
         "status.html",
         state=state,
-        troubled=troubled,
+        failing=failing,
         broken=broken,
         channels=channels,
         titles={row.rule.url: row.title for row in reversed(named)},
@@ -43,9 +43,9 @@ def show_status(screen: Viewing) -> Response:
 @router.post("/status/channels/{key}/test")
 def try_channel(screen: Viewing, key: str) -> Response:
     row = lookup.found(_channels(screen).get(key), "such channel")
-    audience = lookup.found(row.audience, "such channel")
+    subscription = lookup.found(row.subscription, "such channel")
     try:
-        send_sample(audience.channel, screen.settings, public_only=audience.public_only)
+        send_sample(subscription.channel, screen.settings, public_only=subscription.public_only)
     except DeliveryError as error:
         return screen.go("/status", Note(f"The test did not arrive. {error}", problem=True))
     return screen.go("/status", f"A test was sent: {row.name}")
@@ -61,4 +61,4 @@ def drop_waiting(screen: Viewing, key: str) -> Response:
 
 def _channels(screen: Screen, limit: int | None = None) -> dict[str, ChannelRow]:
     rows = screen.watcher.alerts.channels(limit)
-    return {screen.keys.alias(row.audience.channel if row.audience else row.key): row for row in rows}
+    return {screen.keys.alias(row.subscription.channel if row.subscription else row.key): row for row in rows}

@@ -77,7 +77,7 @@ def _site_wide(
     title = f"{shared[0].summary if len(shared) == 1 else edits}, on {counted(len(pages), 'page')}"
     read = {number for row in shared[offset:end] for number in row.covers}
     read -= {number for row in shared[end:] for number in row.covers}
-    groups = [_about(watcher, stored, row.entry, row=row) for row in shared[offset:end]]
+    groups = [_group(watcher, stored, row.entry, row=row) for row in shared[offset:end]]
     return {"title": title, "groups": groups}, sorted(read), len(shared)
 
 
@@ -86,26 +86,26 @@ def _alike(
 ) -> tuple[dict[str, Any], list[int], int]:
     shown = entries[offset : offset + _CARDS_A_SCREEN]
     titles = watcher.browse.titles([entry.page_id for entry in shown])
-    groups = [_about(watcher, stored, entry, card=_card(entry, titles.get(entry.page_id))) for entry in shown]
+    groups = [_group(watcher, stored, entry, card=_card(entry, titles.get(entry.page_id))) for entry in shown]
     title = inbox_rows.many(entries[0].type, len(entries))
     return {"title": title, "groups": groups}, [entry.number for entry in shown], len(entries)
 
 
-def _about(
+def _group(
     watcher: Watcher, stored: StoredWatch, entry: Entry, *, row: Row | None = None, card: Card | None = None
 ) -> dict[str, Any]:
-    """With what the buttons beside its edits need: a rule is made on the page of this entry."""
-    about: dict[str, Any] = {"entry": entry, "row": row, "card": card}
+    """A row or card, with what its rule buttons need. A rule is made on the page of `entry`."""
+    group: dict[str, Any] = {"entry": entry, "row": row, "card": card}
     if row or (card and card.edits):
         page = lookup.found(watcher.browse.page(entry.page_id), "such page")
         old, new = versions_of(entry, watcher.browse.versions(page.id))
         rule_for = OfferedRules(stored, page, sides_of(watcher, stored, page, old, new))
-        about |= {"page": page, "old": old, "new": new, "rule_for": rule_for}
+        group |= {"page": page, "old": old, "new": new, "rule_for": rule_for}
     if row:
         # A shared edit loses its heading where the pages have different ones, but a rule needs it as stored.
         own = {replace(edit, section=None): edit for edit in entry.event.edits}
-        about["edits"] = [(edit.section, own[replace(edit, section=None)]) for edit in row.edits]
-    return about
+        group["edits"] = [(edit.section, own[replace(edit, section=None)]) for edit in row.edits]
+    return group
 
 
 def _card(entry: Entry, title: str | None) -> Card:

@@ -11,7 +11,7 @@ from watcher.api.browse import Choice, Standing
 from watcher.errors import UsageError
 from watcher.model.pages import follows_links
 from watcher.model.watch import Watch
-from watcher.watches.actions import Action, ActionName, Done
+from watcher.watches.actions import Action, ActionName, ActionResult
 from watcher.web import forms, lookup
 from watcher.web.lookup import AnyKind, Id, Offset, Words
 from watcher.web.screen import PER_SCREEN, Screen, Viewing
@@ -19,7 +19,7 @@ from watcher.web.state import CANNOT_UNDO, Note
 from watcher.web.wording import called, counted, first_few, link
 
 router = APIRouter()
-Deed = Literal["check", "pause", "resume", "mute", "unmute", "remove"]
+SingleAction = Literal["check", "pause", "resume", "mute", "unmute", "remove"]
 _DONE_TO_ONE = {
     "check": "{} is checked next.",
     "pause": "{} is paused: it is not checked until you resume it.",
@@ -103,15 +103,15 @@ def undo(screen: Viewing, key: str) -> Response:
     return screen.back("/watches", f"Undone for {counted(len(screen.browse.undo(changes)), 'watch')}.")
 
 
-@router.post("/watches/{watch_id}/{deed}")
-def act_on_one(screen: Viewing, watch_id: Id, deed: Deed) -> Response:
+@router.post("/watches/{watch_id}/{action}")
+def act_on_one(screen: Viewing, watch_id: Id, action: SingleAction) -> Response:
     name = called(lookup.watch(screen.browse, watch_id).watch)
-    done, said = screen.browse.act(Action(deed), [watch_id]), _DONE_TO_ONE[deed].format(name)
+    done, said = screen.browse.act(Action(action), [watch_id]), _DONE_TO_ONE[action].format(name)
     if done.refused:
         raise UsageError(done.refused[watch_id])
-    if deed == "remove":
+    if action == "remove":
         return screen.go("/watches", Note(said, undo=_undo_address(screen, done)))
-    if deed == "check" and not screen.server.is_checking():
+    if action == "check" and not screen.server.is_checking():
         said = f"{name} is due now. {NO_WORKER}"
     return screen.back(f"/watches/{watch_id}", said)
 
@@ -120,7 +120,7 @@ def _has_one_price(watch: Watch) -> bool:
     return watch.kind == "price" and not (watch.preset or watch.feed)
 
 
-def _summary(screen: Screen, action: Action, done: Done) -> Note:
+def _summary(screen: Screen, action: Action, done: ActionResult) -> Note:
     changed, reasons = counted(len(done.changes), "watch"), list(done.refused.values())
     said = _ACTIONS[action.name][1].format(changed) if done.changes else "Nothing has changed."
     if action.name == "check" and done.changes and not screen.server.is_checking():
@@ -131,5 +131,5 @@ def _summary(screen: Screen, action: Action, done: Done) -> Note:
     return Note(said, bool(reasons) and not done.changes, first_few(reasons, _REFUSALS_SHOWN), address)
 
 
-def _undo_address(screen: Screen, done: Done) -> str | None:
+def _undo_address(screen: Screen, done: ActionResult) -> str | None:
     return f"/undo/{screen.server.undos.put(done.changes)}" if done.changes else None

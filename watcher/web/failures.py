@@ -44,16 +44,16 @@ _WORDINGS: dict[FailureCode | None, tuple[str, str]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Trouble:
+class Failure:
     what: str
     advice: str = ""
     reason: str = ""  # as the check gave it, unless `what` is that already
 
 
-def trouble(page: Page) -> Trouble | None:
+def failure(page: Page) -> Failure | None:
     failed = page.result in ("failed", "blocked", "deferred")
-    return plainly(page.reason or str(page.result), page.code) if failed else None
+    return explain(page.reason or str(page.result), page.code) if failed else None
 
 
-def plainly(reason: str, code: FailureCode | None) -> Trouble:
-    return Trouble(*_WORDINGS[code], reason) if code in _WORDINGS else Trouble(reason)
+def explain(reason: str, code: FailureCode | None) -> Failure:
+    return Failure(*_WORDINGS[code], reason) if code in _WORDINGS else Failure(reason)
