@@ -1,6 +1,10 @@
 import pytest
 
 from tests.support.site import page
+from watcher.config.settings import Settings
+from watcher.model.events import Edit, Event
+from watcher.notify.letter import compose
+from watcher.notify.payload import Payload
 from watcher.notify.struck import mark_words, struck
 
 
@@ -27,3 +31,9 @@ def test_an_edit_shows_struck_text_as_struck(changed):
     assert web.texts(".edit ins s") == ["90"]
     assert "~~" not in "".join(web.texts("h1, .prose"))
     assert "&lt;s&gt;90&lt;/s&gt;" in web.http.get("/feed.atom").text
+
+
+def test_a_letter_shows_struck_text_as_struck():
+    edit = Edit("changed", None, "Costs 90", "Costs ~~90~~ 70")
+    event = Event("1", "page.changed", 0, "Shop", "https://example.com/", "90 → 70", (edit,))
+    assert "<s>90</s> 70" in compose(Payload([event], Settings(), 0)).html
