@@ -205,7 +205,8 @@ def test_the_template_loads_from_a_zipped_package(tmp_path):
         "import sys; sys.path.insert(0, sys.argv[1]); from watcher.notify import letter, sample;"
         "from watcher.config.settings import Settings;"
         "from watcher.notify.payload import Payload;"
-        "print(letter.__file__, letter.compose(Payload([sample.sample_event(0)], Settings(language='nl'), 0)))"
+        "payload = Payload([sample.sample_event(0)], Settings(language='nl'), 0);"
+        "print(letter.__file__, letter.compose(payload))"
     )
     said = subprocess.check_output([sys.executable, "-c", code, egg], text=True, cwd=tmp_path)
     assert said.startswith(str(egg))
