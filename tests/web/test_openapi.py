@@ -38,3 +38,8 @@ def test_a_malformed_request_does_not_get_its_password_back(web):
     refused = web.api("/channels", "POST", 422, mail={"server": "example.com", "password": "s3cret"})
     assert [error["loc"] for error in refused["detail"]] == [["body", "mail", "to"]]
     assert "s3cret" not in str(refused)
+
+
+def test_a_malformed_body_is_repeated_as_in_release_1_0(web):
+    (fault,) = web.api("/watches/1", "PATCH", 422, paused=["a", "b"])["detail"]
+    assert fault["input"] == ["a", "b"]

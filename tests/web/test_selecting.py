@@ -26,7 +26,7 @@ def test_selecting_and_folded_options(browser, home, web):  # noqa: F811
         page.get_by_label("Watch the prices of its products").check()
         page.get_by_label("Alert only below").fill("100 €")
         press(page, "Save")
-        expect(page.locator(".targets")).to_contain_text("Target: below 100.00.")
+        expect(page.locator(".targets")).to_contain_text("Target: below 100.00 EUR.")
     with tab(browser, home, java_script_enabled=False) as page:
         page.goto("/watches?tag=q3")
         page.get_by_label("Select all 49 that fit").check()

@@ -113,6 +113,11 @@ class StoredWatch:
     was_paused: bool = False  # when it left its file
 
     @property
+    def is_owned_by_file(self) -> bool:
+        """Whether its options are changed in its file, and nowhere else."""
+        return bool(self.origin) and self.state in ("active", "paused")
+
+    @property
     def watch(self) -> Watch:
         return Watch.from_options(self.options, self.id)
 

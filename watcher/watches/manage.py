@@ -323,5 +323,5 @@ def _as_address(text: str) -> str | None:
 
 
 def _refuse_if_owned(stored: StoredWatch, advice: str) -> None:
-    if stored.origin and stored.state in ("active", "paused"):
+    if stored.is_owned_by_file:
         raise UsageError(f"{stored.watch.label} comes from {stored.origin}. {advice}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import json
 
 from fastapi import FastAPI, Request
 from fastapi.exception_handlers import request_validation_exception_handler
@@ -92,21 +93,23 @@ def warm_up() -> None:
     gc.freeze()  # a full collection would walk all that is imported, in the middle of some request
 
 
-def _without_body(error: RequestValidationError) -> RequestValidationError:
-    """The same faults, but none repeats the body: it may hold a password, or NaN, which JSON cannot."""
-    return RequestValidationError(
-        [
-            {key: value for key, value in fault.items() if key != "input" or fault["loc"][0] != "body"}
-            for fault in error.errors()
-        ]
-    )
+def _repeatable(error: RequestValidationError, request: Request) -> RequestValidationError:
+    """The error with inputs that JSON can hold, and without a channel's, which may be its password."""
+
+    def shown(value: object) -> object:
+        text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace")
+        return (
+            None if request.url.path.startswith("/api/v1/channels") else json.loads(text, parse_constant=str)
+        )
+
+    return RequestValidationError([fault | {"input": shown(fault.get("input"))} for fault in error.errors()])
 
 
 async def _explain(request: Request, error: Exception) -> Response:
     headers = None
     if isinstance(error, RequestValidationError):
         if is_for_programs(request):
-            return await request_validation_exception_handler(request, _without_body(error))
+            return await request_validation_exception_handler(request, _repeatable(error, request))
         code, message = 404, "There is nothing at this address."
     elif isinstance(error, HTTPException):
         code, message, headers = error.status_code, error.detail, error.headers
