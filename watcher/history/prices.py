@@ -15,7 +15,7 @@ from watcher.model.offers import Observation, Offer
 from watcher.model.watch import Watch, has_tag
 from watcher.prices.comparing import Match, Quote, matches
 from watcher.store.prices import comparable, observations_of
-from watcher.store.watches import all_watches
+from watcher.store.watches import watches_of_kind
 from watcher.watches.manage import WatchRef, find_watch
 
 COLUMNS = (
@@ -60,8 +60,8 @@ def price_watches(connection: Connection, name: WatchRef | None, tag: str | None
             )
         watches = [watch]
     else:
-        stored = (each.watch for each in all_watches(connection) if each.state != "removed")
-        watches = [watch for watch in stored if watch.has_offers]
+        stored = watches_of_kind(connection, "price", "site")
+        watches = [each.watch for each in stored if each.state != "removed" and each.watch.has_offers]
     tagged = [watch for watch in watches if has_tag(watch.tags, tag)]
     if tag is not None and not tagged:
         raise UsageError(f"No price watch has the tag {tag!r}.")

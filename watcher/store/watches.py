@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, or_, select, update
 
 from watcher.batches import batches
 from watcher.model.pages import FAILED
@@ -52,8 +52,8 @@ def of_kind(kind: Kind) -> ColumnElement[bool]:
     return watches.c.kind.is_(None) | (watches.c.kind == kind) if kind == "page" else watches.c.kind == kind
 
 
-def watches_of_kind(connection: Connection, kind: Kind) -> list[StoredWatch]:
-    return _where(connection, of_kind(kind))
+def watches_of_kind(connection: Connection, *kinds: Kind) -> list[StoredWatch]:
+    return _where(connection, or_(*map(of_kind, kinds)))
 
 
 def count_watches(connection: Connection) -> dict[WatchState, int]:

@@ -50,7 +50,8 @@ def show_together(
         shown, read, total = _alike(screen.watcher, stored, entries, offset)
     else:
         raise HTTPException(404, "These changes are read one by one, in the inbox.")
-    screen.watcher.alerts.mark_read(read)
+    if any(entry.unread for entry in entries):  # a write waits for the crawl's
+        screen.watcher.alerts.mark_read(read)
     end = offset + len(shown["groups"])
     query = {"watch": watch, "type": type, "first": first, "last": last, "view": view, **chosen.query}
     return screen.show(
