@@ -7,6 +7,7 @@ import argparse
 import json
 import time
 from collections.abc import Callable
+from functools import cache
 from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
@@ -38,7 +39,8 @@ class Jobs(scrapy.Spider):
 
 def pages(size: int, sample: int) -> None:
     """Load a list of `size` pages, and have two workers check a sample of them."""
-    hosts = Shops(min(HOSTS, sample // 5), clauses=30)
+    hosts = _shops(min(HOSTS, sample // 5))
+    hosts.days, hosts.served = 30, []
     with Rig([], shared=True, delay=0) as rig:
         rig.watcher.configure(lists=["pages.txt"])
         (rig.watcher.home / "pages.txt").write_text("\n".join(hosts.urls(size // len(hosts.names))))
@@ -101,6 +103,12 @@ def items(size: int, _: int) -> None:
             flush=True,
         )
         _answers(rig)
+
+
+@cache
+def _shops(count: int) -> Shops:
+    """One set for all sizes, since each host keeps a socket open."""
+    return Shops(count, clauses=30)
 
 
 def _copy_job(connection: Connection, urls: list[str]) -> None:
