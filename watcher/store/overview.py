@@ -13,7 +13,7 @@ from watcher.model.watch import StoredWatch, WatchState
 from watcher.store.pages import pages_where
 from watcher.store.schema import events, origins, pages, versions, watches
 from watcher.store.site_lists import BROKEN
-from watcher.store.watches import all_watches, get_watch
+from watcher.store.watches import all_watches, get_watches
 
 # Few watches are not active, so leaving those out costs far less than joining all the others.
 _IDLE = watches.c.state.in_([state for state in get_args(WatchState) if state != "active"])
@@ -47,8 +47,8 @@ def broken_sites(connection: Connection, limit: int) -> list[tuple[StoredWatch, 
     """The active watches with failing pages beside their first, and how many. Those with the most lead."""
     query = select(pages.c.watch_id, func.count()).where(BROKEN, _OF_ACTIVE)
     query = query.group_by(pages.c.watch_id).order_by(func.count().desc(), pages.c.watch_id).limit(limit)
-    counts = connection.execute(query).all()
-    return [(stored, count) for id, count in counts if (stored := get_watch(connection, id))]
+    counts = dict(connection.execute(query).all())
+    return [(stored, counts[stored.id]) for stored in get_watches(connection, counts)]
 
 
 def watches_with_seeds(connection: Connection, *, removed: bool = False) -> list[tuple[StoredWatch, Page]]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from watcher.errors import FailureCode
-from watcher.model.pages import Page
+from watcher.model.pages import FAILED, Page
 
 _RETRIES = "watcher keeps trying."
 _OPERATOR = "Whoever runs watcher can change that."
@@ -51,7 +51,7 @@ class Failure:
 
 
 def failure(page: Page) -> Failure | None:
-    failed = page.result in ("failed", "blocked", "deferred")
+    failed = page.result in FAILED
     return explain(page.reason or str(page.result), page.code) if failed else None
 
 
