@@ -30,7 +30,7 @@ from watcher.errors import WatcherError
 from watcher.frontier.seen.exchange import union
 from watcher.importers.sources import open_sources
 from watcher.model.content import Snapshot
-from watcher.model.pages import Page
+from watcher.model.pages import Check, Page, Ticket
 from watcher.model.watch import Limits, Watch
 from watcher.prices.offers.amounts import Notation
 from watcher.prices.offers.money import parse_price
@@ -40,6 +40,7 @@ from watcher.sites.scope import Scope
 from watcher.sites.url_sets import filter_bytes, read_url_set
 
 URL = "https://norrow.example/a/"
+FIRST_CHECK = Check(Ticket(1, 0, "norrow.example"), Watch(URL), Page(1, 1, URL, URL), False, 0.0)
 SAMPLES = Path(__file__).with_name("fuzz_samples.txt")
 ENCODINGS = ["utf-8"] * 6 + ["gb18030", "shift_jis", "cp1252", "utf-16-le", "iso2022_jp"]
 WORD = re.compile(rb'"[^"\n]*"|\[[^][]*\]|\{[^{}]*\}|[\w.]+|\W')
@@ -142,7 +143,7 @@ PARSERS = {
     "json-path": json_path,
     "sitemap": lambda data: read_sitemap(Snapshot(URL, data), Limits()),
     "robots": lambda data: Robots.parse(data, "watcher").allows(URL),
-    "stub": lambda data: stub_target(Response(URL, body=data), Watch(URL), has_cookies=False),
+    "stub": lambda data: stub_target(Response(URL, body=data), FIRST_CHECK, has_cookies=False),
     "schedule": schedule,
     "url": address,
     "price": lambda data: parse_price(text(data), Notation()),

@@ -12,7 +12,6 @@ from watcher import compat
 from watcher import settings as project
 from watcher.errors import UsageError, WatcherError
 from watcher.spiders.watch import WatchSpider
-from watcher.tracking.lifecycle import is_redis_spider
 from watcher.workspace import named
 
 logger = logging.getLogger(__name__)
@@ -49,7 +48,7 @@ class Addon:
         settings.set_in_component_priority_dict("DOWNLOADER_MIDDLEWARES", RobotsTxtMiddleware, None)
         if not compat.is_tool(self._crawler):
             _refuse_conflicts(settings)
-            _choose_scheduler(settings, needs_redis=is_redis_spider(self._crawler.spider))
+            _choose_scheduler(settings, needs_redis=compat.is_redis_spider(self._crawler.spider))
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:

@@ -73,6 +73,11 @@ def is_tool(crawler: Crawler) -> bool:
     return crawler.spider is None or starter.startswith("scrapy.commands")
 
 
+def is_redis_spider(spider: object) -> bool:
+    """Whether it is one of scrapy-redis's. Importing their class would cost every other spider 7 MB."""
+    return hasattr(spider, "setup_redis")
+
+
 def equip(handler: HTTP11DownloadHandler, ca_file: Path | None) -> None:
     """Give Scrapy's handler a bounded pool, forgiving headers, and watcher's trust in certificates."""
     handler._pool = _BoundedPool(handler._pool)

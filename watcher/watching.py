@@ -1,6 +1,5 @@
 """Connects a run of checks to Scrapy: tickets become requests, replies items, and items commits."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +10,12 @@ from scrapy.http import Response
 
 from watcher import compat
 from watcher import signals as watcher_signals
-from watcher.check.commit import Outdated
 from watcher.check.decide import failure_of
 from watcher.check.reader_process import Stopped, is_heavy
-from watcher.check.readers import ParserThread, Readers
+from watcher.check.readers import Pool, Readers
 from watcher.check.rotation import Glimpse
 from watcher.check.run import Run
-from watcher.check.steps import Finished, reads_differently
+from watcher.check.steps import Finished
 from watcher.download.hop import Stopping, hop_of
 from watcher.errors import PageError
 from watcher.items import PageItem
@@ -33,7 +31,9 @@ _HEAVY_ROOM = 100_000_000  # bytes
 
 class WatchTracker(Tracker):
     def __init__(self, crawler: Crawler, run: Run) -> None:
-        self.run, self._crawler, self._parser = run, crawler, ParserThread()
+        self.run, self._crawler = run, crawler
+        # Light pages are read on the event loop. In a thread beside it, an edit took a fifth more CPU.
+        self._parser = Pool([None])
         self._readers = Readers(lambda: not crawler.engine.running)
         self._glimpses: dict[int, Glimpse] = {}  # of the pages that are fetched once more
         self._heavy: dict[Check, int] = {}  # the size of each body that has or awaits a reader process
@@ -41,7 +41,6 @@ class WatchTracker(Tracker):
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
             crawler.signals.connect(self._item_ended, signal)
         crawler.signals.connect(self._release_lost, signals.scheduler_empty)
-        crawler.signals.connect(self._parser.close, signals.spider_closed)
         crawler.signals.connect(self._readers.close, signals.spider_closed)
 
     def take(self) -> Check | None:
@@ -56,7 +55,8 @@ class WatchTracker(Tracker):
             return item
         assert fetch.snapshot
         if not is_heavy(fetch.snapshot):
-            return await self._parser.do(check, steps.read, check, fetch, fetch.snapshot)
+            await self._parser.hold(check)
+            return steps.read(check, fetch, fetch.snapshot)
         if item := steps.with_same_markup(check, fetch, fetch.snapshot):
             return item
         self._heavy[check] = len(fetch.snapshot.body)
@@ -155,13 +155,7 @@ class WatchTracker(Tracker):
                 return finished
             except PageError as error:
                 item = PageItem(check, failure_of(item.fetch, error))
-        while True:
-            if reads_differently(item) or item.links:
-                decision = await self._parser.do(check, run.steps.judge, item, glimpse)
-            else:
-                decision = run.steps.judge(item, glimpse)
-            with suppress(Outdated):
-                return run.steps.commit(decision, notify=notify, for_others=for_others)
+        return run.steps.finish(item, glimpse, notify=notify, for_others=for_others)
 
     def _allow_heavy_bodies(self) -> None:
         """Exempt heavy pages from the 5 MB of unparsed replies at which Scrapy stops sending requests."""

@@ -7,7 +7,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from watcher.items import PageItem
-from watcher.model.comparison import Comparison
+from watcher.model.comparison import PageDiff
 from watcher.model.events import MOST_EDITS, Event, Notice
 from watcher.model.pages import CheckResult, Outcome, Page, VersionInfo
 from watcher.prices.alerts import next_mark
@@ -33,8 +33,9 @@ class Outdated(Exception):
 class Decision:
     item: PageItem
     site: SitePlan | None
-    comparison: Comparison
+    diff: PageDiff
     outcome: Outcome
+    old_fingerprint: str | None  # not the old version, whose tree would take memory until the commit ends
 
 
 def commit(
@@ -49,8 +50,7 @@ def commit(
         if site := decision.site:
             if sites.is_outdated(connection, check, site):
                 raise Outdated
-            fetch, diff = decision.item.fetch, decision.comparison.diff
-            written = sites.write(connection, check, fetch, site, diff, outcome, now)
+            written = sites.write(connection, check, decision.item.fetch, site, decision.diff, outcome, now)
         _store_content(connection, decision, now)
         if outcome.worked and outcome.page.succeeded_at != check.page.succeeded_at:
             note_day(connection, check.page.id, check.page.succeeded_at, outcome.page.succeeded_at or now)
@@ -82,14 +82,14 @@ def _subject(connection: Connection, checked: Page, notice: Notice) -> Page:
 
 
 def _store_content(connection: Connection, decision: Decision, now: float) -> None:
-    item, outcome, old = decision.item, decision.outcome, decision.comparison.old
+    item, outcome, old = decision.item, decision.outcome, decision.old_fingerprint
     watch, before, page, snapshot = item.check.watch, item.check.page, outcome.page, item.fetch.snapshot
     if page.is_product and page.result == "removed" != before.result:
         record_offers(connection, page.id, (), now, partial(next_mark, watch=watch))
     if snapshot is None or page.version is None or page.result == "removed":
         return
     if old and before.version and before.fingerprint is None:  # a site knows its duplicates by it
-        versions.set_fingerprint(connection, page.id, before.version, old.fingerprint)
+        versions.set_fingerprint(connection, page.id, before.version, old)
     if new := outcome.version:
         summary = next((notice.summary for notice in outcome.notices if notice.edits), None)
         info = VersionInfo(page.version, now, page.result or "new", new.title, summary, new.fingerprint)

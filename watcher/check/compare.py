@@ -1,14 +1,15 @@
 """Comparing what was read with the page's stored versions. It gathers all that the decision needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from watcher import tuning
+from watcher.check.flapping import undoes_any
 from watcher.errors import DamagedError, PageError
 from watcher.model.comparison import Comparison, PageDiff
 from watcher.model.content import Version
-from watcher.model.events import counted
+from watcher.model.events import Edit, counted
 from watcher.model.pages import Check
 from watcher.noise.error_pages.cut_off import is_cut_off
 from watcher.noise.error_pages.detect import error_page, vanished
@@ -50,10 +51,14 @@ def compare_page(
     old: Version | None,
     new: Version | None,
     differ: Differ,
+    past: Sequence[Edit],
     *,
     confirming: bool,
 ) -> Comparison:
-    """Compare `new` with the stored versions. It is None where the page is known to read as it did."""
+    """Compare `new` with the stored versions. It is None where the page is known to read as it did.
+
+    `past` has the edits of the last few versions.
+    """
     watch, page = check.watch, check.page
     if new is None or (old and old.fingerprint == new.fingerprint):
         comparison = Comparison(old=old)
@@ -71,7 +76,8 @@ def compare_page(
     else:
         comparison = replace(next_version(workspace, check), old=old, diff=differ(old, new))
     has_news = bool(counted(comparison.diff.edits))
-    if new and has_news and (other := if_whole(workspace, check, page.flips.other_version)):
+    may_be_back = has_news and page.flips.other_version and undoes_any(counted(comparison.diff.edits), past)
+    if new and may_be_back and (other := if_whole(workspace, check, page.flips.other_version)):
         is_back = other.fingerprint == new.fingerprint or not counted(differ(other, new).edits)
         comparison = replace(comparison, is_back=is_back)
     # Small steps add up, and after flapping the reader knows only the text last alerted.

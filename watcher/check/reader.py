@@ -5,13 +5,11 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from watcher import tuning
 from watcher.check import wire
-from watcher.check.commit import Outdated
 from watcher.check.rotation import Glimpse
 from watcher.check.steps import Finished, Steps
 from watcher.config.settings import Settings
@@ -43,11 +41,7 @@ class Reader:
         item = self._item
         del self._item
         item.unseen.extend(unseen)
-        while True:
-            with suppress(Outdated):
-                return self._steps.commit(
-                    self._steps.judge(item, glimpse), notify=notify, for_others=for_others
-                )
+        return self._steps.finish(item, glimpse, notify=notify, for_others=for_others)
 
     def version(self, snapshot: Snapshot, watch: Watch, limits: Limits) -> Version:
         return read(snapshot, watch, limits)

@@ -1,4 +1,4 @@
-"""Where a run's pages are read and compared: in a thread beside the crawl, or in one of a few processes."""
+"""Where a run's pages are read and compared: in its own process, one at a time, or in one of a few others."""
 
 import asyncio
 import os
@@ -15,47 +15,36 @@ _MOST_PROCESSES = 4
 _IDLE_SECONDS = 60.0
 
 
-class _Places(Generic[T]):
-    """A pool of workers. A check keeps one until released, since a parsed page takes ten times its bytes."""
+class Pool(Generic[T]):
+    """Places to read in. A check keeps one until released, since a parsed page takes ten times its bytes."""
 
     def __init__(self, places: list[T]) -> None:
         self._all, self._held = places, dict[Check, T]()
         self._free = asyncio.LifoQueue[T]()  # the last one used is warm
-        self._threads = ThreadPoolExecutor(len(places), "reader")
         for place in places:
             self._free.put_nowait(place)
+
+    async def hold(self, check: Check) -> T:
+        if check not in self._held:
+            self._held[check] = await self._free.get()
+        return self._held[check]
 
     def release(self, check: Check) -> None:
         if check in self._held:
             self._free.put_nowait(self._held.pop(check))
 
-    def close(self) -> None:
-        self._threads.shutdown()
 
-    async def _do(self, check: Check, work: Callable[[T], Any]) -> Any:
-        if check not in self._held:
-            self._held[check] = await self._free.get()
-        return await asyncio.wrap_future(self._threads.submit(work, self._held[check]))
-
-
-class ParserThread(_Places[None]):
-    def __init__(self) -> None:
-        super().__init__([None])
-
-    async def do(self, check: Check, work: Callable[..., T], *arguments: object) -> T:
-        result: T = await self._do(check, lambda _: work(*arguments))
-        return result
-
-
-class Readers(_Places[ReaderProcess]):
+class Readers(Pool[ReaderProcess]):
     def __init__(self, is_stopping: Callable[[], bool]) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         # Two at least, so that one slow document holds up no other.
         super().__init__([ReaderProcess(is_stopping) for _ in range(max(2, min(cores, _MOST_PROCESSES)))])
+        self._threads = ThreadPoolExecutor(len(self._all), "reader")
         self._idle: asyncio.TimerHandle | None = None
 
     async def call(self, check: Check, limits: Limits, method: str, *arguments: object) -> Any:
-        return await self._do(check, lambda process: process.call(limits, method, *arguments))
+        process = await self.hold(check)
+        return await asyncio.wrap_future(self._threads.submit(process.call, limits, method, *arguments))
 
     def release(self, check: Check) -> None:
         if process := self._held.get(check):
@@ -66,7 +55,7 @@ class Readers(_Places[ReaderProcess]):
         super().release(check)
 
     def close(self) -> None:
-        super().close()
+        self._threads.shutdown()
         self._held.clear()
         self._end_idle()
 

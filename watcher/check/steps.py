@@ -3,12 +3,13 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from watcher import tuning
 from watcher.check import rotation
-from watcher.check.commit import Decision, Overtaken, commit
+from watcher.check.commit import Decision, Outdated, Overtaken, commit
 from watcher.check.compare import compare_page, if_whole, next_version, stored
 from watcher.check.decide import decide, failure_of
 from watcher.check.network import Network
@@ -42,7 +43,7 @@ class Finished:
 
 
 class Steps:
-    """One for each run. `read` and `judge` may parse, so they are called beside the crawl."""
+    """One for each run."""
 
     def __init__(self, workspace: Workspace, started: float | None) -> None:
         """`started` is the time of a single run."""
@@ -75,6 +76,14 @@ class Steps:
         except Exception as error:
             return PageItem(check, fetch, Reading(None, error=_our_fault(check, error)))
 
+    def finish(
+        self, item: PageItem, glimpse: rotation.Glimpse, *, notify: bool, for_others: bool
+    ) -> Finished:
+        """Judge and commit, and do both again if another worker's commit has outdated the plan."""
+        while True:
+            with suppress(Outdated):
+                return self.commit(self.judge(item, glimpse), notify=notify, for_others=for_others)
+
     def judge(self, item: PageItem, glimpse: rotation.Glimpse) -> Decision | Finished:
         """Plan links, compare and decide. `glimpse` is what the last fetch showed, if it was not believed."""
         try:
@@ -103,7 +112,7 @@ class Steps:
         item = _as_product(item)
         workspace, check, fetch, links = self._workspace, item.check, item.fetch, item.links
         new, is_source = item.version, bool(links and links.is_source)
-        differs = reads_differently(item)
+        differs = _reads_differently(item)
         needs_old = (differs or bool(item.unseen)) and not is_source and not _was_stub(check, fetch)
         try:
             old, site, damage = (
@@ -141,7 +150,9 @@ class Steps:
         outcome = decide(check.watch, check.page, fetch, item.reading, comparison, placement, limits, now)
         notices = tuple(self._named(item, notice) for notice in outcome.notices)
         scheduled = self._scheduled(item, site, outcome, now)
-        return Decision(item, site, comparison, replace(outcome, page=scheduled, notices=notices))
+        outcome = replace(outcome, page=scheduled, notices=notices)
+        old_fingerprint = comparison.old.fingerprint if comparison.old else None
+        return Decision(item, site, comparison.diff, outcome, old_fingerprint)
 
     def _named(self, item: PageItem, notice: Notice) -> Notice:
         """The notice with the page's title."""
@@ -171,7 +182,7 @@ class Steps:
         past = [edit for edits in recent for edit in edits]
         differ = partial(self._diff, item, site, past, glimpse)
         is_last_fetch = _is_last_fetch(item)
-        comparison = compare_page(self._workspace, check, old, new, differ, confirming=is_last_fetch)
+        comparison = compare_page(self._workspace, check, old, new, differ, past, confirming=is_last_fetch)
         may_rotate = recent and not is_last_fetch and _is_judged(check.watch)
         if may_rotate and (glimpse := rotation.suspects(comparison.diff.edits, recent[0], check.page.result)):
             return Comparison(to_confirm=dict(glimpse))
@@ -215,7 +226,7 @@ class Steps:
         return replace(page, due_at=self._pacing.due_at(self._workspace, watch, page, now, fixed=fixed))
 
 
-def reads_differently(item: PageItem) -> bool:
+def _reads_differently(item: PageItem) -> bool:
     """Whether the text that was read may differ from the last version's."""
     new, check = item.version, item.check
     return bool(

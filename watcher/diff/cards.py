@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 
-from watcher.diff.align import differences, longest_ascent
+from watcher.diff.align import differences, differing_middle, longest_ascent
 from watcher.diff.change import Change, differing
 from watcher.diff.order import is_ordered
 from watcher.diff.pairing import Pairing
@@ -29,7 +29,7 @@ class Matching:
 
     def __init__(self, old: Listing, new: Listing) -> None:
         self.old, self.new = old, new
-        self.gone, self.come = list(old.cards), list(new.cards)
+        self.gone, self.come = (list(old.cards), list(new.cards)) if _touches_items(old, new) else ([], [])
         self.pairs: list[tuple[Card, Card]] = []
         self._by(
             lambda page, card: (
@@ -94,6 +94,16 @@ class Matching:
         self.gone, self.come = (
             [card for card in side if card not in taken] for side in (self.gone, self.come)
         )
+
+
+def _touches_items(old: Listing, new: Listing) -> bool:
+    """Whether an item may have come, gone or changed. If not, the old version's need not be found."""
+    was, now = differing_middle(old.blocks, new.blocks)
+    return (
+        len(was) > len(now)
+        or any(index in new.card_at for index in now)
+        or any(old.blocks[index].anchors or old.blocks[index].link for index in was)
+    )
 
 
 def compare_cards(found: Matching) -> list[Change]:

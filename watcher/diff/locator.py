@@ -23,6 +23,7 @@ class Locator:
 
     def __init__(self) -> None:
         self._counts: dict[str, Counter[str]] = {}
+        self._tags: dict[str, int] = {}
         self._ids: Counter[str] | None = None
 
     def selector(self, element: Element, *, whole_list: bool = False) -> str:
@@ -38,18 +39,28 @@ class Locator:
     def _unique_name(self, element: Element) -> str | None:
         if _STEADY_NAME.fullmatch(name := element.get("id", "")):
             if self._ids is None:  # pages do give one id to several elements
-                self._ids = Counter(each.get("id", "") for each in element.getroottree().iter("*"))
+                self._ids = Counter(_values(element, "*", "id"))
             if self._ids[name] == 1:
                 return f"#{name}"
         tag, classes = tag_of(element), _classes(element)
-        if tag == "*" or not (classes or tag in _LANDMARKS):
+        if tag in _LANDMARKS and self._is_only(element, tag):
+            return tag
+        if tag == "*" or not classes:
             return None
         if tag not in self._counts:
-            everywhere = element.getroottree().iter(tag)
-            self._counts[tag] = Counter(" ".join(f"{each.get('class', '')} *" for each in everywhere).split())
-        if tag in _LANDMARKS and self._counts[tag]["*"] == 1:
-            return tag
+            self._counts[tag] = Counter(" ".join(_values(element, tag, "class")).split())
         return next((f"{tag}.{name}" for name in classes if self._counts[tag][name] == 1), None)
+
+    def _is_only(self, element: Element, tag: str) -> bool:
+        if tag not in self._tags:
+            self._tags[tag] = len(list(element.getroottree().iter(tag)))
+        return self._tags[tag] == 1
+
+
+def _values(element: Element, tag: str, attribute: str) -> list[str]:
+    """That attribute of each element with that tag, in the whole page."""
+    values: list[str] = element.xpath(f"/descendant::{tag}/@{attribute}", smart_strings=False)
+    return values
 
 
 def tag_of(element: Element) -> str:

@@ -15,6 +15,7 @@ from watcher.model.content import Version
 _DEEPEST = 60  # ancestors whose names are read
 _PARAGRAPH = 80  # characters
 _NOWHERE = range(0)
+_MAIN_ROLE = "descendant::*/@role[.='main']/.."  # "//@role" visits text too, and takes thrice the time
 _LARGEST_GROUP = 14  # the most blocks in a card or an entry of a list
 
 
@@ -131,7 +132,7 @@ class Outline:
     def main(self) -> range | None:
         """What the page itself calls its main part."""
         tree = self.version.tree if self.version.format == "html" else None
-        found = [] if tree is None else list(tree.iter("main")) or tree.xpath("//@role[.='main']/..")
+        found = [] if tree is None else list(tree.iter("main")) or tree.xpath(_MAIN_ROLE)
         return next(filter(None, map(self.span, found)), None)
 
     @cached_property

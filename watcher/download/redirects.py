@@ -17,7 +17,7 @@ from watcher.urls import canonical, host_of, join, request_url
 def next_url(response: Response, hop: Hop, check: Check, limits: Limits) -> str | None:
     """None where this reply is the last. Raises a Refusal for a redirect that may not be followed."""
     target = redirect_target(response) or (
-        stub_target(response, check.watch, has_cookies=hop.cookies is not None) if hop.is_page else None
+        stub_target(response, check, has_cookies=hop.cookies is not None) if hop.is_page else None
     )
     if not target:
         return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from lxml.etree import _Element as Element
 from scrapy.http import Response
@@ -15,8 +16,9 @@ from watcher.download.hop import Refusal
 from watcher.download.replies import header
 from watcher.errors import PageError
 from watcher.model.content import Snapshot
-from watcher.model.pages import is_site
+from watcher.model.pages import Check, is_site
 from watcher.model.watch import Limits, Watch
+from watcher.reading import same_bytes
 from watcher.urls import join
 
 _SMALL, _LARGEST = 65_536, 524_288  # bytes. A larger page is searched only for a refresh, which is quick.
@@ -35,12 +37,12 @@ _MAIN_FRAME = re.compile("main|content|body", re.IGNORECASE)
 _NO_PROSE = frozenset({"script", "style", "title", "noframes", "iframe", "h1", "h2", "h3", "h4"})
 
 
-def stub_target(response: Response, watch: Watch, *, has_cookies: bool) -> str | None:
+def stub_target(response: Response, check: Check, *, has_cookies: bool) -> str | None:
     """The address at which a visitor ends up, if it is another, or the same with a cookie that it sets."""
-    if response.status != 200 or (root := _tree_if_suspect(response, watch)) is None:
+    if response.status != 200 or (root := _tree_if_suspect(response, check)) is None:
         return None
     prose = _own_prose(root)
-    delay, target = _redirect_of(root, prose, header(response, "Refresh"), watch)
+    delay, target = _redirect_of(root, prose, header(response, "Refresh"), check.watch)
     if not target or not (url := join(base_of(root, response.url), target.strip())):
         return None
     # A status board reloads itself, often with a time stamp in its query.
@@ -49,24 +51,19 @@ def stub_target(response: Response, watch: Watch, *, has_cookies: bool) -> str |
     return url if here != there or tries_cookie else None
 
 
-def _tree_if_suspect(response: Response, watch: Watch) -> Element | None:
-    """The tree of a reply that may be a stub. This runs on the event loop, for every reply."""
-    kind, has_header, body = (
-        header(response, "Content-Type") or "text/html",
-        "Refresh" in response.headers,
-        response.body,
-    )
-    is_small = len(body) <= _SMALL
-    if not (is_small or (len(body) <= _LARGEST and (has_header or b"efresh" in body))):
+def _tree_if_suspect(response: Response, check: Check) -> Element | None:
+    """The tree of a reply that may be a stub. This runs for every reply."""
+    kind, has_header = header(response, "Content-Type"), "Refresh" in response.headers
+    is_html = not kind or "html" in kind.lower() or (has_header and kind.startswith("text/"))
+    is_small, is_packed = len(response.body) <= _SMALL, "Content-Encoding" in response.headers
+    if not is_html or len(response.body) > _LARGEST or (is_packed and not is_small and not has_header):
         return None
-    if "html" not in kind.lower() and not (has_header and kind.startswith("text/")):
-        return None
-    try:
-        body = decompressed(response, _LARGEST if has_header or not is_small else 4 * _SMALL).body
+    with suppress(Refusal, PageError):
+        body = decompressed(response, _LARGEST if has_header else 4 * _SMALL).body
+        if not has_header and same_bytes(check.watch, check.page, Snapshot(response.url, body, kind)):
+            return None  # it was no stub when it was stored
         if has_header or _has_refresh(body) or (len(body) <= _SMALL and _may_redirect(body.lower())):
-            return parse(Snapshot(response.url, body.strip() or b"<p>", kind), watch, Limits())
-    except (Refusal, PageError):
-        pass
+            return parse(Snapshot(response.url, body.strip() or b"<p>", kind), check.watch, Limits())
     return None
 
 

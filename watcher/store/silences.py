@@ -6,13 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from watcher.diff.reasons import Reason
 from watcher.model.events import Edit
 from watcher.noise.rules.rule import digests, followed, is_narrow, name_of, parse_rule
 from watcher.store.database import upsert
 from watcher.store.schema import pages, silences
+
+_OF_PAGE = select(silences.c.reason, silences.c.digests).where(silences.c.page_id == bindparam("page"))
 
 
 class Tally(NamedTuple):
@@ -44,8 +46,7 @@ def _save(
 
 
 def last_silenced(connection: Connection, page_id: int) -> dict[str, list[int]]:
-    query = select(silences.c.reason, silences.c.digests).where(silences.c.page_id == page_id)
-    return {row.reason: row.digests for row in connection.execute(query)}
+    return {row.reason: row.digests for row in connection.execute(_OF_PAGE, {"page": page_id})}
 
 
 def tallies(connection: Connection, watch_id: int) -> dict[str, Tally]:

@@ -34,11 +34,6 @@ _STATS = (
 _POLL_SECONDS = 0.1
 
 
-def is_redis_spider(spider: object) -> bool:
-    """Whether it is one of scrapy-redis's. Importing their class would cost every other spider 7 MB."""
-    return hasattr(spider, "setup_redis")
-
-
 class Lifecycle:
     def __init__(self, crawler: Crawler, run: SpiderRun, options: Options) -> None:
         settings, spider = crawler.settings, crawler.spider
@@ -53,7 +48,7 @@ class Lifecycle:
         self.is_busy = False
         self.sees_replies = False  # without the spider middleware, nothing says which pages were read
         self.undelivered: set[str] = set()  # the items that a later pipeline failed at
-        self._is_redis_spider = is_redis_spider(spider)  # each batch of start URLs is a run
+        self._is_redis_spider = compat.is_redis_spider(spider)  # each batch of start URLs is a run
         self._steps: SpiderSteps | None = None
         self._task: asyncio.Future[None] | None = None
         self._poll: asyncio.TimerHandle | None = None

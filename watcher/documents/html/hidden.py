@@ -20,7 +20,9 @@ _DATA = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*[\[{"\]]|(?=\S*\d)[\w+/=.:-]{12,}\s
 _OPENERS = frozenset({"h2", "h3", "h4", "h5", "h6", "button", "dt", "label", "a"})
 _STRUCTURE = frozenset({"html", "body", "main", "article", "section", "table", "tbody", "tr", "li", "dd"})
 _CONTROLLED = etree.XPath(
-    "//@aria-controls | //@data-target | //@data-bs-target | //a/@href", smart_strings=False
+    "descendant::*/@aria-controls | descendant::*/@data-target | descendant::*/@data-bs-target"
+    " | descendant::a/@href",
+    smart_strings=False,
 )
 _PROSE_BYTES = 40
 _MANY_ELEMENTS = 300  # no message has so many

@@ -7,8 +7,8 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 STRUCK = "~~"
-_STYLED_STRUCK = etree.XPath("//@style[contains(., 'line-through')]/..")
-_CLASSES = etree.XPath("//@class", smart_strings=False)
+_STYLED_STRUCK = etree.XPath("descendant-or-self::*/@style[contains(., 'line-through')]/..")
+_CLASSES = etree.XPath("descendant-or-self::*/@class", smart_strings=False)
 _STRIKING_RULE = re.compile(r"^\s*\w*\.([\w-]+)\s*\{[^{]*line-through")  # of one class, under no condition
 
 
