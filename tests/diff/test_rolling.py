@@ -69,10 +69,24 @@ def test_a_rule_that_goes_is_told_though_another_came(last):
     assert {(edit.op, edit.ignored) for edit in found} == {("added", None), ("removed", None)}
 
 
-def test_a_tie_between_like_lists_is_settled_by_page_order():
+@pytest.mark.parametrize("above", [True, False])
+def test_a_new_list_of_the_same_markup_does_not_keep_an_entry_from_rolling_off(above):
     between = "".join(f"<p>Ask at the desk about {topic.lower()}.</p>" for topic in TOPICS)
-    old = page(listing("list", (3, 2, 1, 0)) + between)
-    new = page(listing("list", (4, 3, 2, 1)) + between + '<ul><li><a href="/fair">Spring fair</a></li></ul>')
-    # Both new entries head a list. An order by memory address would differ between comparisons.
-    reasons = {edit.ignored for _ in range(30) for edit in edits(old, new) if edit.op == "removed"}
-    assert reasons == {Reason.ROLLED_OFF}
+    parts = [listing("list", (4, 3, 2, 1)), between, '<ul><li><a href="/fair">Spring fair</a></li></ul>']
+    old = [listing("list", (3, 2, 1, 0)), between]
+    found = edits(*(page("".join(side[::-1] if above else side)) for side in (old, parts)))
+    assert [edit.ignored for edit in found if edit.op == "removed"] == [Reason.ROLLED_OFF]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reason"), [("Leeds", "York", None), ("Today", "3 March 2027", Reason.ROLLED_OFF)]
+)
+def test_an_entry_is_pushed_off_only_by_those_of_its_own_list(first, second, reason):
+    def lists(top, bottom):
+        return page(
+            listing("list", top).replace("Notices", first)
+            + listing("list", bottom).replace("Notices", second)
+        )
+
+    found = edits(lists((5, 4, 3), (2, 1, 0)), lists((6, 5, 4, 3), (2, 1)))
+    assert [edit.ignored for edit in found if edit.op == "removed"] == [reason]

@@ -1,6 +1,6 @@
 """Lists that gain entries at one end and lose their oldest at the other."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -25,6 +25,7 @@ class _Place(NamedTuple):
     list: Hashable
     ends: tuple[int, int]  # how many entries stand before it, and after it
     is_dated: bool
+    heading: str = ""  # of its list, unless that only names a day
 
 
 def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> None:
@@ -43,14 +44,16 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
         return
     places = partial(_place, positions=cache(_positions))
     added = (places(new, change) for change in changes if change.op == "added")
-    come = dict.fromkeys(filter(None, added))  # in page order, which settles ties between like lists
+    come = dict.fromkeys(filter(None, added))
     gone: defaultdict[Hashable, defaultdict[_Place, list[Change]]] = defaultdict(lambda: defaultdict(list))
     for change in removed if come else ():
         if place := places(old, change):
             gone[place.list][place].append(change)
     for leaving in gone.values():
-        kind = next(iter(leaving)).kind
-        arrivals = [place for place in come if place.kind == kind]
+        own = next(iter(leaving))
+        # What comes under another heading pushes nothing off this list.
+        headings = ("", own.heading) if own.heading in new.texts else [place.heading for place in come]
+        arrivals = [place for place in come if place.kind == own.kind and place.heading in headings]
         for end in (1, 0):
             run, replacing = _run_at(list(leaving), end), _run_at(arrivals, end)
             is_all_new = len(replacing) > 2 and sum(replacing[0].ends) + 1 == len(replacing)
@@ -71,11 +74,9 @@ def _place(
     is_dated = senses_of(text) & _WHEN and (change.whole or text[-1] not in ".。")
     if card:
         ends = card.position, len(card.peers) - 1 - card.position
-        return (
-            _Place(card.kind, card.peers[0], ends, bool(is_dated))
-            if change.whole and (card.key or is_dated)
-            else None
-        )
+        heading = "" if senses_of(card.heading) & (_WHEN | Sense.WEEKDAY) else card.heading
+        place = _Place(card.kind, card.peers[0], ends, bool(is_dated), heading)
+        return place if change.whole and (card.key or is_dated) else None
     entry = next(
         (each for each in page.ancestry((change.new or change.old)[0]) if each.tag in ("li", "tr")), None
     )
@@ -92,5 +93,9 @@ def _positions(parent: Element) -> dict[Element, int]:
 
 def _run_at(places: list[_Place], end: int) -> list[_Place]:
     """The places that form an unbroken run from that end of their list: 0 is the top, 1 the bottom."""
-    ordered = sorted(places, key=lambda place: place.ends[end])
-    return [place for n, place in enumerate(ordered) if place.ends[end] == n]
+    run, lengths = [], Counter[Hashable]()
+    for place in sorted(places, key=lambda place: place.ends[end]):
+        if place.ends[end] == lengths[place.list]:
+            run.append(place)
+            lengths[place.list] += 1
+    return run
