@@ -12,18 +12,16 @@ if TYPE_CHECKING:
     from redis import Redis
 
 # scrapy-redis waits for 30 s, which is longer than a lease.
-_PARAMS = {"socket_timeout": 5, "socket_connect_timeout": 5}
+_PARAMS = {"socket_timeout": 5, "socket_connect_timeout": 5, "retry_on_timeout": True}
 
 
 def connect(settings: Mapping[str, Any]) -> Redis:
-    from redis import ResponseError
-    from scrapy.settings import BaseSettings  # half a second, which only users of Redis pay
-    from scrapy_redis.connection import get_redis_from_settings
+    from redis import Redis, ResponseError
 
-    params = _PARAMS | BaseSettings(dict(settings)).getdict("REDIS_PARAMS") | {"decode_responses": False}
-    chosen = BaseSettings({**settings, "REDIS_DECODE_RESPONSES": False, "REDIS_PARAMS": params})
     try:
-        client: Redis = get_redis_from_settings(chosen)
+        # scrapy-redis loads Scrapy, which is a quarter of the time that a command such as `status` takes.
+        is_url = set(settings) == {"REDIS_URL"}
+        client = Redis.from_url(settings["REDIS_URL"], **_PARAMS) if is_url else _by_scrapy_redis(settings)
     except ValueError as error:
         raise UsageError("WATCHER_REDIS_URL must look like redis://host:6379/0") from error
     with explained(client):
@@ -32,6 +30,16 @@ def connect(settings: Mapping[str, Any]) -> Redis:
         version = str(client.info("server").get("redis_version", ""))
         if version and [int(part) for part in version.split(".")[:2]] < [6, 2]:
             raise StoreError(f"This Redis is version {version}, and watcher needs 6.2 or later.")
+    return client
+
+
+def _by_scrapy_redis(settings: Mapping[str, Any]) -> Redis:
+    from scrapy.settings import BaseSettings
+    from scrapy_redis.connection import get_redis_from_settings
+
+    params = _PARAMS | BaseSettings(dict(settings)).getdict("REDIS_PARAMS") | {"decode_responses": False}
+    chosen = BaseSettings({**settings, "REDIS_DECODE_RESPONSES": False, "REDIS_PARAMS": params})
+    client: Redis = get_redis_from_settings(chosen)
     return client
 
 

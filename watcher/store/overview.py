@@ -34,7 +34,10 @@ def totals(connection: Connection, overdue_before: float) -> Totals:
     page = pages.c
     overdue = func.count().filter(page.due_at < overdue_before)
     query = select(page.result, func.count(), overdue, func.max(page.checked_at), func.min(page.due_at))
-    groups = connection.execute(query.where(_OF_ACTIVE).group_by(page.result)).all()
+    # Not `_OF_ACTIVE`: if one watch has all pages, PostgreSQL expects none to pass, and sorts on disk.
+    joined = pages.outerjoin(watches, (watches.c.id == page.watch_id) & _IDLE)
+    query = query.add_columns(watches.c.state).select_from(joined).group_by(page.result, watches.c.state)
+    groups = [row[:-1] for row in connection.execute(query) if row.state is None]
     results, counts, late, checked, due = zip(*groups, strict=True) if groups else [()] * 5
     stored, alerted = (
         connection.scalar(select(func.count()).select_from(t)) or 0 for t in (versions, events)
