@@ -132,7 +132,7 @@ class WatchTracker(Tracker):
         if (result := finished.result) is None:
             return None
         if follows_links(check.watch):
-            run.steps.sites.committed(check, finished.written)
+            run.steps.site_writer.committed(check, finished.written)
         run.frontier.checked += 1
         self._crawler.stats.inc_value(f"watcher/pages/{result['result']}")
         watcher_signals.announce(self._crawler, finished.events)

@@ -55,6 +55,19 @@ def test_flapping_is_told_once_and_then_damped(start, tell, texts, events, with_
     assert "." + "".join(tell(body)[5:6] or "." for body in bodies[1:]) == events
 
 
+def test_an_item_that_comes_and_goes_flaps_though_its_age_moves(start, tell):
+    def board(check):
+        jobs = ["Welder for bridges", "Crane driver"] + ["Night watchman"] * (check % 2) + ["Yard foreman"]
+        cards = (
+            f'<li><a href="/{job[:5]}">{job}</a> <span>{check + 2} hours ago</span></li>' for job in jobs
+        )
+        return page(f"<h2>Jobs</h2><ul>{''.join(cards)}</ul>")
+
+    start(board(0))
+    types = [tell(board(check)).partition(" ")[0] for check in range(1, 6)]
+    assert types == ["page.changed", "page.changed", "page.flapping", "", ""]
+
+
 def test_a_damped_flip_is_stored_with_its_reason_and_the_next_news_starts_from_what_was_told(
     start, offline, tell
 ):

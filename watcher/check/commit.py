@@ -12,7 +12,8 @@ from watcher.model.events import MOST_EDITS, Event, Notice
 from watcher.model.pages import CheckResult, Outcome, Page, VersionInfo
 from watcher.prices.alerts import next_mark
 from watcher.reading import sees_whole_page
-from watcher.sites.crawl import SiteCrawl, SitePlan, Written
+from watcher.sites.commit import SiteWriter, Written
+from watcher.sites.crawl import SitePlan
 from watcher.store import jobs, versions
 from watcher.store.database import Database
 from watcher.store.days import note_day
@@ -39,7 +40,7 @@ class Decision:
 
 
 def commit(
-    database: Database, sites: SiteCrawl, decision: Decision, *, notify: bool, for_others: bool
+    database: Database, sites: SiteWriter, decision: Decision, *, notify: bool, for_others: bool
 ) -> tuple[CheckResult, list[Event], Written]:
     """Store a decision. `for_others` also answers the commands that wait for this page."""
     check, outcome, now = decision.item.check, decision.outcome, time.time()

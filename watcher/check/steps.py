@@ -24,7 +24,8 @@ from watcher.model.watch import Watch
 from watcher.noise.compare import compare
 from watcher.noise.judge import Context
 from watcher.reading import Reading, is_current, read_snapshot, same_bytes, same_markup
-from watcher.sites.crawl import SiteCrawl, SitePlan, Written
+from watcher.sites.commit import SiteWriter, Written
+from watcher.sites.crawl import SiteCrawl, SitePlan
 from watcher.sites.read import read_site_page
 from watcher.store import versions
 from watcher.workspace import Workspace
@@ -49,6 +50,7 @@ class Steps:
         """`started` is the time of a single run."""
         self._workspace, self._pacing, self._network = workspace, Pacing(), Network(workspace)
         self.started, self.sites = started, SiteCrawl(workspace, started)
+        self.site_writer = SiteWriter(workspace, self.sites)
 
     def unread(self, check: Check, fetch: Fetch) -> PageItem | None:
         """The item of a reply that needs no parsing: it has no body, or is proved to be unchanged."""
@@ -98,10 +100,9 @@ class Steps:
     def commit(self, decision: Decision | Finished, *, notify: bool, for_others: bool) -> Finished:
         if isinstance(decision, Finished):
             return decision
+        database, writer = self._workspace.database, self.site_writer
         try:
-            return Finished(
-                *commit(self._workspace.database, self.sites, decision, notify=notify, for_others=for_others)
-            )
+            return Finished(*commit(database, writer, decision, notify=notify, for_others=for_others))
         except Overtaken:
             return Finished()
 

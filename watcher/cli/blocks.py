@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 
-from watcher.cli.output import console, counted, styled
+from watcher.cli.output import console, styled
 from watcher.model.content import Version, numbered
 from watcher.model.items import Item
+from watcher.words.plurals import count_of
 
 
 def print_version(version: Version, reasons: Iterable[str | None] | None = None) -> None:
@@ -27,7 +28,7 @@ def print_items(items: Sequence[Item]) -> None:
     """Each item's title and link, with its other fields below."""
     out = console()
     if items:
-        out.print(styled(f"\n{counted(len(items), 'item')}", "bold"))
+        out.print(styled(f"\n{count_of(len(items), 'item')}", "bold"))
     for item in items:
         out.print(styled(item.title) + styled(f"  {item.link or ''}".rstrip(), "dim"), soft_wrap=True)
         for name, value in item.fields.items():

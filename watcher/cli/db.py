@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from watcher.cli.options import AsJson
-from watcher.cli.output import counted, say, say_json
+from watcher.cli.output import say, say_json
 from watcher.history.moving import move
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 db = typer.Typer(no_args_is_help=True, help="Move the history to another database.")
@@ -37,6 +38,6 @@ def copy(
         say_json({"from": old.name, "to": new.name, "rows": rows})
         return
     kinds = (("watches", "watch"), ("pages", "page"), ("versions", "version"), ("events", "event"))
-    say(f"Copied and verified {', '.join(counted(rows[table], noun) for table, noun in kinds)}.")
+    say(f"Copied and verified {', '.join(count_of(rows[table], noun) for table, noun in kinds)}.")
     url = f"sqlite:///{new.path.absolute()}" if new.path else new.name
     say(f"To use the copy, set WATCHER_DATABASE_URL to {url}; {old.name} is as it was.")

@@ -11,9 +11,10 @@ from typing import Annotated, Any
 import typer
 
 from watcher.cli.edits import print_edits
-from watcher.cli.output import console, counted, say, styled
+from watcher.cli.output import console, say, styled
 from watcher.errors import UsageError
 from watcher.model.events import Edit
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 
@@ -45,7 +46,7 @@ def _run(folder: Path) -> None:
 
     with serving(folder) as server:
         say(f"Serving a supplier's site at {server.url}.")
-        pages, jobs = counted(len(server.check()), "page"), counted(server.crawl(), "job")
+        pages, jobs = count_of(len(server.check()), "page"), count_of(server.crawl(), "job")
         say(f"First check: {pages} stored, and {jobs} from `scrapy crawl example`. Nothing to tell.")
         server.change()
         say("A day passes, and every page differs. Second check:")
@@ -55,7 +56,7 @@ def _run(folder: Path) -> None:
     for event in sorted(events, key=lambda event: ("key" not in event, event["watch"]), reverse=True):
         _print_event(event)
     reasons = Counter(edit["ignored"] for line in lines for edit in line["edits"] if "ignored" in edit)
-    say(f"\n{counted(reasons.total(), 'other edit')} did not alert:")
+    say(f"\n{count_of(reasons.total(), 'other edit')} did not alert:")
     for reason, count in reasons.most_common():
         say(f"{count:>4}  {reason}")
 

@@ -13,10 +13,11 @@ from watcher import api
 from watcher.cli.blocks import print_version
 from watcher.cli.edits import print_edits
 from watcher.cli.options import AsJson, WatchName
-from watcher.cli.output import console, counted, local_time, say, say_json, state, styled, table
+from watcher.cli.output import console, local_time, say, say_json, state, styled, table
 from watcher.errors import UsageError
 from watcher.history.drafts import drafting
 from watcher.model.events import iso_time
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 _WHICH = "A version's number, a date, a time, or an age such as 7d."
@@ -144,7 +145,7 @@ def diff(
     say(f"Version {first.number} ({local_time(first.time)}) → {last.number} ({local_time(last.time)})")
     print_edits(shown, console())
     if len(shown) < len(edits):
-        say(f"{counted(len(edits) - len(shown), 'edit')} did not count; --all shows why.")
+        say(f"{count_of(len(edits) - len(shown), 'edit')} did not count; --all shows why.")
     elif not edits:
         say("No difference.")
 

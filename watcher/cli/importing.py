@@ -11,7 +11,8 @@ import typer
 
 from watcher import api
 from watcher.cli.options import AsJson
-from watcher.cli.output import counted, say, say_json
+from watcher.cli.output import say, say_json
+from watcher.words.plurals import count_of
 
 if TYPE_CHECKING:
     from watcher.importers.importing import Imported
@@ -48,7 +49,7 @@ def import_watches(
 
 
 def _progress(line: Imported) -> str:
-    details = [counted(line.versions, "version")] * bool(line.versions) + ["paused"] * line.paused
+    details = [count_of(line.versions, "version")] * bool(line.versions) + ["paused"] * line.paused
     return f"{line.result:8} {_one_line(line.watch or '')}" + (f" ({', '.join(details)})" if details else "")
 
 
@@ -60,9 +61,9 @@ def _close(lines: list[Imported], dry_run: bool) -> None:
         for loss in line.lost:
             say(f"    - {_one_line(loss)}")
     results = Counter(line.result for line in lines)
-    stored = counted(sum(line.versions for line in lines), "version")
+    stored = count_of(sum(line.versions for line in lines), "version")
     say(
-        f"\n{'Would add' if dry_run else 'Added'} {counted(results['added'], 'watch')} and {stored}; "
+        f"\n{'Would add' if dry_run else 'Added'} {count_of(results['added'], 'watch')} and {stored}; "
         f"{results['present']:,} already present, {results['skipped']:,} skipped."
     )
     if dry_run:

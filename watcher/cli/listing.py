@@ -10,8 +10,9 @@ from watcher import api
 from watcher.check.overview import Overview
 from watcher.check.rates import rate_in_words
 from watcher.cli.options import AsJson, Tag
-from watcher.cli.output import counted, say, say_json, short_time, state, styled, table
+from watcher.cli.output import say, say_json, short_time, state, styled, table
 from watcher.errors import UsageError
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 
@@ -66,7 +67,7 @@ def _cells(row: Overview, by_page: bool) -> list[Any]:
         first: list[Any] = [styled(page.url) + styled(source, "dim") + reason]
     else:
         notes = f"\n{watch.url}" if watch.name else ""
-        notes = notes if row.items is None else f"\n{counted(row.items, 'item')}"
+        notes = notes if row.items is None else f"\n{count_of(row.items, 'item')}"
         notes += "".join(f" #{tag}" for tag in watch.tags) + (f"\n{row.coverage}" if row.coverage else "")
         first = [str(watch.id), styled(watch.label) + styled(notes, "dim") + reason, watch.kind]
     times = short_time(page.checked_at), short_time(row.due_at)

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from watcher.cli.options import AsJson
-from watcher.cli.output import counted, say, say_json, table, warn
+from watcher.cli.output import say, say_json, table, warn
 from watcher.errors import UsageError
 from watcher.history.drafts import drafting
+from watcher.words.plurals import count_of
 
 if TYPE_CHECKING:
     from watcher.training.evaluate import Figures
@@ -48,7 +49,7 @@ def dataset(
     with drafting(output) as draft, draft.open("w", encoding="utf-8") as file:
         examples = read_corpus(folders, warn)
         blocks = write(examples, file)
-    say(f"Wrote {counted(blocks, 'block')} of {counted(len(examples), 'page')} to {output}.")
+    say(f"Wrote {count_of(blocks, 'block')} of {count_of(len(examples), 'page')} to {output}.")
 
 
 @commands.command()
@@ -61,7 +62,7 @@ def train(folders: Folders, output: Output, credit: Credit = "") -> None:
     with drafting(output) as draft:
         examples = read_corpus(folders, warn)
         size = draft.write_bytes(fit(examples, credit).to_bytes())
-    say(f"Trained on {counted(len(examples), 'page')}; wrote {size / 1000:,.0f} KB to {output}.")
+    say(f"Trained on {count_of(len(examples), 'page')}; wrote {size / 1000:,.0f} KB to {output}.")
     say(f"To use it, put this in the configuration: model = '{output.resolve()}'")
 
 
@@ -118,8 +119,8 @@ def train_prices(
         found += generate(generated)
         size = draft.write_bytes(pack(fit.fit(found), {"credit": credit}))
         scores = fit.validate(pages, found)
-    shops = counted(len({page.shop for page in pages}), "shop")
-    say(f"Trained on {counted(len(pages), 'page')} of {shops}; wrote {size / 1000:,.0f} KB to {output}.")
+    shops = count_of(len({page.shop for page in pages}), "shop")
+    say(f"Trained on {count_of(len(pages), 'page')} of {shops}; wrote {size / 1000:,.0f} KB to {output}.")
     rows = [[name, *map(str, (s.right, s.given, s.wanted)), f"{s.f1:.3f}"] for name, s in scores.items()]
     table(["Shops left out", "Right", "Given", "Wanted", "F1"], rows)
 

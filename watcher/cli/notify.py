@@ -9,12 +9,13 @@ import typer
 from watcher import api
 from watcher.api.alerts import ChannelRow
 from watcher.cli.options import AsJson
-from watcher.cli.output import counted, local_time, say, say_json, table
+from watcher.cli.output import local_time, say, say_json, table
 from watcher.config.channels import validate
 from watcher.config.settings import Settings
 from watcher.errors import DeliveryError, UsageError
 from watcher.model.events import iso_time
 from watcher.notify.routing import Subscription, channel_key, describe
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 notify = typer.Typer(help="See where digests go, try it, and send or drop what waits.", no_args_is_help=True)
@@ -89,7 +90,7 @@ def flush(as_json: AsJson = False) -> None:
             line = {"channel": row.name, "sent": sent.get(row.key, 0), "waiting": row.waiting}
             say_json(line | {"problem": row.error})
         elif sent.get(row.key):
-            say(f"Sent {counted(sent[row.key], 'alert')} to {row.name}")
+            say(f"Sent {count_of(sent[row.key], 'alert')} to {row.name}")
     if problems:
         raise DeliveryError(f"Not delivered to {'; '.join(problems)}. The alerts are kept.")
     if not as_json and not any(sent.values()):
@@ -128,7 +129,7 @@ def drop(
     if as_json:
         say_json({"dropped": dropped})
     else:
-        say(f"Dropped {counted(dropped, 'waiting alert')}.")
+        say(f"Dropped {count_of(dropped, 'waiting alert')}.")
 
 
 def _problem(row: ChannelRow, settings: Settings) -> str | None:

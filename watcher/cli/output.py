@@ -119,8 +119,3 @@ def short_time(seconds: float | None) -> str:
     if seconds is None or abs(seconds - time.time()) > _HALF_A_YEAR:
         return local_time(seconds)
     return f"{local(seconds):%d %b %H:%M}"
-
-
-def counted(number: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith("ch") else "s")
-    return f"{number:,} {noun if number == 1 else plural}"

@@ -10,7 +10,7 @@ import typer
 
 from watcher import api
 from watcher.cli.options import AsJson, Tag
-from watcher.cli.output import counted, local_time, say, table
+from watcher.cli.output import local_time, say, table
 from watcher.cli.spreadsheet import print_rows
 from watcher.errors import UsageError
 from watcher.history import prices as lookup
@@ -19,6 +19,7 @@ from watcher.model.offers import Observation, show_amount
 from watcher.prices import comparing
 from watcher.prices.alerts import percent, stock_words
 from watcher.prices.comparing import Match
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 _BARS = "▁▂▃▄▅▆▇█"
@@ -81,7 +82,7 @@ def _compare(found: Sequence[Match], *, as_csv: bool, as_json: bool) -> None:
         table(["Product", *shops], [[match.name, *(_cell(match, shop) for shop in shops)] for match in shown])
         say("* the lowest price in stock, in its currency")
         if len(found) > len(shown):
-            say(f"{counted(len(found) - len(shown), 'more product')}; --item narrows the list.")
+            say(f"{count_of(len(found) - len(shown), 'more product')}; --item narrows the list.")
     else:
         say("No product is known in two shops. They are matched by GTIN, or by their watches' tag.")
 
@@ -113,7 +114,7 @@ def _print(found: Sequence[Series], *, history: bool) -> None:
         for series in shown:
             _print_history(series)
     if len(shown) < len(found):
-        say(f"And {counted(len(found) - len(shown), 'more item')}: see --item, --csv and --json.")
+        say(f"And {count_of(len(found) - len(shown), 'more item')}: see --item, --csv and --json.")
     for series in shown:
         if series.last.offer.doubt and not series.last.gone:
             say(f"Unsure of {' › '.join(_names(series))}: {series.last.offer.doubt}.")

@@ -12,11 +12,12 @@ import typer
 
 from watcher import api
 from watcher.cli.options import AsJson, Tag
-from watcher.cli.output import counted, local_time, say, say_json
+from watcher.cli.output import local_time, say, say_json
 from watcher.history.report import WatchReport
 from watcher.model.events import iso_time
 from watcher.noise.rules.rule import name_of
 from watcher.times import moment
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 
@@ -39,14 +40,14 @@ def report(
     alerts = sum(each.events.total() for each in reports)
     minor = sum(each.results["minor"] for each in reports)
     say(
-        f"Since {local_time(start)}: {counted(alerts, 'alert')} and {counted(minor, 'minor version')} "
-        f"from {counted(len(reports), 'watch')}."
+        f"Since {local_time(start)}: {count_of(alerts, 'alert')} and {count_of(minor, 'minor version')} "
+        f"from {count_of(len(reports), 'watch')}."
     )
     for each in reports:
         if not each.is_quiet:
             _print(each)
     if 0 < (quiet := sum(each.is_quiet for each in reports)) < len(reports):
-        say(f"\nNothing happened to {counted(quiet, 'other watch')}.")
+        say(f"\nNothing happened to {count_of(quiet, 'other watch')}.")
 
 
 def _line(found: WatchReport, start: float) -> dict[str, Any]:

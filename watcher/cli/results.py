@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, cast
 
 from watcher.api.alerts import Alerts
 from watcher.cli.edits import print_edits
-from watcher.cli.output import console, counted, say, say_json, state, styled, warn
+from watcher.cli.output import console, say, say_json, state, styled, warn
 from watcher.diff.summary import rough_weight
 from watcher.errors import StoreError
 from watcher.model.events import MOST_EDITS, Edit, Event, EventType
 from watcher.model.pages import CheckResult
 from watcher.notify.stories import Story, page_names, stories
+from watcher.words.plurals import count_of
 
 if TYPE_CHECKING:
     from watcher.check.run import Run
@@ -167,7 +168,7 @@ class Terminal(_Collecting):
         if not self._results:
             return "Nothing is due. `watcher check --all` checks every page; `watcher check URL` adds one."
         results = ", ".join(f"{count:,} {result}" for result, count in self._results.most_common())
-        return f"{counted(self._results.total(), 'page')}: {results}."
+        return f"{count_of(self._results.total(), 'page')}: {results}."
 
 
 @contextmanager

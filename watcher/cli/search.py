@@ -12,9 +12,10 @@ import typer
 
 from watcher import api
 from watcher.cli.options import AsJson, Tag
-from watcher.cli.output import console, counted, local_time, say, say_json, styled, warn
+from watcher.cli.output import console, local_time, say, say_json, styled, warn
 from watcher.history import search as finding
 from watcher.history.search import Hit
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 _SILENT_SECONDS = 2.0
@@ -43,7 +44,7 @@ def search(
     with api.open() as opened:
         if left := opened.index(watch, tag, _SILENT_SECONDS):
             if sys.stderr.isatty():
-                warn(f"Indexing the new versions of {counted(left, 'page')}; the next search starts there.")
+                warn(f"Indexing the new versions of {count_of(left, 'page')}; the next search starts there.")
             opened.index(watch, tag)
         find = partial(opened.search, query, watch=watch, tag=tag, each=each, limit=limit + 1, index=False)
         hits = find(any_order=any_order, whole=whole)
@@ -60,9 +61,8 @@ def search(
     else:
         say("No stored version has that text.")
     if len(hits) > limit:
-        warn(
-            f"There are more than {counted(limit, 'result')}; raise --limit, or narrow with --watch or --tag."
-        )
+        shown = count_of(limit, "result")
+        warn(f"There are more than {shown}; raise --limit, or narrow with --watch or --tag.")
 
 
 def _print(hits: Sequence[Hit]) -> None:
@@ -77,7 +77,7 @@ def _print(hits: Sequence[Hit]) -> None:
             line = styled("    ")
             for text, is_match in hit.excerpt:
                 line += styled(text, "bold yellow" if is_match else "")
-            others = f"  (and {counted(hit.passages - 1, 'other passage')})" if hit.passages > 1 else ""
+            others = f"  (and {count_of(hit.passages - 1, 'other passage')})" if hit.passages > 1 else ""
             out.print(line + styled(others, "dim"), soft_wrap=True)
 
 

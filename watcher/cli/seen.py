@@ -11,10 +11,11 @@ import typer
 from watcher import api
 from watcher.api import Watcher
 from watcher.cli.options import AsJson
-from watcher.cli.output import counted, say, say_json, table, warn
+from watcher.cli.output import say, say_json, table, warn
 from watcher.errors import UsageError
 from watcher.sites.seen import SeenSet
 from watcher.sites.url_sets import UrlSet, intersection, read_url_set, union
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 commands = typer.Typer(
@@ -84,7 +85,7 @@ def rebuild(site: AnySite = None) -> None:
     with api.open() as opened:
         for seen in _each(opened, site):
             seen.rebuild()
-            say(f"{seen.watch.label}: rebuilt with {counted(seen.stats()['count'], 'URL')}.")
+            say(f"{seen.watch.label}: rebuilt with {count_of(seen.stats()['count'], 'URL')}.")
 
 
 @commands.command()
@@ -124,7 +125,7 @@ def merge(
         joined = (intersection if common else union)([_source(opened, source) for source in sources])
         if output:
             _write(output, joined.as_bytes(listed=_is_list(output)))
-            say(f"Wrote {'about ' * (joined.bloom is not None)}{counted(len(joined), 'URL')} to {output}.")
+            say(f"Wrote {'about ' * (joined.bloom is not None)}{count_of(len(joined), 'URL')} to {output}.")
         if into:
             _import_into(opened, into, joined)
 
@@ -148,7 +149,7 @@ def _source(opened: Watcher, name: str) -> UrlSet:
 
 def _import_into(opened: Watcher, name: str, url_set: UrlSet) -> None:
     with opened.seen(name) as seen:
-        say(f"{seen.watch.label}: {counted(seen.import_urls(url_set), 'URL')} added as seen.")
+        say(f"{seen.watch.label}: {count_of(seen.import_urls(url_set), 'URL')} added as seen.")
         if url_set.bloom is not None:
             say(
                 f"The chance that a new page is taken for a seen one is now {seen.stats()['error_rate']:.1g}."

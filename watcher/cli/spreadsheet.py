@@ -12,8 +12,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from watcher.cli.output import counted, plain, say_json, warn
+from watcher.cli.output import plain, say_json, warn
 from watcher.history.export import NUMBERS, TIMES
+from watcher.words.plurals import count_of
 
 _FORMULA = re.compile(r"""[\s"]*[=+\-@＝＋－＠]""")
 # Where semicolons separate columns, a spreadsheet starts a new cell here, whatever the quotes.
@@ -97,4 +98,4 @@ def write_workbook(
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{last}"
     book.save(path)
     if cut:
-        warn(f"Excel holds {_CELL_LENGTH:,} characters in a cell, so {counted(cut, 'text')} had to be cut.")
+        warn(f"Excel holds {_CELL_LENGTH:,} characters in a cell, so {count_of(cut, 'text')} had to be cut.")

@@ -12,8 +12,9 @@ from watcher import api
 from watcher.check.rates import rate_in_words
 from watcher.check.status import SiteStatus, Status, site_statuses, works_here
 from watcher.cli.options import AsJson
-from watcher.cli.output import counted, local_time, say, say_json, warn
+from watcher.cli.output import local_time, say, say_json, warn
 from watcher.errors import UsageError
+from watcher.words.plurals import count_of
 from watcher.workspace import Workspace
 
 app = typer.Typer()
@@ -64,10 +65,10 @@ def _works_here(as_json: bool) -> bool:
 def _workers(found: Status) -> Iterator[tuple[str, str]]:
     if found.fleet is None:
         return
-    yield "Queued", counted(found.fleet.queued, "page")
+    yield "Queued", count_of(found.fleet.queued, "page")
     for worker in found.fleet.workers:
         role = "; leads" if worker.leads else "" if worker.forever else "; a single run"
-        work = f"{counted(worker.hosts, 'host')} with work, {worker.checked:,} checked"
+        work = f"{count_of(worker.hosts, 'host')} with work, {worker.checked:,} checked"
         yield "Worker", f"{worker.id}: {worker.share:.0%} of hosts (weight {worker.weight:g}); {work}{role}"
 
 
@@ -92,11 +93,11 @@ def _facts(opened: Workspace, found: Status) -> list[tuple[str, str]]:
             "Pages",
             ", ".join(f"{n:,} {result or 'unchecked'}" for result, n in totals.results.items()) or "none",
         ),
-        ("Due", f"{counted(found.due, 'page')}, {totals.overdue:,} overdue"),
+        ("Due", f"{count_of(found.due, 'page')}, {totals.overdue:,} overdue"),
         ("Last check", local_time(totals.last_check) or "never"),
         ("Next check", local_time(totals.next_check) or "none"),
-        ("History", f"{counted(totals.versions, 'version')}, {counted(totals.events, 'event')}"),
-        ("Undelivered", counted(found.undelivered, "event")),
+        ("History", f"{count_of(totals.versions, 'version')}, {count_of(totals.events, 'event')}"),
+        ("Undelivered", count_of(found.undelivered, "event")),
         *(
             ("Blocked", host.name)
             if host.blocked

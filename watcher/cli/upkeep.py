@@ -10,8 +10,9 @@ import typer
 
 from watcher import api
 from watcher.cli.options import AsJson, Tag, WatchNames
-from watcher.cli.output import counted, say, say_json
+from watcher.cli.output import say, say_json
 from watcher.history import backup as backups
+from watcher.words.plurals import count_of
 from watcher.workspace import Workspace
 
 app = typer.Typer()
@@ -42,10 +43,10 @@ def prune(
     elif not pruned.watches:
         say("Every version is kept. Give --keep-days or --keep-versions, or set keep_days or keep_versions.")
     elif dry_run:
-        say(f"Would erase {counted(pruned.versions, 'version')}.")
+        say(f"Would erase {count_of(pruned.versions, 'version')}.")
     else:
-        erased = f"{counted(pruned.versions, 'version')}, {counted(pruned.events, 'event')}"
-        say(f"Erased {erased} and {counted(pruned.observations, 'price')}.")
+        erased = f"{count_of(pruned.versions, 'version')}, {count_of(pruned.events, 'event')}"
+        say(f"Erased {erased} and {count_of(pruned.observations, 'price')}.")
 
 
 @app.command()
@@ -75,4 +76,4 @@ def restore(
     if restored.set_aside:
         say(f"The database was damaged, and is now at {restored.set_aside}.")
     watches, versions = restored.rows["watches"], restored.rows["versions"]
-    say(f"Restored {counted(watches, 'watch')} and {counted(versions, 'version')}.")
+    say(f"Restored {count_of(watches, 'watch')} and {count_of(versions, 'version')}.")

@@ -9,12 +9,13 @@ import typer
 from watcher import api
 from watcher.cli.first_look import look_at
 from watcher.cli.options import WatchName
-from watcher.cli.output import counted, say, warn
+from watcher.cli.output import say, warn
 from watcher.cli.watch_flags import with_option_flags
 from watcher.config.lists import list_path
 from watcher.config.options import validate
 from watcher.errors import UsageError
 from watcher.model.watch import StoredWatch
+from watcher.words.plurals import count_of
 
 app = typer.Typer()
 WatchNames = Annotated[list[str], typer.Argument(metavar="WATCH...", help="Names, URLs or numbers.")]
@@ -107,7 +108,7 @@ def remove(
             _say_each(erased, "Erased {} and its history.")
             return
         for path in lists:
-            say(f"No longer following {path}; {counted(opened.unfollow(path), 'watch')} paused.")
+            say(f"No longer following {path}; {count_of(opened.unfollow(path), 'watch')} paused.")
         _say_each(opened.remove(*others), "Removed {}; its history is kept.")
 
 

@@ -218,3 +218,10 @@ class Listing(Outline):
                 peers = []
             card.peers, card.position, card.heading, done = peers, len(peers), heading, card.blocks.stop
             peers.append(card)
+
+
+def listings(old: Version, new: Version, selectors: Sequence[str] = ()) -> tuple[Listing, Listing]:
+    """Two versions, ready to be compared. What repeats in either XML file is read as a list in both."""
+    if old.twins and new.twins and (lists := {name for name, _ in old.twins.counts ^ new.twins.counts}):
+        old, new = old.twins.reread(lists), new.twins.reread(lists)
+    return Listing(old, selectors), Listing(new, selectors)

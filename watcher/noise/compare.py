@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 
 from watcher.diff.blocks import diff
 from watcher.diff.edits import as_edits
-from watcher.documents.listing import Listing
+from watcher.documents.listing import listings
 from watcher.model.content import Version
 from watcher.model.events import Edit
 from watcher.model.watch import Watch
@@ -17,9 +17,7 @@ from watcher.noise.judge import Context, judge
 
 def compare(old: Version, new: Version, watch: Watch, context: Context | None = None) -> tuple[Edit, ...]:
     """Every edit in page order; those that do not count say why."""
-    if old.twins and new.twins and (lists := {name for name, _ in old.twins.counts ^ new.twins.counts}):
-        old, new = old.twins.reread(lists), new.twins.reread(lists)
-    was, now = Listing(old, watch.item), Listing(new, watch.item)
+    was, now = listings(old, new, watch.item)
     with _collector_paused(), closing(was), closing(now):
         changes = diff(was, now)
         judge(changes, was, now, watch, context or Context())

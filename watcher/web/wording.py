@@ -23,6 +23,7 @@ from watcher.notify.struck import mark_words, struck
 from watcher.times import is_auto, is_cron, local, seconds
 from watcher.web.failures import explain, failure
 from watcher.web.rule_wording import rule_in_words
+from watcher.words.plurals import count_of
 
 _EVENT_NAMES = {
     "page.changed": "Changed",
@@ -87,11 +88,6 @@ def link(path: str, **query: object) -> str:
     return f"{path}?{urlencode(given)}" if given else path
 
 
-def counted(number: int, noun: str) -> str:
-    ending = "" if number == 1 else "es" if noun.endswith(("ch", "ss")) else "s"
-    return f"{number:,} {noun}{ending}"
-
-
 def first_few(lines: Sequence[str], most: int) -> tuple[str, ...]:
     """The first `most` lines, and one that counts the rest."""
     return (*lines[:most], f"and {len(lines) - most:,} more") if lines[most:] else tuple(lines)
@@ -110,7 +106,7 @@ def distance(moment: float, now: float) -> str:
     gap = abs(now - moment)
     for unit, length in _UNITS:
         if gap >= 0.98 * length:  # a daily check is next due "in 1 day", not "in 24 hours"
-            amount = counted(round(gap / length), unit)
+            amount = count_of(round(gap / length), unit)
             return f"{amount} ago" if moment < now else f"in {amount}"
     return "just now" if moment <= now else "in a moment"
 
@@ -131,7 +127,7 @@ def due(moment: float | None) -> str:
 def span(length: float) -> str:
     for unit, size in (("week", 7 * 86400), *_UNITS[2:]):
         if length >= size and length % size == 0:
-            return counted(int(length // size), unit)
+            return count_of(int(length // size), unit)
     return f"{length:g} second{'' if length == 1 else 's'}"
 
 
@@ -207,7 +203,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "iso": iso_time,
     "summarise": summarise,
     "number": "{:,}".format,
-    **{f.__name__: f for f in (ago, bare, called, counted, dated, day, due, minute, outward, schedule)},
+    **{f.__name__: f for f in (ago, bare, called, count_of, dated, day, due, minute, outward, schedule)},
     **{
         f.__name__: f
         for f in (headline, marked, path, rule_in_words, sentence, spaced, span, stressed, struck, failure)

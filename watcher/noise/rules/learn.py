@@ -13,7 +13,7 @@ from watcher.diff.change import Change
 from watcher.diff.edits import as_edits
 from watcher.diff.reasons import Reason
 from watcher.diff.summary import shortened
-from watcher.documents.listing import Listing
+from watcher.documents.listing import Listing, listings
 from watcher.model.content import Version
 from watcher.model.events import Edit
 from watcher.model.watch import Watch
@@ -64,9 +64,7 @@ def learn(edit: Edit, old: Version, new: Version, watch: Watch) -> list[Lesson]:
 
 
 def paired(old: Version, new: Version, watch: Watch) -> Pair:
-    if old.twins and new.twins and (lists := {name for name, _ in old.twins.counts ^ new.twins.counts}):
-        old, new = old.twins.reread(lists), new.twins.reread(lists)
-    was, now = Listing(old, watch.item), Listing(new, watch.item)
+    was, now = listings(old, new, watch.item)
     return Pair(diff(was, now), was, now)
 
 

@@ -21,7 +21,8 @@ from watcher.web.lookup import AnyKind
 from watcher.web.pasting import read_pasted
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Draft, Note
-from watcher.web.wording import called, counted, first_few, link
+from watcher.web.wording import called, first_few, link
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 MOST_AT_ONCE = 10_000
@@ -98,11 +99,11 @@ def _add_all(screen: Screen, listed: WatchList, common: Mapping[str, Any]) -> Re
         except UsageError as error:
             problems.append(f"{own['url']}: {forms.labelled(str(error))}")
     added = sum(is_new for _, is_new in screen.browse.add(admitted, second=bool(screen.field("second"))))
-    said = f"Added {counted(added, 'watch')}."
+    said = f"Added {count_of(added, 'watch')}."
     said += f" Watched already: {len(admitted) - added:,}." if added < len(admitted) else ""
     if not problems:
         return screen.go("/watches", said)
-    note = Note(f"{said} {counted(len(problems), 'problem')}:", True, first_few(problems, _PROBLEMS_SHOWN))
+    note = Note(f"{said} {count_of(len(problems), 'problem')}:", True, first_few(problems, _PROBLEMS_SHOWN))
     if not admitted:
         return screen.show("add.html", status=400, fields=forms.sent_fields(screen), note=note)
     report = screen.server.notes.put(replace(note, see=("See the watches", "/watches")))

@@ -24,7 +24,8 @@ from watcher.web.picking import MOST_LINES, Picked, fixed_lines, picked
 from watcher.web.screen import Screen, Viewing
 from watcher.web.screens.add import add_one
 from watcher.web.state import Draft, Note
-from watcher.web.wording import counted, link
+from watcher.web.wording import link
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 _LONGEST_NAME = 80
@@ -83,7 +84,7 @@ def save_blocks(screen: Viewing, page_id: Id) -> Response:
     screen.watcher.set_rules(stored, rules.taken_back, present=False)
     screen.watcher.set_rules(stored, rules.made, page=page)
     done = (("Made", rules.made), ("Took back", rules.taken_back))
-    said = " ".join(f"{verb} {counted(len(each), 'rule')}." for verb, each in done if each)
+    said = " ".join(f"{verb} {count_of(len(each), 'rule')}." for verb, each in done if each)
     return screen.go(f"/watches/{stored.id}#rules", said)
 
 

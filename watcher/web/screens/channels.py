@@ -20,7 +20,7 @@ from watcher.web.forms import refusal, touched_fields
 from watcher.web.lookup import Number
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Note
-from watcher.web.wording import counted
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 
@@ -89,9 +89,8 @@ def remove(screen: Viewing, id: str) -> Response:
     screen.watcher.alerts.remove(row)
     note = Note(f"Removed: {row.title}", undo=f"/channels/{screen.server.removed_channels.put(row)}/restore")
     if row.waiting:
-        kept = (
-            f"What waited for it is kept for a channel that takes its place: {counted(row.waiting, 'alert')}."
-        )
+        waiting = count_of(row.waiting, "alert")
+        kept = f"What waited for it is kept for a channel that takes its place: {waiting}."
         note = replace(note, details=(kept,), see=("See what waits", "/status#channels"))
     return screen.go(_home(row.watch), note)
 

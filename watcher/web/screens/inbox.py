@@ -15,7 +15,8 @@ from watcher.web.inbox_filter import Filtered
 from watcher.web.lookup import Id, Number, Offset, Words
 from watcher.web.screen import Screen, Viewing
 from watcher.web.screens.changes import View
-from watcher.web.wording import counted, link
+from watcher.web.wording import link
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 _HITS_A_SCREEN = 20
@@ -68,13 +69,13 @@ def open_next_unread(screen: Viewing, chosen: Filtered, after: Offset, view: Vie
 @router.post("/read/{up_to}")
 def mark_all_read(screen: Viewing, up_to: Id, chosen: Filtered) -> Response:
     marked = screen.browse.mark_read(chosen.scope, up_to)
-    return screen.go(link("/", **chosen.query), f"Marked {counted(marked, 'change')} as read.")
+    return screen.go(link("/", **chosen.query), f"Marked {count_of(marked, 'change')} as read.")
 
 
 @router.post("/read")
 def mark_these_read(screen: Viewing) -> Response:
     marked = screen.watcher.alerts.mark_read(_numbers(screen))
-    return screen.back("/", f"Marked {counted(marked, 'change')} as read.")
+    return screen.back("/", f"Marked {count_of(marked, 'change')} as read.")
 
 
 @router.post("/unread")

@@ -14,7 +14,7 @@ from watcher.web.feed import home_of
 from watcher.web.guard import LOGIN_COOKIE
 from watcher.web.screen import Screen, Unchecked, Viewing, own_path, render
 from watcher.web.state import Note
-from watcher.web.wording import counted
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 
@@ -85,7 +85,7 @@ def may_be_open(screen: Screen) -> bool:
 def _check_password(screen: Screen, given: str, wrong: str = "That is not the password.") -> None:
     client = screen.request.client.host if screen.request.client else ""
     if wait := screen.server.attempts.begin(client, time.monotonic()):
-        said = f"Too many attempts. Try again in {counted(math.ceil(wait / 60), 'minute')}."
+        said = f"Too many attempts. Try again in {count_of(math.ceil(wait / 60), 'minute')}."
         raise HTTPException(429, said, {"Retry-After": str(math.ceil(wait))})
     if not screen.keys.takes_password(given):
         raise HTTPException(403, wrong)

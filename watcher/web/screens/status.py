@@ -14,7 +14,8 @@ from watcher.web import lookup
 from watcher.web.feed import home_of
 from watcher.web.screen import Screen, Viewing
 from watcher.web.state import Note
-from watcher.web.wording import counted, link
+from watcher.web.wording import link
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 _MOST_LISTED = 100
@@ -55,7 +56,7 @@ def try_channel(screen: Viewing, key: str) -> Response:
 def drop_waiting(screen: Viewing, key: str) -> Response:
     dropped = screen.watcher.alerts.drop([lookup.found(_channels(screen).get(key), "such channel")])
     return screen.go(
-        "/status", f"Dropped {counted(dropped, 'waiting alert')}. The changes stay in the inbox."
+        "/status", f"Dropped {count_of(dropped, 'waiting alert')}. The changes stay in the inbox."
     )
 
 

@@ -21,7 +21,8 @@ from watcher.web.lookup import Offset
 from watcher.web.offered_rules import OfferedRules
 from watcher.web.screen import Viewing
 from watcher.web.screens.changes import View, sides_of, versions_of
-from watcher.web.wording import counted, headline, link, path
+from watcher.web.wording import headline, link, path
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 _MOST_SHARED = 20  # rows of shared edits on one screen, for each of which two versions are read
@@ -74,8 +75,8 @@ def _site_wide(
     shared = lookup.found([row for row in inbox_rows.edited(entries) if row.pages] or None, "such change")
     end = offset + _MOST_SHARED
     pages = {entry.page_id for row in shared for entry, _ in row.pages}
-    edits = counted(sum(len(row.edits) for row in shared), "edit")
-    title = f"{shared[0].summary if len(shared) == 1 else edits}, on {counted(len(pages), 'page')}"
+    edits = count_of(sum(len(row.edits) for row in shared), "edit")
+    title = f"{shared[0].summary if len(shared) == 1 else edits}, on {count_of(len(pages), 'page')}"
     read = {number for row in shared[offset:end] for number in row.covers}
     read -= {number for row in shared[end:] for number in row.covers}
     groups = [_group(watcher, stored, row.entry, row=row) for row in shared[offset:end]]

@@ -16,7 +16,8 @@ from watcher.web import forms, lookup
 from watcher.web.lookup import AnyKind, Id, Offset, Words
 from watcher.web.screen import PER_SCREEN, Screen, Viewing
 from watcher.web.state import CANNOT_UNDO, Note
-from watcher.web.wording import called, counted, first_few, link
+from watcher.web.wording import called, first_few, link
+from watcher.words.plurals import count_of
 
 router = APIRouter()
 SingleAction = Literal["check", "pause", "resume", "mute", "unmute", "remove"]
@@ -100,7 +101,7 @@ def act_on_several(screen: Viewing, choice: Filter) -> Response:
 def undo(screen: Viewing, key: str) -> Response:
     if (changes := screen.server.undos.take(key)) is None:
         return screen.back("/watches", Note(CANNOT_UNDO, True))
-    return screen.back("/watches", f"Undone for {counted(len(screen.browse.undo(changes)), 'watch')}.")
+    return screen.back("/watches", f"Undone for {count_of(len(screen.browse.undo(changes)), 'watch')}.")
 
 
 @router.post("/watches/{watch_id}/{action}")
@@ -121,7 +122,7 @@ def _has_one_price(watch: Watch) -> bool:
 
 
 def _summary(screen: Screen, action: Action, done: ActionResult) -> Note:
-    changed, reasons = counted(len(done.changes), "watch"), list(done.refused.values())
+    changed, reasons = count_of(len(done.changes), "watch"), list(done.refused.values())
     said = _ACTIONS[action.name][1].format(changed) if done.changes else "Nothing has changed."
     if action.name == "check" and done.changes and not screen.server.is_checking():
         said = f"Made {changed} due. No worker is running, so they wait for the next run."
