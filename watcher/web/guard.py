@@ -5,7 +5,9 @@ It stands in front of the router, so a new route is closed until it is named in 
 
 from __future__ import annotations
 
+import asyncio
 import os
+from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import quote, urlsplit
 
@@ -26,6 +28,7 @@ from watcher.web.wording import link
 OPEN = frozenset({"/bot", "/health", "/login"})
 LOGIN_COOKIE = "watcher_login"
 MOST_UPLOAD_MB = 5
+_DRAIN_SECONDS = 5.0
 _TOO_LARGE = f"That is more than {MOST_UPLOAD_MB} MB. Split it, or name the list in the configuration."
 _HEADERS = {
     "Content-Security-Policy": f"default-src 'none'; style-src 'self' {inline_style_hash()}; "
@@ -58,6 +61,8 @@ class Guard:
         if scope["method"] == "HEAD":  # uvicorn leaves the body out
             scope = {**scope, "method": "GET"}
         refusal = await run_in_threadpool(self._refusal, Request(scope))
+        if refusal and refusal.status_code == 413:
+            await _drain(receive)
         await (refusal or self._app)(scope, _bounded(receive), send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
@@ -105,6 +110,14 @@ def _to_login(request: Request) -> Response:
     query = request.scope["query_string"].decode("latin-1")
     asked = quote(request.scope["path"]) + (f"?{query}" if query else "")
     return RedirectResponse(link("/login", next=None if asked == "/" else asked), 303)
+
+
+async def _drain(receive: Receive) -> None:
+    """Read past an upload. A proxy that is cut off while it sends one shows 502 in place of our reply."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_DRAIN_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
 
 
 def _bounded(receive: Receive) -> Receive:
