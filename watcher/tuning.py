@@ -53,7 +53,7 @@ def for_crawling() -> None:
         # After one large page, glibc would keep all bodies on its heap, whose holes it cannot return.
         mallopt(_M_MMAP_THRESHOLD, 2**20)
         mallopt(_M_TRIM_THRESHOLD, 32 * 2**20)
-        # The crawl's thread then uses the room that the start left, and no heap of its own.
+        # The crawl's thread then reuses the main heap, and opens none of its own.
         mallopt(_M_ARENA_MAX, 1)
 
 

@@ -12,7 +12,7 @@ from watcher import compat
 from watcher import signals as watcher_signals
 from watcher.check.decide import failure_of
 from watcher.check.reader_process import Stopped, is_heavy
-from watcher.check.readers import Pool, Readers
+from watcher.check.readers import OwnProcess, Readers
 from watcher.check.rotation import Glimpse
 from watcher.check.run import Run
 from watcher.check.steps import Finished
@@ -31,9 +31,7 @@ _HEAVY_ROOM = 100_000_000  # bytes
 
 class WatchTracker(Tracker):
     def __init__(self, crawler: Crawler, run: Run) -> None:
-        self.run, self._crawler = run, crawler
-        # Light pages are read on the event loop. In a thread beside it, an edit took a fifth more CPU.
-        self._parser = Pool([None])
+        self.run, self._crawler, self._here = run, crawler, OwnProcess()
         self._readers = Readers(lambda: not crawler.engine.running)
         self._glimpses: dict[int, Glimpse] = {}  # of the pages that are fetched once more
         self._heavy: dict[Check, int] = {}  # the size of each body that has or awaits a reader process
@@ -55,7 +53,7 @@ class WatchTracker(Tracker):
             return item
         assert fetch.snapshot
         if not is_heavy(fetch.snapshot):
-            await self._parser.hold(check)
+            await self._here.hold(check)
             return steps.read(check, fetch, fetch.snapshot)
         if item := steps.with_same_markup(check, fetch, fetch.snapshot):
             return item
@@ -187,7 +185,7 @@ class WatchTracker(Tracker):
         self._release(check)
 
     def _release(self, check: Check) -> bool:
-        self._parser.release(check)
+        self._here.release(check)
         self._readers.release(check)
         if self._heavy.pop(check, None):
             self._allow_heavy_bodies()

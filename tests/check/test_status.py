@@ -1,6 +1,8 @@
+import json
 import re
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -39,6 +41,29 @@ def test_overdue_pages_are_unhealthy_and_resting_hosts_are_not(workspace):
     found = samples(workspace)
     assert [found[f"watcher_{name}",] for name in ("healthy", "pages_due", "hosts_resting")] == [0, 2, 1]
     assert ("watcher_redis_up",) not in found
+
+
+def test_the_pages_of_a_paused_watch_are_not_counted(workspace, database):
+    with database.write() as connection:
+        entries = [{"url": f"https://{name}.example/"} for name in "abc"]
+        _, paused, _ = watches.add_watches(connection, entries, None, time.time() - 2 * 86400)
+        watches.set_state(connection, paused, "paused")
+    found = status(replace(workspace, database=database)).as_json()
+    assert (found["pages"], found["overdue"]) == ({"unchecked": 2}, 2)
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_scrapy_rediss_settings_name_the_server(workspace, redis_server, as_text):
+    place = redis_server.client.connection_pool.connection_kwargs
+    params = {"client_name": "ours", "redis_cls": "redis.StrictRedis", "decode_responses": True}
+    workspace.redis_settings = {
+        "REDIS_HOST": place["host"],
+        "REDIS_PORT": str(place["port"]),
+        "REDIS_DB": 3,
+        "REDIS_PARAMS": json.dumps(params) if as_text else params,
+    }
+    about = workspace.redis.client_info()
+    assert (about["db"], about["name"], workspace.redis.echo("é")) == (3, "ours", "é".encode())
 
 
 def test_workers_are_shown_with_their_shares(workspace, redis):

@@ -151,6 +151,24 @@ def test_the_same_words_under_a_new_link_are_a_new_item():
     assert told(old, new) == [("added", JOBS[1])]
 
 
+def test_an_item_is_replaced_where_only_a_link_at_its_end_differs():
+    def jobs(*numbers):
+        entries = zip(JOBS.values(), numbers, strict=True)
+        return "".join(f'<p class="job">{title} <a href="/j/{n}">Apply</a></p>' for title, n in entries)
+
+    assert sorted(op for op, _ in told(jobs(1, 2, 3, 4, 5), jobs(1, 9, 3, 4, 5))) == ["added", "removed"]
+
+
+def test_an_item_without_a_link_that_gives_way_to_prose_is_removed_whole():
+    cards = [
+        f'<div class="k"><h3>{title}</h3><p>Depot {n}</p><p>£{n},000</p></div>' for n, title in JOBS.items()
+    ]
+    note = "<p>We are not hiring more now.</p><p>Ask again in spring.</p><p>Thank you all.</p>"
+    assert ("removed", "Street lighting · Depot 5 · £5,000") in told(
+        "".join(cards), "".join(cards[:4]) + note
+    )
+
+
 def test_a_link_that_is_signed_anew_is_the_same_item():
     old, new = (listed(job(1), job(f"out?to={token * 30}", title="Ship cook"), job(3)) for token in "ab")
     assert told(old, new) == []

@@ -79,14 +79,18 @@ def test_a_new_list_of_the_same_markup_does_not_keep_an_entry_from_rolling_off(a
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "reason"), [("Leeds", "York", None), ("Today", "3 March 2027", Reason.ROLLED_OFF)]
+    ("shape", "headings", "reason"),
+    [
+        ("list", ("Leeds", "York"), None),
+        ("list", ("Today", "3 March 2027"), Reason.ROLLED_OFF),
+        ("list", ("2027", "2026"), Reason.ROLLED_OFF),
+        ("dated list", ("Latest", "Earlier"), Reason.ROLLED_OFF),
+    ],
 )
-def test_an_entry_is_pushed_off_only_by_those_of_its_own_list(first, second, reason):
-    def lists(top, bottom):
-        return page(
-            listing("list", top).replace("Notices", first)
-            + listing("list", bottom).replace("Notices", second)
-        )
+def test_an_entry_is_not_pushed_off_by_those_of_another_topic(shape, headings, reason):
+    def lists(*entries):
+        parts = zip(entries, headings, strict=True)
+        return page("".join(listing(shape, numbers).replace("Notices", name) for numbers, name in parts))
 
     found = edits(lists((5, 4, 3), (2, 1, 0)), lists((6, 5, 4, 3), (2, 1)))
     assert [edit.ignored for edit in found if edit.op == "removed"] == [reason]

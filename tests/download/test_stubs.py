@@ -33,6 +33,9 @@ STUBS = {
     "a timer": "<script>setTimeout(function () { location.href = '/inner'; }, 3000);</script><p>Wait.</p>",
     "a minute": refresh(60) + f"<p>{'Please follow the link to our new site. ' * 7}</p>",
     "styles": f"<style>{'p { margin: 0 }' * 8000}</style>" + refresh(0),
+    "styles, not compressed": Reply(
+        f"<style>{'p { margin: 0 }' * 8000}</style>" + refresh(0), headers={"Content-Encoding": "identity"}
+    ),
     "loose syntax": '<meta http-equiv = "REFRESH" content="0 url=/inner"><p>Moved.</p>',
     "plain text": Reply("Moved.", type="text/plain", headers={"Refresh": "0; url=/inner"}),
     "a comment": "<script><!--\nvar a = '/inner'; location = a + b; // if any\n--></script><p>Go.",
@@ -116,6 +119,13 @@ def test_a_redirects_cookie_goes_back_for_that_check_only(check):
 def test_a_page_that_sets_a_cookie_and_reloads(check):
     stub = Reply('<meta http-equiv="refresh" content="0;url=/terms">', headers={"Set-Cookie": "seen=1"})
     assert check(lambda request: terms() if "Cookie" in request.headers else stub)["result"] == "new"
+
+
+def test_a_cookie_that_did_not_help_is_tried_again(check):
+    reload = '<meta http-equiv="refresh" content="0;url=/terms"><p>Our supply terms follow.</p>'
+    stub = Reply(reload, headers={"Set-Cookie": "seen=1"})
+    assert check(lambda request: stub)["result"] == "new"
+    assert check(lambda request: terms() if "Cookie" in request.headers else stub)["result"] == "changed"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tests.support.engine import ABSENT, engine, stop_after
 from tests.support.site import Reply
-from watcher.download.hop import Refusal, hop_of
+from watcher.download.hop import Refusal, Stopping, hop_of
 from watcher.model.pages import Fetch
 from watcher.store.events import recent_events
 from watcher.watches.manage import find_page
@@ -25,17 +25,20 @@ class Offline:
         """`fetched` is a page's HTML, a Reply or a Fetch, or a function that gives one. No digest is sent."""
         self.workspace.reload_settings()
         sync(self.workspace)
-        page = self.page(watch)
+        page, results = self.page(watch), []
 
         def answer(request):
             if request.url.endswith("/robots.txt"):
                 return ABSENT
+            if results:  # a page that the first has led to, while the crawl is being closed
+                raise Stopping
             meanwhile()
             hop_of(request).screenshot = getattr(fetched, "screenshot", None)
             return _reply(fetched() if callable(fetched) else fetched)
 
         quick = replace(self.workspace, settings=replace(self.workspace.settings, delay=0))
-        results = engine(quick, answer, **stop_after(1)).check(watch, notify=notify, digest=False)
+        crawl = engine(quick, answer, **stop_after(1))
+        crawl.check(watch, notify=notify, digest=False, on_result=results.append)
         return next((result for result in results if result["url"] == page.url), None)
 
     def events(self):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from watcher import tuning
-from watcher.check.flapping import undoes_any
+from watcher.check.flapping import brings_new_item
 from watcher.errors import DamagedError, PageError
 from watcher.model.comparison import Comparison, PageDiff
 from watcher.model.content import Version
@@ -75,13 +75,13 @@ def compare_page(
         return Comparison(to_confirm={})
     else:
         comparison = replace(next_version(workspace, check), old=old, diff=differ(old, new))
-    has_news = bool(counted(comparison.diff.edits))
-    may_be_back = has_news and page.flips.other_version and undoes_any(counted(comparison.diff.edits), past)
+    news = counted(comparison.diff.edits)
+    may_be_back = news and page.flips.other_version and not brings_new_item(news, past)
     if new and may_be_back and (other := if_whole(workspace, check, page.flips.other_version)):
         is_back = other.fingerprint == new.fingerprint or not counted(differ(other, new).edits)
         comparison = replace(comparison, is_back=is_back)
     # Small steps add up, and after flapping the reader knows only the text last alerted.
-    if page.alerted_version != page.version and (page.flips.damped or (has_news and watch.min_change)):
+    if page.alerted_version != page.version and (page.flips.damped or (news and watch.min_change)):
         alerted, current = (
             if_whole(workspace, check, page.alerted_version),
             new or if_whole(workspace, check, page.version),

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from watcher.model.events import Edit
 from watcher.model.pages import Flips
-from watcher.words.senses import steady
+from watcher.urls import canonical_url
 
 WINDOW = 6  # checks
 FLIPS_TO_DAMP = 3
@@ -20,21 +20,14 @@ def after_check(flips: Flips) -> Flips:
     return replace(flips, ages=ages) if ages else Flips()
 
 
-def undoes_any(edits: Sequence[Edit], past: Sequence[Edit]) -> bool:
-    """Whether an edit brings back what an earlier one took, or takes what it brought, clocks aside.
-
-    A page cannot be back at an earlier text otherwise, so that text need not be read and compared.
-    """
-    taken = {_subject(edit, edit.before) for edit in past if edit.before}
-    brought = {_subject(edit, edit.after) for edit in past if edit.after}
+def brings_new_item(edits: Sequence[Edit], past: Sequence[Edit]) -> bool:
+    """Whether an item has come whose link and title no recent edit had, so the page is not back."""
+    known = {canonical_url(edit.link) for edit in past if edit.link}
+    titles = {edit.title for edit in past}
+    arrivals = (edit for edit in edits if edit.whole and edit.op == "added")
     return any(
-        _subject(edit, edit.after or edit.before or "") in (taken if edit.after else brought)
-        for edit in edits
+        each.link and canonical_url(each.link) not in known and each.title not in titles for each in arrivals
     )
-
-
-def _subject(edit: Edit, text: str) -> str:
-    return steady(edit.title if edit.whole and edit.title else text)
 
 
 def after_change(flips: Flips, left_version: int, back: bool) -> Flips:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
@@ -13,6 +14,7 @@ from watcher.model.watch import Limits
 T = TypeVar("T")
 _MOST_PROCESSES = 4
 _IDLE_SECONDS = 60.0
+_SLOW_SECONDS = 0.1
 
 
 class Pool(Generic[T]):
@@ -32,6 +34,29 @@ class Pool(Generic[T]):
     def release(self, check: Check) -> None:
         if check in self._held:
             self._free.put_nowait(self._held.pop(check))
+
+
+class OwnProcess(Pool[None]):
+    """The one place in the crawl's own process. In a thread beside the crawl, an edit took a fifth more CPU.
+
+    No socket is read while a page is, so a slow page is followed by a pause in which downloads catch up.
+    """
+
+    def __init__(self) -> None:
+        super().__init__([None])
+        self._began = self._pause = 0.0
+
+    async def hold(self, check: Check) -> None:
+        await super().hold(check)
+        if self._pause:
+            await asyncio.sleep(self._pause)
+        self._began = time.thread_time()
+
+    def release(self, check: Check) -> None:
+        if check in self._held:
+            spent = time.thread_time() - self._began
+            self._pause = spent / 4 if spent > _SLOW_SECONDS else 0.0
+        super().release(check)
 
 
 class Readers(Pool[ReaderProcess]):

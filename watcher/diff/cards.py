@@ -97,13 +97,11 @@ class Matching:
 
 
 def _touches_items(old: Listing, new: Listing) -> bool:
-    """Whether an item may have come, gone or changed. If not, the old version's need not be found."""
+    """Whether an item may have come, gone or changed. If not, the old version's items are not looked for."""
     was, now = differing_middle(old.blocks, new.blocks)
-    return (
-        len(was) > len(now)
-        or any(index in new.card_at for index in now)
-        or any(old.blocks[index].anchors or old.blocks[index].link for index in was)
-    )
+    around = range(now.start - 1, now.stop + 1) if was else now
+    links = [[anchor.address for block in page.blocks for anchor in block.anchors] for page in (old, new)]
+    return len(was) > len(now) or links[0] != links[1] or any(index in new.card_at for index in around)
 
 
 def compare_cards(found: Matching) -> list[Change]:

@@ -25,7 +25,7 @@ class _Place(NamedTuple):
     list: Hashable
     ends: tuple[int, int]  # how many entries stand before it, and after it
     is_dated: bool
-    heading: str = ""  # of its list, unless that only names a day
+    topic: str = ""  # its list's heading, unless that may only divide one list by time
 
 
 def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> None:
@@ -51,9 +51,9 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
             gone[place.list][place].append(change)
     for leaving in gone.values():
         own = next(iter(leaving))
-        # What comes under another heading pushes nothing off this list.
-        headings = ("", own.heading) if own.heading in new.texts else [place.heading for place in come]
-        arrivals = [place for place in come if place.kind == own.kind and place.heading in headings]
+        arrivals = [place for place in come if place.kind == own.kind]
+        if own.topic in new.texts:  # what comes under another topic pushes nothing off this one
+            arrivals = [place for place in arrivals if place.topic in ("", own.topic)]
         for end in (1, 0):
             run, replacing = _run_at(list(leaving), end), _run_at(arrivals, end)
             is_all_new = len(replacing) > 2 and sum(replacing[0].ends) + 1 == len(replacing)
@@ -74,8 +74,8 @@ def _place(
     is_dated = senses_of(text) & _WHEN and (change.whole or text[-1] not in ".。")
     if card:
         ends = card.position, len(card.peers) - 1 - card.position
-        heading = "" if senses_of(card.heading) & (_WHEN | Sense.WEEKDAY) else card.heading
-        place = _Place(card.kind, card.peers[0], ends, bool(is_dated), heading)
+        is_timeline = is_dated or senses_of(card.heading) & (_WHEN | Sense.WEEKDAY | Sense.NUMBER)
+        place = _Place(card.kind, card.peers[0], ends, bool(is_dated), "" if is_timeline else card.heading)
         return place if change.whole and (card.key or is_dated) else None
     entry = next(
         (each for each in page.ancestry((change.new or change.old)[0]) if each.tag in ("li", "tr")), None

@@ -18,11 +18,15 @@ class DecompressionMiddleware:
         return decompressed(response, request.meta.get("download_maxsize") or Limits().body_bytes)
 
 
+def compressions(response: Response) -> list[bytes]:
+    """Those that Content-Encoding names. Servers also write "identity", "none" or a charset there."""
+    named = b",".join(response.headers.getlist("Content-Encoding")).lower().split(b",")
+    return [name for name in map(bytes.strip, named) if name in DECODERS]
+
+
 def decompressed(response: Response, most: int) -> Response:
     """Raises a Refusal for a body that is damaged, or comes to more than `most` bytes."""
-    named = b",".join(response.headers.getlist("Content-Encoding")).lower().split(b",")
-    # Servers also write "identity", "none" or a charset here, and then send the page as it is.
-    decoders = [DECODERS[name.strip()] for name in reversed(named) if name.strip() in DECODERS]
+    decoders = [DECODERS[name] for name in reversed(compressions(response))]
     if not decoders or not 200 <= response.status < 300 or not response.body:
         return response
     body = response.body

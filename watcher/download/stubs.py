@@ -11,7 +11,7 @@ from watcher.documents.frames import content_frames, is_fallback, source_of
 from watcher.documents.html.addresses import base_of, shows_document
 from watcher.documents.html.parse import parse
 from watcher.documents.regions import in_boilerplate
-from watcher.download.decompression import decompressed
+from watcher.download.decompression import compressions, decompressed
 from watcher.download.hop import Refusal
 from watcher.download.replies import header
 from watcher.errors import PageError
@@ -55,13 +55,15 @@ def _tree_if_suspect(response: Response, check: Check) -> Element | None:
     """The tree of a reply that may be a stub. This runs for every reply."""
     kind, has_header = header(response, "Content-Type"), "Refresh" in response.headers
     is_html = not kind or "html" in kind.lower() or (has_header and kind.startswith("text/"))
-    is_small, is_packed = len(response.body) <= _SMALL, "Content-Encoding" in response.headers
-    if not is_html or len(response.body) > _LARGEST or (is_packed and not is_small and not has_header):
+    largest = _SMALL if compressions(response) and not has_header else _LARGEST
+    if not is_html or len(response.body) > largest:
         return None
     with suppress(Refusal, PageError):
         body = decompressed(response, _LARGEST if has_header else 4 * _SMALL).body
-        if not has_header and same_bytes(check.watch, check.page, Snapshot(response.url, body, kind)):
-            return None  # it was no stub when it was stored
+        # Bytes that were stored led nowhere, unless a header now makes them do so.
+        headers_matter = has_header or ("Set-Cookie" in response.headers and len(body) <= _SMALL)
+        if not headers_matter and same_bytes(check.watch, check.page, Snapshot(response.url, body, kind)):
+            return None
         if has_header or _has_refresh(body) or (len(body) <= _SMALL and _may_redirect(body.lower())):
             return parse(Snapshot(response.url, body.strip() or b"<p>", kind), check.watch, Limits())
     return None

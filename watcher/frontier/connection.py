@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from watcher.errors import AwayError, StoreError, UsageError
@@ -12,16 +14,22 @@ if TYPE_CHECKING:
     from redis import Redis
 
 # scrapy-redis waits for 30 s, which is longer than a lease.
-_PARAMS = {"socket_timeout": 5, "socket_connect_timeout": 5, "retry_on_timeout": True}
+_PARAMS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5, "retry_on_timeout": True}
+_NAMED = "url", "host", "port", "db", "encoding"
 
 
 def connect(settings: Mapping[str, Any]) -> Redis:
+    """As scrapy-redis does. Its own function loads Scrapy, which would add a quarter to `watcher status`."""
     from redis import Redis, ResponseError
 
+    more = settings.get("REDIS_PARAMS") or {}
+    params = _PARAMS | dict(json.loads(more) if isinstance(more, str) else more)
+    params["decode_responses"] = False
+    params |= {name: value for name in _NAMED if (value := settings.get(f"REDIS_{name.upper()}"))}
+    kind, url = params.pop("redis_cls", Redis), params.pop("url", None)
+    kind = resolve_name(kind) if isinstance(kind, str) else kind
     try:
-        # scrapy-redis loads Scrapy, which is a quarter of the time that a command such as `status` takes.
-        is_url = set(settings) == {"REDIS_URL"}
-        client = Redis.from_url(settings["REDIS_URL"], **_PARAMS) if is_url else _by_scrapy_redis(settings)
+        client: Redis = kind.from_url(url, **params) if url else kind(**params)
     except ValueError as error:
         raise UsageError("WATCHER_REDIS_URL must look like redis://host:6379/0") from error
     with explained(client):
@@ -30,16 +38,6 @@ def connect(settings: Mapping[str, Any]) -> Redis:
         version = str(client.info("server").get("redis_version", ""))
         if version and [int(part) for part in version.split(".")[:2]] < [6, 2]:
             raise StoreError(f"This Redis is version {version}, and watcher needs 6.2 or later.")
-    return client
-
-
-def _by_scrapy_redis(settings: Mapping[str, Any]) -> Redis:
-    from scrapy.settings import BaseSettings
-    from scrapy_redis.connection import get_redis_from_settings
-
-    params = _PARAMS | BaseSettings(dict(settings)).getdict("REDIS_PARAMS") | {"decode_responses": False}
-    chosen = BaseSettings({**settings, "REDIS_DECODE_RESPONSES": False, "REDIS_PARAMS": params})
-    client: Redis = get_redis_from_settings(chosen)
     return client
 
 
