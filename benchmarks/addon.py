@@ -9,26 +9,10 @@ import zlib
 from pathlib import Path
 from statistics import median
 
+from jobs import ADDON, CRAWL, SPIDER
 from rig import Cost, Hosts, Page, configure, measure
 
-SCRAPY = str(Path(sys.executable).with_name("scrapy"))
-QUIET = "-sLOG_LEVEL=WARNING", "-sTELNETCONSOLE_ENABLED=0", "-sREMOTE_CONTROL_ENABLED=0"
 PER_PAGE = 10
-SPIDER = """
-import scrapy
-
-class Jobs(scrapy.Spider):
-    name = "jobs"
-    start_urls = ["START"]
-
-    def parse(self, response):
-        yield from response.follow_all(css="a.job", callback=self.job)
-        yield from response.follow_all(css="a[rel=next]")
-
-    def job(self, response):
-        fields = {name: response.css(f".{name}::text").get() for name in ("id", "title", "salary", "text")}
-        yield fields | {"url": response.url}
-"""
 
 
 class Board:
@@ -64,13 +48,13 @@ def crawls(board: Board, *expected: tuple[int, list[str]]) -> list[Cost]:
         (home / "jobs.py").write_text(board.spider)
         costs = []
         for items, flags in expected:
-            costs.append(measure(home, SCRAPY, "runspider", "jobs.py", "-o", "-:jsonl", *QUIET, *flags))
+            costs.append(measure(home, *CRAWL, *flags))
             assert costs[-1].output.count("\n") == items
         return costs
 
 
 def main() -> None:
-    addon = ['-sADDONS={"watcher.Addon": 0}']
+    addon = [ADDON]
     print("items  crawl          CPU (s)  ms an item  peak MB")
     for jobs in map(int, sys.argv[1:] or ["5000", "50000"]):
         board = Board(jobs)

@@ -13,6 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from sqlalchemy import Connection, Table, func, insert, select, text, update
 
+from benchmarks.jobs import ADDON, CRAWL, SPIDER
 from benchmarks.rig import Hosts, Page, measure
 from benchmarks.workers import Rig, Shops, cpu, peak_megabytes
 from tests.support.command import BIN
@@ -21,20 +22,6 @@ from watcher.store import schema
 from watcher.store.requests import request_key
 
 HOSTS, PER_LIST = 10_000, 100
-SPIDER = """
-import scrapy
-
-class Jobs(scrapy.Spider):
-    name = "jobs"
-    start_urls = ["START"]
-
-    def parse(self, response):
-        yield from response.follow_all(css="a.job", callback=self.job)
-        yield from response.follow_all(css="a[rel=next]")
-
-    def job(self, response):
-        yield {"url": response.url, "title": response.css("h1::text").get()}
-"""
 
 
 def pages(size: int, sample: int) -> None:
@@ -77,7 +64,7 @@ def items(size: int, _: int) -> None:
         kind, _, number = path[1:].partition("/")
         asked.append(kind)
         if kind != "list":
-            return Page(f"<h1>Welder {number}</h1>".encode()) if kind == "job" else None
+            return Page(f'<p class="title">Welder {number}</p>'.encode()) if kind == "job" else None
         end = int(number) + PER_LIST
         links = [f'<a class="job" href="/job/{n}">Job</a>' for n in range(int(number), min(end, listed))]
         return Page("".join(links + [f'<a rel="next" href="/list/{end}">Next</a>'] * (end < listed)).encode())
@@ -86,8 +73,7 @@ def items(size: int, _: int) -> None:
     with Rig([], shared=True, delay=0) as rig:
         home, variables = rig.watcher.home, rig.watcher.variables
         (home / "jobs.py").write_text(SPIDER.replace("START", board.url(0, "/list/0")))
-        crawl = BIN / "scrapy", "runspider", "jobs.py", '-sADDONS={"watcher.Addon": 0}', "-o-:jsonl"
-        crawl += "-sLOG_LEVEL=WARNING", "-sTELNETCONSOLE_ENABLED=0", "-sREMOTE_CONTROL_ENABLED=0"
+        crawl = *CRAWL, ADDON
         measure(home, *crawl, variables=variables)
         with rig.database.write() as connection:
             _copy_job(connection, [board.url(0, f"/job/{n}") for n in range(1, size)])

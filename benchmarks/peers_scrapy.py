@@ -19,7 +19,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from addon import QUIET, Board
+from addon import Board
+from jobs import QUIET
 from redis import Redis
 from redis.backoff import ConstantBackoff
 from redis.retry import Retry

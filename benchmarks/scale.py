@@ -4,7 +4,6 @@ python benchmarks/scale.py [sizes] [slow] [steady]
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 from rig import WATCHER, Hosts, Page, configure, environment, measure
 
 HOSTS = 1000
@@ -27,7 +27,7 @@ def notice(host: int, path: str) -> Page | None:
 
 def sizes(home: Path) -> None:
     hosts = Hosts(HOSTS, notice)
-    for count in (10_000, 100_000):
+    for count in (2000, 20_000):
         (folder := home / str(count)).mkdir()
         configure(folder, (hosts.url(number, f"/{number}") for number in range(count)))
         for label, flags in (("first check", []), ("unchanged", ["--all"]), ("nothing due", [])):
@@ -70,31 +70,17 @@ def slow(home: Path) -> None:
             print(f"beside {backlog:>6,} slow pages: {time.monotonic() - start:.1f} s", flush=True)
 
 
-def usage(pid: int) -> tuple[float, float, int]:
-    """CPU seconds, resident MB and open files."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    cpu = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    files = sum(1 for _ in Path(f"/proc/{pid}/fd").iterdir())
-    return cpu, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20, files
-
-
 def steady(home: Path) -> None:
     hosts = Hosts(HOSTS, notice)
     urls = [hosts.url(number, f"/{number}") for number in range(10_000)]
     configure(home, urls, every="1s")
     with started(home, "run", "--json") as process:
-        for done in range(1, 100_001):
+        for done in range(1, 50_001):
             process.stdout.readline()
-            if done % 20_000 == 0:
-                _, megabytes, files = usage(process.pid)
+            if done % 10_000 == 0:
+                usage = psutil.Process(process.pid)
+                megabytes, files = usage.memory_info().rss / 2**20, usage.num_fds()
                 print(f"after {done:>7,} checks: {megabytes:.0f} MB, {files} open files", flush=True)
-    configure(home, urls)
-    measure(home, WATCHER, "check", "--all")
-    with started(home, "run") as process:
-        time.sleep(10)
-        before = usage(process.pid)[0]
-        time.sleep(60)
-        print(f"idle with 10,000 watches: {(usage(process.pid)[0] - before) / 60:.2%} of a core")
 
 
 if __name__ == "__main__":

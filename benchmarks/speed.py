@@ -1,4 +1,4 @@
-"""CPU for each page in five kinds of check, beside urlwatch if it is on PATH; and how soon commands answer.
+"""CPU for each page in six kinds of check, beside urlwatch if it is on PATH; and how soon commands answer.
 
 python benchmarks/speed.py FOLDER, where FOLDER holds pages as *.html or *.html.gz
 """
@@ -49,12 +49,8 @@ def report_latency(home: Path, url: str) -> None:
         print(f"watcher {arguments[0]:<8}{seconds:5.2f} s")
 
 
-def main(home: Path) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--pages", type=int, default=500)
-    arguments = parser.parse_args()
-    pages = read_pages(arguments.folder, arguments.pages)
+def one_run(home: Path, pages: list[bytes]) -> dict[str, tuple[float, ...]]:
+    """For each phase: our ms a page, urlwatch's, their ratio, our peak MB, and the bytes stored a page."""
     phase = "first check"
 
     def answer(host: int, path: str) -> Page | None:
@@ -68,20 +64,39 @@ def main(home: Path) -> None:
     urls = [hosts.url(number, f"/{number}") for number in range(len(pages))]
     configure(home, urls)
     peer = urlwatch(home, urls) if shutil.which("urlwatch") else None
-    print(f"{len(pages)} pages, mean {sum(map(len, pages)) / len(pages) / 1000:.0f} KB")
-    stored = 0
+    stored, found = 0, {}
     for phase in PHASES:
         cost = measure(home, WATCHER, "check", "--all", "--json")
         stored, before = stored_bytes(home), stored
-        line = f"{phase:<21}{1000 * cost.cpu / len(pages):6.1f} ms {cost.megabytes:4.0f} MB"
-        line += f" {(stored - before) / len(pages):7.0f} B stored"
-        if peer:
-            theirs = measure(home, *peer).cpu
-            line += f"  urlwatch {1000 * theirs / len(pages):6.1f} ms ({theirs / cost.cpu:.1f}x)"
-        print(line, dict(Counter(result["result"] for result in cost.lines())), flush=True)
+        ours, theirs = (
+            1000 * cpu / len(pages) for cpu in (cost.cpu, measure(home, *peer).cpu if peer else 0)
+        )
+        found[phase] = ours, theirs, theirs / ours, cost.megabytes, (stored - before) / len(pages)
+        print(row(phase, *found[phase]), dict(Counter(line["result"] for line in cost.lines())), flush=True)
     report_latency(home, urls[0])
+    return found
+
+
+def row(phase: str, ours: float, theirs: float, ratio: float, megabytes: float, stored: float) -> str:
+    beside = f"  urlwatch {theirs:6.1f} ms ({ratio:.1f}x)" * bool(theirs)
+    return f"{phase:<21}{ours:6.1f} ms {megabytes:4.0f} MB {stored:7.0f} B stored{beside}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--pages", type=int, default=500)
+    parser.add_argument("--runs", type=int, default=3)
+    arguments = parser.parse_args()
+    pages, runs = read_pages(arguments.folder, arguments.pages), []
+    print(f"{len(pages)} pages, mean {sum(map(len, pages)) / len(pages) / 1000:.0f} KB")
+    for _ in range(arguments.runs):
+        with tempfile.TemporaryDirectory() as folder:
+            runs.append(one_run(Path(folder), pages))
+    print("Medians")
+    for phase in PHASES:
+        print(row(phase, *map(median, zip(*(run[phase] for run in runs), strict=True))))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+    main()
