@@ -18,6 +18,7 @@ from watcher.store import jobs, versions
 from watcher.store.database import Database
 from watcher.store.days import note_day
 from watcher.store.events import add_event
+from watcher.store.packing import pack_edits
 from watcher.store.pages import get_page, save_page
 from watcher.store.prices import record_offers
 
@@ -45,6 +46,8 @@ def commit(
     """Store a decision. `for_others` also answers the commands that wait for this page."""
     check, outcome, now = decision.item.check, decision.outcome, time.time()
     result, written = _result(decision), Written()
+    # A large table's edits take a second to pack, and SQLite's other writers would wait for that.
+    packed_edits = pack_edits(outcome.edits) if outcome.edits else None
     with database.write(only=f"watch {check.watch.id}") as connection:
         if not save_page(connection, outcome.page):
             raise Overtaken
@@ -52,7 +55,7 @@ def commit(
             if sites.is_outdated(connection, check, site):
                 raise Outdated
             written = sites.write(connection, check, decision.item.fetch, site, decision.diff, outcome, now)
-        _store_content(connection, decision, now)
+        _store_content(connection, decision, packed_edits, now)
         if outcome.worked and outcome.page.succeeded_at != check.page.succeeded_at:
             note_day(connection, check.page.id, check.page.succeeded_at, outcome.page.succeeded_at or now)
         waiting = jobs.waiting_for(connection, check.page.id, check.started) if for_others else []
@@ -82,7 +85,9 @@ def _subject(connection: Connection, checked: Page, notice: Notice) -> Page:
     return replace(other, revision=-checked.id) if other else checked
 
 
-def _store_content(connection: Connection, decision: Decision, now: float) -> None:
+def _store_content(
+    connection: Connection, decision: Decision, packed_edits: bytes | None, now: float
+) -> None:
     item, outcome, old = decision.item, decision.outcome, decision.old_fingerprint
     watch, before, page, snapshot = item.check.watch, item.check.page, outcome.page, item.fetch.snapshot
     if page.is_product and page.result == "removed" != before.result:
@@ -94,9 +99,15 @@ def _store_content(connection: Connection, decision: Decision, now: float) -> No
     if new := outcome.version:
         summary = next((notice.summary for notice in outcome.notices if notice.edits), None)
         info = VersionInfo(page.version, now, page.result or "new", new.title, summary, new.fingerprint)
-        image = item.fetch.screenshot
         versions.add_version(
-            connection, page.id, info, snapshot, after=before.version, edits=outcome.edits, screenshot=image
+            connection,
+            page.id,
+            info,
+            snapshot,
+            after=before.version,
+            edits=outcome.edits,
+            packed_edits=packed_edits,
+            screenshot=item.fetch.screenshot,
         )
     elif page.body_digest != before.body_digest and not sees_whole_page(watch):
         versions.keep_latest(connection, page.id, page.version, snapshot)

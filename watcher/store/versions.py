@@ -58,11 +58,13 @@ def add_version(
     *,
     after: int | None = None,
     edits: Sequence[Edit] = (),
+    packed_edits: bytes | None = None,  # by `pack_edits`, where that was done before the transaction
     screenshot: bytes | None = None,
 ) -> None:
     """Store a version, as a delta against version `after` unless that chain is full."""
     described = {field.name: getattr(info, field.name) for field in fields(info)}
-    version_id = connection.scalar(_ADD_VERSION, described | {"page_id": page_id, "edits": pack_edits(edits)})
+    described |= {"page_id": page_id, "edits": packed_edits or pack_edits(edits)}
+    version_id = connection.scalar(_ADD_VERSION, described)
     stored: dict[str, Any] = {
         "version_id": version_id,
         "url": snapshot.url,
