@@ -1,6 +1,8 @@
 """What keeps a check cheap, counted and not timed."""
 
 import gc
+import subprocess
+import sys
 
 import pytest
 from lxml.etree import _Element as Element
@@ -41,3 +43,10 @@ def test_a_comparison_frees_its_trees_without_the_collector():
         assert elements() <= before
     finally:
         gc.enable()
+
+
+def test_checking_starts_without_the_judge_or_the_history():
+    code = "import sys, watcher.cli.check, watcher.crawl, watcher.check.runs; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "watcher.check.steps" in loaded
+    assert not loaded & {"watcher.noise.judge", "watcher.history.past", "watcher.api.whole", "numpy"}

@@ -1,63 +1,15 @@
 """The Python API: what the commands and the web page do, as methods of an open data folder."""
 
-import logging
-from collections.abc import Mapping
-from contextlib import ExitStack
-from os import PathLike
-from typing import Any, Self
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from watcher.api.alerts import Alerts
-from watcher.api.browse import Browse
-from watcher.api.checks import Checks
-from watcher.api.history import History
-from watcher.api.rules import Rules
-from watcher.api.watches import Watches
-from watcher.watches.sync import sync
-from watcher.workspace import Workspace, project_defaults
-
-logger = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from watcher.api.whole import Watcher as Watcher
+    from watcher.api.whole import open as open
 
 
-class Watcher(Watches, Checks, History, Rules):
-    """An open data folder. Each method is one transaction, and may be called from any thread."""
-
-    @property
-    def browse(self) -> Browse:
-        return Browse(self.workspace)
-
-    @property
-    def alerts(self) -> Alerts:
-        return Alerts(self.workspace)
-
-    def close(self) -> None:
-        self.workspace.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def open(
-    folder: str | PathLike[str] | None = None,
-    *,
-    config: str | PathLike[str] | None = None,
-    database_url: str | None = None,
-    redis_url: str | None = None,
-    scrapy_settings: Mapping[str, Any] | None = None,
-) -> Watcher:
-    """Open a data folder, and bring its watches up to date from their files.
-
-    What is not given is read from the environment, as the commands do.
-    """
-    given = {"DATA": folder, "CONFIG": config, "DATABASE_URL": database_url, "REDIS_URL": redis_url}
-    named = {f"WATCHER_{name}": value for name, value in given.items() if value is not None}
-    with ExitStack() as on_error:
-        opened = on_error.enter_context(
-            Watcher(Workspace.open({**project_defaults(), **(scrapy_settings or {}), **named}))
-        )
-        for problem in sync(opened.workspace):
-            logger.warning("%s", problem)
-        on_error.pop_all()
-    return opened
+def __getattr__(name: str) -> Any:
+    """Import the whole on first use. `check` and `status` need one part, and start a tenth sooner so."""
+    if name not in ("Watcher", "open"):
+        raise AttributeError(f"module 'watcher.api' has no attribute {name!r}")
+    return getattr(import_module("watcher.api.whole"), name)

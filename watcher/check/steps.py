@@ -21,8 +21,6 @@ from watcher.model.content import Snapshot, Version
 from watcher.model.events import Edit, Edits, Event, Notice, counted
 from watcher.model.pages import Check, CheckResult, Fetch, Outcome, Page, Placement, follows_links, rules_for
 from watcher.model.watch import Watch
-from watcher.noise.compare import compare
-from watcher.noise.judge import Context
 from watcher.reading import Reading, is_current, read_snapshot, same_bytes, same_markup
 from watcher.sites.commit import SiteWriter, Written
 from watcher.sites.crawl import SiteCrawl, SitePlan
@@ -198,10 +196,11 @@ class Steps:
         old: Version,
         new: Version,
     ) -> PageDiff:
-        watch, texts = (
-            item.check.watch,
-            {text for edit in past for text in (edit.before, edit.after, edit.link) if text},
-        )
+        from watcher.noise.compare import compare  # most runs find no edit, and are spared the import
+        from watcher.noise.judge import Context
+
+        watch = item.check.watch
+        texts = {text for edit in past for text in (edit.before, edit.after, edit.link) if text}
         repeated = self.sites.templates.repeated(item.check) if site else None
         judged = partial(
             compare, watch=watch, context=Context(self._workspace.settings.model, repeated, texts)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from watcher.api import Watcher
+from watcher.api.checks import Checks
 from watcher.check.outages import retrying
 from watcher.cli.options import AsJson
 from watcher.cli.output import say
@@ -30,7 +30,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check the pages that are due and send one digest."""
-    with Watcher(Workspace.open()) as opened, results_display(as_json=as_json) as display:
+    with Checks(Workspace.open()) as opened, results_display(as_json=as_json) as display:
         opened.check(
             *targets or (),
             everything=everything,
@@ -45,7 +45,7 @@ def run(no_notify: NoNotify = False, as_json: AsJson = False) -> None:
     """Check pages as they fall due, until stopped."""
     # Until the crawl takes the signal over, there is nothing to finish.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with Watcher(retrying(Workspace.open)) as opened:
+    with Checks(retrying(Workspace.open)) as opened:
         if sys.stdout.isatty() and not as_json:
             say("Watching. Changes appear here; Ctrl-C stops.")
         opened.run(notify=not no_notify, on_result=(JsonLines() if as_json else NewsLines()).add)

@@ -9,7 +9,6 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
-from watcher.api.alerts import Alerts
 from watcher.cli.edits import print_edits
 from watcher.cli.output import console, say, say_json, state, styled, warn
 from watcher.diff.summary import rough_weight
@@ -64,6 +63,8 @@ class _Collecting(Display):
     def end(self) -> None:
         if not self._events:
             return
+        from watcher.api.alerts import Alerts  # a run without news is spared the import
+
         titles: dict[str, str] = {}
         with suppress(StoreError):  # the run reports this error itself
             titles = Alerts(self.run.workspace).titles(2 * len(self._events)) if self.run else {}

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from watcher import api
+from watcher.api.checks import Checks
 from watcher.check.rates import rate_in_words
 from watcher.check.status import SiteStatus, Status, site_statuses, works_here
 from watcher.cli.options import AsJson
@@ -33,7 +33,7 @@ def status(
         raise UsageError("--metrics cannot be combined with --json or --here.")
     if here:
         raise typer.Exit(0 if _works_here(as_json) else 1)
-    with api.open() as watcher:
+    with Checks.synced(Workspace.open()) as watcher:
         opened = watcher.workspace
         found, sites = watcher.status(), [] if metrics else site_statuses(opened)
     if metrics:

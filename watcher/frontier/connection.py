@@ -14,16 +14,17 @@ if TYPE_CHECKING:
     from redis import Redis
 
 # scrapy-redis waits for 30 s, which is longer than a lease.
-_PARAMS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5, "retry_on_timeout": True}
+_TIMEOUTS = {"socket_timeout": 5, "socket_connect_timeout": 5}
 _NAMED = "url", "host", "port", "db", "encoding"
 
 
 def connect(settings: Mapping[str, Any]) -> Redis:
     """As scrapy-redis does. Its own function loads Scrapy, which would add a quarter to `watcher status`."""
-    from redis import Redis, ResponseError
+    from redis import Redis, ResponseError, TimeoutError
 
     more = settings.get("REDIS_PARAMS") or {}
-    params = _PARAMS | dict(json.loads(more) if isinstance(more, str) else more)
+    params: dict[str, Any] = {**_TIMEOUTS, "retry_on_error": [TimeoutError]}
+    params |= json.loads(more) if isinstance(more, str) else more
     params["decode_responses"] = False
     params |= {name: value for name in _NAMED if (value := settings.get(f"REDIS_{name.upper()}"))}
     kind, url = params.pop("redis_cls", Redis), params.pop("url", None)

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from sqlalchemy import Connection
 
-from watcher.history.indexing import index_lock, unindex
 from watcher.history.retention import Retention, expired
 from watcher.store import erasing
 from watcher.store.pages import get_page
@@ -75,6 +74,8 @@ def _expired(connection: Connection, page_id: int, rule: Retention, now: float) 
 
 
 def _prune_page(workspace: Workspace, watch_id: int, page_id: int, rule: Retention, now: float) -> int:
+    from watcher.history.indexing import index_lock, unindex  # every run prunes, and few erase anything
+
     with index_lock(workspace), workspace.database.write(only=f"watch {watch_id}") as connection:
         gone, history = _expired(connection, page_id, rule, now), list_versions(connection, page_id)
         unindex(connection, page_id, history, gone)
