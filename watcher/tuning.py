@@ -60,6 +60,7 @@ def for_crawling() -> None:
 def for_parsing(size: int) -> None:
     """Return free memory to the system before a large body, whose parts fit none of its holes."""
     if size > _LARGE_BODY and _is_ours and (trim := _of_glibc("malloc_trim")):
+        gc.collect()  # replies that are done with wait in cycles, with their bodies
         trim(0)
 
 
