@@ -50,3 +50,10 @@ def test_checking_starts_without_the_judge_or_the_history():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "watcher.check.steps" in loaded
     assert not loaded & {"watcher.noise.judge", "watcher.history.past", "watcher.api.whole", "numpy"}
+
+
+@pytest.mark.parametrize(("line", "is_loaded"), [("example.com/terms", False), ("example.com,Terms", True)])
+def test_only_a_list_with_a_delimiter_loads_the_sniffer(line, is_loaded):
+    code = f"import sys, watcher.config.rows as r; r.text_rows({line!r}, 'list'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert ("clevercsv" in loaded) == is_loaded

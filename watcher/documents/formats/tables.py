@@ -18,6 +18,7 @@ from watcher.model.watch import Limits, Watch
 _LINE = re.compile(r"[^\r\n]*+[\r\n]++|[^\r\n]+")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 _NUMBER = re.compile(r"[-+]?[\d.,\s]*\d")
+_DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 50
 _WIDEST_KEY = 3
 
@@ -140,11 +141,13 @@ def _rows(text: str, start: int, delimiter: str) -> Iterator[Row]:
 
 def delimiter_of(text: str) -> str | None:
     """What separates the cells of a table's first rows; None for a single column."""
-    import clevercsv
-
     sample = "".join(_LINE.findall(text, 0, 16384)[:_SAMPLE_ROWS])
+    if not any(mark in sample for mark in _DELIMITERS):
+        return None
+    import clevercsv  # it takes a tenth of a second to load, which a plain list is spared
+
     try:
-        dialect = clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=list(",;\t|"))
+        dialect = clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=list(_DELIMITERS))
     except clevercsv.Error:
         return None
     return (dialect and dialect.delimiter) or None
