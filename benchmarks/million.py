@@ -64,7 +64,7 @@ def items(size: int, _: int) -> None:
         kind, _, number = path[1:].partition("/")
         asked.append(kind)
         if kind != "list":
-            return Page(f'<p class="title">Welder {number}</p>'.encode()) if kind == "job" else None
+            return Page(f'<p class="id">{number}</p>'.encode()) if kind == "job" else None
         end = int(number) + PER_LIST
         links = [f'<a class="job" href="/job/{n}">Job</a>' for n in range(int(number), min(end, listed))]
         return Page("".join(links + [f'<a rel="next" href="/list/{end}">Next</a>'] * (end < listed)).encode())
