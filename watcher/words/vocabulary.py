@@ -99,22 +99,23 @@ class Sign(_Bits):
     SUBJECT = auto()  # something else is, or an end is announced: both are news
 
 
-_Phrases = dict[tuple[str, ...], int]  # the bits of the phrases that a word begins, by the words after it
+_Phrases = dict[tuple[str, ...], int]  # each phrase's bits, and 0 for words that only begin one
 
 
 class Index:
-    def __init__(self, phrases: dict[str, _Phrases], stems: dict[str, int]) -> None:
+    def __init__(self, phrases: _Phrases, stems: dict[str, int]) -> None:
         self._phrases, self._stems = phrases, stems
         self._stem_bits = lru_cache(maxsize=4096)(self._stem_bits_of)
 
     def look_up(self, keys: Sequence[str]) -> list[int]:
         """The bits of each word of a text."""
-        found = list(map(self._stem_bits, keys))
-        for at, phrases in enumerate(map(self._phrases.get, keys)):
-            for rest, bits in phrases.items() if phrases else ():
-                if not rest or tuple(keys[at + 1 : at + 1 + len(rest)]) == rest:
-                    for inside in range(at, at + 1 + len(rest)):
-                        found[inside] |= bits
+        words, found = tuple(keys), list(map(self._stem_bits, keys))
+        for start in range(len(words)):
+            end = start + 1
+            while end <= len(words) and (bits := self._phrases.get(words[start:end])) is not None:
+                for inside in range(start, end):
+                    found[inside] |= bits
+                end += 1
         return found
 
     def _stem_bits_of(self, key: str) -> int:
@@ -169,15 +170,16 @@ def _lists(table: dict[str, Any]) -> Lists:
 
 
 def _index(meanings: type[_Bits], sources: Iterable[Lists]) -> Index:
-    phrases, stems = defaultdict[str, _Phrases](dict), defaultdict[str, int](int)
+    phrases, stems = defaultdict[tuple[str, ...], int](int), defaultdict[str, int](int)
     for lists in sources:
         for name, entries in lists.items():
             bit = meanings[name.upper()].value
             for entry in entries:
-                first, *rest = map(key_of, TOKEN.finditer(entry))
-                if entry.endswith("*") and not rest:
-                    stems[first] |= bit
+                words = tuple(map(key_of, TOKEN.finditer(entry)))
+                if entry.endswith("*") and len(words) == 1:
+                    stems[words[0]] |= bit
                 else:
-                    after = phrases[first]
-                    after[tuple(rest)] = after.get(tuple(rest), 0) | bit
+                    for end in range(1, len(words)):
+                        phrases.setdefault(words[:end], 0)
+                    phrases[words] |= bit
     return Index(dict(phrases), dict(stems))
