@@ -18,7 +18,7 @@ from tests.support.servers import RedisServer, until
 from tests.support.site import Hook, Reply, Site, page, terms
 from watcher.frontier.shared.view import look_at_fleet
 from watcher.sites.coverage import coverage
-from watcher.store import backlog, outbox, schema, watches
+from watcher.store import outbox, overview, schema, watches
 from watcher.store.database import Database
 from watcher.store.events import recent_events
 
@@ -122,7 +122,7 @@ class Fleet:
 
     def _due(self):
         with self.database.read() as connection:
-            return backlog.count_due(connection, time.time())
+            return overview.totals(connection, time.time()).due
 
     def _events(self):
         with self.database.read() as connection:

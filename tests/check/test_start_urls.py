@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from watcher.check.start_urls import take_start_urls
-from watcher.store import backlog, schema, watches
+from watcher.store import overview, schema, watches
 
 URL = "https://example.com/terms"
 
@@ -54,7 +54,7 @@ def test_a_known_address_is_checked_again(workspace, redis):
     redis.lpush("watcher:start_urls", URL)
     take_start_urls(workspace)
     with workspace.database.read() as connection:
-        assert (len(options(workspace)), backlog.count_due(connection, time.time())) == (1, 1)
+        assert (len(options(workspace)), overview.totals(connection, time.time()).due) == (1, 1)
 
 
 def test_bad_entries_are_kept_with_their_reasons(workspace, redis):

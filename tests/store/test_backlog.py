@@ -2,7 +2,7 @@ from collections import Counter
 
 from sqlalchemy import update
 
-from watcher.store import backlog, hosts, jobs, pages, schema, watches
+from watcher.store import backlog, hosts, jobs, overview, pages, schema, watches
 
 NOW = 1_800_000_000.0
 
@@ -40,7 +40,7 @@ def test_only_pages_that_can_be_checked_now_are_in_it(database):
         hosts.set_pause(connection, "misdated", NOW + 10**7, 1, 0)
         assert {t.host for t in portion(connection)} == {"due", "pausing", "misdated", "just-due"}
         assert [t.host for t in portion(connection, since=NOW - 5)] == ["just-due"]
-        assert backlog.count_due(connection, NOW) == 5
+        assert overview.totals(connection, NOW).due == 5
 
 
 def test_a_page_that_was_checked_in_the_future_is_due(database):

@@ -16,12 +16,9 @@ from watcher.model.pages import Host
 from watcher.model.watch import WatchState
 from watcher.notify.roster import stranded
 from watcher.sites.coverage import Coverage, coverage
-from watcher.store import backlog, hosts, outbox, overview, watches
+from watcher.store import hosts, outbox, overview, watches
 from watcher.store.overview import Totals
 from watcher.workspace import Workspace
-
-# Cron may come only once a day, so a page is late only when a whole day has passed over it.
-OVERDUE_SECONDS = 25 * 3600.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,11 +93,12 @@ def status(workspace: Workspace) -> Status:
     except StoreError as error:
         redis_error = str(error)
     with workspace.database.read() as connection:
+        totals = overview.totals(connection, now)
         return Status(
             any(worker.forever for worker in fleet.workers) if fleet else locks.is_taken(workspace, "run"),
             watches.count_watches(connection),
-            overview.totals(connection, now - OVERDUE_SECONDS),
-            backlog.count_due(connection, now),
+            totals,
+            totals.due,
             hosts.restricted_hosts(connection, now),
             outbox.count_queued(connection),
             list(outbox.failing(connection).values()),

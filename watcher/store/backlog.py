@@ -42,7 +42,3 @@ def portion(
     query = _ALL_DUE if since is None else _NEWLY_DUE
     rows = connection.execute(query, {"now": now, "horizon": horizon, "most": most, "since": since})
     return [Ticket.for_page(*row) for row in rows]
-
-
-def count_due(connection: Connection, now: float) -> int:
-    return connection.scalar(select(func.count()).select_from(_ACTIVE).where(_DUE), {"now": now}) or 0

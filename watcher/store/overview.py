@@ -15,6 +15,8 @@ from watcher.store.schema import events, origins, pages, versions, watches
 from watcher.store.site_lists import BROKEN
 from watcher.store.watches import all_watches, get_watches
 
+# Cron may come only once a day, so a page is late only when a whole day has passed over it.
+OVERDUE_SECONDS = 25 * 3600.0
 # Few watches are not active, so leaving those out costs far less than joining all the others.
 _IDLE = watches.c.state.in_([state for state in get_args(WatchState) if state != "active"])
 _OF_ACTIVE = ~select(watches.c.id).where(watches.c.id == pages.c.watch_id, _IDLE).exists()
@@ -28,22 +30,24 @@ class Totals:
     next_check: float | None
     versions: int
     events: int
+    due: int
 
 
-def totals(connection: Connection, overdue_before: float) -> Totals:
-    page = pages.c
-    overdue = func.count().filter(page.due_at < overdue_before)
-    query = select(page.result, func.count(), overdue, func.max(page.checked_at), func.min(page.due_at))
+def totals(connection: Connection, now: float) -> Totals:
+    page, count = pages.c, func.count()
+    waiting = count.filter(page.due_at <= now), count.filter(page.due_at < now - OVERDUE_SECONDS)
+    query = select(page.result, count, *waiting, func.max(page.checked_at), func.min(page.due_at))
     # Not `_OF_ACTIVE`: if one watch has all pages, PostgreSQL expects none to pass, and sorts on disk.
     joined = pages.outerjoin(watches, (watches.c.id == page.watch_id) & _IDLE)
     query = query.add_columns(watches.c.state).select_from(joined).group_by(page.result, watches.c.state)
     groups = [row[:-1] for row in connection.execute(query) if row.state is None]
-    results, counts, late, checked, due = zip(*groups, strict=True) if groups else [()] * 5
+    results, counts, due, late, checked, coming = zip(*groups, strict=True) if groups else [()] * 6
     stored, alerted = (
         connection.scalar(select(func.count()).select_from(t)) or 0 for t in (versions, events)
     )
-    last_check, next_check = max(filter(None, checked), default=None), min(filter(None, due), default=None)
-    return Totals(dict(zip(results, counts, strict=True)), sum(late), last_check, next_check, stored, alerted)
+    last_check, next_check = max(filter(None, checked), default=None), min(filter(None, coming), default=None)
+    by_result = dict(zip(results, counts, strict=True))
+    return Totals(by_result, sum(late), last_check, next_check, stored, alerted, sum(due))
 
 
 def broken_sites(connection: Connection, limit: int) -> list[tuple[StoredWatch, int]]:
