@@ -94,3 +94,18 @@ def test_an_entry_is_not_pushed_off_by_those_of_another_topic(shape, headings, r
 
     found = edits(lists((5, 4, 3), (2, 1, 0)), lists((6, 5, 4, 3), (2, 1)))
     assert [edit.ignored for edit in found if edit.op == "removed"] == [reason]
+
+
+def test_two_like_lists_that_are_both_all_new_have_rolled_on():
+    def lists(day):
+        entry = '<li><time>{0} March 2027</time> <a href="/{1}/{0}">{2}</a></li>'
+        towns = {"leeds": TOPICS, "york": [topic[::-1] for topic in TOPICS]}
+        parts = (
+            "".join(entry.format(n, town, topics[n]) for n in (day + 2, day + 1, day))
+            for town, topics in towns.items()
+        )
+        between = "".join(f"<p>Ask at the desk about {topic.lower()}.</p>" for topic in TOPICS)
+        return page(between.join(f"<ul>{part}</ul>" for part in parts))
+
+    found = edits(lists(1), lists(4))
+    assert [edit.ignored for edit in found if edit.op == "removed"] == [Reason.ROLLED_OFF] * 6

@@ -56,7 +56,8 @@ def mark_rolled_off(changes: Sequence[Change], old: Listing, new: Listing) -> No
             arrivals = [place for place in arrivals if place.topic in ("", own.topic)]
         for end in (1, 0):
             run, replacing = _run_at(list(leaving), end), _run_at(arrivals, end)
-            is_all_new = len(replacing) > 2 and sum(replacing[0].ends) + 1 == len(replacing)
+            lengths = Counter(place.list for place in replacing)
+            is_all_new = any(2 < lengths[place.list] == sum(place.ends) + 1 for place in replacing)
             # A list that may be cut to a length is pushed from anywhere, and any other from its far end.
             is_cut = end == 1 and run and (run[0].is_dated or sum(run[0].ends) + 1 >= _FULL_LIST)
             pushing = arrivals if is_cut else _run_at(arrivals, 1 - end)
