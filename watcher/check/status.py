@@ -26,7 +26,6 @@ class Status:
     running: bool
     watches: dict[WatchState, int]
     totals: Totals
-    due: int
     hosts: list[Host]  # blocked or resting
     undelivered: int  # events
     channel_errors: list[str]
@@ -58,7 +57,7 @@ class Status:
             "queued": fleet.queued if fleet else None,
             "watches": self.watches,
             "pages": {result or "unchecked": count for result, count in totals.results.items()},
-            "due": self.due,
+            "due": totals.due,
             "overdue": totals.overdue,
             "last_check": totals.last_check and iso_time(totals.last_check),
             "next_check": totals.next_check and iso_time(totals.next_check),
@@ -93,12 +92,10 @@ def status(workspace: Workspace) -> Status:
     except StoreError as error:
         redis_error = str(error)
     with workspace.database.read() as connection:
-        totals = overview.totals(connection, now)
         return Status(
             any(worker.forever for worker in fleet.workers) if fleet else locks.is_taken(workspace, "run"),
             watches.count_watches(connection),
-            totals,
-            totals.due,
+            overview.totals(connection, now),
             hosts.restricted_hosts(connection, now),
             outbox.count_queued(connection),
             list(outbox.failing(connection).values()),

@@ -93,7 +93,7 @@ def _facts(opened: Workspace, found: Status) -> list[tuple[str, str]]:
             "Pages",
             ", ".join(f"{n:,} {result or 'unchecked'}" for result, n in totals.results.items()) or "none",
         ),
-        ("Due", f"{count_of(found.due, 'page')}, {totals.overdue:,} overdue"),
+        ("Due", f"{count_of(totals.due, 'page')}, {totals.overdue:,} overdue"),
         ("Last check", local_time(totals.last_check) or "never"),
         ("Next check", local_time(totals.next_check) or "none"),
         ("History", f"{count_of(totals.versions, 'version')}, {count_of(totals.events, 'event')}"),
