@@ -5,12 +5,12 @@ from __future__ import annotations
 from sqlalchemy import Connection, bindparam, case, func, or_, select
 
 from watcher.model.pages import CLOCK_SLACK, Ticket
-from watcher.store.pages import TICKET_COLUMNS, checked_in_the_future
+from watcher.store.pages import IS_ACTIVE, TICKET_COLUMNS, checked_in_the_future
 from watcher.store.schema import hosts, pages, watches
 
 _NOW = bindparam("now", type_=pages.c.due_at.type)
 _DUE = pages.c.due_at <= _NOW
-_ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & (watches.c.state == "active"))
+_ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & IS_ACTIVE)
 _RESTING = select(hosts.c.name).where(
     hosts.c.name == pages.c.host,
     hosts.c.ready_at > bindparam("horizon"),

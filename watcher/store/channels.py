@@ -16,7 +16,7 @@ from watcher.store.schema import channels, deliveries, events, outbox, pages, wa
 
 _MOST_FAILURES = 10
 _HAS_OWN = watches.c.notify.is_not(None)
-_IN_USE = watches.c.state.in_(("active", "paused"))
+_IN_USE = watches.c.state.not_in(("left", "removed"))  # SQLite would walk the index for `in_`
 
 
 @dataclass(frozen=True, slots=True)

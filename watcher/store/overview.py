@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
 from watcher.model.pages import SOURCES, Page, Result
-from watcher.model.watch import StoredWatch, WatchState
-from watcher.store.pages import pages_where
+from watcher.model.watch import StoredWatch
+from watcher.store.pages import IDLE_STATES, pages_where
 from watcher.store.schema import events, origins, pages, versions, watches
 from watcher.store.site_lists import BROKEN
 from watcher.store.watches import all_watches, get_watches
@@ -18,7 +18,7 @@ from watcher.store.watches import all_watches, get_watches
 # Cron may come only once a day, so a page is late only when a whole day has passed over it.
 OVERDUE_SECONDS = 25 * 3600.0
 # Few watches are not active, so leaving those out costs far less than joining all the others.
-_IDLE = watches.c.state.in_([state for state in get_args(WatchState) if state != "active"])
+_IDLE = watches.c.state.in_(IDLE_STATES)
 _OF_ACTIVE = ~select(watches.c.id).where(watches.c.id == pages.c.watch_id, _IDLE).exists()
 
 

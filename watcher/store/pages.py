@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, get_args
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, case, func, or_, select, update
 
 from watcher.batches import batches
 from watcher.model.pages import CLOCK_SLACK, UNREACHED, Flips, Page, Ticket, rules_for
-from watcher.model.watch import Watch
+from watcher.model.watch import Watch, WatchState
 from watcher.store.schema import pages, versions, watches
 from watcher.store.silences import last_silenced
 
@@ -25,7 +25,10 @@ TICKET_COLUMNS = pages.c.id, pages.c.revision, pages.c.host, pages.c.priority, p
 SHORTCUTS = "etag", "last_modified", "body_digest", "markup_digest"
 IS_LAST_VERSION = (versions.c.page_id == pages.c.id) & (versions.c.number == pages.c.version)
 SHOWN_URL = case((pages.c.key.is_(None), pages.c.url), else_=pages.c.request_url)
-_ACTIVE = (pages.c.watch_id == watches.c.id) & (watches.c.state == "active")
+IDLE_STATES = [state for state in get_args(WatchState) if state != "active"]
+# Not `== "active"`: SQLite would expect few such watches, and walk through them all by their index.
+IS_ACTIVE = and_(*(watches.c.state != state for state in IDLE_STATES))
+_ACTIVE = (pages.c.watch_id == watches.c.id) & IS_ACTIVE
 _LOAD = select(*PAGE_COLUMNS, watches.c.options, watches.c.muted).where(
     pages.c.id == bindparam("page"), _ACTIVE
 )
