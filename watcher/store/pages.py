@@ -6,7 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from typing import Any, get_args
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, case, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    and_,
+    bindparam,
+    case,
+    func,
+    literal_column,
+    or_,
+    select,
+    update,
+)
 
 from watcher.batches import batches
 from watcher.model.pages import CLOCK_SLACK, UNREACHED, Flips, Page, Ticket, rules_for
@@ -27,7 +39,8 @@ IS_LAST_VERSION = (versions.c.page_id == pages.c.id) & (versions.c.number == pag
 SHOWN_URL = case((pages.c.key.is_(None), pages.c.url), else_=pages.c.request_url)
 IDLE_STATES = [state for state in get_args(WatchState) if state != "active"]
 # Not `== "active"`: SQLite would expect few such watches, and walk through them all by their index.
-IS_ACTIVE = and_(*(watches.c.state != state for state in IDLE_STATES))
+# With parameters for the states, PostgreSQL's prepared plan would expect none.
+IS_ACTIVE = and_(*(watches.c.state != literal_column(f"'{state}'") for state in IDLE_STATES))
 _ACTIVE = (pages.c.watch_id == watches.c.id) & IS_ACTIVE
 _LOAD = select(*PAGE_COLUMNS, watches.c.options, watches.c.muted).where(
     pages.c.id == bindparam("page"), _ACTIVE
