@@ -38,7 +38,7 @@ class _Collector:
         yield _by("state", "watches", "Watches.", states)
         results = {name or "unchecked": totals.results.get(name, 0) for name in (None, *get_args(Result))}
         yield _by("result", "pages", "Pages of active watches, by their last result.", results)
-        yield _gauge("pages_due", "Pages whose time has come.", found.totals.due)
+        yield _gauge("pages_due", "Pages whose time has come.", totals.due)
         yield _gauge("pages_overdue", "Pages that have been due for more than 25 hours.", totals.overdue)
         yield _gauge("last_check_timestamp_seconds", "When a page was last checked.", totals.last_check or 0)
         yield _gauge("versions", "Stored versions.", totals.versions)

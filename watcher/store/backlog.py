@@ -5,12 +5,11 @@ from __future__ import annotations
 from sqlalchemy import Connection, bindparam, case, func, or_, select
 
 from watcher.model.pages import CLOCK_SLACK, Ticket
-from watcher.store.pages import IS_ACTIVE, TICKET_COLUMNS, checked_in_the_future
+from watcher.store.pages import TICKET_COLUMNS, WITH_ACTIVE_WATCH, checked_in_the_future
 from watcher.store.schema import hosts, pages, watches
 
 _NOW = bindparam("now", type_=pages.c.due_at.type)
 _DUE = pages.c.due_at <= _NOW
-_ACTIVE = pages.join(watches, (pages.c.watch_id == watches.c.id) & IS_ACTIVE)
 _RESTING = select(hosts.c.name).where(
     hosts.c.name == pages.c.host,
     hosts.c.ready_at > bindparam("horizon"),
@@ -23,7 +22,7 @@ _RANK = func.row_number().over(
 )
 _PORTION = (
     select(*TICKET_COLUMNS)
-    .select_from(_ACTIVE)
+    .select_from(pages.join(watches, WITH_ACTIVE_WATCH))
     .where(~_RESTING.exists())
     .order_by(_RANK, pages.c.due_at, pages.c.id)
     .limit(bindparam("most"))

@@ -13,7 +13,7 @@ from watcher.model.content import Snapshot
 from watcher.model.pages import Check, CheckResult, Fetch, Ticket
 from watcher.model.watch import Watch
 from watcher.store.database import upsert
-from watcher.store.pages import IS_ACTIVE, tickets
+from watcher.store.pages import WITH_ACTIVE_WATCH, tickets
 from watcher.store.schema import job_pages, jobs, pages, watches
 from watcher.urls import host_of
 
@@ -80,9 +80,9 @@ def page_tickets(connection: Connection, job_id: int) -> list[Ticket]:
 
 def has_open_pages(connection: Connection, job_id: int) -> bool:
     """Whether a page of the job has no result yet. Those of a watch that was paused do not count."""
-    query = select(job_pages.c.page_id).select_from(job_pages.join(pages).join(watches)).limit(1)
+    query = select(job_pages.c.page_id).select_from(job_pages.join(pages).join(watches, WITH_ACTIVE_WATCH))
     mine = job_pages.c.job_id == job_id
-    return connection.scalar(query.where(mine, _OPEN, IS_ACTIVE)) is not None
+    return connection.scalar(query.where(mine, _OPEN).limit(1)) is not None
 
 
 def asked_at(connection: Connection, ticket: Ticket) -> float | None:

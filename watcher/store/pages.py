@@ -40,10 +40,10 @@ SHOWN_URL = case((pages.c.key.is_(None), pages.c.url), else_=pages.c.request_url
 IDLE_STATES = [state for state in get_args(WatchState) if state != "active"]
 # Not `== "active"`: SQLite would expect few such watches, and walk through them all by their index.
 # With parameters for the states, PostgreSQL's prepared plan would expect none.
-IS_ACTIVE = and_(*(watches.c.state != literal_column(f"'{state}'") for state in IDLE_STATES))
-_ACTIVE = (pages.c.watch_id == watches.c.id) & IS_ACTIVE
+_IS_ACTIVE = and_(*(watches.c.state != literal_column(f"'{state}'") for state in IDLE_STATES))
+WITH_ACTIVE_WATCH = (pages.c.watch_id == watches.c.id) & _IS_ACTIVE
 _LOAD = select(*PAGE_COLUMNS, watches.c.options, watches.c.muted).where(
-    pages.c.id == bindparam("page"), _ACTIVE
+    pages.c.id == bindparam("page"), WITH_ACTIVE_WATCH
 )
 _SAVE = update(pages).where(pages.c.id == bindparam("page"), pages.c.revision == bindparam("read_at"))
 
@@ -123,7 +123,7 @@ def nearly_due(now: float) -> ColumnElement[bool]:
 
 def tickets(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ticket]:
     """Tickets for the pages of active watches that meet the conditions, the longest unchecked first."""
-    query = select(*TICKET_COLUMNS).where(_ACTIVE, *conditions)
+    query = select(*TICKET_COLUMNS).where(WITH_ACTIVE_WATCH, *conditions)
     rows = connection.execute(query.order_by(func.coalesce(pages.c.checked_at, 0), pages.c.id))
     return [Ticket.for_page(*row) for row in rows]
 
@@ -166,4 +166,4 @@ def reach(connection: Connection, since: float) -> Row[int, int, int, int]:
         func.count(pages.c.host.distinct()).filter(answering).label("answering_hosts"),
         func.count().filter(pages.c.code == "offline").label("alerted"),
     )
-    return connection.execute(select(*counts).where(_ACTIVE, silent | answering)).one()
+    return connection.execute(select(*counts).where(WITH_ACTIVE_WATCH, silent | answering)).one()
